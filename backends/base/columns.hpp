@@ -1,0 +1,90 @@
+// Columns: what the sorts work on. They are a `memory` of bytewise elements, a `zipped` of columns, or `nowhere`.
+// Scratch has the same type as the user's data, so one instantiation of a pass runs in both directions.
+#pragma once
+
+#include "views.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class View>
+inline constexpr bool is_columns_v = is_nowhere_v<View>;
+template <class T>
+inline constexpr bool is_columns_v<memory<T>> = is_bytewise_v<T>;
+template <class Value, class Reference, class... Columns>
+inline constexpr bool is_columns_v<zipped<Value, Reference, Columns...>> =
+    ((is_columns_v<Columns> && !is_nowhere_v<Columns>) && ...);
+
+/// The size of one row, without the padding that a tuple would add.
+template <class Columns>
+inline constexpr std::size_t row_bytes_v = 0;
+template <class T>
+inline constexpr std::size_t row_bytes_v<memory<T>> = sizeof(T);
+template <class Value, class Reference, class... Columns>
+inline constexpr std::size_t row_bytes_v<zipped<Value, Reference, Columns...>> = (row_bytes_v<Columns> + ... + 0);
+
+/// Rows wider than this never reach a backend's sort: the frontend sorts their indices and moves them once.
+inline constexpr std::size_t widest_sorted_key = 32;
+inline constexpr std::size_t widest_sorted_value = 16;
+
+/// Calls f(pointer, other pointers...) for each column of one or more views of the same shape.
+template <class F, class... Others>
+IMPEL_INLINE void for_each_column(F&& /*f*/, nowhere /*columns*/, const Others&... /*others*/) {}
+
+template <class F, class T, class... Others>
+IMPEL_INLINE void for_each_column(F&& f, const memory<T>& column, const Others&... others) {
+  f(column.data, others.data...);
+}
+
+template <std::size_t Position = 0, class F, class Value, class Reference, class... Columns, class... Others>
+IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns...>& rows, const Others&... others) {
+  if constexpr (Position < sizeof...(Columns)) {
+    detail::for_each_column(f, detail::view_at<Position>(rows.columns), detail::view_at<Position>(others.columns)...);
+    detail::for_each_column<Position + 1>(f, rows, others...);
+  }
+}
+
+/// Hands out aligned arrays from one block. Without a block it only measures, so one function both sizes and lays out.
+class arena {
+ public:
+  static constexpr std::size_t host_alignment = 256;
+
+  arena() = default;
+  IMPEL_INLINE explicit arena(void* block, std::size_t alignment = host_alignment)
+      : block_(static_cast<char*>(block)), alignment_(alignment) {}
+
+  template <class T>
+  IMPEL_INLINE T* take(index count) {
+    const std::size_t offset = detail::round_up(used_, detail::larger(alignment_, alignof(T)));
+    used_ = offset + static_cast<std::size_t>(count) * sizeof(T);
+    return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + offset);
+  }
+
+  /// `count` rows in the shape of `like`.
+  template <class Columns>
+  IMPEL_INLINE Columns take_like(const Columns& like, index count) {
+    Columns fresh = like;
+    detail::for_each_column(repoint{this, count}, fresh);
+    return fresh;
+  }
+
+  IMPEL_INLINE std::size_t used() const { return used_; }
+
+ private:
+  struct repoint {
+    arena* from;
+    index count;
+
+    template <class T>
+    IMPEL_INLINE void operator()(T* const& column) const {
+      const_cast<T*&>(column) = from->take<T>(count);  // the columns of a local copy
+    }
+  };
+
+  char* block_ = nullptr;
+  std::size_t alignment_ = host_alignment;
+  std::size_t used_ = 0;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

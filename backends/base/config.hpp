@@ -1,0 +1,130 @@
+// What the compiler and the build have chosen: the device backend, function annotations and the library's namespace.
+#pragma once
+
+// ---- The device backend. The numbers are those of THRUST_DEVICE_SYSTEM.
+
+#define IMPEL_BACKEND_CUDA 1
+#define IMPEL_BACKEND_OMP 2
+#define IMPEL_BACKEND_TBB 3
+#define IMPEL_BACKEND_SEQ 4
+#define IMPEL_BACKEND_HIP 5
+#define IMPEL_BACKEND_SYCL 6
+#define IMPEL_BACKEND_CUSTOM 7  // a GPU vocabulary from outside the library, in the file IMPEL_VENDOR_HEADER
+
+#if __has_include(<thrust/impel_drop_in.h>)
+#define IMPEL_DETAIL_DROP_IN 1
+#define THRUST_DEVICE_SYSTEM_CUDA 1
+#define THRUST_DEVICE_SYSTEM_OMP 2
+#define THRUST_DEVICE_SYSTEM_TBB 3
+#define THRUST_DEVICE_SYSTEM_CPP 4
+#define THRUST_DEVICE_SYSTEM_HIP 5
+#define THRUST_DEVICE_SYSTEM_SYCL 6
+#else
+#define IMPEL_DETAIL_DROP_IN 0
+#endif
+
+#if IMPEL_DETAIL_DROP_IN && defined(THRUST_DEVICE_SYSTEM)
+#define IMPEL_DEVICE_BACKEND THRUST_DEVICE_SYSTEM
+#elif defined(IMPEL_BACKEND)
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND
+#elif defined(__HIP__)
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND_HIP
+#elif defined(SYCL_LANGUAGE_VERSION)
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND_SYCL
+#elif defined(__CUDACC__) || __has_include(<cuda_runtime_api.h>)
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND_CUDA
+#elif defined(_OPENMP)
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND_OMP
+#else
+#define IMPEL_DEVICE_BACKEND IMPEL_BACKEND_SEQ
+#endif
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA
+#define IMPEL_DETAIL_BACKEND_TAG impel_cuda
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP
+#define IMPEL_DETAIL_BACKEND_TAG impel_omp
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+#define IMPEL_DETAIL_BACKEND_TAG impel_tbb
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SEQ
+#define IMPEL_DETAIL_BACKEND_TAG impel_seq
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP
+#define IMPEL_DETAIL_BACKEND_TAG impel_hip
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SYCL
+#define IMPEL_DETAIL_BACKEND_TAG impel_sycl
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+#define IMPEL_DETAIL_BACKEND_TAG impel_custom
+#else
+#error "impel: IMPEL_BACKEND must be one of IMPEL_BACKEND_{CUDA,HIP,SYCL,OMP,TBB,SEQ}"
+#endif
+
+// ---- Function annotations.
+
+#if defined(__CUDACC__) || defined(__HIP__)
+/// Marks a function, or a lambda, as callable on every backend.
+#define IMPEL_HOST_DEVICE __attribute__((host)) __attribute__((device))
+/// Marks a function, or a lambda, that only the device backend calls.
+#define IMPEL_DEVICE __attribute__((device))
+#else
+#define IMPEL_HOST_DEVICE
+#define IMPEL_DEVICE
+#endif
+
+#if defined(__CUDA_ARCH__) || defined(__HIP_DEVICE_COMPILE__) || defined(__SYCL_DEVICE_ONLY__)
+#define IMPEL_DETAIL_DEVICE_PASS 1
+#else
+#define IMPEL_DETAIL_DEVICE_PASS 0
+#endif
+
+// In a kernel, arrays stay in registers only if every call that touches them is inlined and every loop unrolled.
+#if IMPEL_DETAIL_DEVICE_PASS
+#define IMPEL_INLINE IMPEL_HOST_DEVICE inline __attribute__((always_inline))
+#define IMPEL_KERNEL_CODE IMPEL_DEVICE inline __attribute__((always_inline))
+#define IMPEL_UNROLL _Pragma("unroll")
+#define IMPEL_NO_UNROLL _Pragma("unroll 1")
+#else
+#define IMPEL_INLINE IMPEL_HOST_DEVICE inline
+#define IMPEL_KERNEL_CODE IMPEL_DEVICE inline
+#define IMPEL_UNROLL
+#define IMPEL_NO_UNROLL
+#endif
+
+// Returns `in_kernel` from device code and `on_host` from host code. The device pass must still instantiate `on_host`,
+// or the kernels that it launches would be missing from the binary; nvcc and clang each allow one way to say so.
+#if !IMPEL_DETAIL_DEVICE_PASS
+#define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host) return on_host
+#elif defined(__NVCC__)
+#define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host) return IMPEL_DETAIL_DEVICE_PASS ? in_kernel : on_host
+#else
+#define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host)       \
+  [[maybe_unused]] auto never_called = [&] { (void)on_host; }; \
+  return in_kernel
+#endif
+
+// ---- The namespace: impel_abi::<backend>::thrust, which users know as impel, and as thrust through the alias headers.
+// The backend in every symbol lets objects built for two backends share a program, and makes a mismatch a link error.
+
+#if IMPEL_DETAIL_DROP_IN
+#define IMPEL_DETAIL_ABI_NAMESPACE inline namespace impel_abi
+#else
+#define IMPEL_DETAIL_ABI_NAMESPACE namespace impel_abi
+#endif
+
+// One template serves host-only and device arguments, so nvcc's warnings about calls across that line are off inside
+// the library. device_function (function.hpp) turns the cases that matter into errors.
+#ifdef __NVCC__
+#define IMPEL_DETAIL_QUIET_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011,20012,20013,20014,20015")
+#define IMPEL_DETAIL_QUIET_END _Pragma("nv_diagnostic pop")
+#else
+#define IMPEL_DETAIL_QUIET_BEGIN
+#define IMPEL_DETAIL_QUIET_END
+#endif
+
+// clang-format off
+#define IMPEL_NAMESPACE_BEGIN \
+  IMPEL_DETAIL_QUIET_BEGIN IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_BACKEND_TAG { namespace thrust {
+#define IMPEL_NAMESPACE_END }}} IMPEL_DETAIL_QUIET_END
+// clang-format on
+
+IMPEL_NAMESPACE_BEGIN
+IMPEL_NAMESPACE_END
+namespace impel = impel_abi::thrust;

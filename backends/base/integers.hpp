@@ -1,0 +1,78 @@
+// The index type and the integer arithmetic that tiles and trees are made of.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <type_traits>
+
+#include "config.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Every position and count that crosses the boundary between frontend and backend.
+using index = std::int64_t;
+
+template <std::size_t Bytes>
+using unsigned_of = std::conditional_t<
+    Bytes <= 1, std::uint8_t,
+    std::conditional_t<Bytes <= 2, std::uint16_t, std::conditional_t<Bytes <= 4, std::uint32_t, std::uint64_t>>>;
+
+template <class T>
+struct type_identity {
+  using type = T;
+};
+template <class T>
+using type_identity_t = typename type_identity<T>::type;
+
+template <class T>
+IMPEL_INLINE constexpr T smaller(T a, type_identity_t<T> b) {
+  return b < a ? b : a;
+}
+
+template <class T>
+IMPEL_INLINE constexpr T larger(T a, type_identity_t<T> b) {
+  return a < b ? b : a;
+}
+
+template <class T>
+IMPEL_INLINE constexpr T clamped(T value, type_identity_t<T> low, type_identity_t<T> high) {
+  return detail::smaller(detail::larger(value, low), high);
+}
+
+template <class T>
+IMPEL_INLINE constexpr T divide_up(T n, type_identity_t<T> divisor) {
+  return (n + divisor - 1) / divisor;
+}
+
+template <class T>
+IMPEL_INLINE constexpr T round_up(T n, type_identity_t<T> multiple) {
+  return detail::divide_up(n, multiple) * multiple;
+}
+
+/// The largest power of two that is at most n, or 1.
+template <class T>
+IMPEL_INLINE constexpr T floor_power_of_two(T n) {
+  T power = 1;
+  while (power <= n / 2) power *= 2;
+  return power;
+}
+
+/// The smallest power of two that is at least n.
+template <class T>
+IMPEL_INLINE constexpr T ceil_power_of_two(T n) {
+  T power = 1;
+  while (power < n) power *= 2;
+  return power;
+}
+
+template <class To, class From>
+IMPEL_INLINE To bit_cast(const From& from) {
+  static_assert(sizeof(To) == sizeof(From));
+  To to;
+  __builtin_memcpy(&to, &from, sizeof(To));
+  return to;
+}
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

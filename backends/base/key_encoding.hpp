@@ -1,0 +1,52 @@
+// Radix keys: unsigned integers whose order is that of the keys they encode.
+//
+// An encoder has a type `bits`, a constant `bit_count` (only that many low bits may differ) and a call from key to bits.
+// Sorts move the keys themselves and encode on the fly, so an encoding need not be invertible.
+#pragma once
+
+#include <type_traits>
+
+#include "integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class T>
+inline constexpr bool is_radix_key_v = std::is_arithmetic_v<T> && sizeof(T) <= 8 && !std::is_same_v<T, long double>;
+
+enum class direction { ascending, descending };
+
+/// -0.0 ties with +0.0. NaNs go beyond the infinity of their sign.
+template <class T, direction Direction>
+struct arithmetic_encoder {
+  using bits = unsigned_of<sizeof(T)>;
+  static constexpr int bit_count = std::is_same_v<T, bool> ? 1 : 8 * sizeof(T);
+
+  IMPEL_INLINE bits operator()(T key) const {
+    constexpr bits top = bits{1} << (bit_count - 1);
+    constexpr bits all = top | (top - 1);
+    bits code = 0;
+    if constexpr (std::is_floating_point_v<T>) {
+      // Sign and magnitude to offset binary, which has one zero and keeps trailing zero bits constant.
+      const auto raw = detail::bit_cast<bits>(key);
+      code = (raw & top) != 0 ? bits{0} - raw : raw | top;
+    } else {
+      code = static_cast<bits>(static_cast<bits>(key) ^ (std::is_signed_v<T> ? top : 0));
+    }
+    return Direction == direction::ascending ? code : static_cast<bits>(all - code);
+  }
+};
+
+/// The comparator that agrees with an encoder. It is a strict weak order whatever the keys are.
+template <class Encoder>
+struct encoded_less {
+  Encoder encode;
+
+  template <class A, class B>
+  IMPEL_INLINE bool operator()(A&& a, B&& b) const {
+    return encode(a) < encode(b);
+  }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,82 @@
+// Operators whose algebra the backends may rely on. The frontend substitutes them for the standard functors on built-in
+// types only, because users specialise those functors for types of their own.
+#pragma once
+
+#include <type_traits>
+
+#include "integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::known {
+
+/// The type that T computes in. Integers wrap, since a reassociated sum may overflow where the left fold would not.
+template <class T>
+using wrapping_t = std::conditional_t<std::is_integral_v<T> && sizeof(T) <= 8,
+                                      std::common_type_t<unsigned_of<sizeof(T)>, unsigned>, T>;
+
+struct commutative {};
+
+struct plus : commutative {
+  template <class T>
+  IMPEL_INLINE T operator()(T a, T b) const {
+    return static_cast<T>(static_cast<wrapping_t<T>>(a) + static_cast<wrapping_t<T>>(b));
+  }
+};
+
+struct minimum : commutative {
+  template <class T>
+  IMPEL_INLINE T operator()(T a, T b) const {
+    return a < b ? a : b;
+  }
+};
+
+struct maximum : commutative {
+  template <class T>
+  IMPEL_INLINE T operator()(T a, T b) const {
+    return a < b ? b : a;
+  }
+};
+
+/// Whether every order and grouping gives the same bits, which frees a backend from the tree order.
+template <class Op, class T>
+inline constexpr bool is_order_free_v = std::is_base_of_v<commutative, Op> && std::is_integral_v<T>;
+
+struct less {
+  template <class T>
+  IMPEL_INLINE bool operator()(T a, T b) const {
+    return a < b;
+  }
+};
+
+struct greater {
+  template <class T>
+  IMPEL_INLINE bool operator()(T a, T b) const {
+    return b < a;
+  }
+};
+
+// ---- min_element and max_element: reduce earliest_least over mapped<locate<T>, indices, Source>.
+
+template <class T>
+struct located {
+  T value;
+  index position;
+};
+
+template <class T>
+struct locate {
+  IMPEL_INLINE located<T> operator()(index position, const T& value) const { return {value, position}; }
+};
+
+template <class Compare>
+struct earliest_least {
+  Compare before;
+
+  template <class T>
+  IMPEL_INLINE located<T> operator()(located<T> left, located<T> right) const {
+    return before(right.value, left.value) ? right : left;
+  }
+};
+
+}  // namespace detail::known
+IMPEL_NAMESPACE_END

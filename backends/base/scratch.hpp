@@ -1,0 +1,147 @@
+// Scratch memory: a capped cache of blocks, so that a repeated call asks the system for nothing.
+#pragma once
+
+#include <cstddef>
+#include <mutex>
+#include <utility>
+#include <vector>
+
+#include "errors.hpp"
+#include "integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+enum class memory_kind { device, universal, pinned };
+
+/// A policy's allocator with its type erased, so that it multiplies no instantiations. Empty means the cache.
+struct scratch_allocator {
+  void* self = nullptr;
+  void* (*allocate)(void* self, std::size_t bytes) = nullptr;
+  void (*deallocate)(void* self, void* block, std::size_t bytes) = nullptr;
+};
+
+/// One call's hold on a block, aligned to `alignment`.
+class scratch_block {
+ public:
+  static constexpr std::size_t alignment = 256;
+  using release_function = void (*)(void* owner, void* block, std::size_t bytes);
+
+  scratch_block() = default;
+  scratch_block(void* block, std::size_t bytes, void* owner, release_function release)
+      : block_(block), bytes_(bytes), owner_(owner), release_(release) {}
+  scratch_block(scratch_block&& other) noexcept { swap(other); }
+  scratch_block& operator=(scratch_block&& other) noexcept {
+    swap(other);
+    return *this;
+  }
+  ~scratch_block() {
+    if (release_ != nullptr) release_(owner_, block_, bytes_);
+  }
+
+  /// A user's allocator may be one for `char`, so the block has room to be aligned.
+  static scratch_block from(const scratch_allocator& allocator, std::size_t bytes) {
+    const std::size_t padded = bytes + alignment - 1;
+    return {allocator.allocate(allocator.self, padded), padded, allocator.self, allocator.deallocate};
+  }
+
+  void* data() const {
+    return static_cast<char*>(block_) + (alignment - reinterpret_cast<std::uintptr_t>(block_) % alignment) % alignment;
+  }
+
+ private:
+  void swap(scratch_block& other) noexcept {
+    std::swap(block_, other.block_);
+    std::swap(bytes_, other.bytes_);
+    std::swap(owner_, other.owner_);
+    std::swap(release_, other.release_);
+  }
+
+  void* block_ = nullptr;
+  std::size_t bytes_ = 0;
+  void* owner_ = nullptr;
+  release_function release_ = nullptr;
+};
+
+/// `Memory` has allocate(bytes), which gives an aligned block or null, and release(block). Any thread may call.
+/// Caches are leaked at exit: static destructors may still sort, and the device runtime may be gone before ours run.
+template <class Memory>
+class scratch_cache {
+ public:
+  scratch_cache(Memory memory, std::size_t cap) : memory_(std::move(memory)), cap_(cap) { idle_.reserve(most_idle_blocks); }
+
+  scratch_block lease(std::size_t bytes) {
+    if (bytes == 0) return {};
+    const block found = take_best_fit(bytes);
+    if (found.bytes >= bytes) return {found.data, found.bytes, this, give_back};
+    // Replacing the outgrown block keeps as many blocks as were ever in use at once, and no more.
+    if (found.data != nullptr) memory_.release(found.data);
+    // The margin, at most 3%, serves a size that creeps up from call to call.
+    const std::size_t rounded = detail::round_up(bytes, detail::larger(floor_power_of_two(bytes) / 32, 4096));
+    if (rounded < bytes) throw_out_of_memory(bytes);
+    return {allocate_or_throw(rounded, [&] { return memory_.allocate(rounded); }), rounded, this, give_back};
+  }
+
+  /// Calls `allocate`, and once more with the cache emptied if that gave null.
+  template <class Allocate>
+  void* allocate_or_throw(std::size_t bytes, Allocate allocate) {
+    if (void* data = allocate()) return data;
+    trim_to(0);
+    if (void* data = allocate()) return data;
+    throw_out_of_memory(bytes);
+  }
+
+  /// Releases idle blocks, the longest idle first, until at most `bytes` remain.
+  void trim_to(std::size_t bytes) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    while (idle_bytes_ > bytes) memory_.release(remove(idle_.begin()).data);
+  }
+
+ private:
+  struct block {
+    void* data = nullptr;
+    std::size_t bytes = 0;
+  };
+
+  /// The smallest idle block that is large enough, or else the largest.
+  block take_best_fit(std::size_t bytes) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (idle_.empty()) return {};
+    auto best = idle_.begin();
+    for (auto other = best; other != idle_.end(); ++other) {
+      if (best->bytes < bytes ? other->bytes > best->bytes : other->bytes >= bytes && other->bytes <= best->bytes) {
+        best = other;
+      }
+    }
+    return remove(best);
+  }
+
+  block remove(typename std::vector<block>::iterator position) {
+    const block removed = *position;
+    idle_.erase(position);
+    idle_bytes_ -= removed.bytes;
+    return removed;
+  }
+
+  static void give_back(void* owner, void* data, std::size_t bytes) noexcept {
+    auto& cache = *static_cast<scratch_cache*>(owner);
+    const std::lock_guard<std::mutex> lock(cache.mutex_);
+    if (bytes > cache.cap_) return cache.memory_.release(data);
+    while (cache.idle_bytes_ + bytes > cache.cap_ || cache.idle_.size() == most_idle_blocks) {
+      cache.memory_.release(cache.remove(cache.idle_.begin()).data);
+    }
+    cache.idle_.push_back({data, bytes});
+    cache.idle_bytes_ += bytes;
+  }
+
+  static constexpr std::size_t most_idle_blocks = 1024;  // reserved up front, so that giving back cannot throw
+
+  Memory memory_;
+  std::size_t cap_;
+  std::mutex mutex_;
+  std::vector<block> idle_;
+  std::size_t idle_bytes_ = 0;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

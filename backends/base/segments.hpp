@@ -1,0 +1,56 @@
+// Keyed scans as plain scans: each value carries a flag, and the operator never looks left across one.
+#pragma once
+
+#include "views.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The fold of a run of values from its last segment head on, and whether it holds a head.
+template <class T>
+struct flagged {
+  T value;
+  bool head;
+};
+
+template <class Op>
+struct segmented {
+  Op op;
+
+  template <class T>
+  IMPEL_INLINE flagged<T> operator()(flagged<T> left, flagged<T> right) const {
+    if (right.head) return right;
+    return {op(left.value, right.value), left.head};
+  }
+};
+
+/// The source that says whether key i starts a segment.
+template <class Keys, class Equal>
+struct segment_heads {
+  Keys keys;
+  Equal equal;
+
+  IMPEL_INLINE bool operator()(index i) const {
+    // Both loads are unconditional, so a GPU can have those of many elements in flight.
+    auto&& previous = keys(i > 0 ? i - 1 : 0);
+    auto&& current = keys(i);
+    return i == 0 || !equal(previous, current);
+  }
+};
+
+/// Maps (value, head) to a flagged value.
+template <class T>
+struct flag {
+  IMPEL_INLINE flagged<T> operator()(const T& value, bool head) const { return {value, head}; }
+};
+
+/// Maps a flagged value to its value.
+struct unflag {
+  template <class T>
+  IMPEL_INLINE T operator()(const flagged<T>& item) const {
+    return item.value;
+  }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,109 @@
+// Room for values that have no default constructor.
+#pragma once
+
+#include <new>
+#include <type_traits>
+#include <utility>
+
+#include "config.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Whether a copy of the bytes is a copy of the value. Unlike is_trivially_copyable, it holds for pairs and tuples.
+template <class T>
+inline constexpr bool is_bytewise_v = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
+
+/// Uninitialised room for a T. The owner knows whether it holds one, and destroys it if that matters.
+template <class T, bool = is_bytewise_v<T>>
+union slot {
+  T value;
+
+  IMPEL_INLINE slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted for some T
+  template <class U>
+  IMPEL_INLINE T& put(U&& from) {
+    return *::new (static_cast<void*>(this)) T(static_cast<U&&>(from));
+  }
+};
+
+template <class T>
+union slot<T, false> {
+  T value;
+
+  IMPEL_INLINE slot() {}   // NOLINT(modernize-use-equals-default)
+  IMPEL_INLINE ~slot() {}  // NOLINT(modernize-use-equals-default)
+  slot(const slot&) = delete;
+  slot& operator=(const slot&) = delete;
+  template <class U>
+  IMPEL_INLINE T& put(U&& from) {
+    return *::new (static_cast<void*>(this)) T(static_cast<U&&>(from));
+  }
+};
+
+template <class T, bool = is_bytewise_v<T>>
+struct maybe_state {
+  slot<T> room;
+  bool present = false;
+};
+
+template <class T>
+struct maybe_state<T, false> {
+  slot<T> room;
+  bool present = false;
+
+  maybe_state() = default;
+  IMPEL_INLINE maybe_state(const maybe_state& other) : present(other.present) {
+    if (present) room.put(other.room.value);
+  }
+  IMPEL_INLINE ~maybe_state() {
+    if (present) room.value.~T();
+  }
+  maybe_state& operator=(const maybe_state&) = delete;
+};
+
+/// A value or nothing: a prefix that may be empty, since operators need have no identity.
+template <class T>
+class maybe {
+ public:
+  IMPEL_INLINE maybe() {}                                // NOLINT(modernize-use-equals-default): leaves the room alone
+  IMPEL_INLINE maybe(const T& value) { set(value); }  // NOLINT(google-explicit-constructor)
+  maybe(const maybe&) = default;
+  IMPEL_INLINE maybe& operator=(const maybe& other) {
+    if (this == &other) return *this;
+    other ? set(*other) : reset();
+    return *this;
+  }
+
+  IMPEL_INLINE explicit operator bool() const { return state_.present; }
+  IMPEL_INLINE T& operator*() { return state_.room.value; }
+  IMPEL_INLINE const T& operator*() const { return state_.room.value; }
+
+  /// `value` must not refer to the value held now.
+  template <class U>
+  IMPEL_INLINE void set(U&& value) {
+    reset();
+    state_.room.put(static_cast<U&&>(value));
+    state_.present = true;
+  }
+
+  IMPEL_INLINE void reset() {
+    if (state_.present) state_.room.value.~T();
+    state_.present = false;
+  }
+
+  /// Extends the prefix on its right.
+  template <class Op>
+  IMPEL_INLINE void append(const Op& op, T right) {
+    if (state_.present) {
+      set(op(state_.room.value, right));
+    } else {
+      set(static_cast<T&&>(right));
+    }
+  }
+
+ private:
+  maybe_state<T> state_;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,197 @@
+// Sources and sinks: all that a backend knows of a range.
+//
+// A source is callable as source(i) and gives element i, by reference if it is stored. A sink is callable as
+// sink(i, value). Both are cheap to copy and callable when const. The views here expose their structure, which lets
+// backends find the memory behind them; any other callable works too.
+#pragma once
+
+#include <type_traits>
+#include <utility>
+
+#include "integers.hpp"
+#include "storage.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Source, class = void>
+struct value_of {
+  using type = std::decay_t<decltype(std::declval<const Source&>()(index{}))>;
+};
+template <class Source>
+struct value_of<Source, std::void_t<typename Source::value_type>> {
+  using type = typename Source::value_type;
+};
+/// The type that holds a copy of an element. A source that gives proxies names it in a member `value_type`.
+template <class Source>
+using value_t = typename value_of<Source>::type;
+
+/// Contiguous elements.
+template <class T>
+struct memory {
+  using value_type = std::remove_cv_t<T>;
+  T* data;
+
+  IMPEL_INLINE T& operator()(index i) const { return data[i]; }
+  template <class U>
+  IMPEL_INLINE void operator()(index i, U&& value) const {
+    data[i] = static_cast<U&&>(value);
+  }
+};
+
+/// The source 0, 1, 2, ...
+struct indices {
+  IMPEL_INLINE index operator()(index i) const { return i; }
+};
+
+/// The source that gives one value everywhere.
+template <class T>
+struct repeated {
+  using value_type = T;
+  T value;
+
+  IMPEL_INLINE T operator()(index /*i*/) const { return value; }
+};
+
+/// The sink that keeps nothing. It also stands for a sink, or a column of values, that a call does not have.
+struct nowhere {
+  template <class U>
+  IMPEL_INLINE void operator()(index /*i*/, U&& /*value*/) const {}
+};
+template <class View>
+inline constexpr bool is_nowhere_v = std::is_same_v<View, nowhere>;
+
+/// `view` from position `offset` on.
+template <class View>
+struct shifted {
+  View view;
+  index offset;
+
+  template <class... Value>
+  IMPEL_INLINE decltype(auto) operator()(index i, Value&&... value) const {
+    return view(offset + i, static_cast<Value&&>(value)...);
+  }
+};
+template <class View>
+struct value_of<shifted<View>> : value_of<View> {};
+
+template <std::size_t Position, class View>
+struct member {
+  View view;
+};
+
+/// Several views as one aggregate: a tuple that every kernel language can copy.
+template <class Positions, class... Views>
+struct members;
+template <std::size_t... Positions, class... Views>
+struct members<std::index_sequence<Positions...>, Views...> : member<Positions, Views>... {
+  /// Calls f(view...).
+  template <class F>
+  IMPEL_INLINE decltype(auto) apply(F&& f) const {
+    return f(static_cast<const member<Positions, Views>&>(*this).view...);
+  }
+  /// Calls f(view(i)...).
+  template <class F>
+  IMPEL_INLINE decltype(auto) apply_at(index i, const F& f) const {
+    return f(static_cast<const member<Positions, Views>&>(*this).view(i)...);
+  }
+};
+template <class... Views>
+using bundle = members<std::index_sequence_for<Views...>, Views...>;
+
+template <std::size_t Position, class View>
+IMPEL_INLINE const View& view_at(const member<Position, View>& bundled) {
+  return bundled.view;
+}
+
+/// The source f(sources(i)...).
+template <class F, class... Sources>
+struct mapped {
+  F f;
+  bundle<Sources...> sources;
+
+  // A reference in the result could point into a temporary element, so it is kept only where all elements are stored.
+  IMPEL_INLINE decltype(auto) operator()(index i) const {
+    if constexpr ((std::is_reference_v<decltype(std::declval<const Sources&>()(i))> && ...)) {
+      return sources.apply_at(i, f);
+    } else {
+      return by_value(i, std::index_sequence_for<Sources...>{});
+    }
+  }
+
+ private:
+  template <std::size_t... Positions>
+  IMPEL_INLINE auto by_value(index i, std::index_sequence<Positions...> /*positions*/) const {
+    return f(detail::view_at<Positions>(sources)(i)...);
+  }
+};
+
+template <class F, class... Sources>
+IMPEL_INLINE mapped<F, Sources...> map_over(const F& f, const Sources&... sources) {
+  return {f, {{sources}...}};
+}
+
+/// The sink that passes f(value) on to `sink`.
+template <class F, class Sink>
+struct premapped {
+  F f;
+  Sink sink;
+
+  template <class U>
+  IMPEL_INLINE void operator()(index i, U&& value) const {
+    sink(i, f(static_cast<U&&>(value)));
+  }
+};
+
+namespace tuple_access {
+template <std::size_t>
+void get() = delete;  // lets get<I> parse as a template, for argument-dependent lookup to find the tuple's own
+
+template <std::size_t Position, class Tuple>
+IMPEL_INLINE decltype(auto) field(Tuple&& row) {
+  return get<Position>(static_cast<Tuple&&>(row));
+}
+}  // namespace tuple_access
+using tuple_access::field;
+
+/// Columns seen as rows. `Value` is a tuple of values and `Reference` a tuple of whatever the columns give.
+template <class Value, class Reference, class... Columns>
+struct zipped {
+  using value_type = Value;
+  bundle<Columns...> columns;
+
+  IMPEL_INLINE Reference operator()(index i) const { return load(i, std::index_sequence_for<Columns...>{}); }
+  template <class Row>
+  IMPEL_INLINE void operator()(index i, Row&& row) const {
+    store(i, row, std::index_sequence_for<Columns...>{});
+  }
+
+ private:
+  template <std::size_t... Positions>
+  IMPEL_INLINE Reference load(index i, std::index_sequence<Positions...> /*positions*/) const {
+    return Reference(detail::view_at<Positions>(columns)(i)...);
+  }
+  template <class Row, std::size_t... Positions>
+  IMPEL_INLINE void store(index i, Row& row, std::index_sequence<Positions...> /*positions*/) const {
+    (detail::view_at<Positions>(columns)(i, detail::field<Positions>(row)), ...);
+  }
+};
+
+/// Whether a sink of `select` may be the memory that its source or predicate reads, from the same start.
+enum class aliasing { none, in_place };
+
+// ---- Results. A primitive that computes one value takes a destination: to_caller, or a sink that gets it at index 0.
+
+struct to_caller {};
+
+template <class T>
+IMPEL_INLINE T deliver(to_caller /*destination*/, T result) {
+  return result;
+}
+template <class Sink, class T>
+IMPEL_INLINE void deliver(const Sink& destination, T result) {
+  destination(0, static_cast<T&&>(result));
+}
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,104 @@
+// CUDA's device-side vocabulary, and the one entry point of all its kernels.
+#pragma once
+
+#include "../gpu/vocabulary.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cuda {
+
+struct group : gpu::group_defaults<group, 32> {
+  static constexpr unsigned all_lanes = 0xffffffff;
+
+  IMPEL_KERNEL_CODE int rank() const { return static_cast<int>(threadIdx.x); }
+  IMPEL_KERNEL_CODE index block() const { return blockIdx.x; }
+  IMPEL_KERNEL_CODE void sync() const { __syncthreads(); }
+  IMPEL_KERNEL_CODE void sync_warp() const { __syncwarp(); }
+  IMPEL_KERNEL_CODE std::uint32_t shuffle_word(std::uint32_t word, int lane) const {
+    return __shfl_sync(all_lanes, word, lane);
+  }
+  IMPEL_KERNEL_CODE mask ballot(bool vote) const { return __ballot_sync(all_lanes, vote); }
+
+  static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return __popc(bits); }
+  static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return __popcll(bits); }
+  static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
+  static IMPEL_KERNEL_CODE int highest(std::uint64_t bits) { return 63 - __clzll(static_cast<long long>(bits)); }
+
+  IMPEL_KERNEL_CODE std::uint32_t add_shared(std::uint32_t* word, std::uint32_t n) const { return atomicAdd(word, n); }
+  template <class Word>
+  IMPEL_KERNEL_CODE Word add(Word* word, type_identity_t<Word> n) const {
+    return atomicAdd(native(word), n);
+  }
+  template <class Word>
+  IMPEL_KERNEL_CODE void raise(Word* word, type_identity_t<Word> n) const {
+    atomicMax(native(word), n);
+  }
+
+  // Before sm_70, PTX spells a relaxed access `volatile`.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define IMPEL_DETAIL_RELAXED ".volatile.global"
+  IMPEL_KERNEL_CODE void fence() const { __threadfence(); }
+#else
+#define IMPEL_DETAIL_RELAXED ".relaxed.gpu.global"
+  IMPEL_KERNEL_CODE void fence() const { asm volatile("fence.acq_rel.gpu;" ::: "memory"); }
+#endif
+  IMPEL_KERNEL_CODE std::uint32_t load(const std::uint32_t* word) const {
+    std::uint32_t value;
+    asm volatile("ld" IMPEL_DETAIL_RELAXED ".u32 %0, [%1];" : "=r"(value) : "l"(word) : "memory");
+    return value;
+  }
+  IMPEL_KERNEL_CODE std::uint64_t load(const std::uint64_t* word) const {
+    std::uint64_t value;
+    asm volatile("ld" IMPEL_DETAIL_RELAXED ".u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
+    return value;
+  }
+  IMPEL_KERNEL_CODE void store(std::uint32_t* word, std::uint32_t value) const {
+    asm volatile("st" IMPEL_DETAIL_RELAXED ".u32 [%0], %1;" ::"l"(word), "r"(value) : "memory");
+  }
+  IMPEL_KERNEL_CODE void store(std::uint64_t* word, std::uint64_t value) const {
+    asm volatile("st" IMPEL_DETAIL_RELAXED ".u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+  }
+#undef IMPEL_DETAIL_RELAXED
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  /// One instruction has the copy engine bring a whole tile into L2.
+  IMPEL_KERNEL_CODE void prefetch(const void* first, int bytes) const {
+    const auto start = (reinterpret_cast<std::uint64_t>(first) + 15) & ~std::uint64_t{15};
+    const auto end = (reinterpret_cast<std::uint64_t>(first) + bytes) & ~std::uint64_t{15};
+    if (start >= end) return;
+    asm volatile("cp.async.bulk.prefetch.L2.global [%0], %1;" ::"l"(start), "r"(static_cast<unsigned>(end - start)));
+  }
+#endif
+
+ private:
+  static IMPEL_KERNEL_CODE unsigned* native(std::uint32_t* word) { return word; }
+  static IMPEL_KERNEL_CODE unsigned long long* native(std::uint64_t* word) {
+    return reinterpret_cast<unsigned long long*>(word);
+  }
+};
+
+/// A kernel's wish for resident blocks, within the threads that every multiprocessor of this architecture holds.
+template <class Kernel>
+inline constexpr int resident_blocks_v =
+#if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
+    detail::smaller(Kernel::resident_blocks, 2048 / Kernel::threads);
+#else
+    detail::smaller(Kernel::resident_blocks, 1024 / Kernel::threads);
+#endif
+
+// Hidden, so that two shared libraries, each with a CUDA runtime of its own, each launch the copy that they registered.
+template <class Kernel>
+__global__ __attribute__((visibility("hidden")))
+__launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(const Kernel kernel) {
+  using storage = typename Kernel::template storage<group::width>;
+  __shared__ __align__(16) alignas(storage) unsigned char shared[sizeof(storage)];
+  __builtin_assume(threadIdx.x < Kernel::threads);
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+  // Dependent launch: wait for the previous kernel's results, then let the next kernel's blocks line up behind ours.
+  asm volatile("griddepcontrol.wait;" ::: "memory");
+  asm volatile("griddepcontrol.launch_dependents;");
+#endif
+  kernel(group{}, *reinterpret_cast<storage*>(shared));
+}
+
+}  // namespace detail::cuda
+IMPEL_NAMESPACE_END

@@ -1,0 +1,97 @@
+// What a vendor supplies. Every GPU primitive is written against these two types and nothing else.
+//
+// A kernel is a copyable functor with a constant `threads` (a multiple of 64), a constant `resident_blocks` (how many
+// blocks should fit a multiprocessor, to bound registers), a class template `storage<Width>` for its shared memory (at
+// most 48 KiB, never constructed) and `operator()(const Group&, storage<Group::width>&) const`.
+//
+// The vendor, all static:
+//   stream                               a cheap handle to an in-order queue
+//   compiles_kernels                     false under a plain C++ compiler, where only the memory calls exist
+//   orders_allocations                   whether allocate_ordered and release_ordered exist
+//   default_stream()
+//   context(stream)                      a number for the stream's device, which changes when the device is reset
+//   describe(stream)                     a device_info; asked once for each context
+//   allocate(stream, bytes, kind)        aligned to 256 bytes, or null when memory is out
+//   release(stream, block, kind)         never throws; waits for work that uses the block
+//   allocate_ordered(stream, bytes), release_ordered(stream, block)      device memory in stream order; null as above
+//   copy(stream, to, from, bytes)        any direction; queued, like the next two
+//   clear(stream, block, bytes)
+//   launch(stream, blocks, kernel, launch_order)
+//   wait(stream)                         throws system_error for a fault; so may every call but release
+//
+// The group, one block's view of itself, derives from group_defaults<Group, Width> and adds:
+//   rank(), block()                      the thread's number in its block, and the block's in its launch
+//   sync(), sync_warp()                  barriers, which also order memory among the threads that they join
+//   shuffle_word(word, lane), ballot(vote)
+//   add_shared(word*, n)                 atomic within the block; returns the old value
+//   add(word*, n), raise(word*, n)       atomic sum and maximum within the device, relaxed; add returns the old value
+//   load(word*), store(word*, value)     relaxed atomics within the device
+//   fence()                              acquire and release within the device
+// where shared words have 32 bits and global ones 32 or 64. Every lane of a warp takes part in each collective.
+#pragma once
+
+#include "../base/integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// How tiles learn what came before them. Both ways give the same bits.
+enum class progress {
+  device_default,
+  single_pass,   // a tile waits for earlier ones, which assumes that a block that has started keeps running
+  multi_launch,  // no block ever waits for another
+};
+
+struct device_info {
+  int multiprocessors;
+  std::size_t memory_bytes;
+  progress default_progress;
+};
+
+/// How much idle scratch a device may keep.
+inline std::size_t scratch_cap(const device_info& device) { return device.memory_bytes / 8; }
+
+enum class launch_order {
+  first,
+  follows_ours,  // the stream's previous work is a kernel of this call, so a vendor may overlap the launch with it
+};
+
+/// What every vendor gets for free, and may hide with something faster.
+template <class Group, int Width>
+struct group_defaults {
+  static_assert(Width == 16 || Width == 32 || Width == 64);
+  static constexpr int width = Width;
+  using mask = std::conditional_t<Width == 64, std::uint64_t, std::uint32_t>;
+
+  IMPEL_KERNEL_CODE int lane() const { return static_cast<int>(static_cast<unsigned>(self().rank()) % Width); }
+  IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(static_cast<unsigned>(self().rank()) / Width); }
+  IMPEL_KERNEL_CODE mask lanes_below() const { return (mask{1} << self().lane()) - 1; }
+
+  static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return __builtin_popcount(bits); }
+  static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return __builtin_popcountll(bits); }
+  /// The position of the highest set bit. There must be one.
+  static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
+  static IMPEL_KERNEL_CODE int highest(std::uint64_t bits) { return 63 - __builtin_clzll(bits); }
+
+  /// The lanes whose `digit` equals this lane's in its low Bits bits.
+  template <int Bits>
+  IMPEL_KERNEL_CODE mask match(std::uint32_t digit) const {
+    mask peers = ~mask{0} >> (8 * sizeof(mask) - Width);
+    IMPEL_UNROLL
+    for (int bit = 0; bit < Bits; ++bit) {
+      const bool set = (digit >> bit & 1) != 0;
+      const mask votes = self().ballot(set);
+      peers &= set ? votes : ~votes;
+    }
+    return peers;
+  }
+
+  /// A hint, from one thread, that some block will soon read these bytes.
+  IMPEL_KERNEL_CODE void prefetch(const void* /*first*/, int /*bytes*/) const {}
+
+ private:
+  IMPEL_KERNEL_CODE const Group& self() const { return static_cast<const Group&>(*this); }
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

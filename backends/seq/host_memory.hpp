@@ -1,0 +1,41 @@
+// Memory, for every backend that runs on the host.
+#pragma once
+
+#include <cstdlib>
+#include <cstring>
+
+#include "../base/scratch.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+struct system_memory {
+  static void* allocate(std::size_t bytes) {
+    const std::size_t rounded = detail::round_up(bytes, scratch_block::alignment);
+    return rounded < bytes ? nullptr : std::aligned_alloc(scratch_block::alignment, rounded);
+  }
+  static void release(void* block) { std::free(block); }
+};
+
+inline scratch_cache<system_memory>& host_cache() {
+  constexpr std::size_t cap = std::size_t{4} << 30;
+  static auto* const cache = new scratch_cache<system_memory>({}, cap);
+  return *cache;
+}
+
+struct host_memory {
+  static constexpr bool is_gpu = false;
+  scratch_allocator allocator;
+
+  scratch_block scratch(std::size_t bytes) const {
+    return allocator.self != nullptr && bytes > 0 ? scratch_block::from(allocator, bytes) : host_cache().lease(bytes);
+  }
+  static void* allocate(std::size_t bytes, memory_kind /*kind*/) {
+    return host_cache().allocate_or_throw(bytes, [&] { return system_memory::allocate(bytes); });
+  }
+  static void deallocate(void* block, memory_kind /*kind*/) noexcept { system_memory::release(block); }
+  static void copy_bytes(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+};
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END
