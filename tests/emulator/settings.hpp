@@ -1,0 +1,56 @@
+// What a test may set and read on the emulated device.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <cstdlib>
+
+#ifndef IMPEL_EMULATOR_WIDTH
+#define IMPEL_EMULATOR_WIDTH 32
+#endif
+
+namespace emulator {
+
+inline constexpr int width = IMPEL_EMULATOR_WIDTH;
+
+inline std::uint64_t seed_from_environment() {
+  const char* text = std::getenv("IMPEL_EMULATOR_SEED");  // NOLINT(concurrency-mt-unsafe): nothing sets it
+  return text == nullptr ? 1 : std::strtoull(text, nullptr, 10);
+}
+
+struct device_settings {
+  /// The state of the generator behind every choice. The same state and calls give the same schedule.
+  std::uint64_t seed = seed_from_environment();
+  /// Each launch keeps from 1 to this many blocks resident.
+  int most_resident_blocks = 6;
+  /// Few, so that small inputs fill the device and reach the code for large ones.
+  int multiprocessors = 2;
+  std::size_t memory_bytes = std::size_t{2} << 30;
+  /// This many atomic loads in a row, with no atomic write and no thread ending, are a deadlock.
+  std::int64_t patience = std::int64_t{1} << 22;
+  /// Withdraws the promise that a started block keeps running: the first to write atomically then runs last.
+  bool stalls_a_block = false;
+  /// When `counters.allocations` reaches this number, memory is out for that request and those after it.
+  std::int64_t first_failing_allocation = INT64_MAX;
+};
+
+struct device_counters {
+  std::int64_t allocations = 0;  // requests to the system, met or not
+  std::int64_t ordered_allocations = 0;
+  std::int64_t launches = 0;
+  std::int64_t waits = 0;
+  std::size_t bytes_in_use = 0;
+};
+
+inline device_settings settings;
+inline device_counters counters;
+
+/// A number below `bound`, by SplitMix64.
+inline std::uint32_t draw(std::size_t bound) {
+  std::uint64_t bits = settings.seed += 0x9e3779b97f4a7c15;
+  bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;
+  bits = (bits ^ bits >> 27) * 0x94d049bb133111eb;
+  return static_cast<std::uint32_t>((bits >> 32) * bound >> 32);
+}
+
+}  // namespace emulator
