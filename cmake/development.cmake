@@ -1,0 +1,23 @@
+# Settings for impel's own programs. A user's project never reads this file.
+set(IMPEL_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+option(IMPEL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
+
+set(CMAKE_CXX_STANDARD 17 CACHE STRING "The C++ standard: 17, 20 or 23")
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_COMPILE_WARNING_AS_ERROR ${IMPEL_WARNINGS_AS_ERRORS})
+add_compile_options(-Wall -Wextra)
+
+if(IMPEL_SANITIZE)
+  add_compile_options(-fsanitize=${IMPEL_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer -g1)
+  add_link_options(-fsanitize=${IMPEL_SANITIZE})
+endif()
+
+# -DBACKEND=emulator runs the GPU kernels on fibers, for testing them with no GPU.
+set(IMPEL_EMULATOR_WIDTH 32 CACHE STRING "Lanes in a warp of the emulator: 16, 32 or 64")
+add_library(impel::backend_emulator INTERFACE IMPORTED GLOBAL)
+target_compile_definitions(impel::backend_emulator INTERFACE
+  IMPEL_BACKEND=IMPEL_BACKEND_CUSTOM
+  "IMPEL_VENDOR_HEADER=\"${PROJECT_SOURCE_DIR}/tests/emulator/vendor.hpp\""
+  IMPEL_EMULATOR_WIDTH=${IMPEL_EMULATOR_WIDTH})
