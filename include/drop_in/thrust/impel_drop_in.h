@@ -1,2 +1,30 @@
 // Only impel's alias directory holds this file: finding it tells the library that it stands in for Thrust.
+// It also turns a mix of two Thrusts, which no one could debug, into an error that says what happened.
 #pragma once
+
+#ifdef THRUST_MAJOR_VERSION
+#error "impel: another Thrust was included before impel's <thrust/...> headers. Put impel first on the include path."
+#endif
+
+// The target impel::thrust defines these so that another Thrust's headers fail to compile, should they be found first.
+#undef THRUST_NS_PREFIX
+#undef THRUST_NS_QUALIFIER
+
+namespace impel_drop_in {
+
+constexpr bool contains(const char* text, const char* part) {
+  for (; *text != '\0'; ++text) {
+    int matched = 0;
+    while (part[matched] != '\0' && part[matched] == text[matched]) ++matched;
+    if (part[matched] == '\0') return true;
+  }
+  return false;
+}
+
+}  // namespace impel_drop_in
+
+// A header that we lack is found in the toolkit's copy, and opens the namespace with THRUST_NAMESPACE_BEGIN.
+#define IMPEL_DETAIL_REFUSE_FOREIGN_HEADER                                                                             \
+  static_assert(                                                                                                       \
+      !::impel_drop_in::contains(__FILE__, "cccl/thrust/") && !::impel_drop_in::contains(__FILE__, "include/thrust/"), \
+      "impel: this header is private to another Thrust, and cannot be mixed with impel's <thrust/...> headers");
