@@ -1,0 +1,74 @@
+// The device-side calls that HIP spells differently on its two platforms.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include "../base/integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::hip {
+
+#ifdef __HIP_PLATFORM_NVIDIA__
+
+struct platform {
+  static constexpr int width = 32;
+  /// The second launch bound counts blocks. Every architecture holds 1,024 threads a multiprocessor.
+  template <class Kernel>
+  static constexpr int occupancy = detail::smaller(Kernel::resident_blocks, 1024 / Kernel::threads);
+
+  static IMPEL_KERNEL_CODE void sync_wave() { __syncwarp(); }
+  static IMPEL_KERNEL_CODE unsigned shuffle(unsigned word, int lane) { return __shfl_sync(~0U, word, lane); }
+  static IMPEL_KERNEL_CODE std::uint64_t ballot(bool vote) { return __ballot_sync(~0U, vote); }
+
+  // PTX's memory model defines a volatile access as a relaxed atomic one.
+  template <class Word>
+  static IMPEL_KERNEL_CODE Word load(const volatile Word* word) {
+    return *word;
+  }
+  template <class Word>
+  static IMPEL_KERNEL_CODE void store(volatile Word* word, Word value) {
+    *word = value;
+  }
+};
+
+// Two shared libraries may each hold a static CUDA runtime, and each must launch the copy that it registered.
+#define IMPEL_DETAIL_HIP_ENTRY __global__ __attribute__((visibility("hidden")))
+
+#else
+
+struct platform {
+  // From ROCm 7 on, warpSize is no constant and the wavefront macros are deprecated. The architecture still decides.
+#if defined(__GFX8__) || defined(__GFX9__)
+  static constexpr int width = 64;
+#else
+  static constexpr int width = 32;
+#endif
+  /// The second launch bound counts waves on a SIMD unit. Asking for one leaves the compiler no reason to spill.
+  template <class Kernel>
+  static constexpr int occupancy = 1;
+
+  // A wave runs in lock-step, so only the compiler needs holding back. __syncwarp, new in ROCm 7, does the same.
+  static IMPEL_KERNEL_CODE void sync_wave() {
+    __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+    __builtin_amdgcn_wave_barrier();
+    __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+  }
+  static IMPEL_KERNEL_CODE unsigned shuffle(unsigned word, int lane) { return __shfl(word, lane, width); }
+  static IMPEL_KERNEL_CODE std::uint64_t ballot(bool vote) { return __ballot(vote ? 1 : 0); }
+
+  template <class Word>
+  static IMPEL_KERNEL_CODE Word load(const Word* word) {
+    return __hip_atomic_load(word, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  }
+  template <class Word>
+  static IMPEL_KERNEL_CODE void store(Word* word, Word value) {
+    __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
+  }
+};
+
+#define IMPEL_DETAIL_HIP_ENTRY __global__
+
+#endif
+
+}  // namespace detail::hip
+IMPEL_NAMESPACE_END

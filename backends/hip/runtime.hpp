@@ -1,0 +1,89 @@
+// HIP's error codes as exceptions, and what is kept for each device.
+#pragma once
+
+#include <hip/hip_runtime.h>
+
+#include <mutex>
+#include <string>
+#include <vector>
+
+#include "../base/errors.hpp"
+#include "../gpu/vocabulary.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::hip {
+
+inline const std::error_category& category() {
+  struct hip_errors : std::error_category {
+    const char* name() const noexcept override { return "hip"; }
+    std::string message(int code) const override { return hipGetErrorString(static_cast<hipError_t>(code)); }
+  };
+  static const auto* const errors = new hip_errors;
+  return *errors;
+}
+
+/// Takes a failure off the thread's record, where from ROCm 7 on it would wait for the user's next hipGetLastError.
+inline hipError_t claim(hipError_t status) noexcept {
+  if (status != hipSuccess) static_cast<void>(hipGetLastError());
+  return status;
+}
+
+inline void check(hipError_t status, const char* call) {
+  if (hip::claim(status) != hipSuccess) throw system_error(status, category(), call);
+}
+
+/// `block`, or null if memory is out. Any other failure throws.
+inline void* unless_out_of_memory(hipError_t status, void* const& block, const char* call) {
+  if (hip::claim(status) == hipErrorOutOfMemory) return nullptr;
+  hip::check(status, call);
+  return block;
+}
+
+inline int current_device() {
+  int device = 0;
+  hip::check(hipGetDevice(&device), "hipGetDevice");
+  return device;
+}
+
+inline gpu::device_info describe_current_device() {
+  int multiprocessors = 0;
+  hip::check(hipDeviceGetAttribute(&multiprocessors, hipDeviceAttributeMultiprocessorCount, current_device()),
+             "hipDeviceGetAttribute");
+  std::size_t free_bytes = 0;
+  std::size_t total_bytes = 0;
+  hip::check(hipMemGetInfo(&free_bytes, &total_bytes), "hipMemGetInfo");
+  return {multiprocessors, total_bytes, gpu::progress::single_pass};
+}
+
+/// A pool that keeps as much idle memory as the scratch cache may. The default pool keeps none.
+inline hipMemPool_t create_pool(int device) {
+  hipMemPoolProps properties{};
+  properties.location.id = device;
+#ifdef __HIP_PLATFORM_NVIDIA__  // whose headers, in HIP 5, lack these three names
+  properties.allocType = cudaMemAllocationTypePinned;
+  properties.location.type = cudaMemLocationTypeDevice;
+  const hipMemPoolAttr threshold = cudaMemPoolAttrReleaseThreshold;
+#else
+  properties.allocType = hipMemAllocationTypePinned;
+  properties.location.type = hipMemLocationTypeDevice;
+  const hipMemPoolAttr threshold = hipMemPoolAttrReleaseThreshold;
+#endif
+  std::uint64_t idle_bytes = gpu::scratch_cap(describe_current_device());
+  hipMemPool_t pool = nullptr;
+  hip::check(hipMemPoolCreate(&pool, &properties), "hipMemPoolCreate");
+  hip::check(hipMemPoolSetAttribute(pool, threshold, &idle_bytes), "hipMemPoolSetAttribute");
+  return pool;
+}
+
+inline hipMemPool_t current_pool() {
+  static std::mutex mutex;
+  static auto& pools = *new std::vector<hipMemPool_t>;
+  const auto device = static_cast<std::size_t>(current_device());
+  const std::lock_guard<std::mutex> lock(mutex);
+  if (device >= pools.size()) pools.resize(device + 1);
+  if (pools[device] == nullptr) pools[device] = hip::create_pool(static_cast<int>(device));
+  return pools[device];
+}
+
+}  // namespace detail::hip
+IMPEL_NAMESPACE_END

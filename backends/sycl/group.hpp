@@ -1,0 +1,96 @@
+// SYCL's device-side vocabulary. A warp is a sub-group, whose size every kernel pins.
+#pragma once
+
+#include <sycl/sycl.hpp>
+
+#include "../gpu/vocabulary.hpp"
+
+/// 16, 32 or 64. Intel's, NVIDIA's and AMD's RDNA devices all offer 32; AMD's CDNA devices need 64.
+#ifndef IMPEL_SYCL_SUB_GROUP_SIZE
+#define IMPEL_SYCL_SUB_GROUP_SIZE 32
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::sycl {
+
+class group : public gpu::group_defaults<group, IMPEL_SYCL_SUB_GROUP_SIZE> {
+ public:
+  group(::sycl::nd_item<1> item, index first_block) : item_(item), first_block_(first_block) {}
+
+  // SYCL does not promise that sub-groups are runs of local ids, so the rank is made from the sub-group's own numbers.
+  IMPEL_KERNEL_CODE int lane() const { return static_cast<int>(item_.get_sub_group().get_local_linear_id()); }
+  IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(item_.get_sub_group().get_group_linear_id()); }
+  IMPEL_KERNEL_CODE int rank() const { return warp() * width + lane(); }
+  IMPEL_KERNEL_CODE index block() const { return first_block_ + static_cast<index>(item_.get_group(0)); }
+
+  IMPEL_KERNEL_CODE void sync() const { ::sycl::group_barrier(item_.get_group()); }
+  IMPEL_KERNEL_CODE void sync_warp() const { ::sycl::group_barrier(item_.get_sub_group()); }
+  IMPEL_KERNEL_CODE void fence() const { ::sycl::atomic_fence(::sycl::memory_order::acq_rel, scope::device); }
+
+  IMPEL_KERNEL_CODE std::uint32_t shuffle_word(std::uint32_t word, int lane) const {
+    return ::sycl::select_from_group(item_.get_sub_group(), word, static_cast<unsigned>(lane) % width);
+  }
+  IMPEL_KERNEL_CODE mask ballot(bool vote) const {
+    mask bits = 0;
+    ::sycl::ext::oneapi::group_ballot(item_.get_sub_group(), vote).extract_bits(bits);
+    return bits;
+  }
+
+  IMPEL_KERNEL_CODE std::uint32_t add_shared(std::uint32_t* word, std::uint32_t n) const {
+    return relaxed<std::uint32_t, scope::work_group, space::local_space>(*word).fetch_add(n);
+  }
+  template <class Word>
+  IMPEL_KERNEL_CODE Word add(Word* word, type_identity_t<Word> n) const {
+    return relaxed<Word>(*word).fetch_add(n);
+  }
+  template <class Word>
+  IMPEL_KERNEL_CODE void raise(Word* word, type_identity_t<Word> n) const {
+    relaxed<Word>(*word).fetch_max(n);
+  }
+  template <class Word>
+  IMPEL_KERNEL_CODE Word load(const Word* word) const {
+    return relaxed<Word>(*const_cast<Word*>(word)).load();
+  }
+  template <class Word>
+  IMPEL_KERNEL_CODE void store(Word* word, type_identity_t<Word> value) const {
+    relaxed<Word>(*word).store(value);
+  }
+
+ private:
+  using scope = ::sycl::memory_scope;
+  using space = ::sycl::access::address_space;
+  template <class Word, scope Scope = scope::device, space Space = space::global_space>
+  using relaxed = ::sycl::atomic_ref<Word, ::sycl::memory_order::relaxed, Scope, Space>;
+
+  ::sycl::nd_item<1> item_;
+  index first_block_;
+};
+
+/// A kernel on its way to the device. Like CUDA, we copy its bytes, so no iterator or functor needs a trait of its own.
+template <class Kernel>
+struct parcel {
+  Kernel kernel;
+};
+
+/// The one entry point. The width is a parameter so that files built for different widths share no kernel.
+template <int Width, class Kernel>
+void submit(::sycl::queue& queue, index first_block, index blocks, const Kernel& kernel) {
+  using storage = typename Kernel::template storage<Width>;
+  struct alignas(detail::larger(alignof(storage), 16)) room {
+    unsigned char bytes[sizeof(storage)];
+  };
+  const ::sycl::nd_range<1> range(static_cast<std::size_t>(blocks) * Kernel::threads, Kernel::threads);
+  const parcel<Kernel> sent{kernel};
+  queue.parallel_for(
+      range, [sent, first_block](::sycl::nd_item<1> item)
+                 [[sycl::reqd_sub_group_size(Width), sycl::reqd_work_group_size(Kernel::threads)]] {
+                   room* shared = ::sycl::ext::oneapi::group_local_memory_for_overwrite<room>(item.get_group()).get();
+                   sent.kernel(group(item, first_block), *reinterpret_cast<storage*>(shared));
+                 });
+}
+
+}  // namespace detail::sycl
+IMPEL_NAMESPACE_END
+
+template <class Kernel>
+struct sycl::is_device_copyable<impel::detail::sycl::parcel<Kernel>> : std::true_type {};

@@ -1,0 +1,97 @@
+// SYCL's host-side vocabulary: unified shared memory, and queues that run in order.
+#pragma once
+
+#include "../base/scratch.hpp"
+#include "../gpu/vocabulary.hpp"
+#include "queue.hpp"
+#ifdef SYCL_LANGUAGE_VERSION
+#include "group.hpp"
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::sycl {
+
+struct vendor {
+  using stream = queue_handle;
+  static constexpr bool orders_allocations = false;
+
+  static constexpr stream default_stream() { return {}; }
+  static std::uint64_t context(stream handle) { return reinterpret_cast<std::uintptr_t>(&handle.where()); }
+
+  // SYCL promises no progress to a work-group while another waits for it.
+  static gpu::device_info describe(stream handle) {
+    const ::sycl::device& device = handle.where().device;
+    return {static_cast<int>(device.get_info<::sycl::info::device::max_compute_units>()),
+            device.get_info<::sycl::info::device::global_mem_size>(), gpu::progress::multi_launch};
+  }
+
+  static void* allocate(stream handle, std::size_t bytes, memory_kind kind) {
+    using usm = ::sycl::usm::alloc;
+    const usm wanted = kind == memory_kind::device   ? usm::device
+                       : kind == memory_kind::pinned ? usm::host
+                                                     : usm::shared;
+    const place& where = handle.where();
+    return sycl::checked("allocating memory", [&] {
+      return ::sycl::aligned_alloc(scratch_block::alignment, bytes, where.device, where.context, wanted);
+    });
+  }
+
+  // sycl::free waits for nothing. A user's queue may be gone by now, but only idle scratch is released through one.
+  static void release(stream handle, void* block, memory_kind /*kind*/) noexcept {
+    try {
+      if (handle.is_default()) handle.queue().wait();
+      ::sycl::free(block, handle.where().context);
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the device is lost, and the block with it
+    }
+  }
+
+  static void copy(stream handle, void* to, const void* from, std::size_t bytes) {
+    sycl::checked("copying memory", [&] { handle.in_order().memcpy(to, from, bytes); });
+  }
+
+  static void clear(stream handle, void* block, std::size_t bytes) {
+    sycl::checked("clearing memory", [&] { handle.in_order().memset(block, 0, bytes); });
+  }
+
+  static void wait(stream handle) {
+    sycl::checked("waiting for the device", [&] { handle.queue().wait_and_throw(); });
+  }
+
+#ifdef SYCL_LANGUAGE_VERSION
+  static constexpr bool compiles_kernels = true;
+
+  /// DPC++ assumes that a grid's work-items can be counted in an int, so a larger grid goes in slices.
+  template <class Kernel>
+  static void launch(stream handle, index blocks, const Kernel& kernel, gpu::launch_order /*order*/) {
+    constexpr index slice = INT32_MAX / Kernel::threads;
+    try {
+      for (index first = 0; first < blocks; first += slice) {
+        sycl::submit<group::width>(handle.in_order(), first, detail::smaller(blocks - first, slice), kernel);
+      }
+    } catch (const ::sycl::exception& error) {
+      throw_refusal(handle.where().device, error);
+    }
+  }
+
+ private:
+  /// DPC++ checks each kernel's needs as it is submitted, so a device without `double` refuses only those that use it.
+  [[noreturn]] static void throw_refusal(const ::sycl::device& device, const ::sycl::exception& error) {
+    std::string message =
+        "launching a kernel on " + device.get_info<::sycl::info::device::name>() + ": " + error.what();
+    if (error.code() == ::sycl::errc::kernel_not_supported) {
+      const auto widths = device.get_info<::sycl::info::device::sub_group_sizes>();
+      if (std::count(widths.begin(), widths.end(), std::size_t{group::width}) == 0) {
+        message += " (define IMPEL_SYCL_SUB_GROUP_SIZE as a size that this device has: 16, 32 or 64)";
+      } else if (!device.has(::sycl::aspect::fp64)) {
+        message += " (this device has no double: look for one in the element types, the initial value or a functor)";
+      }
+    }
+    throw system_error(error.code(), message);
+  }
+#else
+  static constexpr bool compiles_kernels = false;
+#endif
+};
+
+}  // namespace detail::sycl
+IMPEL_NAMESPACE_END
