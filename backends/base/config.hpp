@@ -75,6 +75,13 @@
 #define IMPEL_DETAIL_DEVICE_PASS 0
 #endif
 
+// CUDA adds the inverse of erfc to <cmath>, for the host too.
+#ifdef __CUDACC__
+#define IMPEL_DETAIL_HAS_ERFCINV 1
+#else
+#define IMPEL_DETAIL_HAS_ERFCINV 0
+#endif
+
 // In a kernel, arrays stay in registers only if every call that touches them is inlined and every loop unrolled.
 #if IMPEL_DETAIL_DEVICE_PASS
 #define IMPEL_INLINE IMPEL_HOST_DEVICE inline __attribute__((always_inline))
