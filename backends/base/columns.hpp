@@ -44,6 +44,15 @@ IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns.
   }
 }
 
+/// A copy of `columns` after f(pointer&, other pointers...) has set each of its pointers.
+template <class Columns, class F, class... Others>
+IMPEL_INLINE Columns repointed(Columns columns, const F& f, const Others&... others) {
+  detail::for_each_column(
+      [&](auto* const& column, auto*... rest) { f(const_cast<std::decay_t<decltype(column)>&>(column), rest...); },
+      columns, others...);
+  return columns;
+}
+
 /// Hands out aligned arrays from one block. Without a block it only measures, so one function both sizes and lays out.
 class arena {
  public:
@@ -63,24 +72,13 @@ class arena {
   /// `count` rows in the shape of `like`.
   template <class Columns>
   IMPEL_INLINE Columns take_like(const Columns& like, index count) {
-    Columns fresh = like;
-    detail::for_each_column(repoint{this, count}, fresh);
-    return fresh;
+    return detail::repointed(like,
+                             [&](auto*& column) { column = take<std::remove_reference_t<decltype(*column)>>(count); });
   }
 
   IMPEL_INLINE std::size_t used() const { return used_; }
 
  private:
-  struct repoint {
-    arena* from;
-    index count;
-
-    template <class T>
-    IMPEL_INLINE void operator()(T* const& column) const {
-      const_cast<T*&>(column) = from->take<T>(count);  // the columns of a local copy
-    }
-  };
-
   char* block_ = nullptr;
   std::size_t alignment_ = host_alignment;
   std::size_t used_ = 0;

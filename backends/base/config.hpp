@@ -102,7 +102,7 @@
 #elif defined(__NVCC__)
 #define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host) return IMPEL_DETAIL_DEVICE_PASS ? in_kernel : on_host
 #else
-#define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host)       \
+#define IMPEL_DETAIL_RETURN_BY_SIDE(in_kernel, on_host)        \
   [[maybe_unused]] auto never_called = [&] { (void)on_host; }; \
   return in_kernel
 #endif

@@ -66,6 +66,14 @@ IMPEL_INLINE constexpr T ceil_power_of_two(T n) {
   return power;
 }
 
+/// The position of the highest set bit. For constants: it is a loop.
+template <class T>
+IMPEL_INLINE constexpr int log2_of(T n) {
+  int log = 0;
+  while (n >>= 1) ++log;
+  return log;
+}
+
 template <class To, class From>
 IMPEL_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

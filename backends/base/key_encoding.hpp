@@ -1,7 +1,7 @@
 // Radix keys: unsigned integers whose order is that of the keys they encode.
 //
-// An encoder has a type `bits`, a constant `bit_count` (only that many low bits may differ) and a call from key to bits.
-// Sorts move the keys themselves and encode on the fly, so an encoding need not be invertible.
+// An encoder has a type `bits`, a constant `bit_count` (only that many low bits may differ) and a call from key to
+// bits. Sorts move the keys themselves and encode on the fly, so an encoding need not be invertible.
 #pragma once
 
 #include <type_traits>

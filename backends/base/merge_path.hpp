@@ -21,16 +21,39 @@ IMPEL_INLINE Position first_failure(Position low, Position high, const Predicate
   return low;
 }
 
+/// How many of the first `limit` positions hold, where they are expected to be few: the time is the answer's logarithm.
+template <class Position, class Predicate>
+IMPEL_INLINE Position gallop(Position limit, const Predicate& holds) {
+  Position low = 0;
+  while (2 * low < limit && holds(2 * low)) low = 2 * low + 1;
+  return detail::first_failure(low, detail::smaller(2 * low, limit), holds);
+}
+
+/// The search for how many of the first `diagonal` elements of the stable merge come from `a`.
+template <class Position, class A, class B, class Compare>
+struct diagonal_search {
+  const A& a;
+  Position a_count;
+  const B& b;
+  Position b_count;
+  Position diagonal;
+  const Compare& before;
+
+  IMPEL_INLINE Position low() const { return detail::larger<Position>(0, diagonal - b_count); }
+  IMPEL_INLINE Position high() const { return detail::smaller(diagonal, a_count); }
+  IMPEL_INLINE bool operator()(Position i) const {
+    auto&& left = a(i);
+    auto&& right = b(diagonal - 1 - i);
+    return !before(right, left);
+  }
+};
+
 /// How many of the first `diagonal` elements of the stable merge come from `a`. In bounds for any comparator.
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE Position merge_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                  const Compare& before) {
-  return detail::first_failure(detail::larger<Position>(0, diagonal - b_count), detail::smaller(diagonal, a_count),
-                               [&](Position i) {
-                                 auto&& left = a(i);
-                                 auto&& right = b(diagonal - 1 - i);
-                                 return !before(right, left);
-                               });
+  const diagonal_search<Position, A, B, Compare> search{a, a_count, b, b_count, diagonal, before};
+  return detail::first_failure(search.low(), search.high(), search);
 }
 
 template <class Position>
@@ -39,35 +62,37 @@ struct cut {
   Position b;
 };
 
-/// A cut that never parts the k-th copy of a key in `a` from the k-th copy in `b`. It lies on `diagonal` or one past it.
+/// Moves a cut of the merge path so that it never parts the k-th copy of a key in `a` from the k-th copy in `b`.
+/// The result lies on the same diagonal or one past it.
+template <class Position, class A, class B, class Compare>
+IMPEL_INLINE cut<Position> balanced(const A& a, const B& b, Position b_count, cut<Position> at, const Compare& before) {
+  // A merge takes equal keys from `a` first, so only b(at.b) can have a partner on the other side of the cut.
+  if (at.b == b_count) return at;
+  auto&& key = b(at.b);
+  const Position a_copies = detail::gallop(at.a, [&](Position k) {
+    auto&& other = a(at.a - 1 - k);
+    return !before(other, key);
+  });
+  if (a_copies == 0) return at;
+  const Position b_copies = detail::gallop(at.b, [&](Position k) {
+    auto&& other = b(at.b - 1 - k);
+    return !before(other, key);
+  });
+  if (b_copies >= a_copies) return at;
+  // Trade copies from `a` for later ones from `b` until both sides have as many, or `b` has no more.
+  const Position wanted = (a_copies - b_copies + 1) / 2;
+  const Position taken = 1 + detail::gallop(detail::smaller(wanted, b_count - at.b) - 1, [&](Position k) {
+                           auto&& other = b(at.b + 1 + k);
+                           return !before(key, other);
+                         });
+  return {at.a - detail::smaller(taken, a_copies - b_copies - taken), at.b + taken};
+}
+
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE cut<Position> balanced_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                          const Compare& before) {
-  const Position i = detail::merge_path(a, a_count, b, b_count, diagonal, before);
-  const Position j = diagonal - i;
-  // A merge takes equal keys from `a` first, so only b[j] can have a partner on the other side of the cut.
-  if (i == 0 || j == b_count) return {i, j};
-  auto&& key = b(j);
-  const auto a_is_less = [&](Position k) {
-    auto&& other = a(k);
-    return before(other, key);
-  };
-  if (a_is_less(i - 1)) return {i, j};
-
-  const Position a_run = detail::first_failure<Position>(0, i - 1, a_is_less);
-  const Position b_run = detail::first_failure<Position>(0, j, [&](Position k) {
-    auto&& other = b(k);
-    return before(other, key);
-  });
-  // Share the copies before the diagonal evenly, as far as each side has them.
-  const Position copies = (i - a_run) + (j - b_run);
-  const Position half = (copies + 1) / 2;
-  if (j - b_run >= half) return {i, j};
-  const Position b_end = detail::first_failure(j + 1, detail::smaller(b_count, b_run + half), [&](Position k) {
-    auto&& other = b(k);
-    return !before(key, other);
-  });
-  return {a_run + detail::larger(half, b_end - b_run < half ? copies - (b_end - b_run) : 0), b_end};
+  const Position from_a = detail::merge_path(a, a_count, b, b_count, diagonal, before);
+  return detail::balanced(a, b, b_count, cut<Position>{from_a, diagonal - from_a}, before);
 }
 
 /// Which elements a set operation keeps. Of a matched pair it keeps the one from the first range.

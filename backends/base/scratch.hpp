@@ -68,7 +68,9 @@ class scratch_block {
 template <class Memory>
 class scratch_cache {
  public:
-  scratch_cache(Memory memory, std::size_t cap) : memory_(std::move(memory)), cap_(cap) { idle_.reserve(most_idle_blocks); }
+  scratch_cache(Memory memory, std::size_t cap) : memory_(std::move(memory)), cap_(cap) {
+    idle_.reserve(most_idle_blocks);
+  }
 
   scratch_block lease(std::size_t bytes) {
     if (bytes == 0) return {};

@@ -65,7 +65,7 @@ struct maybe_state<T, false> {
 template <class T>
 class maybe {
  public:
-  IMPEL_INLINE maybe() {}                                // NOLINT(modernize-use-equals-default): leaves the room alone
+  IMPEL_INLINE maybe() {}                             // NOLINT(modernize-use-equals-default): leaves the room alone
   IMPEL_INLINE maybe(const T& value) { set(value); }  // NOLINT(google-explicit-constructor)
   maybe(const maybe&) = default;
   IMPEL_INLINE maybe& operator=(const maybe& other) {

@@ -1,8 +1,8 @@
 // The order in which every parallel backend applies an operator, so that all of them give the same bits.
 //
 // node(a, 2^k) is the balanced pairwise combination of the aligned run of 2^k elements from a. The prefix of m elements
-// is P(0) = init, P(m) = P(m - low) op node(m - low, low), where low is the lowest set bit of m; with no init, the leading
-// node stands alone. Then reduce = P(n), exclusive[i] = P(i) and inclusive[i] = P(i) op x[i]. Totals of aligned
+// is P(0) = init, P(m) = P(m - low) op node(m - low, low), where low is the lowest set bit of m; with no init, the
+// leading node stands alone. Then reduce = P(n), exclusive[i] = P(i) and inclusive[i] = P(i) op x[i]. Totals of aligned
 // power-of-two runs obey the same rule, so no tile size, warp width or thread count can show in the result.
 #pragma once
 
@@ -24,7 +24,8 @@ IMPEL_INLINE T tree_node(const Source& source, Position first, const Op& op) {
   }
 }
 
-/// Takes nodes of one size from left to right, and keeps those that no larger node covers yet: one per bit of the count.
+/// Takes nodes of one size from left to right, and keeps those that no larger node covers yet: one per bit of the
+/// count.
 template <class T, int Levels = 63>
 class tree_stack {
  public:

@@ -184,6 +184,9 @@ enum class aliasing { none, in_place };
 
 struct to_caller {};
 
+template <class T, class Destination>
+using delivered_t = std::conditional_t<std::is_same_v<Destination, to_caller>, T, void>;
+
 template <class T>
 IMPEL_INLINE T deliver(to_caller /*destination*/, T result) {
   return result;

@@ -86,9 +86,12 @@ inline constexpr int resident_blocks_v =
 #endif
 
 // Hidden, so that two shared libraries, each with a CUDA runtime of its own, each launch the copy that they registered.
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1407  // a kernel with a file-local functor needs no hiding
+#endif
 template <class Kernel>
-__global__ __attribute__((visibility("hidden")))
-__launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(const Kernel kernel) {
+__global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(
+    const Kernel kernel) {
   using storage = typename Kernel::template storage<group::width>;
   __shared__ __align__(16) alignas(storage) unsigned char shared[sizeof(storage)];
   __builtin_assume(threadIdx.x < Kernel::threads);

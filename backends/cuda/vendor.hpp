@@ -60,8 +60,9 @@ struct vendor {
   static gpu::device_info describe(stream /*queue*/) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, current_device()), "describing the device");
-    return {properties.multiProcessorCount, properties.totalGlobalMem,
-            properties.major < 6 || oldest_architecture < 600 ? gpu::progress::multi_launch : gpu::progress::single_pass};
+    return {
+        properties.multiProcessorCount, properties.totalGlobalMem,
+        properties.major < 6 || oldest_architecture < 600 ? gpu::progress::multi_launch : gpu::progress::single_pass};
   }
 
   static void* allocate(stream /*queue*/, std::size_t bytes, memory_kind kind) {

@@ -1,8 +1,8 @@
-// What a policy says about one call on a GPU.
+// One primitive's run on a GPU: the options of its policy, and the scratch, launches and result that follow from them.
 #pragma once
 
-#include "../base/scratch.hpp"
-#include "vocabulary.hpp"
+#include "../base/columns.hpp"
+#include "device_state.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -16,8 +16,192 @@ template <class Vendor>
 struct call_options {
   typename Vendor::stream stream = Vendor::default_stream();
   completion ends = completion::blocking;
+#ifdef IMPEL_MULTI_LAUNCH
+  progress mode = progress::multi_launch;
+#else
   progress mode = progress::device_default;
+#endif
   scratch_allocator allocator = {};
+
+  /// Scratch can outlive a call only in stream order, so without that every call blocks.
+  bool blocks() const { return ends == completion::blocking || !Vendor::orders_allocations; }
+
+  scratch_block scratch(std::size_t bytes) const {
+    if (bytes == 0) return {};
+    if (allocator.self != nullptr) return scratch_block::from(allocator, bytes);
+    auto& device = device_state<Vendor>::of(stream);
+    if constexpr (Vendor::orders_allocations) {
+      if (!blocks()) {
+        void* block = device.allocate_or_throw(bytes, [&] { return Vendor::allocate_ordered(stream, bytes); });
+        void* owner = nullptr;
+        static_assert(sizeof(stream) <= sizeof(owner), "the stream travels in the block's owner field");
+        __builtin_memcpy(&owner, &stream, sizeof(stream));
+        return {block, bytes, owner, release_ordered};
+      }
+    }
+    return device.lease(bytes);
+  }
+
+ private:
+  static void release_ordered(void* owner, void* block, std::size_t /*bytes*/) {
+    typename Vendor::stream queue;
+    __builtin_memcpy(&queue, &owner, sizeof(queue));
+    Vendor::release_ordered(queue, block);
+  }
+};
+
+/// Words through which blocks communicate. Counters start at zero, and a kernel must leave them so. A status word holds
+/// nothing until its upper half equals `epoch`.
+struct board {
+  std::uint64_t* counters;
+  std::uint64_t* status;
+  std::uint32_t epoch;
+};
+
+/// The sink for a result in the mailbox, where no object lives yet.
+template <class T>
+struct result_slot {
+  slot<T>* room;
+
+  template <class U>
+  IMPEL_INLINE void operator()(index /*zero*/, U&& value) const {
+    room->put(static_cast<U&&>(value));
+  }
+};
+
+template <class Vendor>
+class call {
+ public:
+  /// A call with a result for its caller blocks, whatever its policy says.
+  template <class Destination = nowhere>
+  explicit call(const call_options<Vendor>& options, const Destination& /*destination*/ = {}) : options_(options) {
+    if (std::is_same_v<Destination, to_caller>) options_.ends = completion::blocking;
+  }
+  call(const call&) = delete;
+  call& operator=(const call&) = delete;
+
+  ~call() {
+    if (unfinished_) abandon();
+    if (mailbox_ != nullptr) device_->give_back(mailbox_);
+  }
+
+  bool blocks() const { return options_.blocks(); }
+  int multiprocessors() { return device().info().multiprocessors; }
+  bool is_single_pass() {
+    const progress mode = options_.mode == progress::device_default ? device().info().default_progress : options_.mode;
+    return mode == progress::single_pass;
+  }
+
+  /// Calls `lay_out(arena&)` to measure, then again on one block of that size. Once per call.
+  template <class Layout>
+  void take_scratch(Layout lay_out) {
+    arena measure;
+    lay_out(measure);
+    scratch_ = options_.scratch(measure.used());
+    arena memory(scratch_.data());
+    lay_out(memory);
+  }
+
+  /// Once per call.
+  board take_board(index counters, index status_words = 0) {
+    const auto counter_bytes = static_cast<std::size_t>(counters) * sizeof(std::uint64_t);
+    const auto status_bytes = static_cast<std::size_t>(status_words) * sizeof(std::uint64_t);
+    if (blocks() && options_.allocator.self == nullptr && counter_bytes <= mailbox::counter_bytes &&
+        status_bytes <= mailbox::status_bytes) {
+      return next_epoch();
+    }
+    // An epoch from the host would be frozen into a captured graph, so queued calls clear a board of their own.
+    board_ = options_.scratch(counter_bytes + status_bytes);
+    unfinished_ = true;
+    Vendor::clear(options_.stream, board_.data(), counter_bytes + status_bytes);
+    auto* words = static_cast<std::uint64_t*>(board_.data());
+    return {words, words + counters, 1};
+  }
+
+  /// Where a kernel writes the call's result.
+  template <class T, class Sink>
+  Sink result_sink(const Sink& destination) {
+    return destination;
+  }
+  template <class T>
+  result_slot<T> result_sink(to_caller /*destination*/) {
+    static_assert(sizeof(T) <= mailbox::result_bytes, "impel: a GPU algorithm's result may have at most 4096 bytes");
+    if (box().result == nullptr) {
+      box().result = device().allocate(options_.stream, mailbox::result_bytes, memory_kind::pinned);
+    }
+    return {static_cast<slot<T>*>(box().result)};
+  }
+
+  template <class Kernel>
+  void launch(index blocks, const Kernel& kernel) {
+    static_assert(Vendor::compiles_kernels || sizeof(Kernel) == 0,
+                  "impel: this call runs on the GPU, so its file needs the GPU's compiler (in CMake: impel_compile)");
+    static_assert(sizeof(typename Kernel::template storage<16>) <= 48 << 10 &&
+                      sizeof(typename Kernel::template storage<64>) <= 48 << 10,
+                  "impel: this element type is too large for a GPU algorithm");
+    if constexpr (Vendor::compiles_kernels) {
+      unfinished_ = true;
+      Vendor::launch(options_.stream, blocks, kernel, std::exchange(order_, launch_order::follows_ours));
+    }
+  }
+
+  void finish() {
+    if (unfinished_ && blocks()) Vendor::wait(options_.stream);
+    unfinished_ = false;
+    order_ = launch_order::first;
+  }
+  template <class T, class Sink>
+  void finish(const Sink& /*destination*/) {
+    finish();
+  }
+  template <class T>
+  T finish(to_caller /*destination*/) {
+    finish();
+    return static_cast<slot<T>*>(mailbox_->result)->value;
+  }
+
+ private:
+  device_state<Vendor>& device() {
+    if (device_ == nullptr) device_ = &device_state<Vendor>::of(options_.stream);
+    return *device_;
+  }
+
+  mailbox& box() {
+    if (mailbox_ == nullptr) mailbox_ = device().take_mailbox();
+    return *mailbox_;
+  }
+
+  board next_epoch() {
+    constexpr std::size_t bytes = mailbox::counter_bytes + mailbox::status_bytes;
+    mailbox& mine = box();
+    if (mine.board == nullptr) {
+      mine.board = static_cast<char*>(device().allocate(options_.stream, bytes, memory_kind::device));
+    }
+    if (mine.epoch == 0 || ++mine.epoch == 0) {
+      unfinished_ = true;
+      Vendor::clear(options_.stream, mine.board, bytes);
+      mine.epoch = 1;
+    }
+    return {reinterpret_cast<std::uint64_t*>(mine.board),
+            reinterpret_cast<std::uint64_t*>(mine.board + mailbox::counter_bytes), mine.epoch};
+  }
+
+  /// An exception is on its way out. Kernels may still use what is about to be given back, or have left counters set.
+  void abandon() noexcept {
+    if (mailbox_ != nullptr) mailbox_->epoch = 0;
+    try {
+      finish();
+    } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the first exception reports the fault
+    }
+  }
+
+  call_options<Vendor> options_;
+  device_state<Vendor>* device_ = nullptr;
+  mailbox* mailbox_ = nullptr;
+  scratch_block scratch_;
+  scratch_block board_;
+  launch_order order_ = launch_order::first;
+  bool unfinished_ = false;
 };
 
 }  // namespace detail::gpu

@@ -1,0 +1,184 @@
+// A stable sort of one tile on chip: each thread sorts a few keys in registers, then runs are merged by merge path.
+// Keys travel with their 16-bit position in the tile, and values move once, at the end.
+#pragma once
+
+#include "merge_tile.hpp"
+#include "rows.hpp"
+
+#ifndef SORT_THREADS
+#define SORT_THREADS 512
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <class Keys, class Values, class Compare>
+class block_sort {
+  using key = value_t<Keys>;
+  static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+  static constexpr bool has_values = !is_nowhere_v<Values>;
+  static constexpr bool is_checked = !is_trusted_order_v<Compare, key>;
+
+ public:
+  static constexpr int threads = widest_row <= 16 ? SORT_THREADS : 256;
+  static constexpr int items = odd_items(threads, widest_row, 46 << 10, widest_row <= 4 && !has_values ? 15 : 11);
+  static constexpr int tile = threads * items;
+
+  /// Sorts `count` (at most `tile`) rows from `first` on into the same rows of `to`, which may be `from`.
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, const rows<Keys, Values>& from, const rows<Keys, Values>& to,
+                                    index first, int count, const Compare& before) {
+    const Keys keys = rows_.template as<Keys>();
+    if (group.rank() == 0) contradictions_ = 0;
+    if (group.rank() == 0) gpu::prefetch(group, from.values, first, count, first + count);
+    gpu::copy_tile<key, threads, items>(group, count, shifted<Keys>{from.keys, first}, keys);
+    group.sync();
+    sort_staged(group, keys, count, before);
+
+    // Merges that contradict each other may have lost rows. Any order will do for such a comparator, so keep the old.
+    if (is_checked && contradictions_ != 0) {
+      for (int p = group.rank(); p < count; p += threads) from.copy(first + p, to, first + p);
+      return;
+    }
+    gpu::copy_tile<key, threads, items>(group, count, keys, shifted<Keys>{to.keys, first});
+    if constexpr (has_values) {
+      using value = value_t<Values>;
+      const Values values = rows_.template as<Values>();
+      group.sync();
+      gpu::copy_tile<value, threads, items>(group, count, shifted<Values>{from.values, first}, values);
+      group.sync();
+      const auto sorted_value = [&](int p) -> value { return values(positions_[p]); };
+      gpu::copy_tile<value, threads, items>(group, count, sorted_value, shifted<Values>{to.values, first});
+    }
+  }
+
+ private:
+  /// One thread's keys, and where in the tile each began.
+  struct share {
+    slot<key> keys[items];
+    int positions[items];
+    int first;
+    int count;
+  };
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void sort_staged(const Group& group, const Keys& keys, int count, const Compare& before) {
+    // A short tile is spread over all threads.
+    const int length = detail::divide_up(count, threads) | 1;
+    share own;
+    own.first = detail::smaller(group.rank() * length, count);
+    own.count = detail::smaller(length, count - own.first);
+    IMPEL_UNROLL
+    for (int k = 0; k < items; ++k) {
+      if (k < own.count) own.keys[k].put(keys(own.first + k));
+      own.positions[k] = own.first + k;
+    }
+    sort_share(own, length, before);
+
+    IMPEL_NO_UNROLL
+    for (int team = 2; team / 2 * length < count; team *= 2) {
+      stage(own, keys);
+      sync_team(group, team);
+      const int a_first = detail::smaller((group.rank() & -team) * length, count);
+      const int b_first = detail::smaller(a_first + team / 2 * length, count);
+      const int b_last = detail::smaller(a_first + team * length, count);
+      const int stop = merge_share(group, own, keys, a_first, b_first, b_last, before);
+      sync_team(group, team);
+      if (is_checked && own.first + length < b_last && stop != starts_[group.rank() + 1]) {
+        group.add_shared(&contradictions_, 1);
+      }
+    }
+    stage(own, keys);
+    group.sync();
+  }
+
+  /// Odd-even transposition: it swaps only neighbours, so it is stable.
+  static IMPEL_KERNEL_CODE void sort_share(share& own, int length, const Compare& before) {
+    IMPEL_NO_UNROLL
+    for (int round = 0; round < length; round += 2) {
+      IMPEL_UNROLL
+      for (int parity = 0; parity < 2; ++parity) {
+        IMPEL_UNROLL
+        for (int k = parity; k + 1 < items; k += 2) {
+          if (k + 1 < own.count && before(own.keys[k + 1].value, own.keys[k].value)) {
+            const key greater = own.keys[k].value;
+            own.keys[k].put(own.keys[k + 1].value);
+            own.keys[k + 1].put(greater);
+            const int position = own.positions[k];
+            own.positions[k] = own.positions[k + 1];
+            own.positions[k + 1] = position;
+          }
+        }
+      }
+    }
+  }
+
+  /// Takes this thread's share of the merge of two runs, and returns where it stopped in the first.
+  template <class Group>
+  IMPEL_KERNEL_CODE int merge_share(const Group& group, share& own, const Keys& keys, int a_first, int b_first,
+                                    int b_last, const Compare& before) {
+    const auto is_less = [&](key left, key right) { return before(left, right); };
+    if (b_first == b_last || !is_less(keys(b_first), keys(b_first - 1))) {  // already in order
+      if constexpr (is_checked) starts_[group.rank()] = 0;
+      return 0;
+    }
+    const int diagonal = own.first - a_first;
+    const int from_a = detail::merge_path(shifted<Keys>{keys, a_first}, b_first - a_first, shifted<Keys>{keys, b_first},
+                                          b_last - b_first, diagonal, before);
+    if constexpr (is_checked) starts_[group.rank()] = static_cast<std::uint16_t>(a_first + from_a);
+    return gpu::merge_serially<items>(keys, a_first + from_a, b_first, b_first + diagonal - from_a, b_last, own.count,
+                                      before, [&](int k, const key& taken, int position) {
+                                        own.keys[k].put(taken);
+                                        if constexpr (has_values) own.positions[k] = positions_[position];
+                                      });
+  }
+
+  IMPEL_KERNEL_CODE void stage(const share& own, const Keys& keys) {
+    IMPEL_UNROLL
+    for (int k = 0; k < items; ++k) {
+      if (k == own.count) break;
+      keys(own.first + k, own.keys[k].value);
+      if constexpr (has_values) positions_[own.first + k] = static_cast<std::uint16_t>(own.positions[k]);
+    }
+  }
+
+  template <class Group>
+  static IMPEL_KERNEL_CODE void sync_team(const Group& group, int team) {
+    if (team <= Group::width) {
+      group.sync_warp();
+    } else {
+      group.sync();
+    }
+  }
+
+  shared_rows<tile, Keys, Values> rows_;
+  std::uint16_t positions_[has_values ? tile : 1];
+  std::uint16_t starts_[threads];
+  std::uint32_t contradictions_;
+};
+
+template <class Keys, class Values, class Compare>
+struct block_sort_kernel {
+  using sorter = block_sort<Keys, Values, Compare>;
+  static constexpr int threads = sorter::threads;
+  static constexpr int resident_blocks = 1024 / threads;
+  static constexpr int tile = sorter::tile;
+  template <int Width>
+  using storage = sorter;
+
+  index n;
+  rows<Keys, Values> from;
+  rows<Keys, Values> to;
+  Compare before;
+  std::uint32_t* word_to_clear;  // for the kernels that follow; may be null
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
+    if (word_to_clear != nullptr && group.block() == 0 && group.rank() == 0) *word_to_clear = 0;
+    const index first = group.block() * tile;
+    sort(group, from, to, first, gpu::tile_count(n, first, tile), before);
+  }
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,288 @@
+// One pass of a radix sort, with one read and one write of each row: Adinets and Merrill, "Onesweep" (2022).
+//
+// A tile ranks its keys by digit, learns from earlier tiles where each of its bins continues, and goes through shared
+// memory so that every bin leaves as one contiguous write.
+#pragma once
+
+#include "../chain.hpp"
+#include "../rows.hpp"
+#include "plan.hpp"
+
+#ifndef RADIX_THREADS
+#define RADIX_THREADS 384
+#endif
+#ifndef RADIX_ITEMS
+#define RADIX_ITEMS 20
+#endif
+#ifndef RADIX_BLOCKS
+#define RADIX_BLOCKS 2
+#endif
+#ifndef RADIX_LOOK
+#define RADIX_LOOK 4
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu::radix {
+
+/// What a tile says about one bin. Each pass overwrites every word, so its parity is stamp enough and none is cleared.
+struct status {
+  static constexpr std::uint32_t stamp_bit = 1U << 31;
+  static constexpr std::uint32_t inclusive_bit = 1U << 30;  // the count covers all earlier tiles of the portion too
+  static constexpr std::uint32_t count_bits = inclusive_bit - 1;
+
+  static IMPEL_INLINE std::uint32_t stamp_of(int pass) { return pass % 2 == 0 ? stamp_bit : 0; }
+};
+
+/// The tiles of one launch: few enough that their counts fit in a status word.
+struct portion {
+  const plan* passes;
+  int pass;
+  index first;
+  std::uint32_t tiles;
+  std::uint32_t* ticket;
+  std::uint32_t* statuses;  // [tiles][bins]
+  index* bin_starts;        // [digits][bins], and after it those of the next portion
+};
+
+template <class Keys, class Values, class Encoder>
+struct pass_kernel {
+  using key = value_t<Keys>;
+  static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+  static constexpr int threads = RADIX_THREADS;
+  static constexpr int resident_blocks = RADIX_BLOCKS;
+  // Status words may add a tenth to scratch, which takes long tiles if rows are single bytes.
+  static constexpr int items =
+      row_bytes_v<Keys> + row_bytes_v<Values> == 1
+          ? 12288 / threads
+          : detail::smaller(RADIX_ITEMS, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
+  static constexpr int tile = threads * items;
+
+  template <int Width>
+  struct storage {
+    shared_rows<tile, Keys, Values> rows;
+    std::uint16_t counts[threads / Width][bins];  // of each warp; later, where its keys of each bin start in the tile
+    index offsets[bins];                          // from a position in the tile to one in the output
+    std::uint32_t sums[bins / Width];
+    std::uint32_t ticket;
+  };
+
+  index n;
+  two_sides<Keys, Values> sides;
+  Encoder encode;
+  portion work;
+  phase now;
+  int rows_in_use;  // of `items`: small inputs get small tiles, to occupy more multiprocessors
+  std::uint32_t blocks;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
+    if (work.pass >= work.passes->passes) return;
+    const int digit = work.passes->digit[work.pass];
+    const rows<Keys, Values> from = sides.side(work.pass);
+    const int size = threads * rows_in_use;
+    for (auto turn = static_cast<std::uint32_t>(group.block());; turn += blocks) {
+      if (group.rank() == 0) shared.ticket = now == phase::single_pass ? group.add(work.ticket, 1) : turn;
+      auto* counts = reinterpret_cast<std::uint64_t*>(shared.counts[group.warp()]);
+      IMPEL_UNROLL
+      for (int k = 0; k < bins / 4; k += Group::width) counts[k + group.lane()] = 0;
+      group.sync();
+      const std::uint32_t number = shared.ticket;
+      if (number >= work.tiles) return;
+      const index first = work.first + index{number} * size;
+      if (group.rank() == threads - 1) {
+        gpu::prefetch(group, from.values, first, size, n);
+#ifndef RADIX_NO_PREFETCH
+        gpu::prefetch(group, from.keys, first + index{blocks} * size / 2, size, n);
+#endif
+      }
+      const int count = gpu::tile_count(n, first, size);
+#ifndef RADIX_ONE_PATH
+      if (count == tile) {
+        sort_tile<true>(group, shared, digit, number, first, tile);
+      } else
+#endif
+      {
+        sort_tile<false>(group, shared, digit, number, first, count);
+      }
+      if (work.tiles <= blocks) return;
+    }
+  }
+
+ private:
+  template <bool Full, class Group>
+  IMPEL_KERNEL_CODE void sort_tile(const Group& group, storage<Group::width>& shared, int digit, std::uint32_t number,
+                                   index first, int count) const {
+    constexpr int width = Group::width;
+    const int shift = digit * digit_bits;
+    const rows<Keys, Values> from = sides.side(work.pass);
+    const rows<Keys, Values> to = sides.side(work.pass + 1);
+    const int warp_rows = Full ? items : rows_in_use;
+    const int own = group.warp() * width * warp_rows + group.lane();
+    const int own_rows = Full ? items : detail::smaller(detail::divide_up(count - own, width), warp_rows);
+    const auto bin_of = [&](const key& k) { return radix::digit_of(encode(k), shift); };
+    std::uint16_t* const counts = shared.counts[group.warp()];
+
+    slot<key> keys[items];
+    IMPEL_UNROLL
+    for (int row = 0; row < items; ++row) {
+      if (row < own_rows) keys[row].put(from.keys(first + own + row * width));
+    }
+
+    // Rank within the warp. Lanes past the end count as the last keys of the last bin, where they displace nothing.
+    int places[items];
+    IMPEL_UNROLL
+    for (int row = 0; row < items; ++row) {
+      if (row == warp_rows) break;
+      const std::uint32_t bin = row < own_rows ? bin_of(keys[row].value) : bins - 1;
+      const auto peers = group.template match<digit_bits>(bin);
+      places[row] = counts[bin] + Group::count(peers & group.lanes_below());
+      group.sync_warp();
+      if (peers >> group.lane() == 1) counts[bin] = static_cast<std::uint16_t>(places[row] + 1);
+      group.sync_warp();
+    }
+    group.sync();
+    const bin_share bin = lay_out_bins(group, shared, number, threads * warp_rows - count);
+    if (now == phase::publish) return;
+
+    const Keys staged_keys = shared.rows.template as<Keys>();
+    IMPEL_UNROLL
+    for (int row = 0; row < items; ++row) {
+      if (row < own_rows) staged_keys(places[row] += counts[bin_of(keys[row].value)], keys[row].value);
+    }
+    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
+    if constexpr (!is_nowhere_v<Values>) {
+      IMPEL_UNROLL
+      for (int row = 0; row < items; ++row) {
+        if (row < own_rows) values[row].put(from.values(first + own + row * width));
+      }
+    }
+    if (group.rank() < bins) shared.offsets[group.rank()] = find_start(group, digit, number, bin.count) - bin.start;
+    group.sync();
+
+    [[maybe_unused]] std::uint32_t packed_bins[detail::divide_up(items, 4)] = {};
+    IMPEL_UNROLL
+    for (int k = 0; k < items; ++k) {
+      const int p = k * threads + group.rank();
+      if (!Full && p >= count) break;
+      const key sorted = staged_keys(p);
+      packed_bins[k / 4] |= bin_of(sorted) << k % 4 * digit_bits;
+      to.keys(shared.offsets[bin_of(sorted)] + p, sorted);
+    }
+    if constexpr (!is_nowhere_v<Values>) {
+      const Values staged_values = shared.rows.template as<Values>();
+      group.sync();
+      IMPEL_UNROLL
+      for (int row = 0; row < items; ++row) {
+        if (row < own_rows) staged_values(places[row], values[row].value);
+      }
+      group.sync();
+      IMPEL_UNROLL
+      for (int k = 0; k < items; ++k) {
+        const int p = k * threads + group.rank();
+        if (!Full && p >= count) break;
+        const value_t<Values> sorted = staged_values(p);
+        to.values(shared.offsets[radix::digit_of(packed_bins[k / 4], k % 4 * digit_bits)] + p, sorted);
+      }
+    }
+  }
+
+  /// Of the bin whose number is the thread's rank.
+  struct bin_share {
+    std::uint32_t start;
+    std::uint32_t count;
+  };
+
+  /// Publishes the tile's counts, and turns each warp's into positions in the tile.
+  template <class Group>
+  IMPEL_KERNEL_CODE bin_share lay_out_bins(const Group& group, storage<Group::width>& shared, std::uint32_t number,
+                                           int padding) const {
+    constexpr int warps = threads / Group::width;
+    const int bin = group.rank();
+    bin_share share{0, 0};
+    if (bin < bins) {
+      IMPEL_UNROLL
+      for (int warp = 0; warp < warps; ++warp) share.count += shared.counts[warp][bin];
+      if (bin == bins - 1) share.count -= padding;
+      if (now != phase::resolve) group.store(status_of(number, bin), status::stamp_of(work.pass) | share.count);
+      share.start = gpu::running_sum(group, share.count) - share.count;
+      if (group.lane() == Group::width - 1) shared.sums[group.warp()] = share.start + share.count;
+    }
+    group.sync();
+    if (bin < bins) {
+      IMPEL_UNROLL
+      for (int warp = 0; warp < bins / Group::width - 1; ++warp)
+        share.start += warp < group.warp() ? shared.sums[warp] : 0;
+      std::uint32_t position = share.start;
+      IMPEL_UNROLL
+      for (int warp = 0; warp < warps; ++warp) {
+        const std::uint32_t count = shared.counts[warp][bin];
+        shared.counts[warp][bin] = static_cast<std::uint16_t>(position);
+        position += count;
+      }
+    }
+    group.sync();
+    return share;
+  }
+
+  /// Where the tile's keys of this thread's bin go. Looks back, several tiles at a time, to one with an inclusive
+  /// count.
+  template <class Group>
+  IMPEL_KERNEL_CODE index find_start(const Group& group, int digit, std::uint32_t number, std::uint32_t count) const {
+    const int bin = group.rank();
+    const std::uint32_t stamp = status::stamp_of(work.pass);
+    const index portion_start = work.bin_starts[digit * bins + bin];
+    std::uint32_t before = 0;
+    for (int earlier = static_cast<int>(number) - 1; earlier >= 0;) {
+      std::uint32_t words[RADIX_LOOK];
+      IMPEL_UNROLL
+      for (int k = 0; k < RADIX_LOOK; ++k)
+        words[k] = group.load(status_of(detail::larger(earlier - k, 0), bin)) ^ stamp;
+      IMPEL_UNROLL
+      for (const std::uint32_t word : words) {
+        if (earlier < 0 || (word & status::stamp_bit) != 0) break;
+        before += word & status::count_bits;
+        earlier = (word & status::inclusive_bit) != 0 ? -1 : earlier - 1;
+      }
+    }
+    group.store(status_of(number, bin), stamp | status::inclusive_bit | (before + count));
+    if (number == work.tiles - 1)
+      work.bin_starts[(digits_v<Encoder> + digit) * bins + bin] = portion_start + before + count;
+    return portion_start + before;
+  }
+
+  IMPEL_KERNEL_CODE std::uint32_t* status_of(std::uint32_t number, int bin) const {
+    return work.statuses + (number * bins + bin);
+  }
+};
+
+/// Multi-launch mode: block b makes the counts of bin b inclusive, so that no look-back has to wait.
+template <int Threads>
+struct link_kernel {
+  static constexpr int threads = Threads;
+  static constexpr int resident_blocks = 1;
+  template <int Width>
+  using storage = block_prefix<std::uint32_t, threads, Width>;
+
+  portion work;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& prefix) const {
+    if (work.pass >= work.passes->passes) return;
+    const index length = detail::divide_up<index>(work.tiles, threads);
+    const index first = group.rank() * length;
+    const index last = detail::smaller<index>(first + length, work.tiles);
+    std::uint32_t* const words = work.statuses + group.block();
+    slot<std::uint32_t> sum;
+    sum.put(0);
+    for (index tile = first; tile < last; ++tile) sum.value += words[tile * bins] & status::count_bits;
+    const auto from_zero = [](slot<std::uint32_t>& /*total*/) { return maybe<std::uint32_t>(0); };
+    std::uint32_t count = *prefix(group, sum, threads, known::plus{}, from_zero);
+    for (index tile = first; tile < last; ++tile) {
+      count += words[tile * bins] & status::count_bits;
+      words[tile * bins] = status::stamp_of(work.pass) | status::inclusive_bit | count;
+    }
+  }
+};
+
+}  // namespace detail::gpu::radix
+IMPEL_NAMESPACE_END

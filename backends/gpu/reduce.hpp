@@ -1,0 +1,249 @@
+// reduce, in one launch: each block reduces a tile, and the last to finish reduces their totals.
+//
+// The result is the fold of one node for each set bit of n (base/tree_order.hpp). Those are exactly the nodes that find
+// no right partner as the tree is built, so whoever holds one sets it aside, and one thread folds them at the end.
+#pragma once
+
+#include "../base/tree_order.hpp"
+#include "map.hpp"
+#include "prefix.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// Joins the nodes of a full tile.
+template <class Op>
+struct join_all {
+  const Op& op;
+
+  static IMPEL_KERNEL_CODE bool exists(int /*position*/) { return true; }
+  template <class T>
+  IMPEL_KERNEL_CODE void operator()(slot<T>& left, slot<T>& right, int /*first*/, int /*size*/, slot<T>& joined) const {
+    joined.put(op(left.value, right.value));
+  }
+};
+
+/// Joins the nodes of a tile of `count` elements, and sets the unpaired ones aside by level.
+template <class T, class Op>
+struct join_ragged {
+  const Op& op;
+  int count;
+  slot<T>* unpaired;
+
+  IMPEL_KERNEL_CODE bool exists(int position) const { return position < count; }
+  IMPEL_KERNEL_CODE void operator()(slot<T>& left, slot<T>& right, int first, int size, slot<T>& joined) const {
+    if (first + 2 * size <= count) {
+      joined.put(op(left.value, right.value));
+    } else if (first + size <= count) {
+      unpaired[detail::log2_of(size)].put(left.value);
+    }
+  }
+};
+
+/// A warp takes Rows rows, in each of which a lane takes Run consecutive elements.
+template <class T, int Threads, int Rows, int Run, int Width>
+class tile_reduction {
+  static constexpr int warps = Threads / Width;
+  static constexpr int row_size = Width * Run;
+  static constexpr int warp_size = Rows * row_size;
+
+ public:
+  /// This thread's node in each row. `run_at(p)` is the source from tile position p on.
+  template <class Group, class RunAt, class Join>
+  static IMPEL_KERNEL_CODE void load(const Group& group, const RunAt& run_at, const Join& join, slot<T> (&rows)[Rows]) {
+    const int own = group.warp() * warp_size + group.lane() * Run;
+    slot<T> items[Rows][Run];
+    IMPEL_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+      const auto run = run_at(own + row * row_size);
+      IMPEL_UNROLL
+      for (int k = 0; k < Run; ++k) {
+        if (join.exists(own + row * row_size + k)) (Run == 1 ? rows[row] : items[row][k]).put(run(k));
+      }
+    }
+    IMPEL_UNROLL
+    for (int row = 0; row < Rows; ++row) {
+      IMPEL_UNROLL
+      for (int size = 1; size < Run; size *= 2) {
+        IMPEL_UNROLL
+        for (int k = 0; k < Run; k += 2 * size) {
+          join(items[row][k], items[row][k + size], own + row * row_size + k, size,
+               2 * size == Run ? rows[row] : items[row][k]);
+        }
+      }
+    }
+  }
+
+  /// Leaves the tile's total, if it is full, in thread 0's rows[0].
+  template <class Group, class Join>
+  IMPEL_KERNEL_CODE void combine(const Group& group, const Join& join, slot<T> (&rows)[Rows]) {
+    const int lane = group.lane();
+    const int warp_first = group.warp() * warp_size;
+    // Partner lanes trade rows, each finishing half of them: Rows - 1 shuffles where row by row would take Rows log
+    // Rows.
+    IMPEL_UNROLL
+    for (int distance = 1; distance < Rows; distance *= 2) {
+      const bool upper = (lane & distance) != 0;
+      IMPEL_UNROLL
+      for (int pair = 0; pair < Rows / (2 * distance); ++pair) {
+        slot<T> left;
+        slot<T> right;
+        gpu::trade(group, distance, upper, rows[2 * pair], rows[2 * pair + 1], left, right);
+        const int row = 2 * distance * pair + (lane & (2 * distance - 1));
+        join(left, right, warp_first + row * row_size + (lane & -2 * distance) * Run, distance * Run, rows[pair]);
+      }
+    }
+    // Lane i now has part of row i % Rows.
+    slot<T>& node = rows[0];
+    IMPEL_UNROLL
+    for (int distance = Rows; distance < Width; distance *= 2) {
+      const int first = warp_first + lane % Rows * row_size + (lane & -Rows) * Run;
+      join_lanes(group, join, node, distance, (lane & (2 * distance - Rows)) == 0, first, distance * Run);
+    }
+    join_first_lanes<Rows>(group, join, node, warp_first, row_size);
+
+    if (lane == 0 && join.exists(warp_first + warp_size - 1)) totals_[group.warp()].put(node.value);
+    group.sync();
+    if (group.warp() != 0) return;
+    if (lane < warps && join.exists((lane + 1) * warp_size - 1)) node.put(totals_[lane].value);
+    join_first_lanes<warps>(group, join, node, 0, warp_size);
+  }
+
+ private:
+  template <class Group, class Join>
+  static IMPEL_KERNEL_CODE void join_lanes(const Group& group, const Join& join, slot<T>& node, int distance,
+                                           bool is_left, int first, int size) {
+    slot<T> right;
+    gpu::shuffle(group, node, group.lane() ^ distance, right);
+    if (is_left) join(node, right, first, size, node);
+  }
+
+  /// Joins the consecutive nodes of `size` elements that the first Lanes lanes hold.
+  template <int Lanes, class Group, class Join>
+  static IMPEL_KERNEL_CODE void join_first_lanes(const Group& group, const Join& join, slot<T>& node, int first,
+                                                 int size) {
+    const int lane = group.lane();
+    IMPEL_UNROLL
+    for (int distance = 1; distance < Lanes; distance *= 2) {
+      join_lanes(group, join, node, distance, lane < Lanes && lane % (2 * distance) == 0, first + lane * size,
+                 distance * size);
+    }
+  }
+
+  slot<T> totals_[warps];
+};
+
+template <class Source, class T, class Op, class Result>
+struct reduce_kernel {
+  static constexpr int threads = 256;
+  static constexpr int resident_blocks = 1;
+  // 128 bytes a thread (H100). Wide values take longer runs, to keep a tile's total within two bits an element.
+  static constexpr bool is_wide = sizeof(T) > widest_staged_value;
+  static constexpr int run = is_wide ? detail::ceil_power_of_two(static_cast<int>(sizeof(T) / 64 + 1))
+                                     : (streams<Source>::bytes == 0 ? 2 : run_length_v<Source>);
+  static constexpr int rows =
+      is_wide
+          ? 1
+          : detail::floor_power_of_two(detail::smaller(
+                8, 512 / (run * detail::larger<int>(4 * streams<Source>::bytes, detail::larger<int>(8, sizeof(T))))));
+  static constexpr int tile = threads * rows * run;
+  // Totals are few, so they need no vector loads.
+  static constexpr int total_run = is_wide ? 1 : sizeof(T) <= 8 ? 8 : 4;
+  static constexpr int total_tile = threads * total_run;
+
+  template <int Width>
+  struct storage {
+    tile_reduction<T, threads, rows, run, Width> elements;
+    tile_reduction<T, threads, 1, total_run, Width> totals;
+    bool is_last;
+  };
+
+  index n;
+  bool aligned;
+  Source source;
+  maybe<T> init;
+  Op op;
+  Result result;
+  slot<T>* totals;
+  slot<T>* unpaired;  // one for each bit of n
+  std::uint64_t* arrivals;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
+    reduce_tile(group, shared.elements);
+    if (!gpu::finishes_last(group, arrivals, detail::divide_up<index>(n, tile), shared.is_last)) return;
+    reduce_totals(group, shared.totals);
+    if (group.rank() != 0) return;
+    maybe<T> total = init;
+    IMPEL_NO_UNROLL
+    for (auto bits = static_cast<std::uint64_t>(n); bits != 0;) {
+      const int level = Group::highest(bits);
+      total.append(op, unpaired[level].value);
+      bits ^= std::uint64_t{1} << level;
+    }
+    result(0, *total);
+  }
+
+ private:
+  template <class Group, class Reduction>
+  IMPEL_KERNEL_CODE void reduce_tile(const Group& group, Reduction& reduction) const {
+    const index first = group.block() * tile;
+    const int count = gpu::tile_count(n, first, tile);
+    const auto unaligned_at = [&](int p) { return shifted<Source>{source, first + p}; };
+    slot<T> nodes[rows];
+    if (is_wide || count < tile) {
+      const join_ragged<T, Op> join{op, count, unpaired};
+      Reduction::load(group, unaligned_at, join, nodes);
+      reduction.combine(group, join, nodes);
+    } else if constexpr (!is_wide) {
+      const join_all<Op> join{op};
+      if (aligned) {
+        Reduction::load(group, [&](int p) { return gpu::aligned_from<run>(source, first + p); }, join, nodes);
+      } else {
+        Reduction::load(group, unaligned_at, join, nodes);
+      }
+      reduction.combine(group, join, nodes);
+    }
+    if (group.rank() == 0 && count == tile) totals[group.block()].put(nodes[0].value);
+  }
+
+  /// Reduces the totals in place, round by round, until all are set aside.
+  template <class Group, class Reduction>
+  IMPEL_KERNEL_CODE void reduce_totals(const Group& group, Reduction& reduction) const {
+    slot<T>* level = unpaired + detail::log2_of(tile);
+    IMPEL_NO_UNROLL
+    for (index left = n / tile; left > 0; left /= total_tile, level += detail::log2_of(total_tile)) {
+      IMPEL_NO_UNROLL
+      for (index first = 0; first < left; first += total_tile) {
+        const join_ragged<T, Op> join{op, gpu::tile_count(left, first, total_tile), level};
+        slot<T> nodes[1];
+        Reduction::load(group, [&](int p) { return memory<T>{&totals[first + p].value}; }, join, nodes);
+        reduction.combine(group, join, nodes);
+        if (group.rank() == 0 && join.count == total_tile) totals[first / total_tile].put(nodes[0].value);
+        group.sync();
+      }
+    }
+  }
+};
+
+template <class Vendor, class Source, class T, class Op, class Destination>
+auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
+            const Destination& destination) {
+  if (n == 0) return gpu::deliver_from_host(call, destination, *init);
+  const auto result = call.template result_sink<T>(destination);
+  using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
+  const index tiles = detail::divide_up<index>(n, kernel::tile);
+  slot<T>* totals = nullptr;
+  slot<T>* unpaired = nullptr;
+  call.take_scratch([&](arena& memory) {
+    totals = memory.take<slot<T>>(tiles);
+    unpaired = memory.take<slot<T>>(64);
+  });
+  std::uint64_t* arrivals = tiles > 1 ? call.take_board(1).counters : nullptr;
+  const bool aligned = gpu::has_aligned_runs<kernel::run>(source);
+  call.launch(tiles, kernel{n, aligned, source, init, op, result, totals, unpaired, arrivals});
+  return call.template finish<T>(destination);
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

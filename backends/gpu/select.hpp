@@ -1,0 +1,145 @@
+// select: a tile waits in registers, and a ballot for each row of a warp says where its elements go.
+//
+// In place this is safe in a single pass: a tile has loaded all of its input before it publishes, and writes only over
+// tiles that have published. Multi-launch mode has no such order, so there the first launch stashes the input.
+#pragma once
+
+#include "compaction.hpp"
+#include "map.hpp"
+
+#ifndef SELECT_BYTES
+#define SELECT_BYTES 96
+#endif
+#ifndef SELECT_BLOCKS
+#define SELECT_BLOCKS 4
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected, class Result>
+struct select_kernel {
+  using T = value_t<Source>;
+  static constexpr int threads = 256;
+  static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? SELECT_BLOCKS : 1;
+  static constexpr int rows = detail::larger(1, SELECT_BYTES / detail::larger<int>(sizeof(T), 4));
+  static constexpr int tile = threads * rows;
+
+  template <int Width>
+  struct storage {
+    compaction<threads, Width> outputs;
+    std::uint32_t ticket;
+  };
+
+  index n;
+  Source source;
+  Keep keep;
+  Kept kept;
+  Rejected rejected;
+  Result result;
+  chain<index> tiles;
+  void* verdicts;  // multi-launch mode: a bit for each element, so that none is tested twice
+  slot<T>* stash;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
+    constexpr int width = Group::width;
+    const index number = tiles.take_tile(group, shared.ticket, n, tile, source);
+    const int count = gpu::tile_count(n, number * tile, tile);
+    const int own = group.warp() * width * rows + group.lane();
+    const index first = number * tile + own;
+    const int own_rows = detail::clamped(detail::divide_up(count - own, width), 0, rows);
+
+    slot<T> items[rows];
+    const unsigned keeps = count == tile && tiles.current_phase() == phase::single_pass
+                               ? test_full<width>(first, items)
+                               : test_any(group, first, own_rows, items);
+    const int before_thread = shared.outputs.place(group, tiles, number, Group::count(keeps));
+    if (tiles.current_phase() == phase::publish) return;
+
+    const index before_tile = shared.outputs.before();
+    if (tiles.is_last(number) && group.rank() == 0) result(0, before_tile + shared.outputs.count());
+    const shifted<Kept> kept_here{kept, before_tile};
+    const shifted<Rejected> rejected_here{rejected, first - before_tile};
+    auto before_row = group.shuffle_word(static_cast<std::uint32_t>(before_thread), 0);
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      const bool is_kept = (keeps >> row & 1) != 0;
+      const auto lanes = group.ballot(is_kept);
+      const std::uint32_t place = before_row + Group::count(lanes & group.lanes_below());
+      if (is_kept) {
+        kept_here(place, items[row].value);
+      } else if (row < own_rows) {
+        rejected_here(row * width - static_cast<int>(place), items[row].value);
+      }
+      before_row += Group::count(lanes);
+    }
+  }
+
+ private:
+  /// Loads this thread's elements. Bit r of the result says whether the one in row r is kept.
+  template <int Width>
+  IMPEL_KERNEL_CODE unsigned test_full(index first, slot<T> (&items)[rows]) const {
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) items[row].put(source(first + row * Width));
+    unsigned keeps = 0;
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) keeps |= (keep(first + row * Width, items[row].value) ? 1U : 0U) << row;
+    return keeps;
+  }
+
+  /// The same for a ragged tile, and for either launch of multi-launch mode.
+  template <class Group>
+  IMPEL_KERNEL_CODE unsigned test_any(const Group& group, index first, int own_rows, slot<T> (&items)[rows]) const {
+    constexpr int width = Group::width;
+    const phase now = tiles.current_phase();
+    const bool is_stashed = Aliasing == aliasing::in_place && now == phase::resolve;
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      if (row < own_rows && is_stashed) items[row].put(stash[first + row * width].value);
+      if (row < own_rows && !is_stashed) items[row].put(source(first + row * width));
+    }
+    auto* const row_verdicts = static_cast<unsigned_of<width / 8>*>(verdicts);
+    unsigned keeps = 0;
+    if (now == phase::resolve) {
+      for (int row = 0; row < own_rows; ++row) {
+        keeps |= static_cast<unsigned>(row_verdicts[first / width + row] >> group.lane() & 1) << row;
+      }
+      return keeps;
+    }
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      if (row < own_rows) keeps |= (keep(first + row * width, items[row].value) ? 1U : 0U) << row;
+    }
+    if (now == phase::single_pass) return keeps;
+    IMPEL_UNROLL
+    for (int row = 0; row < rows; ++row) {
+      const auto lanes = static_cast<unsigned_of<width / 8>>(group.ballot((keeps >> row & 1) != 0));
+      if (row >= own_rows) continue;
+      if (group.lane() == 0) row_verdicts[first / width + row] = lanes;
+      if (Aliasing == aliasing::in_place) stash[first + row * width].put(items[row].value);
+    }
+    return keeps;
+  }
+};
+
+template <aliasing Aliasing, class Vendor, class Source, class Keep, class Kept, class Rejected, class Destination>
+auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep, const Kept& kept,
+            const Rejected& rejected, const Destination& destination) {
+  if (n == 0) return gpu::deliver_from_host(call, destination, n);
+  const auto result = call.template result_sink<index>(destination);
+  using kernel = select_kernel<Aliasing, Source, Keep, Kept, Rejected, std::decay_t<decltype(result)>>;
+  const chain<index> tiles(call, detail::divide_up<index>(n, kernel::tile), kernel::tile * streams<Source>::bytes);
+  kernel select{n, source, keep, kept, rejected, result, tiles, nullptr, nullptr};
+  if (tiles.current_phase() == phase::publish) {
+    call.take_scratch([&](arena& memory) {
+      select.verdicts = memory.take<std::uint64_t>(detail::divide_up<index>(n, 64));
+      select.stash = memory.take<slot<value_t<Source>>>(Aliasing == aliasing::in_place ? n : 0);
+    });
+  }
+  select.tiles.launch(call, select, known::plus{});
+  return call.template finish<index>(destination);
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,166 @@
+// The contiguous memory behind a view: how wide it is, whether it is aligned, and how to prefetch it.
+#pragma once
+
+#include "../base/segments.hpp"
+#include "../base/views.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// For a view of unknown structure.
+template <class View>
+struct streams {
+  /// The bytes of one element over all streams, and the fewest in any one.
+  static constexpr int bytes = 0;
+  static constexpr int narrowest = 1 << 30;
+
+  template <class F>
+  static IMPEL_INLINE void visit(const View& /*view*/, const F& /*f*/) {}
+
+  /// The view from `first` on, told that its runs of Run elements are aligned, so that the compiler joins their
+  /// accesses into 16-byte ones. Functors still get references to the elements themselves.
+  template <int Run>
+  static IMPEL_INLINE shifted<View> aligned(const View& view, index first) {
+    return {view, first};
+  }
+};
+
+template <class T, int Run>
+inline constexpr std::size_t run_alignment_v = detail::smaller<std::size_t>(16, (Run * sizeof(T)) & -(Run * sizeof(T)));
+
+template <class T>
+struct streams<memory<T>> {
+  static constexpr int bytes = sizeof(T);
+  static constexpr int narrowest = sizeof(T);
+
+  template <class F>
+  static IMPEL_INLINE void visit(const memory<T>& view, const F& f) {
+    f(view.data);
+  }
+  template <int Run>
+  static IMPEL_INLINE memory<T> aligned(const memory<T>& view, index first) {
+    return {static_cast<T*>(__builtin_assume_aligned(view.data + first, run_alignment_v<T, Run>))};
+  }
+};
+
+template <int Run, class View>
+IMPEL_INLINE auto aligned_from(const View& view, index first) {
+  return streams<View>::template aligned<Run>(view, first);
+}
+template <int Run, class View>
+using aligned_t = decltype(gpu::aligned_from<Run>(std::declval<View>(), 0));
+
+template <class... Views>
+struct streams_of_all {
+  static constexpr int bytes = (streams<Views>::bytes + ... + 0);
+  static constexpr int narrowest = [] {
+    int fewest = 1 << 30;
+    ((fewest = detail::smaller(fewest, streams<Views>::narrowest)), ...);
+    return fewest;
+  }();
+
+  template <class F, std::size_t... Positions>
+  static IMPEL_INLINE void visit_all(const members<std::index_sequence<Positions...>, Views...>& views, const F& f) {
+    (streams<Views>::visit(detail::view_at<Positions>(views), f), ...);
+  }
+  template <int Run, std::size_t... Positions>
+  static IMPEL_INLINE bundle<aligned_t<Run, Views>...> align_all(
+      const members<std::index_sequence<Positions...>, Views...>& views, [[maybe_unused]] index first) {
+    return {{gpu::aligned_from<Run>(detail::view_at<Positions>(views), first)}...};
+  }
+};
+
+template <class Function, class... Sources>
+struct streams<mapped<Function, Sources...>> : streams_of_all<Sources...> {
+  template <class F>
+  static IMPEL_INLINE void visit(const mapped<Function, Sources...>& view, const F& f) {
+    streams::visit_all(view.sources, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE mapped<Function, aligned_t<Run, Sources>...> aligned(const mapped<Function, Sources...>& view,
+                                                                           index first) {
+    return {view.f, streams::template align_all<Run>(view.sources, first)};
+  }
+};
+
+template <class Value, class Reference, class... Columns>
+struct streams<zipped<Value, Reference, Columns...>> : streams_of_all<Columns...> {
+  template <class F>
+  static IMPEL_INLINE void visit(const zipped<Value, Reference, Columns...>& view, const F& f) {
+    streams::visit_all(view.columns, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE zipped<Value, Reference, aligned_t<Run, Columns>...> aligned(
+      const zipped<Value, Reference, Columns...>& view, index first) {
+    return {streams::template align_all<Run>(view.columns, first)};
+  }
+};
+
+template <class Function, class Sink>
+struct streams<premapped<Function, Sink>> : streams_of_all<Sink> {
+  template <class F>
+  static IMPEL_INLINE void visit(const premapped<Function, Sink>& view, const F& f) {
+    streams<Sink>::visit(view.sink, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE premapped<Function, aligned_t<Run, Sink>> aligned(const premapped<Function, Sink>& view,
+                                                                        index first) {
+    return {view.f, gpu::aligned_from<Run>(view.sink, first)};
+  }
+};
+
+template <class View>
+struct streams<shifted<View>> : streams_of_all<View> {
+  template <class F>
+  static IMPEL_INLINE void visit(const shifted<View>& view, const F& f) {
+    streams<View>::visit(view.view, [&](auto* data) { f(data + view.offset); });
+  }
+  template <int Run>
+  static IMPEL_INLINE aligned_t<Run, View> aligned(const shifted<View>& view, index first) {
+    return gpu::aligned_from<Run>(view.view, view.offset + first);
+  }
+};
+
+template <class Keys, class Equal>
+struct streams<segment_heads<Keys, Equal>> : streams_of_all<Keys> {
+  template <class F>
+  static IMPEL_INLINE void visit(const segment_heads<Keys, Equal>& view, const F& f) {
+    streams<Keys>::visit(view.keys, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE shifted<segment_heads<Keys, Equal>> aligned(const segment_heads<Keys, Equal>& view, index first) {
+    return {view, first};
+  }
+};
+
+/// How many consecutive elements a thread takes: enough for a 16-byte access to the narrowest stream, within 64 bytes.
+template <class... Views>
+inline constexpr int run_length_v = [] {
+  using all = streams_of_all<Views...>;
+  if (all::bytes == 0) return 1;
+  return detail::floor_power_of_two(detail::smaller(detail::divide_up(16, all::narrowest), 64 / all::bytes));
+}();
+
+template <int Run, class View>
+bool has_aligned_runs(const View& view) {
+  bool aligned = true;
+  streams<View>::visit(view, [&](auto* data) {
+    aligned &=
+        reinterpret_cast<std::uintptr_t>(data) % run_alignment_v<std::remove_pointer_t<decltype(data)>, Run> == 0;
+  });
+  return aligned;
+}
+
+/// Asks for the elements from `first` on, at most `count` of them and none from `end` on. For one thread to call.
+template <class Group, class View>
+IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index first, int count, index end) {
+  if (first >= end) return;
+  const auto present = static_cast<int>(detail::smaller<index>(count, end - first));
+  streams<View>::visit(view, [&](auto* data) {
+    group.prefetch(const_cast<const void*>(static_cast<const volatile void*>(data + first)),
+                   present * static_cast<int>(sizeof(*data)));
+  });
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

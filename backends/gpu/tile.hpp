@@ -1,0 +1,157 @@
+// Tiles: moving one between memory and a block, and keeping it in shared memory.
+#pragma once
+
+#include "../base/columns.hpp"
+#include "../base/segments.hpp"
+#include "vocabulary.hpp"
+
+#ifdef IMPEL_TUNING
+extern "C" int impel_knob(const char* name, int fallback);
+#define KNOB(name, fallback) impel_knob(name, fallback)
+#else
+#define KNOB(name, fallback) (fallback)
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+struct no_storage {};
+
+/// Wider values stay in global memory: a tile of them would not fit on chip.
+inline constexpr std::size_t widest_staged_value = 32;
+
+/// The number of elements in the tile that starts at `first`.
+IMPEL_INLINE int tile_count(index n, index first, int tile) {
+  return static_cast<int>(detail::smaller<index>(tile, n - first));
+}
+
+/// sink(p, T(source(p))) for p < count, striped over the block, with up to Items loads a thread in flight.
+template <class T, int Threads, int Items, class Group, class Source, class Sink>
+IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& source, const Sink& sink) {
+  if (count == Threads * Items) {
+    slot<T> items[Items];
+    IMPEL_UNROLL
+    for (int k = 0; k < Items; ++k) items[k].put(source(k * Threads + group.rank()));
+    IMPEL_UNROLL
+    for (int k = 0; k < Items; ++k) sink(k * Threads + group.rank(), items[k].value);
+    return;
+  }
+  constexpr int batch = detail::smaller(Items, 4);
+  IMPEL_NO_UNROLL
+  for (int first = group.rank(); first < count; first += batch * Threads) {
+    slot<T> items[batch];
+    IMPEL_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (first + k * Threads < count) items[k].put(source(first + k * Threads));
+    }
+    IMPEL_UNROLL
+    for (int k = 0; k < batch; ++k) {
+      if (first + k * Threads < count) sink(first + k * Threads, items[k].value);
+    }
+  }
+}
+
+/// to(first + p, from(p)) for p < count. A premapped sink gathers, so its loads are batched like any others.
+template <int Threads, int Items, class Group, class From, class Sink>
+IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const Sink& to, index first) {
+  if constexpr (!is_nowhere_v<Sink>) {
+    gpu::copy_tile<value_t<From>, Threads, Items>(group, count, from, shifted<Sink>{to, first});
+  }
+}
+
+template <int Threads, int Items, class Group, class From, class F, class Sink>
+IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const premapped<F, Sink>& to,
+                                  index first) {
+  if constexpr (std::is_same_v<value_t<From>, index>) {
+    using T = value_t<F>;
+    if constexpr (sizeof(T) <= widest_sorted_value) {
+      const auto gathered = [&](int p) -> T { return to.f(from(p)); };
+      return gpu::copy_tile<T, Threads, Items>(group, count, gathered, shifted<Sink>{to.sink, first});
+    }
+  }
+  for (int p = group.rank(); p < count; p += Threads) to(first + p, from(p));
+}
+
+/// A tile in shared memory, padded so that neither striped access nor Items in a row for each thread has bank
+/// conflicts.
+template <class T, int Threads, int Items>
+class padded_tile {
+ public:
+  IMPEL_KERNEL_CODE const T& get(int thread, int k) const { return items_[thread * stride + k].value; }
+  IMPEL_KERNEL_CODE void set(int thread, int k, const T& value) { items_[thread * stride + k].put(value); }
+
+ private:
+  static constexpr int stride = Items + detail::larger(1, static_cast<int>(4 / sizeof(T)));
+  slot<T> items_[Threads * stride];
+};
+
+/// Flags apart from values, or each would cost the value's alignment.
+template <class T, int Threads, int Items>
+class padded_tile<flagged<T>, Threads, Items> {
+ public:
+  IMPEL_KERNEL_CODE flagged<T> get(int thread, int k) const { return {values_.get(thread, k), heads_.get(thread, k)}; }
+  IMPEL_KERNEL_CODE void set(int thread, int k, const flagged<T>& item) {
+    values_.set(thread, k, item.value);
+    heads_.set(thread, k, item.head);
+  }
+
+ private:
+  padded_tile<T, Threads, Items> values_;
+  padded_tile<bool, Threads, Items> heads_;
+};
+
+/// A padded tile as source and sink of the positions that a block's threads take in stripes.
+template <int Threads, int Items, class Tile>
+struct striped_view {
+  Tile& tile;
+
+  IMPEL_KERNEL_CODE decltype(auto) operator()(unsigned p) const { return tile.get(p / Items, p % Items); }
+  template <class T>
+  IMPEL_KERNEL_CODE void operator()(unsigned p, const T& value) const {
+    tile.set(p / Items, p % Items, value);
+  }
+};
+
+/// The same for one thread's own items.
+template <class Tile>
+struct own_view {
+  Tile& tile;
+  int thread;
+
+  IMPEL_KERNEL_CODE decltype(auto) operator()(int k) const { return tile.get(thread, k); }
+  template <class T>
+  IMPEL_KERNEL_CODE void operator()(int k, const T& value) const {
+    tile.set(thread, k, value);
+  }
+};
+
+/// Shared memory for Rows rows of any of several shapes of columns, one at a time. Rows is a multiple of 32.
+template <int Rows, class... Shapes>
+class shared_rows {
+ public:
+  template <class Columns>
+  IMPEL_KERNEL_CODE Columns as() {
+    unsigned char* next = bytes_;
+    return detail::repointed(Columns{}, [&](auto*& column) {
+      column = reinterpret_cast<std::remove_reference_t<decltype(column)>>(next);
+      next += Rows * sizeof(*column);
+    });
+  }
+
+ private:
+  static constexpr std::size_t row_bytes = [] {
+    std::size_t widest = 1;
+    ((widest = detail::larger(widest, row_bytes_v<Shapes>)), ...);
+    return widest;
+  }();
+  alignas(32) unsigned char bytes_[Rows * row_bytes];
+};
+
+/// One of two views, chosen pointer by pointer: indexing an array of them would put it in local memory.
+template <class Columns>
+IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b) {
+  return detail::repointed(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END
