@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/complex.hpp"
+#include "detail/config.h"

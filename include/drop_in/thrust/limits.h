@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/limits.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/optional.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/random.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/random/linear_congruential_engine.hpp"
+#include "../detail/config.h"

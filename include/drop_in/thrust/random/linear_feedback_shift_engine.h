@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/random/linear_feedback_shift_engine.hpp"
+#include "../detail/config.h"

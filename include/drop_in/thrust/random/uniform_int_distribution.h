@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/random/uniform_int_distribution.hpp"
+#include "../detail/config.h"

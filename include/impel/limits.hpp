@@ -1,0 +1,13 @@
+#pragma once
+
+#include <limits>
+
+#include "../../backends/base/config.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+/// std::numeric_limits under a name that users may specialise.
+template <class T>
+struct numeric_limits : std::numeric_limits<T> {};
+
+IMPEL_NAMESPACE_END

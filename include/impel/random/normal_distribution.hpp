@@ -1,0 +1,63 @@
+#pragma once
+
+#include <cmath>
+#include <limits>
+
+#include "../detail/distribution.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace random {
+
+/// The Gaussian distribution. Its numbers are Thrust's under the same compiler: the inverse error function of one draw
+/// under a compiler that has that function, and elsewhere the Box-Muller pair of two draws.
+template <class Real = double>
+class normal_distribution : public thrust::detail::distribution<normal_distribution<Real>, Real> {
+  using base = thrust::detail::distribution<normal_distribution, Real>;
+  friend base;
+  static constexpr Real largest = std::numeric_limits<Real>::max();
+
+ public:
+  IMPEL_HOST_DEVICE explicit normal_distribution(Real mean = 0, Real stddev = 1) : base(mean, stddev) {}
+  IMPEL_HOST_DEVICE explicit normal_distribution(const pair<Real, Real>& shape) : base(shape.first, shape.second) {}
+
+  IMPEL_HOST_DEVICE Real mean() const { return this->param().first; }
+  IMPEL_HOST_DEVICE Real stddev() const { return this->param().second; }
+  IMPEL_HOST_DEVICE Real min() const { return -largest; }
+  IMPEL_HOST_DEVICE Real max() const { return largest; }
+
+  /// Forgets the second number of a pair.
+  IMPEL_HOST_DEVICE void reset() { has_spare_ = false; }
+
+ private:
+  template <class Engine>
+  IMPEL_HOST_DEVICE Real draw(Engine& engine, Real centre, Real spread) {
+#if IMPEL_DETAIL_HAS_ERFCINV
+    // The upper half mirrors the lower, so that both tails are equally fine.
+    constexpr auto range = Engine::max - Engine::min;
+    constexpr auto step = static_cast<Real>(1 / static_cast<double>(range));
+    constexpr auto root_two = static_cast<Real>(1.4142135623730950488);
+    const auto drawn = engine() - Engine::min;
+    const bool upper = drawn > range / 2;
+    const Real tail = static_cast<Real>(upper ? range - drawn : drawn) * step + step / 2;
+    return centre + spread * (upper ? root_two : -root_two) * ::erfcinv(2 * tail);
+#else
+    has_spare_ = !has_spare_;
+    if (!has_spare_) return centre + spread * spare_;
+    constexpr Real turn = 2 * static_cast<Real>(3.14159265358979323846);
+    constexpr Real least = std::numeric_limits<Real>::epsilon() / 4;
+    const Real angle = turn * thrust::detail::draw_fraction<Real>(engine);
+    const Real fraction = 1 - thrust::detail::draw_fraction<Real>(engine);
+    const Real radius = std::sqrt(-2 * std::log(fraction > 0 ? fraction : least));  // rounding can yield 0
+    spare_ = radius * std::sin(angle);
+    return centre + spread * (radius * std::cos(angle));
+#endif
+  }
+
+  Real spare_ = 0;
+  bool has_spare_ = false;
+};
+
+}  // namespace random
+
+using random::normal_distribution;
+IMPEL_NAMESPACE_END

@@ -1,0 +1,76 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+#include "linear_congruential_engine.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace random {
+
+/// x[i] = (x[i - S] - x[i - R] - carry) mod 2^W (Marsaglia and Zaman, 1991). discard(n) takes n steps.
+/// Each word is seeded with one 31-bit draw, as in Thrust, so with W over 32 the sequence is not that of std::.
+template <class UInt, std::size_t W, std::size_t S, std::size_t R>
+class subtract_with_carry_engine : thrust::detail::random_state<subtract_with_carry_engine<UInt, W, S, R>> {
+ public:
+  using result_type = UInt;
+  static constexpr std::size_t word_size = W;
+  static constexpr std::size_t short_lag = S;
+  static constexpr std::size_t long_lag = R;
+  static constexpr UInt min = 0;
+  static constexpr UInt max = static_cast<UInt>(~std::uint64_t{0} >> (64 - W));
+  static constexpr UInt default_seed = 19780503;
+
+  IMPEL_HOST_DEVICE explicit subtract_with_carry_engine(UInt value = default_seed) { seed(value); }
+
+  IMPEL_HOST_DEVICE void seed(UInt value = default_seed) {
+    linear_congruential_engine<std::uint64_t, 40014, 0, 2147483563> source(value == 0 ? UInt{default_seed} : value);
+    for (UInt& word : history_) word = static_cast<UInt>(source() & max);
+    carry_ = history_[R - 1] == 0 ? 1 : 0;
+    oldest_ = 0;
+  }
+
+  IMPEL_HOST_DEVICE UInt operator()() {
+    const UInt recent = history_[oldest_ < S ? oldest_ + R - S : oldest_ - S];
+    const UInt old = history_[oldest_];
+    const UInt next = (recent - old - carry_) & max;
+    carry_ = recent < old || recent - old < carry_ ? 1 : 0;
+    history_[oldest_] = next;
+    oldest_ = oldest_ + 1 < R ? oldest_ + 1 : 0;
+    return next;
+  }
+
+  IMPEL_HOST_DEVICE void discard(unsigned long long count) {
+    for (; count != 0; --count) (*this)();
+  }
+
+  friend IMPEL_HOST_DEVICE bool operator==(const subtract_with_carry_engine& a, const subtract_with_carry_engine& b) {
+    for (std::size_t i = 0; i < R; ++i) {
+      if (a.history_[(a.oldest_ + i) % R] != b.history_[(b.oldest_ + i) % R]) return false;
+    }
+    return a.carry_ == b.carry_;
+  }
+
+ private:
+  friend thrust::detail::random_state<subtract_with_carry_engine>;
+
+  template <class Visit>
+  void visit_state(const Visit& visit) {
+    for (std::size_t i = 0; i < R; ++i) visit(history_[(oldest_ + i) % R]);
+    visit(carry_);
+  }
+
+  UInt history_[R];  // a ring
+  unsigned oldest_;
+  unsigned carry_;
+};
+
+using ranlux24_base = subtract_with_carry_engine<std::uint32_t, 24, 10, 24>;
+using ranlux48_base = subtract_with_carry_engine<std::uint64_t, 48, 5, 12>;
+
+}  // namespace random
+
+using random::ranlux24_base;
+using random::ranlux48_base;
+using random::subtract_with_carry_engine;
+IMPEL_NAMESPACE_END
