@@ -1,0 +1,93 @@
+// The frontend's share of the configuration: the host system, the source of tuples, and global constants.
+#pragma once
+
+#include <cstddef>
+#include <type_traits>
+#include <utility>
+
+#include "../../../backends/base/config.hpp"
+
+#if IMPEL_DETAIL_DROP_IN && defined(THRUST_VERSION) && !defined(IMPEL_DETAIL_OWNS_THRUST_VERSION)
+#error "impel: another Thrust was included first. Put impel's include/drop_in ahead of it on the include path, with -I"
+#endif
+
+// ---- What `host` means. It is serial unless IMPEL_HOST_BACKEND or THRUST_HOST_SYSTEM says otherwise.
+
+#if IMPEL_DETAIL_DROP_IN
+#define THRUST_HOST_SYSTEM_CPP 1
+#define THRUST_HOST_SYSTEM_OMP 2
+#define THRUST_HOST_SYSTEM_TBB 3
+#endif
+
+#ifndef IMPEL_HOST_BACKEND
+#if IMPEL_DETAIL_DROP_IN && defined(THRUST_HOST_SYSTEM) && THRUST_HOST_SYSTEM == THRUST_HOST_SYSTEM_OMP
+#define IMPEL_HOST_BACKEND IMPEL_BACKEND_OMP
+#elif IMPEL_DETAIL_DROP_IN && defined(THRUST_HOST_SYSTEM) && THRUST_HOST_SYSTEM == THRUST_HOST_SYSTEM_TBB
+#define IMPEL_HOST_BACKEND IMPEL_BACKEND_TBB
+#else
+#define IMPEL_HOST_BACKEND IMPEL_BACKEND_SEQ
+#endif
+#endif
+
+// ---- Whether tuple and pair are libcu++'s, so that they mix with cuda::std::get and its kin.
+
+#ifndef IMPEL_USE_LIBCUDACXX
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA && __has_include(<cuda/std/tuple>)
+#define IMPEL_USE_LIBCUDACXX 1
+#else
+#define IMPEL_USE_LIBCUDACXX 0
+#endif
+#endif
+
+// An empty object, such as a policy or a placeholder, that kernels may take by reference.
+#if defined(__NVCC__) && IMPEL_DETAIL_DEVICE_PASS
+#define IMPEL_DETAIL_CONSTANT [[maybe_unused]] static constexpr IMPEL_DEVICE
+#else
+#define IMPEL_DETAIL_CONSTANT inline constexpr
+#endif
+
+// std::forward and std::move are host functions to a GPU compiler.
+#define IMPEL_DETAIL_FORWARD(value) static_cast<decltype(value)&&>(value)
+
+IMPEL_NAMESPACE_BEGIN
+
+/// In place of a template argument: work it out from the others.
+struct use_default {};
+
+namespace detail {
+
+template <class T>
+using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
+
+template <class T, class Default>
+using or_default_t = std::conditional_t<std::is_same_v<T, use_default>, Default, T>;
+
+/// Like or_default_t, for a default that cannot always be computed.
+template <class T, template <class...> class Default, class... Args>
+struct or_computed {
+  using type = T;
+};
+template <template <class...> class Default, class... Args>
+struct or_computed<use_default, Default, Args...> {
+  using type = Default<Args...>;
+};
+template <class T, template <class...> class Default, class... Args>
+using or_computed_t = typename or_computed<T, Default, Args...>::type;
+
+template <class Void, template <class...> class Expression, class... Args>
+inline constexpr bool detects_v = false;
+template <template <class...> class Expression, class... Args>
+inline constexpr bool detects_v<std::void_t<Expression<Args...>>, Expression, Args...> = true;
+
+/// Whether Expression<Args...> is well formed.
+template <template <class...> class Expression, class... Args>
+inline constexpr bool is_detected_v = detects_v<void, Expression, Args...>;
+
+template <bool Condition>
+using require = std::enable_if_t<Condition, int>;
+
+template <class...>
+inline constexpr bool never_v = false;
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

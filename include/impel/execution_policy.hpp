@@ -1,0 +1,21 @@
+// `host`, `device` and `seq`: an algorithm's optional first argument, which says where it runs.
+#pragma once
+
+#include "detail/systems.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+using host_t = host_system::par_t;
+using device_t = device_system::par_t;
+}  // namespace detail
+
+/// Bases for a user's own policy, which behaves as `host` or `device` does except in the algorithms that it overloads.
+template <class Derived>
+struct host_execution_policy : detail::host_system::execution_policy<Derived> {};
+template <class Derived>
+struct device_execution_policy : detail::device_system::execution_policy<Derived> {};
+
+IMPEL_DETAIL_CONSTANT detail::host_t host{};
+IMPEL_DETAIL_CONSTANT detail::device_t device{};
+
+IMPEL_NAMESPACE_END

@@ -1,0 +1,165 @@
+// transform_iterator: f(x) for each element x of a range, computed when it is read.
+#pragma once
+
+#include "../detail/lower.hpp"
+#include "../functional.hpp"
+#include "detail/held_functor.hpp"
+#include "iterator_adaptor.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+template <class F, class Iterator, class Reference = use_default, class Value = use_default>
+class transform_iterator;
+
+namespace detail {
+
+template <class F, class Argument>
+using call_t = decltype(std::declval<F&>()(std::declval<Argument>()));
+
+/// A functor is given a const value if it accepts one. Otherwise it gets the element itself, which it may modify.
+template <class F, class Value>
+inline constexpr bool takes_value_v = is_detected_v<call_t, F, const Value&>;
+
+/// These hand back their argument, which may be a temporary, so their results are copied.
+template <class F>
+inline constexpr bool echoes_argument_v = functional::is_actor_v<F>;
+template <class T>
+inline constexpr bool echoes_argument_v<identity<T>> = true;
+#if IMPEL_USE_LIBCUDACXX
+template <>
+inline constexpr bool echoes_argument_v<::cuda::std::identity> = true;
+#endif
+
+template <class F, class Iterator>
+struct transform_result {
+ private:
+  using value = iterator_value_t<Iterator>;
+  using result =
+      call_t<F,
+             std::conditional_t<is_detected_v<call_t, F, value>, value, unwrapped_t<iterator_reference_t<Iterator>>&>>;
+
+ public:
+  using type = std::conditional_t<echoes_argument_v<F>, remove_cvref_t<result>, result>;
+};
+template <class F, class Iterator>
+using transform_result_t = typename transform_result<F, Iterator>::type;
+
+template <class F, class Iterator, class Reference, class Value,
+          class Result = or_computed_t<Reference, transform_result_t, F, Iterator>>
+using transform_base_t =
+    iterator_adaptor<transform_iterator<F, Iterator, Reference, Value>, Iterator,
+                     or_default_t<Value, remove_cvref_t<Result>>, use_default, use_default, Result>;
+
+}  // namespace detail
+
+/// If `f` returns a mutable reference, the iterator can be written through.
+template <class F, class Iterator, class Reference, class Value>
+class transform_iterator : public detail::transform_base_t<F, Iterator, Reference, Value> {
+ public:
+  using super_t = detail::transform_base_t<F, Iterator, Reference, Value>;
+
+  transform_iterator() = default;
+  IMPEL_INLINE transform_iterator(const Iterator& base, F f) : super_t(base), f_(f) {}
+  IMPEL_INLINE explicit transform_iterator(const Iterator& base) : super_t(base), f_(F()) {}
+  template <class OtherF, class Other, class OtherReference, class OtherValue,
+            detail::require<std::is_convertible_v<Other, Iterator> && std::is_convertible_v<OtherF, F>> = 0>
+  IMPEL_INLINE transform_iterator(const transform_iterator<OtherF, Other, OtherReference, OtherValue>& other)
+      : super_t(other.base()), f_(other.functor()) {}
+
+  IMPEL_INLINE F functor() const { return f_.get(); }
+
+ private:
+  friend class iterator_core_access;
+
+  IMPEL_INLINE typename super_t::reference dereference() const {
+    using value = iterator_value_t<Iterator>;
+    using reference = typename super_t::reference;
+    if constexpr (detail::takes_value_v<F, value>) {
+      const value& element = *this->base();
+      return f_.get()(element);
+    } else if constexpr (std::is_reference_v<reference> ||
+                         !detail::is_wrapped_reference<iterator_reference_t<Iterator>>::value) {
+      auto&& element = detail::unwrap(*this->base());
+      return f_.get()(element);
+    } else {
+      value copy = *this->base();  // the host cannot bind a reference to device memory
+      return f_.get()(copy);
+    }
+  }
+
+  detail::held_functor<F> f_;
+};
+
+template <class F, class Iterator>
+IMPEL_INLINE transform_iterator<F, Iterator> make_transform_iterator(Iterator base, F f) {
+  return transform_iterator<F, Iterator>(base, f);
+}
+
+namespace detail {
+
+/// Calls `wrapped`, which holds an F, with the argument that the iterator would give.
+template <class F, class Value, class Wrapped>
+struct on_element {
+  Wrapped wrapped;
+
+  template <class Element>
+  IMPEL_INLINE decltype(auto) operator()(Element&& element) const {
+    if constexpr (takes_value_v<F, Value>) {
+      const Value& value = element;
+      return wrapped(value);
+    } else {
+      return wrapped(element);
+    }
+  }
+};
+
+/// Like `mapped`, for a functor whose result refers to an element elsewhere.
+template <class Value, class F, class Source>
+struct projected {
+  using value_type = Value;
+  F f;
+  Source source;
+
+  IMPEL_INLINE decltype(auto) operator()(index i) const { return detail::unwrap(f(source(i))); }
+  template <class U>
+  IMPEL_INLINE void operator()(index i, U&& value) const {
+    (*this)(i) = static_cast<U&&>(value);
+  }
+};
+
+/// Whether only device code can learn what F returns.
+#ifdef __CUDACC_EXTENDED_LAMBDA__
+template <class F>
+inline constexpr bool hides_result_v = __nv_is_extended_device_lambda_closure_type(F);
+#else
+template <class F>
+inline constexpr bool hides_result_v = false;
+#endif
+
+template <class F, class Iterator, class Reference, class Value>
+struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
+  using iterator = transform_iterator<F, Iterator, Reference, Value>;
+  using reference = typename iterator::reference;
+  using value = typename iterator::value_type;
+  static constexpr bool is_hidden = hides_result_v<F> && std::is_same_v<Reference, use_default>;
+  static constexpr bool is_writable =
+      std::is_lvalue_reference_v<reference> && !std::is_const_v<std::remove_reference_t<reference>>;
+
+  template <class Backend>
+  static IMPEL_INLINE auto apply(const Backend& backend, const iterator& transformed) {
+    // Any other reference may be to a temporary argument.
+    using result =
+        std::conditional_t<is_hidden, deduced, std::conditional_t<is_writable, reference, remove_cvref_t<reference>>>;
+    using function = on_element<F, iterator_value_t<Iterator>, function_for<Backend, result, F>>;
+    const function f{{transformed.functor()}};
+    if constexpr (is_hidden || (std::is_same_v<result, value> && !is_wrapped_reference<result>::value)) {
+      return detail::map_over(f, detail::lower_part(backend, transformed.base()));
+    } else {
+      return projected<value, function, lowered_part_t<Backend, Iterator>>{
+          f, detail::lower_part(backend, transformed.base())};
+    }
+  }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

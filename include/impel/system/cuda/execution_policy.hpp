@@ -1,0 +1,13 @@
+// cuda::par: an NVIDIA GPU. The names live in cuda_cub, as Thrust's do, because programs add overloads there.
+#pragma once
+
+#include "../../../../backends/cuda/vendor.hpp"
+#include "../gpu_system.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace cuda_cub {
+using vendor = impel::detail::cuda::vendor;
+}  // namespace cuda_cub
+
+IMPEL_DETAIL_GPU_SYSTEM(cuda, cuda_cub)
+IMPEL_NAMESPACE_END

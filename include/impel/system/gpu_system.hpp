@@ -1,0 +1,112 @@
+// The names that every GPU system has, and the state that its policies carry.
+#pragma once
+
+#include "../../../backends/gpu/backend.hpp"
+#include "../detail/policy.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Vendor>
+void apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
+
+/// A policy with a stream and a mode. Each setter returns a changed copy.
+template <class Derived, class Base, class Vendor, gpu::completion Ends>
+class stream_policy : public Base {
+ public:
+  using vendor_type = Vendor;
+
+  stream_policy(typename Vendor::stream stream = Vendor::default_stream()) : stream_(stream) {}
+
+  Derived on(const typename Vendor::stream& stream) const { return with(stream, mode_); }
+  /// No block waits for another. Results have the same bits in both modes.
+  Derived multi_launch() const { return with(stream_, gpu::progress::multi_launch); }
+  Derived single_pass() const { return with(stream_, gpu::progress::single_pass); }
+
+ private:
+  Derived with(const typename Vendor::stream& stream, gpu::progress mode) const {
+    Derived changed = static_cast<const Derived&>(*this);
+    static_cast<stream_policy&>(changed).stream_ = stream;
+    static_cast<stream_policy&>(changed).mode_ = mode;
+    return changed;
+  }
+
+  friend typename Vendor::stream get_stream(const stream_policy& policy) { return policy.stream_; }
+  friend void apply_call_options(const stream_policy& policy, gpu::call_options<Vendor>& options) {
+    options.ends = Ends;
+    options.mode = policy.mode_;
+  }
+
+  typename Vendor::stream stream_;
+  gpu::progress mode_ = gpu::progress::device_default;
+};
+
+/// par and par_nosync. They hold nothing, so that they can be constants, and turn into an `OnStream` when given state.
+template <class Base, class OnStream, template <class> class OnStreamBase>
+struct stateless_policy : Base, allocator_aware_execution_policy<OnStreamBase> {
+  using stream_attachment_type = OnStream;
+
+  OnStream on(const typename OnStream::vendor_type::stream& stream) const { return OnStream(stream); }
+  OnStream multi_launch() const { return OnStream().multi_launch(); }
+  OnStream single_pass() const { return OnStream().single_pass(); }
+
+  friend void apply_call_options(const stateless_policy& /*policy*/,
+                                 gpu::call_options<typename OnStream::vendor_type>& options) {
+    apply_call_options(OnStream(options.stream), options);
+  }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
+#define IMPEL_DETAIL_GPU_POLICY(par, on_stream, ends)                                                          \
+  template <class Derived>                                                                                     \
+  struct on_stream##_base : impel::detail::stream_policy<Derived, execution_policy<Derived>, vendor,           \
+                                                         impel::detail::gpu::completion::ends> {               \
+    using on_stream##_base::stream_policy::stream_policy;                                                      \
+  };                                                                                                           \
+  struct on_stream : on_stream##_base<on_stream> {                                                             \
+    using on_stream##_base<on_stream>::on_stream##_base;                                                       \
+  };                                                                                                           \
+  struct par##_t : impel::detail::stateless_policy<execution_policy<par##_t>, on_stream, on_stream##_base> {}; \
+  IMPEL_DETAIL_CONSTANT par##_t par{};
+
+/// Defines tag, execution_policy, par, par_nosync and stream(policy) in `home`, which already names its `vendor`, and
+/// makes them visible in system::name and impel::name. A user's policy chooses its stream by overloading get_stream.
+#define IMPEL_DETAIL_GPU_SYSTEM(name, home)                                                                          \
+  namespace home {                                                                                                   \
+  struct tag;                                                                                                        \
+  template <class Derived>                                                                                           \
+  struct execution_policy                                                                                            \
+      : impel::detail::system_policy<tag, impel::detail::gpu::backend<vendor>, impel::execution_policy<Derived>> {}; \
+  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> {};    \
+  IMPEL_DETAIL_GPU_POLICY(par, execute_on_stream, blocking)                                                          \
+  IMPEL_DETAIL_GPU_POLICY(par_nosync, execute_on_stream_nosync, queued)                                              \
+  inline vendor::stream default_stream() { return vendor::default_stream(); }                                        \
+  template <class Derived>                                                                                           \
+  vendor::stream get_stream(execution_policy<Derived>& /*policy*/) {                                                 \
+    return vendor::default_stream();                                                                                 \
+  }                                                                                                                  \
+  template <class Derived>                                                                                           \
+  vendor::stream stream(const execution_policy<Derived>& policy) {                                                   \
+    return get_stream(impel::detail::derived_cast(impel::detail::strip_const(policy)));                              \
+  }                                                                                                                  \
+  template <class Derived>                                                                                           \
+  void synchronize(const execution_policy<Derived>& policy) {                                                        \
+    vendor::wait(home::stream(policy));                                                                              \
+  }                                                                                                                  \
+  }                                                                                                                  \
+  namespace system::name {                                                                                           \
+  using namespace impel::home;                                                                                       \
+  namespace detail {                                                                                                 \
+  using impel::home::execution_policy;                                                                               \
+  using impel::home::par_nosync_t;                                                                                   \
+  using impel::home::par_t;                                                                                          \
+  using impel::home::tag;                                                                                            \
+  }                                                                                                                  \
+  }                                                                                                                  \
+  namespace name {                                                                                                   \
+  using namespace system::name;                                                                                      \
+  }
+// NOLINTEND(bugprone-macro-parentheses)
