@@ -1,0 +1,52 @@
+// The loop around most tests: every size, aligned or not, under each progress mode.
+#pragma once
+
+#include <impel/execution_policy.hpp>
+
+#include "guarded.hpp"
+#include "sizes.hpp"
+#include "values.hpp"
+
+namespace support {
+
+using policy = decltype(impel::device.multi_launch());
+
+/// Calls f(policy) for each way in which this backend's tiles can learn what came before them.
+template <class F>
+void for_each_mode(const F& f) {
+  for (int mode = 0; mode < (on_gpu ? 2 : 1); ++mode) {
+    INFO("mode: ", std::string(mode == 0 ? "single pass" : "multi-launch"));
+    f(mode == 0 ? impel::device.single_pass() : impel::device.multi_launch());
+  }
+}
+
+/// One size, with a generator that depends on nothing else.
+struct trial {
+  std::size_t n;
+  generator random{n};
+  bool aligned = random.below(2) == 0;
+
+  /// How far past an aligned address the next range starts. Half of all trials keep every range aligned.
+  std::size_t offset() { return aligned ? 0 : random.below(17); }
+
+  template <class T>
+  guarded<T> input(const std::vector<T>& items) {
+    return guarded<T>(items, offset());
+  }
+  template <class T>
+  guarded<T> output() {
+    return guarded<T>(n, offset());
+  }
+};
+
+/// Calls f(trial) for each size that suits elements of type T.
+template <class T, class F>
+void sweep(const F& f, std::size_t largest = 5'000'000) {
+  for (const std::size_t n : sizes_for(sizeof(T), largest)) {
+    trial each{n};
+    INFO("n: ", n, ", aligned: ", each.aligned, ", IMPEL_TEST_SEED=", suite_seed());
+    f(each);
+  }
+}
+
+}  // namespace support
