@@ -1,0 +1,22 @@
+// What the CPU backend asks of a threading library. An executor is a type with two static functions:
+//
+//   int concurrency()                     how many tasks can run at once, for a call from this thread
+//   void run(int tasks, task_function f)  calls f.call(f.context, t) for each t in [0, tasks), and returns when all
+//   have
+//
+// Tasks never throw and never wait on each other, so they may run in any order on any number of threads. Where it can,
+// an executor gives task t to the same thread each time: that thread's cache holds what the task read last.
+#pragma once
+
+#include "../base/config.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+struct task_function {
+  void (*call)(void* context, int task) noexcept;
+  void* context;
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

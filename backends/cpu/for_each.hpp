@@ -1,0 +1,85 @@
+// for_each_index and map.
+#pragma once
+
+#include <chrono>
+#include <cstring>
+
+#include "../base/views.hpp"
+#include "team.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+using range_function = void (*)(const void* body, range part);
+
+/// A short range starts on the calling thread, and is shared out only if its elements turn out to be slow.
+inline void run_short_range(const team& workers, index n, range_function call, const void* body) {
+  using clock = std::chrono::steady_clock;
+  constexpr std::chrono::microseconds patience{200};
+  const clock::time_point start = clock::now();
+  index done = 0;
+  do {
+    const index next = detail::smaller(4 * done + 1, n);
+    call(body, {done, next});
+    done = next;
+    if (done == n) return;
+  } while (clock::now() - start < patience);
+
+  const index parts = detail::smaller(n - done, index{8} * workers.size());
+  workers.deal(parts, [&](int /*worker*/, index part) {
+    const range rest = cpu::share(n - done, part, parts);
+    call(body, {done + rest.first, done + rest.last});
+  });
+}
+
+inline void run_range(const team& workers, index n, range_function call, const void* body) {
+  constexpr index shortest_shared = 1 << 13;
+  constexpr index granule = 64;  // so that no two tasks write to one cache line
+  if (workers.size() == 1 || n <= 1) return call(body, {0, n});
+  if (n < shortest_shared) return cpu::run_short_range(workers, n, call, body);
+
+  // Long ranges make several tasks for each worker, which lets an executor that steals even out unequal elements.
+  const int tasks = workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
+  workers.run(tasks, [=](int task) {
+    const range granules = cpu::share(detail::divide_up(n, granule), task, tasks);
+    if (granules.size() > 0) call(body, {granules.first * granule, detail::smaller(granules.last * granule, n)});
+  });
+}
+
+/// Calls body(range) for ranges that cover [0, n).
+template <class Body>
+void for_each_range(const team& workers, index n, const Body& body) {
+  const range_function call = [](const void* erased, range part) { (*static_cast<const Body*>(erased))(part); };
+  if (n > 0) cpu::run_range(workers, n, call, &body);
+}
+
+// Here and in every primitive, a task copies its views: the compiler then knows that no store can change them.
+
+template <class F>
+void for_each_index(const team& workers, index n, const F& f) {
+  cpu::for_each_range(workers, n, [&](range part) {
+    const F local = f;
+    for (index i = part.first; i < part.last; ++i) local(i);
+  });
+}
+
+template <class Source, class Sink>
+void map_range(range part, Source source, Sink sink) {
+  for (index i = part.first; i < part.last; ++i) sink(i, source(i));
+}
+
+template <class From, class T,
+          std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivial_v<T> &&
+                               std::is_trivially_assignable_v<T&, From&>,
+                           int> = 0>
+void map_range(range part, memory<From> source, memory<T> sink) {
+  std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
+}
+
+template <class Source, class Sink>
+void map(const team& workers, index n, const Source& source, const Sink& sink) {
+  cpu::for_each_range(workers, n, [&](range part) { cpu::map_range(part, source, sink); });
+}
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,86 @@
+// A predicate's answers as bits. The tests vectorise, and acting on the bits mispredicts once a word, not once an
+// element.
+#pragma once
+
+#include <cstring>
+
+#include "team.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+using mark_word = std::uint64_t;
+inline constexpr int marks_per_word = 64;
+
+/// Bit k is byte k, each 0 or 1.
+inline mark_word pack_marks(const unsigned char* bytes) {
+  // The product moves the low bit of each of eight bytes into the top byte.
+  constexpr mark_word gather = __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__ ? 0x0102040810204080 : 0x8040201008040201;
+  mark_word word = 0;
+#pragma GCC unroll 8
+  for (int k = 0; k < marks_per_word; k += 8) {
+    mark_word eight = 0;
+    std::memcpy(&eight, bytes + k, sizeof(eight));
+    word |= (eight * gather >> 56) << k;
+  }
+  return word;
+}
+
+/// Sets a bit for each i in `chunk` where test(i) holds, and returns how many.
+template <class Test>
+index mark(range chunk, Test test, mark_word* words) {
+  index count = 0;
+  for (index first = chunk.first; first < chunk.last; first += marks_per_word) {
+    mark_word word = 0;
+    // Tests that compare neighbours treat element 0 apart. Knowing that it is not here lets the compiler drop that.
+    if (first > 0 && chunk.last - first >= marks_per_word) {
+      unsigned char bytes[marks_per_word];
+      for (int k = 0; k < marks_per_word; ++k) bytes[k] = test(first + k) ? 1 : 0;
+      word = cpu::pack_marks(bytes);
+    } else {
+      const index last = detail::smaller(first + marks_per_word, chunk.last);
+      for (index i = first; i < last; ++i) word |= mark_word{test(i) ? 1U : 0U} << (i - first);
+    }
+    *words++ = word;
+    count += __builtin_popcountll(word);
+  }
+  return count;
+}
+
+enum class marks { set, clear };
+
+/// Calls f(i), in order, for each i in `chunk` whose bit is as `Wanted`.
+template <marks Wanted, class F>
+void for_each_marked(range chunk, const mark_word* words, F&& f) {
+  for (index first = chunk.first; first < chunk.last; first += marks_per_word) {
+    mark_word word = Wanted == marks::set ? *words++ : ~*words++;
+    if (chunk.last - first < marks_per_word) word &= (mark_word{1} << (chunk.last - first)) - 1;
+    for (; word != 0; word &= word - 1) f(first + __builtin_ctzll(word));
+  }
+}
+
+/// Each worker's bits for one chunk, and their count, which the plan of a round replaces by the count before the chunk.
+class mark_table {
+ public:
+  mark_table(const team& workers, index chunk)
+      : stride_(detail::round_up(detail::divide_up(chunk, marks_per_word) + 1, 8)),
+        words_(workers, stride_ * workers.size()) {}
+
+  mark_word* words(int worker) const { return &words_[worker * stride_ + 1]; }
+  index count(int worker) const { return static_cast<index>(words_[worker * stride_]); }
+  void set_count(int worker, index count) const { words_[worker * stride_] = static_cast<mark_word>(count); }
+
+  /// Gives `worker` the marks counted so far as its offset, and adds its own to them.
+  void place(int worker, index& total) const {
+    const index own = count(worker);
+    set_count(worker, total);
+    total += own;
+  }
+
+ private:
+  index stride_;  // whole cache lines
+  scratch_array<mark_word> words_;
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

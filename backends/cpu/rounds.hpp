@@ -1,0 +1,62 @@
+// Two passes over a range that read memory once. Each worker surveys a chunk that fits its cache, the caller turns the
+// findings into offsets or prefixes, and the worker then emits that chunk and surveys its next. Nobody spins.
+#pragma once
+
+#include "team.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+#ifndef IMPEL_TUNE_CHUNK
+#define IMPEL_TUNE_CHUNK 256
+#endif
+/// Half the smallest second-level cache in use, or a quarter of a typical one: the output passes through it too.
+inline constexpr index chunk_bytes = IMPEL_TUNE_CHUNK << 10;
+
+/// Whether a worker may survey its next chunk while others still emit theirs.
+enum class overlap { allowed, forbidden };
+
+class rounds {
+ public:
+  /// Chunks start at multiples of `granule`.
+  rounds(const team& workers, index n, std::size_t element_bytes, index granule) : workers_(workers), n_(n) {
+    const index longest = detail::larger(chunk_bytes / static_cast<index>(element_bytes), granule);
+    const index chunks = detail::round_up(detail::divide_up(n, longest), workers.size());
+    chunk_ = detail::round_up(detail::divide_up(n, chunks), granule);
+  }
+
+  index chunk() const { return chunk_; }
+
+  /// Calls survey(worker, range), plan(worker, range) and emit(worker, range) for each chunk, in that order. The plans
+  /// run on the calling thread, from left to right.
+  template <class Survey, class Plan, class Emit>
+  void run(overlap mode, const Survey& survey, const Plan& plan, const Emit& emit) const {
+    const index round = chunk_ * workers_.size();
+    const auto step = [&](index emitted, index surveyed) {
+      workers_.run([&](int worker) {
+        if (const range chunk = chunk_of(emitted, worker); chunk.size() > 0) emit(worker, chunk);
+        if (const range chunk = chunk_of(surveyed, worker); chunk.size() > 0) survey(worker, chunk);
+      });
+    };
+    for (index first = 0; first < n_; first += round) {
+      if (first == 0 || mode == overlap::forbidden) step(n_, first);
+      for (int worker = 0; worker < workers_.size(); ++worker) {
+        if (const range chunk = chunk_of(first, worker); chunk.size() > 0) plan(worker, chunk);
+      }
+      step(first, mode == overlap::forbidden ? n_ : first + round);
+    }
+  }
+
+ private:
+  range chunk_of(index round_start, int worker) const {
+    const index first = round_start + worker * chunk_;
+    return {first, detail::smaller(first + chunk_, n_)};
+  }
+
+  team workers_;
+  index n_;
+  index chunk_;
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,103 @@
+// select: in rounds, workers mark what they keep, the caller sums the counts, and the workers copy by the marks.
+#pragma once
+
+#include "../base/views.hpp"
+#include "marks.hpp"
+#include "rounds.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+template <marks Wanted, class Source, class Sink>
+void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out) {
+  if constexpr (!is_nowhere_v<Sink>) {
+    cpu::for_each_marked<Wanted>(chunk, words, [&](index i) {
+      auto&& item = source(i);
+      sink(out++, item);
+    });
+  }
+}
+
+/// Copies of one chunk for each worker. In place, a chunk may be overwritten before its worker has emitted it.
+template <class T>
+class chunk_copies {
+  static constexpr bool is_plain = is_bytewise_v<T>;
+  using cell = std::conditional_t<is_plain, slot<T>, maybe<T>>;
+
+ public:
+  struct view {
+    cell* cells;
+    index first;
+
+    T& operator()(index i) const {
+      if constexpr (is_plain) {
+        return cells[i - first].value;
+      } else {
+        return *cells[i - first];
+      }
+    }
+  };
+
+  chunk_copies(const team& workers, index chunk) : chunk_(chunk), cells_(workers, chunk * workers.size()) {}
+
+  template <class Source>
+  void save(int worker, range chunk, Source source) const {
+    cell* const cells = &cells_[worker * chunk_];
+    for (index k = 0; k < chunk.size(); ++k) {
+      if constexpr (is_plain) {
+        cells[k].put(source(chunk.first + k));
+      } else {
+        cells[k].set(source(chunk.first + k));
+      }
+    }
+  }
+
+  view of(int worker, range chunk) const { return {&cells_[worker * chunk_], chunk.first}; }
+
+ private:
+  index chunk_;
+  scratch_array<cell> cells_;
+};
+
+template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected>
+index select(const team& everyone, index n, const Source& source, const Keep& keep, const Kept& kept,
+             const Rejected& rejected) {
+  using T = value_t<Source>;
+  if (n == 0) return 0;
+  const team workers = everyone.for_pass(n, sizeof(T));
+  const rounds schedule(workers, n, sizeof(T), marks_per_word);
+  const mark_table table(workers, schedule.chunk());
+  index total = 0;
+
+  const auto survey = [&](int worker, range chunk) {
+    const auto test = [source, keep](index i) {
+      auto&& item = source(i);
+      return keep(i, item);
+    };
+    table.set_count(worker, cpu::mark(chunk, test, table.words(worker)));
+  };
+  const auto plan = [&](int worker, range /*chunk*/) { table.place(worker, total); };
+  const auto emit = [&](int worker, range chunk, const auto& items) {
+    const index before = table.count(worker);
+    cpu::copy_marked<marks::set>(chunk, table.words(worker), items, kept, before);
+    cpu::copy_marked<marks::clear>(chunk, table.words(worker), items, rejected, chunk.first - before);
+  };
+
+  if constexpr (Aliasing == aliasing::in_place) {
+    const chunk_copies<T> copies(workers, schedule.chunk());
+    // A survey reads the element before its chunk, which an emit of the round before may be writing.
+    schedule.run(
+        overlap::forbidden,
+        [&](int worker, range chunk) {
+          survey(worker, chunk);
+          copies.save(worker, chunk, source);
+        },
+        plan, [&](int worker, range chunk) { emit(worker, chunk, copies.of(worker, chunk)); });
+  } else {
+    schedule.run(overlap::allowed, survey, plan, [&](int worker, range chunk) { emit(worker, chunk, source); });
+  }
+  return total;
+}
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

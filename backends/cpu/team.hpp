@@ -1,0 +1,159 @@
+// The threads and the scratch of one call. The executor's type ends here, so no primitive is compiled once for each.
+#pragma once
+
+#include <atomic>
+#include <exception>
+
+#include "../seq/host_memory.hpp"
+#include "executor.hpp"
+
+#if defined(__SANITIZE_THREAD__)
+#define IMPEL_DETAIL_THREAD_SANITIZER
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define IMPEL_DETAIL_THREAD_SANITIZER
+#endif
+#endif
+
+#ifdef IMPEL_DETAIL_THREAD_SANITIZER
+#include <sanitizer/tsan_interface.h>
+#endif
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+/// Tells ThreadSanitizer of an ordering that the executor provides inside a library that it cannot see into.
+struct handover {
+#ifdef IMPEL_DETAIL_THREAD_SANITIZER
+  void give() { __tsan_release(this); }
+  void take() { __tsan_acquire(this); }
+#else
+  static void give() {}
+  static void take() {}
+#endif
+};
+
+/// One fork and join. It keeps the first exception for the caller, and skips the tasks that start after it.
+class job {
+ public:
+  using function = void (*)(const void* f, int task);
+
+  job(function call, const void* f) : call_(call), f_(f) {}
+
+  void run_on(void (*executor)(int, task_function), int tasks) {
+    fork_.give();
+    executor(tasks, {run_task, this});
+    join_.take();
+    if (error_) std::rethrow_exception(error_);
+  }
+
+ private:
+  static void run_task(void* context, int task) noexcept {
+    job& self = *static_cast<job*>(context);
+    self.fork_.take();
+    try {
+      if (!self.failed_.load(std::memory_order_relaxed)) self.call_(self.f_, task);
+    } catch (...) {
+      if (!self.failed_.exchange(true)) self.error_ = std::current_exception();
+    }
+    self.join_.give();
+  }
+
+  function call_;
+  const void* f_;
+  std::exception_ptr error_;
+  std::atomic<bool> failed_{false};
+  handover fork_;
+  handover join_;
+};
+
+struct range {
+  index first;
+  index last;
+
+  index size() const { return last - first; }
+};
+
+/// One of `parts` nearly equal parts of [0, n).
+inline range share(index n, index part, index parts) {
+  const auto start = [&](index k) { return n / parts * k + n % parts * k / parts; };
+  return {start(part), start(part + 1)};
+}
+
+class team : public seq::host_memory {
+ public:
+  team(const seq::host_memory& memory, int size, void (*executor)(int, task_function))
+      : seq::host_memory(memory), size_(size), executor_(executor) {}
+
+  int size() const { return size_; }
+
+  team at_most(index workers) const {
+    return {*this, static_cast<int>(detail::clamped<index>(workers, 1, size_)), executor_};
+  }
+
+  /// The team for one light pass over n elements. A fork and join costs as much as one thread's pass over 64 KiB.
+  team for_pass(index n, std::size_t element_bytes) const {
+    constexpr index least_share = 8 << 10;
+    constexpr index fewest_shares = 8;
+    const index shares =
+        n / detail::divide_up(least_share, detail::larger<index>(static_cast<index>(element_bytes), 4));
+    return at_most(shares < fewest_shares ? 1 : shares);
+  }
+
+  /// Calls f(task) for each task, and throws what any of them threw.
+  template <class F>
+  void run(int tasks, const F& f) const {
+    run(tasks, [](const void* erased, int task) { (*static_cast<const F*>(erased))(task); }, &f);
+  }
+
+  /// Calls f(worker) for each worker.
+  template <class F>
+  void run(const F& f) const {
+    run(size_, f);
+  }
+
+  /// Calls f(worker, item) for each item. Workers take items in order as they fall idle, which evens out unequal ones.
+  template <class F>
+  void deal(index items, const F& f) const {
+    alignas(64) std::atomic<index> next{0};
+    at_most(items).run([&](int worker) {
+      for (index item = 0; (item = next.fetch_add(1, std::memory_order_relaxed)) < items;) f(worker, item);
+    });
+  }
+
+ private:
+  __attribute__((noinline)) void run(int tasks, job::function call, const void* f) const {
+    if (size_ > 1 && tasks > 1) return job(call, f).run_on(executor_, tasks);
+    for (int task = 0; task < tasks; ++task) call(f, task);
+  }
+
+  int size_;
+  void (*executor_)(int, task_function);
+};
+
+/// Default-initialised elements in scratch.
+template <class T>
+class scratch_array {
+ public:
+  scratch_array(const seq::host_memory& memory, index count)
+      : block_(memory.scratch(static_cast<std::size_t>(count) * sizeof(T))),
+        data_(static_cast<T*>(block_.data())),
+        count_(count) {
+    for (index i = 0; i < count_; ++i) ::new (static_cast<void*>(data_ + i)) T;
+  }
+  scratch_array(const scratch_array&) = delete;
+  scratch_array& operator=(const scratch_array&) = delete;
+  ~scratch_array() {
+    for (index i = 0; i < count_; ++i) data_[i].~T();
+  }
+
+  T& operator[](index i) const { return data_[i]; }
+
+ private:
+  scratch_block block_;
+  T* data_;
+  index count_;
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,137 @@
+// One thread's nodes of the tree in base/tree_order.hpp.
+//
+// Numbers are combined level by level in blocks, which vectorises; other small values by unrolled leaves. Which code
+// combines two given elements depends on n alone, so even a multiply that the compiler fuses into the operator rounds
+// alike on any number of threads.
+#pragma once
+
+#include "../base/known_operators.hpp"
+#include "../base/segments.hpp"
+#include "../base/tree_order.hpp"
+#include "extremum.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+inline constexpr int tree_block = 1024;
+
+template <class T>
+inline constexpr int tree_leaf_v = is_bytewise_v<T> && sizeof(T) <= 64 ? 8 : 1;
+
+template <class Op>
+inline constexpr bool is_segmented_v = false;
+template <class Op>
+inline constexpr bool is_segmented_v<segmented<Op>> = true;
+
+/// Whether a left fold gives the tree's bits.
+template <class Op, class T>
+inline constexpr bool is_exact_v = known::is_order_free_v<Op, T>;
+template <class Op, class T>
+inline constexpr bool is_exact_v<segmented<Op>, flagged<T>> = known::is_order_free_v<Op, T>;
+
+/// A run of flagged values that is known to hold no head, which spares the operator its branch.
+template <class T, class Source>
+struct headless {
+  const Source& source;
+
+  T operator()(index i) const { return {T(source(i)).value, false}; }
+};
+
+template <int Count, class T, class Source>
+bool has_head(const Source& source, index first) {
+  bool any = false;
+  for (int k = 0; k < Count; ++k) any |= T(source(first + k)).head;
+  return any;
+}
+
+/// The elements of a block as an array: in place if they are stored as T, or else in `room`.
+template <class T, class Source>
+const T* block_items(const Source& source, index first, T* room) {
+  if constexpr (std::is_same_v<Source, memory<T>> || std::is_same_v<Source, memory<const T>>) {
+    return source.data + first;
+  } else {
+    for (int k = 0; k < tree_block; ++k) room[k] = static_cast<T>(source(first + k));
+    return room;
+  }
+}
+
+template <int Count, class T, class Op>
+T block_node(const T* items, const Op& op) {
+  if constexpr (Count <= 16) {
+    return detail::tree_node<Count, T>(memory<const T>{items}, 0, op);
+  } else {
+    T level[Count / 4];
+    for (int k = 0; k < Count / 4; ++k) level[k] = detail::tree_node<4, T>(memory<const T>{items}, 4 * k, op);
+    return cpu::block_node<Count / 4>(level, op);
+  }
+}
+
+template <class T, class Source, class Op>
+struct tree_reducer {
+  Source source;
+  Op op;
+
+  /// node(first, size), where size is a power of two.
+  T node(index first, index size) const {
+    if constexpr (known::is_order_free_v<Op, T>) {
+      return fold(first, size);
+    } else {
+      if constexpr (is_extremum_v<T, Source, Op>) {
+        if (const maybe<T> found = cpu::extremum(source, op, first, size)) return *found;
+      }
+      return split(first, size);
+    }
+  }
+
+ private:
+  static constexpr int leaf = tree_leaf_v<T>;
+
+  T fold(index first, index size) const {
+    T total = static_cast<T>(source(first));
+    for (index i = first + 1; i < first + size; ++i) total = op(total, static_cast<T>(source(i)));
+    return total;
+  }
+
+  __attribute__((noinline)) T split(index first, index size) const {
+    if constexpr (std::is_arithmetic_v<T>) {
+      if (size == tree_block) return block(first);
+    }
+    if constexpr (leaf > 1) {
+      if (size == 4 * leaf) return four_leaves(first);
+    }
+    if (size == 1) return source(first);
+    const index half = size / 2;
+    if constexpr (is_segmented_v<Op>) {
+      // Nothing before a head counts, so only the last segment is read.
+      T right = split(first + half, half);
+      return right.head ? right : op(split(first, half), right);
+    } else {
+      T left = split(first, half);
+      T right = split(first + half, half);
+      return op(left, right);
+    }
+  }
+
+  __attribute__((noinline, flatten)) T block(index first) const {
+    T room[tree_block];
+    return cpu::block_node<tree_block>(cpu::block_items(source, first, room), op);
+  }
+
+  __attribute__((noinline, flatten)) T four_leaves(index first) const {
+    slot<T> nodes[4];
+    for (int k = 0; k < 4; ++k) nodes[k].put(leaf_node(first + k * leaf));
+    return detail::tree_node<4, T>([&](int k) -> T& { return nodes[k].value; }, 0, op);
+  }
+
+  T leaf_node(index first) const {
+    if constexpr (is_segmented_v<Op>) {
+      if (!cpu::has_head<leaf, T>(source, first)) {
+        return detail::tree_node<leaf, T>(headless<T, Source>{source}, first, op);
+      }
+    }
+    return detail::tree_node<leaf, T>(source, first, op);
+  }
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

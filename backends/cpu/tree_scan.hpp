@@ -1,0 +1,152 @@
+// One thread's scan of a tile, in the order of base/tree_order.hpp and by the means of tree.hpp.
+#pragma once
+
+#include "../seq/branchless.hpp"
+#include "team.hpp"
+#include "tree.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+/// Writes the exclusive prefix of each item, and returns their node: a sweep up the tree, and one down.
+template <int Count, class T, class Op>
+T block_prefixes(const T* __restrict items, T prefix, const Op& op, T* __restrict prefixes) {
+  if constexpr (Count == 1) {
+    prefixes[0] = prefix;
+    return items[0];
+  } else {
+    T pairs[Count / 2];
+    T before_pair[Count / 2];
+    for (int k = 0; k < Count / 2; ++k) pairs[k] = detail::tree_node<2, T>(memory<const T>{items}, 2 * k, op);
+    const T node = cpu::block_prefixes<Count / 2>(pairs, prefix, op, before_pair);
+    for (int k = 0; k < Count / 2; ++k) {
+      T before = before_pair[k];
+      T left = items[2 * k];
+      prefixes[2 * k] = before;
+      prefixes[2 * k + 1] = op(before, left);
+    }
+    return node;
+  }
+}
+
+template <class T, class Source, class Op, class Finish, class Sink>
+struct tree_scanner {
+  Source source;
+  Op op;
+  Finish finish;
+  Sink sink;
+
+  /// Scans a tile, or the ragged start of one. Only the tile at 0 may have no prefix.
+  void scan(range tile, maybe<T> prefix) const {
+    if constexpr (is_exact_v<Op, T>) {
+      if (!prefix) prefix.set(leading_node(tile.first++, 1));
+      fold(tile, *prefix);
+    } else {
+      for (index size = detail::floor_power_of_two(tile.size()); tile.size() > 0; tile.first += size) {
+        while (size > tile.size()) size /= 2;
+        prefix.append(op, prefix ? node(tile.first, size, *prefix) : leading_node(tile.first, size));
+      }
+    }
+  }
+
+ private:
+  static constexpr int leaf = tree_leaf_v<T>;
+
+  // By value, so that the compiler knows that the sink's stores cannot change the views.
+  void fold(range tile, T prefix) const {
+    const tree_scanner local = *this;
+    for (index i = tile.first; i < tile.last; ++i) {
+      T item = local.source(i);
+      T next = extended(prefix, item);
+      local.sink(i, std::is_same_v<Finish, inclusive> ? next : local.finish(op, prefix, item));
+      prefix = next;
+    }
+  }
+
+  /// op(prefix, item) for integers, with no branch for heads to mispredict.
+  T extended(T prefix, T item) const {
+    if constexpr (is_segmented_v<Op>) {
+      return {seq::choose(item.head, item.value, op.op(prefix.value, item.value)), prefix.head || item.head};
+    } else {
+      return op(prefix, item);
+    }
+  }
+
+  /// With no prefix, each node from the start is the prefix of the one of its size that follows.
+  T leading_node(index first, index size) const {
+    maybe<T> total{T(source(first))};
+    sink(first, T(*total));
+    if constexpr (!is_exact_v<Op, T>) {
+      for (index half = 1; half < size; half *= 2) total.append(op, node(first + half, half, *total));
+    }
+    return *total;
+  }
+
+  /// Scans an aligned run whose size is a power of two, and returns its node.
+  __attribute__((noinline)) T node(index first, index size, T& prefix) const {
+    if constexpr (std::is_arithmetic_v<T>) {
+      if (size == tree_block) return block(first, prefix);
+    }
+    if constexpr (leaf > 1) {
+      if (size == 4 * leaf) return four_leaves(first, prefix);
+    }
+    if (size == 1) return unrolled<1>(source, first, prefix);
+    T left = node(first, size / 2, prefix);
+    T middle = op(prefix, left);
+    T right = node(first + size / 2, size / 2, middle);
+    return op(left, right);
+  }
+
+  __attribute__((noinline, flatten)) T block(index first, T prefix) const {
+    T room[tree_block];
+    T prefixes[tree_block];
+    const T* const items = cpu::block_items(source, first, room);
+    const T total = cpu::block_prefixes<tree_block>(items, prefix, op, prefixes);
+    for (int k = 0; k < tree_block; ++k) {
+      T item = items[k];
+      sink(first + k, finish(op, prefixes[k], item));
+    }
+    return total;
+  }
+
+  T four_leaves(index first, T& prefix) const {
+    const auto two_leaves = [&](index start, T& before) {
+      T left = leaf_node(start, before);
+      T middle = op(before, left);
+      T right = leaf_node(start + leaf, middle);
+      return T(op(left, right));
+    };
+    T left = two_leaves(first, prefix);
+    T middle = op(prefix, left);
+    T right = two_leaves(first + 2 * leaf, middle);
+    return op(left, right);
+  }
+
+  __attribute__((noinline, flatten)) T leaf_node(index first, const T& before) const {
+    const tree_scanner local = *this;
+    T prefix = before;
+    if constexpr (is_segmented_v<Op>) {
+      if (!cpu::has_head<leaf, T>(local.source, first)) {
+        return local.template unrolled<leaf>(headless<T, Source>{local.source}, first, prefix);
+      }
+    }
+    return local.template unrolled<leaf>(local.source, first, prefix);
+  }
+
+  template <int Count, class Items>
+  T unrolled(const Items& items, index first, T& prefix) const {
+    if constexpr (Count == 1) {
+      T item = items(first);
+      sink(first, finish(op, prefix, item));
+      return item;
+    } else {
+      T left = unrolled<Count / 2>(items, first, prefix);
+      T middle = op(prefix, left);
+      T right = unrolled<Count / 2>(items, first + Count / 2, middle);
+      return op(left, right);
+    }
+  }
+};
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,32 @@
+// Choices on unpredictable data, made by arithmetic. Compilers turn ?: into a branch as often as not.
+#pragma once
+
+#include <cstring>
+
+#include "../base/integers.hpp"
+#include "../base/storage.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+/// condition ? yes : no, for a small bytewise T.
+template <class T>
+T choose(bool condition, const T& yes, const T& no) {
+  if constexpr (std::is_integral_v<T>) {
+    return static_cast<T>(no ^ ((yes ^ no) & static_cast<T>(-static_cast<int>(condition))));
+  } else {
+    using word = unsigned_of<sizeof(T)>;
+    constexpr std::size_t count = detail::divide_up(sizeof(T), sizeof(word));
+    word chosen[count] = {};
+    word other[count] = {};
+    std::memcpy(chosen, static_cast<const void*>(&yes), sizeof(T));
+    std::memcpy(other, static_cast<const void*>(&no), sizeof(T));
+    for (std::size_t k = 0; k < count; ++k) chosen[k] = seq::choose(condition, chosen[k], other[k]);
+    slot<T> result;
+    std::memcpy(static_cast<void*>(&result), chosen, sizeof(T));
+    return result.value;
+  }
+}
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END

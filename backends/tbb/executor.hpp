@@ -1,0 +1,28 @@
+// oneTBB as an executor (cpu/executor.hpp). Tasks run in the caller's arena.
+#pragma once
+
+#include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/task_arena.h>
+
+#include "../cpu/executor.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::tbb {
+
+struct executor {
+  static int concurrency() { return ::tbb::this_task_arena::max_concurrency(); }
+
+  static void run(int tasks, cpu::task_function f) {
+    // A context of our own: if the caller's were cancelled, tasks would be skipped whose results the call then reads.
+    ::tbb::task_group_context context(::tbb::task_group_context::isolated);
+    const auto call = [f](int task) { f.call(f.context, task); };
+    if (tasks <= concurrency()) {
+      ::tbb::parallel_for(0, tasks, call, ::tbb::static_partitioner(), context);
+    } else {
+      ::tbb::parallel_for(0, tasks, call, ::tbb::auto_partitioner(), context);
+    }
+  }
+};
+
+}  // namespace detail::tbb
+IMPEL_NAMESPACE_END
