@@ -5,10 +5,10 @@
 #include "map.hpp"
 #include "merge.hpp"
 #include "merge_select.hpp"
-#include "merge_sort.hpp"
 #include "radix_sort.hpp"
 #include "reduce.hpp"
 #include "reduce_runs.hpp"
+#include "sample_sort.hpp"
 #include "scan.hpp"
 #include "select.hpp"
 
@@ -33,6 +33,12 @@ struct backend : call_options<Vendor> {
     if (bytes == 0) return;
     Vendor::copy(this->stream, to, from, bytes);
     wait();
+  }
+
+  /// The same, but it waits only if the policy does.
+  void copy_bytes_in_order(void* to, const void* from, std::size_t bytes) const {
+    if (bytes > 0) Vendor::copy(this->stream, to, from, bytes);
+    if (this->blocks()) wait();
   }
 
   /// `count` copies of a pattern in host memory.
@@ -119,14 +125,14 @@ struct backend : call_options<Vendor> {
   template <class Keys, class Values, class Encoder>
   void radix_sort(index n, const Keys& keys, const Values& values, const Encoder& encode) const {
     call<Vendor> call(*this);
-    gpu::radix_sort(call, n, keys, values, encode);
+    gpu::radix_sort(call, n, rows<Keys, Values>{keys, values}, encode);
     call.finish();
   }
 
   template <class Keys, class Values, class Compare>
   void merge_sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
     call<Vendor> call(*this);
-    gpu::merge_sort(call, n, keys, values, before);
+    gpu::comparison_sort(call, n, rows<Keys, Values>{keys, values}, before);
     call.finish();
   }
 };
