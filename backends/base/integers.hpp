@@ -74,6 +74,13 @@ IMPEL_INLINE constexpr int log2_of(T n) {
   return log;
 }
 
+/// A fixed, well-mixed function of `number`, for sampling.
+IMPEL_INLINE constexpr std::uint64_t scrambled(std::uint64_t number) {
+  constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
+  number *= golden;
+  return (number ^ number >> 29) * golden;
+}
+
 template <class To, class From>
 IMPEL_INLINE To bit_cast(const From& from) {
   static_assert(sizeof(To) == sizeof(From));

@@ -5,8 +5,11 @@
 #include "merge_tile.hpp"
 #include "rows.hpp"
 
+#ifndef SORT_BLOCKS
+#define SORT_BLOCKS 3
+#endif
 #ifndef SORT_THREADS
-#define SORT_THREADS 512
+#define SORT_THREADS 256
 #endif
 
 IMPEL_NAMESPACE_BEGIN
@@ -20,7 +23,8 @@ class block_sort {
   static constexpr bool is_checked = !is_trusted_order_v<Compare, key>;
 
  public:
-  static constexpr int threads = widest_row <= 16 ? SORT_THREADS : 256;
+  static constexpr int threads = widest_row <= 4 ? 512 : widest_row <= 16 ? SORT_THREADS : 256;
+  static constexpr int resident_blocks = threads == 256 ? SORT_BLOCKS : 2;
   static constexpr int items = odd_items(threads, widest_row, 46 << 10, widest_row <= 4 && !has_values ? 15 : 11);
   static constexpr int tile = threads * items;
 
@@ -37,7 +41,7 @@ class block_sort {
 
     // Merges that contradict each other may have lost rows. Any order will do for such a comparator, so keep the old.
     if (is_checked && contradictions_ != 0) {
-      for (int p = group.rank(); p < count; p += threads) from.copy(first + p, to, first + p);
+      for (int p = group.rank(); p < count; p += threads) to.store(first + p, from.load(first + p));
       return;
     }
     gpu::copy_tile<key, threads, items>(group, count, keys, shifted<Keys>{to.keys, first});
@@ -61,6 +65,11 @@ class block_sort {
     int count;
   };
 
+  struct span {
+    int first;
+    int last;
+  };
+
   template <class Group>
   IMPEL_KERNEL_CODE void sort_staged(const Group& group, const Keys& keys, int count, const Compare& before) {
     // A short tile is spread over all threads.
@@ -75,20 +84,25 @@ class block_sort {
     }
     sort_share(own, length, before);
 
+    bool has_moved = true;
     IMPEL_NO_UNROLL
     for (int team = 2; team / 2 * length < count; team *= 2) {
-      stage(own, keys);
+      if (has_moved) stage(own, keys);
       sync_team(group, team);
       const int a_first = detail::smaller((group.rank() & -team) * length, count);
       const int b_first = detail::smaller(a_first + team / 2 * length, count);
       const int b_last = detail::smaller(a_first + team * length, count);
-      const int stop = merge_share(group, own, keys, a_first, b_first, b_last, before);
+      has_moved = b_first < b_last && overlaps(own, keys, b_first, before);
+      const span from_a =
+          has_moved ? merge_share(own, keys, a_first, b_first, b_last, before)
+                    : span{detail::smaller(own.first, b_first), detail::smaller(own.first + own.count, b_first)};
+      if constexpr (is_checked) starts_[group.rank()] = static_cast<std::uint16_t>(from_a.first);
       sync_team(group, team);
-      if (is_checked && own.first + length < b_last && stop != starts_[group.rank() + 1]) {
+      if (is_checked && own.first + length < b_last && from_a.last != starts_[group.rank() + 1]) {
         group.add_shared(&contradictions_, 1);
       }
     }
-    stage(own, keys);
+    if (has_moved) stage(own, keys);
     group.sync();
   }
 
@@ -113,24 +127,27 @@ class block_sort {
     }
   }
 
-  /// Takes this thread's share of the merge of two runs, and returns where it stopped in the first.
-  template <class Group>
-  IMPEL_KERNEL_CODE int merge_share(const Group& group, share& own, const Keys& keys, int a_first, int b_first,
-                                    int b_last, const Compare& before) {
-    const auto is_less = [&](key left, key right) { return before(left, right); };
-    if (b_first == b_last || !is_less(keys(b_first), keys(b_first - 1))) {  // already in order
-      if constexpr (is_checked) starts_[group.rank()] = 0;
-      return 0;
-    }
+  /// Whether a key of the other run has to pass one of this share. In nearly sorted input few do.
+  static IMPEL_KERNEL_CODE bool overlaps(const share& own, const Keys& keys, int b_first, const Compare& before) {
+    if (own.count == 0) return false;
+    key left = keys(detail::smaller(own.first + own.count, b_first) - 1);
+    key right = keys(detail::larger(own.first, b_first));
+    return before(right, left);
+  }
+
+  /// Takes this thread's share of the merge of two runs, and returns the part of the first run that it took.
+  IMPEL_KERNEL_CODE span merge_share(share& own, const Keys& keys, int a_first, int b_first, int b_last,
+                                     const Compare& before) {
     const int diagonal = own.first - a_first;
     const int from_a = detail::merge_path(shifted<Keys>{keys, a_first}, b_first - a_first, shifted<Keys>{keys, b_first},
                                           b_last - b_first, diagonal, before);
-    if constexpr (is_checked) starts_[group.rank()] = static_cast<std::uint16_t>(a_first + from_a);
-    return gpu::merge_serially<items>(keys, a_first + from_a, b_first, b_first + diagonal - from_a, b_last, own.count,
-                                      before, [&](int k, const key& taken, int position) {
-                                        own.keys[k].put(taken);
-                                        if constexpr (has_values) own.positions[k] = positions_[position];
-                                      });
+    const auto take = [&](int k, const key& taken, int position) {
+      own.keys[k].put(taken);
+      if constexpr (has_values) own.positions[k] = positions_[position];
+    };
+    const int a = a_first + from_a;
+    return {a,
+            gpu::merge_serially<items>(keys, a, b_first, b_first + diagonal - from_a, b_last, own.count, before, take)};
   }
 
   IMPEL_KERNEL_CODE void stage(const share& own, const Keys& keys) {
@@ -161,22 +178,34 @@ template <class Keys, class Values, class Compare>
 struct block_sort_kernel {
   using sorter = block_sort<Keys, Values, Compare>;
   static constexpr int threads = sorter::threads;
-  static constexpr int resident_blocks = 1024 / threads;
+  static constexpr int resident_blocks = sorter::resident_blocks;
   static constexpr int tile = sorter::tile;
   template <int Width>
   using storage = sorter;
 
   index n;
+  int length;  // of the runs to make, at most `tile`
   rows<Keys, Values> from;
   rows<Keys, Values> to;
   Compare before;
-  std::uint32_t* word_to_clear;  // for the kernels that follow; may be null
+  std::uint32_t* words_to_clear;
+  index word_count;  // at most n + 1
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
-    if (word_to_clear != nullptr && group.block() == 0 && group.rank() == 0) *word_to_clear = 0;
-    const index first = group.block() * tile;
-    sort(group, from, to, first, gpu::tile_count(n, first, tile), before);
+    const index first = group.block() * length;
+    const index last_word = first + length < n ? detail::smaller(first + length, word_count) : word_count;
+    IMPEL_NO_UNROLL
+    for (index w = first + group.rank(); w < last_word; w += threads) words_to_clear[w] = 0;
+    sort(group, from, to, first, gpu::tile_count(n, first, length), before);
+  }
+
+  /// Prepares for the passes of a ping_pong.
+  template <class Call, class Passes>
+  static void launch(Call& call, const Passes& passes, int length, const Compare& before) {
+    call.launch(detail::divide_up<index>(passes.n, length),
+                block_sort_kernel{passes.n, length, passes.sides.user, passes.first_source(), before, passes.checks,
+                                  passes.check_count});
   }
 };
 

@@ -87,6 +87,11 @@ class call {
 
   bool blocks() const { return options_.blocks(); }
   int multiprocessors() { return device().info().multiprocessors; }
+  /// How many blocks to launch of a kernel that loops over `tiles`.
+  template <class Kernel>
+  index blocks_for(index tiles) {
+    return detail::smaller<index>(tiles, multiprocessors() * Kernel::resident_blocks);
+  }
   bool is_single_pass() {
     const progress mode = options_.mode == progress::device_default ? device().info().default_progress : options_.mode;
     return mode == progress::single_pass;
@@ -131,6 +136,9 @@ class call {
     }
     return {static_cast<slot<T>*>(box().result)};
   }
+
+  /// A word at zero, which kernels may set for the host to read after `finish`. In place of a result.
+  std::uint32_t& flag() { return result_sink<std::uint32_t>(to_caller{}).room->put(0); }
 
   template <class Kernel>
   void launch(index blocks, const Kernel& kernel) {

@@ -18,23 +18,28 @@ struct sorted_pair {
   index first;
 };
 
-/// merge_path by teams of 2^log_team adjacent lanes, which narrow the range that many times with each trip to memory.
-template <class Group, class A, class B, class Compare>
-IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, const sorted_pair<A, B>& pair,
-                                            index diagonal, const Compare& before) {
+/// first_failure by teams of 2^log_team adjacent lanes, which narrow the range that many times with each trip to
+/// memory.
+template <class Group, class Predicate>
+IMPEL_KERNEL_CODE index first_failure_together(const Group& group, int log_team, index low, index high,
+                                               const Predicate& holds) {
   using mask = typename Group::mask;
-  const diagonal_search<index, A, B, Compare> search{pair.a, pair.a_count, pair.b, pair.b_count, diagonal, before};
   const int member = group.lane() & ((1 << log_team) - 1);
   const mask team = ~mask{0} >> (8 * sizeof(mask) - (1 << log_team)) << (group.lane() - member);
-  index low = search.low();
-  index high = search.high();
   while (group.ballot(low < high) != 0) {
     const index step = ((high - low) >> log_team) + 1;
     const index probe = low + (member + 1) * step - 1;
-    low += step * Group::count(group.ballot(probe < high && search(probe)) & team);
+    low += step * Group::count(group.ballot(probe < high && holds(probe)) & team);
     high = detail::smaller(high, low + step - 1);
   }
   return low;
+}
+
+template <class Group, class A, class B, class Compare>
+IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, const sorted_pair<A, B>& pair,
+                                            index diagonal, const Compare& before) {
+  const diagonal_search<index, A, B, Compare> search{pair.a, pair.a_count, pair.b, pair.b_count, diagonal, before};
+  return gpu::first_failure_together(group, log_team, search.low(), search.high(), search);
 }
 
 /// One thread's share of a merge within a tile: up to Items outputs from keys [a, a_end) and [b, b_end), each handed to

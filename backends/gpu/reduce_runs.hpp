@@ -128,7 +128,7 @@ struct reduce_runs_kernel {
       for (int k = 0; k * threads + group.rank() < count; ++k) heads |= (is_head(own + k * threads) ? 1U : 0U) << k;
     }
     if constexpr (is_staged) {
-      const striped_view<threads, items, stage> striped{shared.staged};
+      const striped_view<items, stage> striped{shared.staged};
       gpu::copy_tile<T, threads, items>(group, count, shifted<Values>{values, first}, striped);
     }
     IMPEL_UNROLL

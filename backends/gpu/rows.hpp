@@ -10,15 +10,29 @@ namespace detail::gpu {
 
 template <class Keys, class Values>
 struct rows {
+  struct row {
+    value_t<Keys> key;
+    value_t<std::conditional_t<is_nowhere_v<Values>, repeated<no_storage>, Values>> value;
+  };
+
   Keys keys;
   Values values;
 
-  /// to(j) = this(i)
-  IMPEL_KERNEL_CODE void copy(index i, const rows& to, index j) const {
-    const value_t<Keys> key = keys(i);
-    if constexpr (!is_nowhere_v<Values>) to.values(j, value_t<Values>(values(i)));
-    to.keys(j, key);
+  IMPEL_KERNEL_CODE row load(index i) const {
+    if constexpr (is_nowhere_v<Values>) {
+      return {keys(i), {}};
+    } else {
+      return {keys(i), values(i)};
+    }
   }
+
+  IMPEL_KERNEL_CODE void store(index i, const row& loaded) const {
+    keys(i, loaded.key);
+    values(i, loaded.value);
+  }
+
+  /// Room for n rows of this shape.
+  rows twin(arena& memory, index n) const { return {memory.take_like(keys, n), memory.take_like(values, n)}; }
 };
 
 /// The user's rows are side 0, and scratch is side 1.
@@ -27,15 +41,18 @@ struct two_sides {
   rows<Keys, Values> user;
   rows<Keys, Values> spare;
 
-  void take_spare(arena& memory, index n) {
-    spare = {memory.take_like(user.keys, n), memory.take_like(user.values, n)};
-  }
-
   IMPEL_KERNEL_CODE rows<Keys, Values> side(int number) const {
     const bool is_spare = number % 2 != 0;
     return {gpu::either(is_spare, user.keys, spare.keys), gpu::either(is_spare, user.values, spare.values)};
   }
 };
+
+/// A sorter is laid out in scratch and then run, in two steps so that one sort can be part of another.
+template <class Call, class Sorter, class Keys, class Values>
+void run_sorter(Call& call, Sorter sorter, const rows<Keys, Values>& user) {
+  call.take_scratch([&](arena& memory) { sorter.lay_out(memory, user); });
+  sorter.sort(call);
+}
 
 /// Whether a comparator is a strict weak order for certain, which spares a sort its checks.
 template <class Compare, class Key>

@@ -68,7 +68,7 @@ struct scan_kernel {
     slot<T> node;
 
     if constexpr (is_staged) {
-      const striped_view<threads, items, stage> striped{shared.staged};
+      const striped_view<items, stage> striped{shared.staged};
       const own_view<stage> own{shared.staged, group.rank()};
       gpu::copy_tile<T, threads, items>(group, count, shifted<Source>{source, first}, striped);
       group.sync();

@@ -39,7 +39,9 @@ struct streams<memory<T>> {
   }
   template <int Run>
   static IMPEL_INLINE memory<T> aligned(const memory<T>& view, index first) {
-    return {static_cast<T*>(__builtin_assume_aligned(view.data + first, run_alignment_v<T, Run>))};
+    // Clearing bits that are clear already convinces every compiler; __builtin_assume_aligned does not convince nvcc.
+    const auto address = reinterpret_cast<std::uintptr_t>(view.data + first) & ~(run_alignment_v<T, Run> - 1);
+    return {reinterpret_cast<T*>(address)};  // NOLINT(performance-no-int-to-ptr)
   }
 };
 

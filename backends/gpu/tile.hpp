@@ -25,33 +25,43 @@ IMPEL_INLINE int tile_count(index n, index first, int tile) {
   return static_cast<int>(detail::smaller<index>(tile, n - first));
 }
 
+/// A position in a tile, in parts: with the constant one apart, a padded tile needs no arithmetic for each element.
+struct stripe {
+  int start;
+  int rank;
+  IMPEL_KERNEL_CODE operator int() const { return start + rank; }  // NOLINT(google-explicit-constructor)
+};
+
 /// sink(p, T(source(p))) for p < count, striped over the block, with up to Items loads a thread in flight.
 template <class T, int Threads, int Items, class Group, class Source, class Sink>
 IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& source, const Sink& sink) {
   if (count == Threads * Items) {
     slot<T> items[Items];
     IMPEL_UNROLL
-    for (int k = 0; k < Items; ++k) items[k].put(source(k * Threads + group.rank()));
+    for (int k = 0; k < Items; ++k) items[k].put(source(stripe{k * Threads, group.rank()}));
     IMPEL_UNROLL
-    for (int k = 0; k < Items; ++k) sink(k * Threads + group.rank(), items[k].value);
+    for (int k = 0; k < Items; ++k) sink(stripe{k * Threads, group.rank()}, items[k].value);
     return;
   }
   constexpr int batch = detail::smaller(Items, 4);
   IMPEL_NO_UNROLL
-  for (int first = group.rank(); first < count; first += batch * Threads) {
+  for (int first = 0; first + group.rank() < count; first += batch * Threads) {
     slot<T> items[batch];
     IMPEL_UNROLL
     for (int k = 0; k < batch; ++k) {
-      if (first + k * Threads < count) items[k].put(source(first + k * Threads));
+      const stripe p{first + k * Threads, group.rank()};
+      if (p < count) items[k].put(source(p));
     }
     IMPEL_UNROLL
     for (int k = 0; k < batch; ++k) {
-      if (first + k * Threads < count) sink(first + k * Threads, items[k].value);
+      const stripe p{first + k * Threads, group.rank()};
+      if (p < count) sink(p, items[k].value);
     }
   }
 }
 
-/// to(first + p, from(p)) for p < count. A premapped sink gathers, so its loads are batched like any others.
+/// to(first + p, from(p)) for p < count, where `from` gives indices. A premapped sink gathers, so its loads are batched
+/// like any others.
 template <int Threads, int Items, class Group, class From, class Sink>
 IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const Sink& to, index first) {
   if constexpr (!is_nowhere_v<Sink>) {
@@ -62,14 +72,10 @@ IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& fro
 template <int Threads, int Items, class Group, class From, class F, class Sink>
 IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const premapped<F, Sink>& to,
                                   index first) {
-  if constexpr (std::is_same_v<value_t<From>, index>) {
-    using T = value_t<F>;
-    if constexpr (sizeof(T) <= widest_sorted_value) {
-      const auto gathered = [&](int p) -> T { return to.f(from(p)); };
-      return gpu::copy_tile<T, Threads, Items>(group, count, gathered, shifted<Sink>{to.sink, first});
-    }
-  }
-  for (int p = group.rank(); p < count; p += Threads) to(first + p, from(p));
+  using T = value_t<F>;
+  const auto gathered = [&](int p) -> T { return to.f(from(p)); };
+  constexpr int batch = sizeof(T) <= widest_sorted_value ? Items : 1;
+  gpu::copy_tile<T, Threads, batch>(group, count, gathered, shifted<Sink>{to.sink, first});
 }
 
 /// A tile in shared memory, padded so that neither striped access nor Items in a row for each thread has bank
@@ -101,15 +107,16 @@ class padded_tile<flagged<T>, Threads, Items> {
 };
 
 /// A padded tile as source and sink of the positions that a block's threads take in stripes.
-template <int Threads, int Items, class Tile>
+template <int Items, class Tile>
 struct striped_view {
   Tile& tile;
 
-  IMPEL_KERNEL_CODE decltype(auto) operator()(unsigned p) const { return tile.get(p / Items, p % Items); }
+  IMPEL_KERNEL_CODE decltype(auto) operator()(stripe p) const { return tile.get(owner(p), p.rank % Items); }
   template <class T>
-  IMPEL_KERNEL_CODE void operator()(unsigned p, const T& value) const {
-    tile.set(p / Items, p % Items, value);
+  IMPEL_KERNEL_CODE void operator()(stripe p, const T& value) const {
+    tile.set(owner(p), p.rank % Items, value);
   }
+  static IMPEL_KERNEL_CODE int owner(stripe p) { return p.start / Items + p.rank / Items; }
 };
 
 /// The same for one thread's own items.

@@ -37,30 +37,18 @@ struct finish_kernel {
     for (index first = group.block() * tile; first < n; first += blocks * tile) {
       if (group.rank() == 0) gpu::prefetch(group, sides.spare.keys, first + blocks * tile, tile, n);
       if (group.rank() == 0) gpu::prefetch(group, sides.spare.values, first + blocks * tile, tile, n);
-      const auto load = [&](int p) { return row_at(first + p); };
+      const auto load = [&](int p) { return sides.spare.load(first + p); };
       gpu::copy_tile<row, threads, items>(group, gpu::tile_count(n, first, tile), load, [&](int p, const row& own) {
         const index i = first + p;
         const index place = unsorted_bits == 0 ? i : i + displacement(i, encode(own.key), unsorted_bits, spoils);
-        sides.user.keys(place, own.key);
-        sides.user.values(place, own.value);
+        sides.user.store(place, own);
       });
     }
     if (spoils) *spoiled = 1;
   }
 
  private:
-  struct row {
-    value_t<Keys> key;
-    value_t<std::conditional_t<is_nowhere_v<Values>, repeated<no_storage>, Values>> value;
-  };
-
-  IMPEL_KERNEL_CODE row row_at(index i) const {
-    if constexpr (is_nowhere_v<Values>) {
-      return {sides.spare.keys(i), {}};
-    } else {
-      return {sides.spare.keys(i), sides.spare.values(i)};
-    }
-  }
+  using row = typename rows<Keys, Values>::row;
 
   /// How far row i moves within its run.
   IMPEL_KERNEL_CODE int displacement(index i, bits code, int unsorted_bits, bool& spoils) const {

@@ -97,7 +97,7 @@ struct pass_kernel {
       }
       const int count = gpu::tile_count(n, first, size);
 #ifndef RADIX_ONE_PATH
-      if (count == tile) {
+      if (count == tile && n <= index{1} << 32) {
         sort_tile<true>(group, shared, digit, number, first, tile);
       } else
 #endif
@@ -117,7 +117,9 @@ struct pass_kernel {
     const rows<Keys, Values> from = sides.side(work.pass);
     const rows<Keys, Values> to = sides.side(work.pass + 1);
     const int warp_rows = Full ? items : rows_in_use;
-    const int own = group.warp() * width * warp_rows + group.lane();
+    // The bit is clear. It keeps compilers from hoisting a register's worth of addresses for each item out of the loop.
+    const int rank = group.rank() | static_cast<int>(number >> 31);
+    const int own = rank / width * width * warp_rows + rank % width;
     const int own_rows = Full ? items : detail::smaller(detail::divide_up(count - own, width), warp_rows);
     const auto bin_of = [&](const key& k) { return radix::digit_of(encode(k), shift); };
     std::uint16_t* const counts = shared.counts[group.warp()];
@@ -129,15 +131,26 @@ struct pass_kernel {
     }
 
     // Rank within the warp. Lanes past the end count as the last keys of the last bin, where they displace nothing.
-    int places[items];
+    // One register holds both the bin, in the upper half, and the place.
+    std::uint32_t places[items];
     IMPEL_UNROLL
     for (int row = 0; row < items; ++row) {
       if (row == warp_rows) break;
       const std::uint32_t bin = row < own_rows ? bin_of(keys[row].value) : bins - 1;
+
+#ifdef RADIX_ATOMIC
+      if (Full) {
+        places[row] =
+            (bin << 16) +
+            (group.add_shared(reinterpret_cast<std::uint32_t*>(counts) + bin / 2, 1U << bin % 2 * 16) >> bin % 2 * 16 &
+             0xffff);
+        continue;
+      }
+#endif
       const auto peers = group.template match<digit_bits>(bin);
-      places[row] = counts[bin] + Group::count(peers & group.lanes_below());
+      places[row] = (bin << 16) + counts[bin] + Group::count(peers & group.lanes_below());
       group.sync_warp();
-      if (peers >> group.lane() == 1) counts[bin] = static_cast<std::uint16_t>(places[row] + 1);
+      if (peers <= (group.lanes_below() << 1 | 1)) counts[bin] = static_cast<std::uint16_t>(places[row] + 1);
       group.sync_warp();
     }
     group.sync();
@@ -147,7 +160,9 @@ struct pass_kernel {
     const Keys staged_keys = shared.rows.template as<Keys>();
     IMPEL_UNROLL
     for (int row = 0; row < items; ++row) {
-      if (row < own_rows) staged_keys(places[row] += counts[bin_of(keys[row].value)], keys[row].value);
+      if (row >= own_rows) continue;
+      places[row] = (places[row] & 0xffff) + counts[places[row] >> 16];
+      staged_keys(places[row], keys[row].value);
     }
     [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
     if constexpr (!is_nowhere_v<Values>) {
@@ -156,17 +171,20 @@ struct pass_kernel {
         if (row < own_rows) values[row].put(from.values(first + own + row * width));
       }
     }
-    if (group.rank() < bins) shared.offsets[group.rank()] = find_start(group, digit, number, bin.count) - bin.start;
+    using offset = std::conditional_t<Full, std::uint32_t, index>;
+    auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
+    if (group.rank() < bins)
+      offsets[group.rank()] = static_cast<offset>(find_start(group, digit, number, bin.count) - bin.start);
     group.sync();
 
     [[maybe_unused]] std::uint32_t packed_bins[detail::divide_up(items, 4)] = {};
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      const int p = k * threads + group.rank();
+      const int p = k * threads + rank;
       if (!Full && p >= count) break;
       const key sorted = staged_keys(p);
       packed_bins[k / 4] |= bin_of(sorted) << k % 4 * digit_bits;
-      to.keys(shared.offsets[bin_of(sorted)] + p, sorted);
+      to.keys(offsets[bin_of(sorted)] + p, sorted);
     }
     if constexpr (!is_nowhere_v<Values>) {
       const Values staged_values = shared.rows.template as<Values>();
@@ -178,10 +196,10 @@ struct pass_kernel {
       group.sync();
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
-        const int p = k * threads + group.rank();
+        const int p = k * threads + rank;
         if (!Full && p >= count) break;
         const value_t<Values> sorted = staged_values(p);
-        to.values(shared.offsets[radix::digit_of(packed_bins[k / 4], k % 4 * digit_bits)] + p, sorted);
+        to.values(offsets[radix::digit_of(packed_bins[k / 4], k % 4 * digit_bits)] + p, sorted);
       }
     }
   }

@@ -1,0 +1,46 @@
+// All columns of a row side by side, so that fetching a row from anywhere costs one access and not one a column.
+#pragma once
+
+#include "../rows.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu::sample {
+
+template <class Keys, class Values>
+class packed_row {
+  static constexpr std::size_t size = detail::round_up(row_bytes_v<Keys> + row_bytes_v<Values>, 4);
+
+ public:
+  IMPEL_KERNEL_CODE void pack(const rows<Keys, Values>& from, index i) {
+    words_[size / 4 - 1] = 0;
+    for_each_field(from, [&](auto* column, std::size_t offset) {
+      const auto field = column[i];
+      __builtin_memcpy(reinterpret_cast<char*>(words_) + offset, static_cast<const void*>(&field), sizeof(field));
+    });
+  }
+
+  IMPEL_KERNEL_CODE void unpack(const rows<Keys, Values>& to, index i) const {
+    for_each_field(to, [&](auto* column, std::size_t offset) {
+      slot<std::remove_pointer_t<decltype(column)>> field;
+      __builtin_memcpy(static_cast<void*>(&field), reinterpret_cast<const char*>(words_) + offset, sizeof(field));
+      column[i] = field.value;
+    });
+  }
+
+ private:
+  template <class F>
+  static IMPEL_KERNEL_CODE void for_each_field(const rows<Keys, Values>& columns, const F& f) {
+    std::size_t offset = 0;
+    const auto visit = [&](auto* column) {
+      f(column, offset);
+      offset += sizeof(*column);
+    };
+    detail::for_each_column(visit, columns.keys);
+    detail::for_each_column(visit, columns.values);
+  }
+
+  alignas(detail::smaller<std::size_t>(16, size & -size)) std::uint32_t words_[size / 4];
+};
+
+}  // namespace detail::gpu::sample
+IMPEL_NAMESPACE_END

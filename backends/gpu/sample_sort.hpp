@@ -1,0 +1,132 @@
+// The comparison sort for large inputs. Where merging moves every row a dozen times, this moves it twice.
+//
+// A sorted sample gives splitters. Each row is tagged with its bucket, the tags go through a radix sort, and the
+// buckets are gathered and sorted on chip. Every step is stable, and a permutation whatever the comparator does.
+#pragma once
+
+#include "map.hpp"
+#include "merge_sort.hpp"
+#include "radix_sort.hpp"
+#include "sample/buckets.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+namespace sample {
+
+/// to(i) = one of the `stride` rows of `from` that start at i * stride: a random one, or else the last.
+template <class Keys, class Values>
+struct pick {
+  rows<Keys, Values> from;
+  rows<Keys, Values> to;
+  std::uint32_t stride;
+  bool is_random;
+
+  IMPEL_KERNEL_CODE void operator()(index i) const {
+    const auto number = static_cast<std::uint64_t>(i);
+    const std::uint64_t fraction = is_random ? detail::scrambled(number) >> 32 : 0xffffffff;
+    to.store(i, from.load(static_cast<index>(number * stride + (fraction * stride >> 32))));
+  }
+};
+
+struct bucket_encoder {
+  using bits = std::uint32_t;
+  static constexpr int bit_count = 24;
+
+  IMPEL_INLINE bits operator()(bits bucket) const { return bucket; }
+};
+
+}  // namespace sample
+
+template <class Vendor, class Keys, class Values, class Compare>
+class sample_sorter {
+  using classify_kernel = sample::classify_kernel<Keys, Values, Compare>;
+  using bucket_kernel = sample::bucket_kernel<Keys, Values, Compare>;
+  using words = memory<std::uint32_t>;
+
+  // With eight samples to a bucket, about one bucket in 10^7 grows to four times the mean, and one in 10^11 to 5.5
+  // times.
+  static constexpr int oversampling = 8;
+  static constexpr int usual_bucket = bucket_kernel::tile * 2 / 11;
+  static constexpr int largest_mean_bucket = bucket_kernel::tile / 4;
+  static constexpr int splitters_of_two_digits = (1 << 15) - 1;
+
+ public:
+  /// Narrow rows are cheap to merge. And it takes a host that waits to recover from a bucket that overflows.
+  static bool suits(const call<Vendor>& call, index n) {
+    constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
+    return call.blocks() && n >= KNOB("sample_from", 400000) && n <= detail::smaller<index>(most, UINT32_MAX) &&
+           static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", 8);
+  }
+
+  sample_sorter(call<Vendor>& call, index n, const Compare& before)
+      : n_(n),
+        splitter_count_(splitters_for(n)),
+        before_(before),
+        sample_sorter_(sample_count(), before),
+        tag_sorter_(call, n, {}),
+        fallback_(n, before) {}
+
+  void lay_out(arena& memory, const rows<Keys, Values>& user) {
+    user_ = user;
+    arena overlay = memory;
+    fallback_.lay_out(overlay, user);
+    packed_ = memory.take<sample::packed_row<Keys, Values>>(n_);
+    tags_ = tags_.twin(memory, n_);
+    tag_sorter_.lay_out(memory, tags_);
+    samples_ = user.twin(memory, sample_count());
+    sample_sorter_.lay_out(memory, samples_);
+    splitters_ = user.twin(memory, splitter_count_);
+    if (overlay.used() > memory.used()) memory = overlay;
+  }
+
+  void sort(call<Vendor>& call) {
+    using pick = sample::pick<Keys, Values>;
+    std::uint32_t& spoiled = call.flag();
+    gpu::for_each_index(call, sample_count(),
+                        pick{user_, samples_, static_cast<std::uint32_t>(n_ / sample_count()), true});
+    sample_sorter_.sort(call);
+    gpu::for_each_index(call, splitter_count_, pick{samples_, splitters_, oversampling, false});
+
+    const index blocks = call.template blocks_for<classify_kernel>(detail::divide_up<index>(n_, classify_kernel::tile));
+    call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_.keys, splitter_count_, packed_, tags_});
+    tag_sorter_.sort_low_digits(call, splitter_count_ <= splitters_of_two_digits ? 2 : 3);
+
+    const int stride = bucket_kernel::tile - static_cast<int>(n_ / splitter_count_ * KNOB("slack", 100) / 100);
+    call.launch(detail::divide_up<index>(n_, stride),
+                bucket_kernel{n_, stride, user_, before_, packed_, tags_, &spoiled});
+    call.finish();
+    if (spoiled != 0) fallback_.sort(call);
+  }
+
+ private:
+  static int splitters_for(index n) {
+    const index usual = n / usual_bucket;
+    const bool saves_a_pass = usual > splitters_of_two_digits && n / splitters_of_two_digits <= largest_mean_bucket;
+    return saves_a_pass ? splitters_of_two_digits : static_cast<int>(usual);
+  }
+
+  index sample_count() const { return index{splitter_count_ + 1} * oversampling; }
+
+  index n_;
+  int splitter_count_;
+  Compare before_;
+  merge_sorter<Keys, Values, Compare> sample_sorter_;
+  radix_sorter<Vendor, words, words, sample::bucket_encoder> tag_sorter_;
+  merge_sorter<Keys, Values, Compare> fallback_;
+  rows<Keys, Values> user_{};
+  rows<Keys, Values> samples_{};
+  rows<Keys, Values> splitters_{};
+  sample::tags tags_{};
+  sample::packed_row<Keys, Values>* packed_ = nullptr;
+};
+
+template <class Vendor, class Keys, class Values, class Compare>
+void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Compare& before) {
+  using large = sample_sorter<Vendor, Keys, Values, Compare>;
+  if (n < 2) return;
+  if (large::suits(call, n)) return gpu::run_sorter(call, large(call, n, before), user);
+  gpu::run_sorter(call, merge_sorter<Keys, Values, Compare>(n, before), user);
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END
