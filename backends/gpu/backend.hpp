@@ -45,9 +45,14 @@ struct backend : call_options<Vendor> {
   void fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count) const {
     const std::size_t bytes = pattern_bytes * count;
     if (bytes == 0) return;
-    Vendor::copy(this->stream, to, pattern, pattern_bytes);
-    for (std::size_t done = pattern_bytes; done < bytes; done *= 2) {
-      Vendor::copy(this->stream, static_cast<char*>(to) + done, to, detail::smaller(done, bytes - done));
+    const auto* const first = static_cast<const char*>(pattern);
+    if (first[0] == 0 && __builtin_memcmp(first, first + 1, pattern_bytes - 1) == 0) {
+      Vendor::clear(this->stream, to, bytes);
+    } else {
+      Vendor::copy(this->stream, to, pattern, pattern_bytes);
+      for (std::size_t done = pattern_bytes; done < bytes; done *= 2) {
+        Vendor::copy(this->stream, static_cast<char*>(to) + done, to, detail::smaller(done, bytes - done));
+      }
     }
     wait();
   }

@@ -162,7 +162,7 @@ struct project2nd<void, void> {
 namespace detail {
 
 template <class Predicate>
-struct negated {
+struct not_fn_t {
   mutable Predicate predicate;
 
   template <class... Args>
@@ -174,7 +174,7 @@ struct negated {
 }  // namespace detail
 
 template <class Predicate>
-IMPEL_INLINE constexpr detail::negated<Predicate> not_fn(Predicate predicate) {
+IMPEL_INLINE constexpr detail::not_fn_t<Predicate> not_fn(Predicate predicate) {
   return {predicate};
 }
 

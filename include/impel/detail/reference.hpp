@@ -61,7 +61,8 @@ class reference {
 
  public:
   using pointer = Pointer;
-  using value_type = std::remove_cv_t<Element>;
+  // Argument-dependent lookup on a pointer to void instantiates this class too.
+  using value_type = std::conditional_t<std::is_void_v<Element>, use_default, std::remove_cv_t<Element>>;
   using wrapped_reference_hint = void;
 
   IMPEL_INLINE explicit reference(const Pointer& target) : target_(target) {}

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/advance.hpp"
+#include "detail/config.h"

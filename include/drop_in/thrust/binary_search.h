@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/binary_search.hpp"
+#include "detail/config.h"

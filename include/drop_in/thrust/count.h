@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/count.hpp"
+#include "detail/config.h"

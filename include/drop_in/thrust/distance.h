@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/distance.hpp"
+#include "detail/config.h"

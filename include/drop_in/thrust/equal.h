@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/equal.hpp"
+#include "detail/config.h"

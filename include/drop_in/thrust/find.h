@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/find.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/functional.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/gather.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/iterator/iterator_traits.hpp"
+#include "../detail/config.h"

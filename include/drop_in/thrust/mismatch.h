@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/mismatch.hpp"
+#include "detail/config.h"

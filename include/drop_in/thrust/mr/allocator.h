@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/allocator.hpp"
+#include "../detail/config.h"

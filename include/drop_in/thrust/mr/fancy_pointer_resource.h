@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/fancy_pointer_resource.hpp"
+#include "../detail/config.h"

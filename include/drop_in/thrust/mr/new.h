@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/new.hpp"
+#include "../detail/config.h"

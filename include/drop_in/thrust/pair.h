@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/pair.hpp"
+#include "detail/config.h"

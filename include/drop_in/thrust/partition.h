@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/partition.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/reduce.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/remove.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/reverse.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/scatter.hpp"
+#include "detail/config.h"

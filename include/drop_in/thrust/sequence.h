@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/sequence.hpp"
+#include "detail/config.h"

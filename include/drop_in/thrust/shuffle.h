@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/shuffle.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/sort.hpp"
+#include "detail/prelude.h"

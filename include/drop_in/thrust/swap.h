@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/swap.hpp"
+#include "detail/config.h"

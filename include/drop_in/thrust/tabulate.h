@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/tabulate.hpp"
+#include "detail/config.h"

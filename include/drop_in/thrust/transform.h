@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/transform.hpp"
+#include "detail/config.h"

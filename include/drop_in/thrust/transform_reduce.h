@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/transform_reduce.hpp"
+#include "detail/config.h"

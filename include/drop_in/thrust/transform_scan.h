@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/transform_scan.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/tuple.hpp"
+#include "detail/config.h"

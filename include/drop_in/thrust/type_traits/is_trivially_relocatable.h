@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/type_traits/is_trivially_relocatable.hpp"
+#include "../detail/config.h"

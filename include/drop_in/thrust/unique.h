@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/unique.hpp"
+#include "detail/config.h"

@@ -1,0 +1,68 @@
+/// copy and copy_n assign each element to its place in the output, which may be on another system. copy_if packs the
+/// elements for which the predicate holds (for the stencil's element, if there is a stencil), in order, and asks it
+/// once about each. The output must not overlap the input.
+#pragma once
+
+#include "detail/copy_between.hpp"
+#include "detail/filters.hpp"
+#include "detail/assigning.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Policy, class Input, class Output>
+IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first, index n, Output result) {
+  const auto backend = detail::backend_for(policy);
+  const auto source = detail::lower(backend, first);
+  const auto sink = detail::lower(backend, result);
+  if constexpr (is_gpu_policy_v<Policy> && moves_bytes_v<remove_cvref_t<decltype(source)>, remove_cvref_t<decltype(sink)>> &&
+                is_mixed_v<minimum_system_t<iterator_system_t<Input>, iterator_system_t<Output>>>) {
+    // One side may really be host memory, which the runtime's copy can reach and a kernel cannot.
+    return backend.copy_bytes_in_order(sink.data, source.data, static_cast<std::size_t>(n) * sizeof(*sink.data));
+  } else {
+    detail::copy_view(backend, n, source, sink);
+  }
+}
+
+template <class From, class To, class Input, class Output>
+IMPEL_HOST_DEVICE void copy_range(cross_system<From, To>& systems, Input first, index n, Output result) {
+  detail::copy_between(systems.from, systems.to, first, n, result);
+}
+
+namespace generic {
+
+template <class Policy, class Input, class Size, class Output>
+IMPEL_HOST_DEVICE Output copy_n(execution_policy<Policy>& policy, Input first, Size count, Output result) {
+  const index n = detail::length_of(count);
+  detail::copy_range(detail::derived_cast(policy), first, n, result);
+  return result + n;
+}
+
+template <class Policy, class Input, class Output>
+IMPEL_HOST_DEVICE Output copy(execution_policy<Policy>& policy, Input first, Input last, Output result) {
+  return generic::copy_n(policy, first, last - first, result);
+}
+
+template <class Policy, class Input, class Output, class Predicate>
+IMPEL_HOST_DEVICE Output copy_if(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                 Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return detail::filter<aliasing::none>(backend, first, last,
+                                        detail::if_element(detail::wrap<bool>(backend, predicate)), result);
+}
+
+template <class Policy, class Input, class Stencil, class Output, class Predicate>
+IMPEL_HOST_DEVICE Output copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
+                                 Output result, Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return detail::filter<aliasing::none>(backend, first, last,
+                                        detail::if_position(detail::applied<bool>(backend, predicate, stencil)), result);
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_ALGORITHM(copy)
+IMPEL_ALGORITHM(copy_n)
+IMPEL_ALGORITHM(copy_if)
+IMPEL_NAMESPACE_END

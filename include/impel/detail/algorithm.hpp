@@ -1,0 +1,174 @@
+// What every algorithm header needs: dispatch, lowering, and the small views that algorithms are composed of.
+#pragma once
+
+#include <type_traits>
+
+#include "../../../backends/base/function.hpp"
+#include "../../../backends/base/views.hpp"
+#include "../functional.hpp"
+#include "../iterator/iterator_traits.hpp"
+#include "../pair.hpp"
+#include "dispatch.hpp"
+#include "lower.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The length that an `_n` algorithm is given. A negative one means none.
+template <class Size>
+IMPEL_INLINE index length_of(Size n) {
+  return detail::larger<index>(static_cast<index>(n), 0);
+}
+
+/// The source f(iterators[i]...), converted to `Result`.
+template <class Result, class Backend, class F, class... Iterators>
+IMPEL_INLINE auto applied(const Backend& backend, const F& f, const Iterators&... iterators) {
+  return detail::map_over(detail::wrap<Result>(backend, f), detail::lower(backend, iterators)...);
+}
+
+/// A predicate that fails where `holds` is true. Unlike not_fn, it wraps a functor that is ready for a backend.
+template <class Predicate>
+struct negated {
+  Predicate holds;
+
+  template <class... Args>
+  IMPEL_INLINE bool operator()(Args&&... args) const {
+    return !holds(static_cast<Args&&>(args)...);
+  }
+};
+
+template <class Backend, class Predicate>
+IMPEL_INLINE negated<function_for<Backend, bool, Predicate>> wrap_negated(const Backend& backend,
+                                                                          const Predicate& predicate) {
+  return {detail::wrap<bool>(backend, predicate)};
+}
+
+/// The source !predicate(iterators[i]...).
+template <class Backend, class Predicate, class... Iterators>
+IMPEL_INLINE auto refuted(const Backend& backend, const Predicate& predicate, const Iterators&... iterators) {
+  return detail::map_over(detail::wrap_negated(backend, predicate), detail::lower(backend, iterators)...);
+}
+
+template <class Backend, class Test>
+IMPEL_HOST_DEVICE bool holds_nowhere(const Backend& backend, index n, const Test& test) {
+  return backend.find_first(n, test, to_caller{}) == n;
+}
+
+/// The default predicate of a stencil.
+struct is_true {
+  template <class T>
+  IMPEL_INLINE bool operator()(const T& flag) const {
+    return static_cast<bool>(flag);
+  }
+};
+
+/// A value argument may be a reference into a device vector, which is read once, before the algorithm starts.
+template <class T, class = void>
+struct plain_value {
+  using type = T;
+};
+template <class T>
+struct plain_value<T, std::enable_if_t<is_wrapped_reference<T>::value>> {
+  using type = std::remove_cv_t<typename T::value_type>;
+};
+template <class T>
+using plain_value_t = typename plain_value<T>::type;
+
+template <class T>
+struct equals_value {
+  plain_value_t<T> value;
+
+  template <class Element>
+  IMPEL_INLINE bool operator()(Element&& element) const {
+    return equal_to<>{}(element, value);
+  }
+};
+
+/// Maps a position of any arithmetic type to the element there.
+template <class Source>
+struct element_of {
+  Source source;
+
+  template <class Position>
+  IMPEL_INLINE decltype(auto) operator()(const Position& position) const {
+    return source(static_cast<index>(position));
+  }
+};
+
+/// The source source(positions(i)).
+template <class Source, class Positions>
+IMPEL_INLINE mapped<element_of<Source>, Positions> gathered(const Source& source, const Positions& positions) {
+  return detail::map_over(element_of<Source>{source}, positions);
+}
+
+/// The source last, last - 1, ...
+struct countdown {
+  index last;
+
+  IMPEL_INLINE index operator()(index i) const { return last - i; }
+};
+
+/// The sink that writes element i at positions(i).
+template <class Sink, class Positions>
+struct scattered {
+  Sink sink;
+  Positions positions;
+
+  template <class T>
+  IMPEL_INLINE void operator()(index i, T&& value) const {
+    sink(static_cast<index>(positions(i)), static_cast<T&&>(value));
+  }
+};
+template <class Sink, class Positions>
+IMPEL_INLINE scattered<Sink, Positions> scattered_over(const Sink& sink, const Positions& positions) {
+  return {sink, positions};
+}
+
+template <class View>
+IMPEL_INLINE shifted<View> from(index offset, const View& view) {
+  return {view, offset};
+}
+template <class T>
+IMPEL_INLINE memory<T> from(index offset, const memory<T>& view) {
+  return {view.data + offset};
+}
+
+template <class Test, class Source, class Sink>
+struct conditional_store {
+  Test test;
+  Source source;
+  Sink sink;
+
+  IMPEL_INLINE void operator()(index i) const {
+    if (test(i)) sink(i, source(i));
+  }
+};
+
+/// Like `map`, but neither reads nor writes where test(i) is false.
+template <class Backend, class Test, class Source, class Sink>
+IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, const Test& test, const Source& source,
+                                 const Sink& sink) {
+  backend.for_each_index(n, conditional_store<Test, Source, Sink>{test, source, sink});
+}
+
+/// Whether host code can ask what F returns. It cannot for most of nvcc's device-only lambdas.
+template <class F>
+inline constexpr bool has_visible_result_v =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    !__nv_is_extended_device_lambda_closure_type(F) || __nv_is_extended_device_lambda_with_preserved_return_type(F);
+#else
+    true;
+#endif
+
+template <class F, class... Args>
+struct call_result {
+  using type = std::decay_t<decltype(std::declval<F&>()(std::declval<Args>()...))>;
+};
+
+/// What f(args...) returns, or `Fallback` where host code cannot ask.
+template <class Fallback, class F, class... Args>
+using result_or_t =
+    typename std::conditional_t<has_visible_result_v<F>, call_result<F, Args...>, type_identity<Fallback>>::type;
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,41 @@
+// What merges and set operations share.
+#pragma once
+
+#include "algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// A known comparator takes two keys of one type.
+template <class Input1, class Input2, class Backend, class Compare>
+IMPEL_HOST_DEVICE auto lower_merge_comparator(const Backend& backend, const Compare& before) {
+  if constexpr (std::is_same_v<iterator_value_t<Input1>, iterator_value_t<Input2>>) {
+    return detail::lower_comparator<iterator_value_t<Input1>>(backend, before);
+  } else {
+    return detail::wrap<bool>(backend, before);
+  }
+}
+
+/// The `origins` sink that brings each key's value along.
+template <class Values1, class Values2, class Sink>
+struct values_by_origin {
+  index count1;
+  Values1 values1;
+  Values2 values2;
+  Sink sink;
+
+  IMPEL_INLINE void operator()(index i, index origin) const {
+    origin < count1 ? sink(i, values1(origin)) : sink(i, values2(origin - count1));
+  }
+};
+
+template <class Backend, class Values1, class Values2, class Output>
+IMPEL_HOST_DEVICE auto follow_keys(const Backend& backend, index count1, const Values1& values1, const Values2& values2,
+                                   const Output& result) {
+  return values_by_origin<decltype(detail::lower(backend, values1)), decltype(detail::lower(backend, values2)),
+                          decltype(detail::lower(backend, result))>{
+      count1, detail::lower(backend, values1), detail::lower(backend, values2), detail::lower(backend, result)};
+}
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,185 @@
+// From any keys and values to the narrow columns that a backend sorts (backends/base/columns.hpp). Host code only.
+//
+// Narrow rows that are not stored in columns are sorted in a copy. Rows that are wide, or that have constructors, stay
+// where they are while their positions are sorted, and then move once.
+#pragma once
+
+#include <cstdint>
+
+#include "radix_keys.hpp"
+#include "workspace.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The order that only a comparator knows. Every other order is one of radix_keys.hpp.
+template <class Compare>
+struct compared_order {
+  static constexpr int words = 0;
+  Compare before;
+};
+
+template <class T, class Backend, class Compare>
+auto lower_order(const Backend& backend, const Compare& before) {
+  if constexpr (radix_order<Compare, T>::exists) {
+    return radix_order<Compare, T>::lower(backend, before);
+  } else {
+    return compared_order<decltype(detail::lower_comparator<T>(backend, before))>{detail::lower_comparator<T>(backend, before)};
+  }
+}
+
+/// Calls f(encoder) for each word, the least significant first: stable sorts in that order sort by the whole key.
+template <class Order, class F, int Word = Order::words - 1>
+void for_each_word(const Order& order, const F& f) {
+  f(order.template encoder<Word>());
+  if constexpr (Word > 0) detail::for_each_word<Order, F, Word - 1>(order, f);
+}
+
+/// What a backend needs to sort `n` rows: one copy of them, and its tables.
+inline std::size_t sort_scratch_bytes(index n, std::size_t row_bytes) {
+  const std::size_t copy = static_cast<std::size_t>(n) * row_bytes;
+  return copy + copy / 16 + (std::size_t{768} << 10);
+}
+
+template <class Backend, class Keys, class Values, class Order>
+void sort_columns(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
+  if constexpr (Order::words == 0) {
+    backend.merge_sort(n, keys, values, order.before);
+  } else if constexpr (Order::words == 1) {
+    backend.radix_sort(n, keys, values, order.template encoder<0>());
+  } else {
+    const std::size_t bytes = detail::sort_scratch_bytes(n, row_bytes_v<Keys> + row_bytes_v<Values>);
+    const scratch_block room = backend.scratch(bytes);
+    lent_scratch<Backend> lent(backend, static_cast<char*>(room.data()), bytes);
+    detail::for_each_word(order, [&](const auto& encode) { lent.borrower().radix_sort(n, keys, values, encode); });
+  }
+}
+
+template <class View, std::size_t Widest>
+inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
+
+template <class View, std::size_t Widest, bool = is_columns_v<View>>
+inline constexpr bool is_narrow_but_scattered_v = false;
+template <class View, std::size_t Widest>
+inline constexpr bool is_narrow_but_scattered_v<View, Widest, false> =
+    is_bytewise_v<value_t<View>> && sizeof(value_t<View>) <= Widest;
+
+/// Compares two positions by the keys there.
+template <class Keys, class Compare>
+struct by_key_at {
+  Keys keys;
+  Compare before;
+
+  IMPEL_INLINE bool operator()(index i, index j) const {
+    auto&& left = keys(i);
+    auto&& right = keys(j);
+    return before(left, right);
+  }
+};
+
+/// Sorts the positions of the rows, then gathers the values, and the keys if they could not be sorted where they are.
+/// The sort and the gathers take turns in the same room.
+template <class Position, class Backend, class Keys, class Values, class Order>
+class position_sort {
+  static constexpr bool sorts_keys = is_narrow_columns_v<Keys, widest_sorted_key>;
+  static constexpr bool sorts_codes = !sorts_keys && Order::words > 0;
+
+ public:
+  position_sort(const Backend& backend, index n, const Keys& keys, const Values& values)
+      : backend_(backend), n_(n), keys_(keys), values_(values), space_(backend, [this](arena& memory) {
+          positions_.data = memory.take<Position>(n_);
+          room_ = memory.take<char>(static_cast<index>(room_bytes()));
+        }) {}
+
+  void run(const Order& order) {
+    space_.without_waiting().map(n_, indices{}, positions_);
+    sort_positions(order);
+    if constexpr (!sorts_keys) gather(keys_);
+    if constexpr (!is_nowhere_v<Values>) gather(values_);
+  }
+
+ private:
+  template <class View>
+  std::size_t bytes_to_gather([[maybe_unused]] const View& view) const {
+    arena measure;
+    if constexpr (!is_nowhere_v<View>) detail::take_room_for(measure, view, n_);
+    return measure.used();
+  }
+
+  std::size_t code_bytes() const { return sorts_codes ? static_cast<std::size_t>(n_) * sizeof(std::uint64_t) : 0; }
+
+  std::size_t room_bytes() const {
+    const std::size_t key_bytes = sorts_keys ? row_bytes_v<Keys> : sorts_codes ? sizeof(std::uint64_t) : 0;
+    const std::size_t to_sort = code_bytes() + detail::sort_scratch_bytes(n_, key_bytes + sizeof(Position));
+    return detail::larger(to_sort, detail::larger(sorts_keys ? 0 : bytes_to_gather(keys_), bytes_to_gather(values_)));
+  }
+
+  void sort_positions(const Order& order) {
+    lent_scratch<Backend> lent(backend_, room_ + code_bytes(), room_bytes() - code_bytes());
+    const Backend sorter = lent.borrower();
+    if constexpr (Order::words == 0 && sorts_keys) {
+      sorter.merge_sort(n_, keys_, positions_, order.before);
+    } else if constexpr (Order::words == 0) {
+      sorter.merge_sort(n_, positions_, nowhere{}, by_key_at<Keys, decltype(order.before)>{keys_, order.before});
+    } else if constexpr (sorts_keys) {
+      detail::for_each_word(order, [&](const auto& encode) { sorter.radix_sort(n_, keys_, positions_, encode); });
+    } else {
+      detail::for_each_word(order, [&](const auto& encode) { this->sort_by_code(sorter, encode); });
+    }
+  }
+
+  template <class Encoder>
+  void sort_by_code(const Backend& sorter, const Encoder& encode) const {
+    using bits = typename Encoder::bits;
+    const memory<bits> codes{reinterpret_cast<bits*>(room_)};
+    space_.without_waiting().map(n_, detail::map_over(encode, detail::gathered(keys_, positions_)), codes);
+    sorter.radix_sort(n_, codes, positions_, arithmetic_encoder<bits, direction::ascending>{});
+  }
+
+  template <class View>
+  void gather(const View& view) const {
+    arena memory(room_);
+    const auto sorted = detail::take_room_for(memory, view, n_);
+    detail::occupy(backend_, n_, sorted, [&] {
+      using in_order = permuted<value_t<View>, View, detail::memory<Position>>;
+      space_.without_waiting().map(n_, detail::moved_from(in_order{view, positions_}), sorted);
+      backend_.map(n_, detail::moved_from(sorted), view);
+    });
+  }
+
+  Backend backend_;
+  index n_;
+  Keys keys_;
+  Values values_;
+  memory<Position> positions_{};
+  char* room_ = nullptr;
+  workspace<Backend> space_;
+};
+
+/// Calls sort(copy) on a contiguous copy of `view`, and writes that back.
+template <class Backend, class View, class Sort>
+void sort_in_a_copy(const Backend& backend, index n, const View& view, const Sort& sort) {
+  room_for_t<View> copy{};
+  const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
+  space.without_waiting().map(n, view, copy);
+  sort(copy);
+  backend.map(n, copy, view);
+}
+
+template <class Backend, class Keys, class Values, class Order>
+void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
+  if constexpr (is_narrow_but_scattered_v<Keys, widest_sorted_key>) {
+    detail::sort_in_a_copy(backend, n, keys, [&](const auto& copy) { detail::sort_rows(backend, n, copy, values, order); });
+  } else if constexpr (!is_narrow_columns_v<Keys, widest_sorted_key> ||
+                       !(is_narrow_columns_v<Values, widest_sorted_value> || is_narrow_but_scattered_v<Values, widest_sorted_value>)) {
+    if (n <= UINT32_MAX) return position_sort<std::uint32_t, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
+    position_sort<index, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
+  } else if constexpr (is_columns_v<Values>) {
+    detail::sort_columns(backend, n, keys, values, order);
+  } else {
+    detail::sort_in_a_copy(backend, n, values, [&](const auto& copy) { detail::sort_columns(backend, n, keys, copy, order); });
+  }
+}
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,134 @@
+// A vector's memory: one block from an allocator, with live elements at its start.
+#pragma once
+
+#include <cstdint>
+#include <stdexcept>
+
+#include "elements.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// A call that throws leaves it as it was, except that `replace` may leave it empty. Its `make` arguments are called
+/// as make(elements, address), and construct the new elements there.
+template <class T, class Allocator>
+class vector_storage {
+  using traits = std::allocator_traits<Allocator>;
+  using pointer = typename traits::pointer;
+
+ public:
+  vector_storage() : allocator_() {}
+  explicit vector_storage(const Allocator& allocator) : allocator_(allocator) {}
+  vector_storage(vector_storage&& other) noexcept : allocator_(other.allocator_) { swap_blocks(other); }
+  vector_storage& operator=(vector_storage&&) = delete;
+  ~vector_storage() { release(); }
+
+  Allocator& allocator() { return allocator_; }
+  const Allocator& allocator() const { return allocator_; }
+  IMPEL_INLINE pointer data() const { return data_; }
+  IMPEL_INLINE std::size_t size() const { return size_; }
+  IMPEL_INLINE std::size_t capacity() const { return capacity_; }
+  std::size_t max_size() const {
+    return detail::smaller<std::size_t>(traits::max_size(allocator_), PTRDIFF_MAX / sizeof(T));
+  }
+
+  /// The new elements are made before the old ones move, so they may be copies of them.
+  template <class Make>
+  void append(std::size_t n, Make make) {
+    if (n == 0) return;
+    if (n <= capacity_ - size_) {
+      make(work(), at(size_));
+      size_ += n;
+      return;
+    }
+    if (n > max_size() - size_) refuse_length();
+    reallocate(detail::clamped(2 * capacity_, size_ + n, max_size()), size_ + n, [&](T* block) {
+      make(work(), block + size_);
+      try {
+        work().move(block, count(size_), at(0));
+      } catch (...) {
+        work().destroy(block + size_, count(n));
+        throw;
+      }
+    });
+  }
+
+  template <class Make>
+  void insert(std::size_t position, std::size_t n, Make make) {
+    const std::size_t old_size = size_;
+    append(n, make);
+    try {
+      work().rotate(at(position), at(old_size), at(size_));
+    } catch (...) {
+      truncate(old_size);
+      throw;
+    }
+  }
+
+  template <class Make>
+  void replace(std::size_t n, Make make) {
+    if (n > capacity_) return reallocate(n, n, [&](T* block) { make(work(), block); });
+    truncate(0);
+    if (n > 0) make(work(), at(0));
+    size_ = n;
+  }
+
+  void erase(std::size_t first, std::size_t last) {
+    work().close_gap(at(first), at(last), at(size_));
+    truncate(size_ - (last - first));
+  }
+
+  void truncate(std::size_t size) noexcept {
+    work().destroy(at(size), count(size_ - size));
+    size_ = size;
+  }
+
+  /// `capacity` is at least size().
+  void set_capacity(std::size_t capacity) {
+    if (capacity == 0) return release();
+    reallocate(capacity, size_, [&](T* block) { work().move(block, count(size_), at(0)); });
+  }
+
+  void release() noexcept {
+    if (capacity_ == 0) return;
+    truncate(0);
+    allocator_.deallocate(std::exchange(data_, pointer()), std::exchange(capacity_, 0));
+  }
+
+  void swap_blocks(vector_storage& other) noexcept {
+    std::swap(data_, other.data_);
+    std::swap(size_, other.size_);
+    std::swap(capacity_, other.capacity_);
+  }
+
+ private:
+  static index count(std::size_t n) { return static_cast<index>(n); }
+  [[noreturn]] static void refuse_length() { throw std::length_error("impel: a vector cannot be that long"); }
+
+  elements<T, Allocator> work() { return elements<T, Allocator>(allocator_); }
+  T* at(std::size_t position) const { return impel::raw_pointer_cast(data_) + position; }
+
+  template <class Fill>
+  void reallocate(std::size_t capacity, std::size_t size, Fill fill) {
+    if (capacity > max_size()) refuse_length();
+    const pointer block = allocator_.allocate(capacity);
+    try {
+      fill(impel::raw_pointer_cast(block));
+    } catch (...) {
+      allocator_.deallocate(block, capacity);
+      throw;
+    }
+    release();
+    data_ = block;
+    size_ = size;
+    capacity_ = capacity;
+  }
+
+  Allocator allocator_;
+  pointer data_ = pointer();
+  std::size_t size_ = 0;
+  std::size_t capacity_ = 0;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,41 @@
+// device_vector: a std::vector in device memory.
+#pragma once
+
+#include "detail/vector_base.hpp"
+#include "device_allocator.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+/// Its iterators send algorithms to the device. On a GPU, each access to one element from the host is a transfer.
+template <class T, class Allocator = device_allocator<T>>
+class device_vector : public detail::vector_base<T, Allocator> {
+  using base = detail::vector_base<T, Allocator>;
+
+ public:
+  using base::base;
+  device_vector() = default;
+  device_vector(const base& other) : base(other) {}
+  device_vector(std::initializer_list<T> values) : base(values) {}
+
+  template <class U, class Other>
+  device_vector& operator=(const detail::vector_base<U, Other>& other) {
+    base::operator=(other);
+    return *this;
+  }
+  template <class U, class Other>
+  device_vector& operator=(const std::vector<U, Other>& other) {
+    base::operator=(other);
+    return *this;
+  }
+  device_vector& operator=(std::initializer_list<T> values) {
+    base::operator=(values);
+    return *this;
+  }
+};
+
+template <class T, class Allocator>
+void swap(device_vector<T, Allocator>& left, device_vector<T, Allocator>& right) {  // NOLINT(performance-noexcept-swap)
+  left.swap(right);
+}
+
+IMPEL_NAMESPACE_END

@@ -1,0 +1,120 @@
+/// min_element, max_element and minmax_element give the first least and the first greatest element, or `last` for an
+/// empty range. min and max of two values return the first if neither is less.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+// The parentheses keep macros named min and max from expanding.
+template <class T, class Compare>
+IMPEL_HOST_DEVICE constexpr T(min)(const T& a, const T& b, Compare before) {
+  return before(b, a) ? b : a;
+}
+template <class T>
+IMPEL_HOST_DEVICE constexpr T(min)(const T& a, const T& b) {
+  return b < a ? b : a;
+}
+template <class T, class Compare>
+IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b, Compare before) {
+  return before(a, b) ? b : a;
+}
+template <class T>
+IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b) {
+  return a < b ? b : a;
+}
+
+namespace detail {
+
+template <class Compare>
+struct flipped {
+  Compare before;
+
+  template <class A, class B>
+  IMPEL_INLINE bool operator()(A&& a, B&& b) const {
+    return before(static_cast<B&&>(b), static_cast<A&&>(a));
+  }
+};
+
+template <class Compare>
+IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
+  return {before};
+}
+IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
+IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
+
+template <class T, class Backend, class Source, class Compare>
+IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
+                                          const Compare& before) {
+  if (n == 0) return 0;
+  return backend
+      .reduce(n, detail::map_over(known::locate<T>{}, indices{}, source), maybe<known::located<T>>(),
+              known::earliest_least<Compare>{before}, to_caller{})
+      .position;
+}
+
+template <class T>
+struct extremes {
+  known::located<T> least;
+  known::located<T> greatest;
+};
+
+template <class T>
+struct locate_twice {
+  IMPEL_INLINE extremes<T> operator()(index position, const T& value) const {
+    return {{value, position}, {value, position}};
+  }
+};
+
+template <class Compare>
+struct earliest_extremes {
+  Compare before;
+
+  template <class T>
+  IMPEL_INLINE extremes<T> operator()(extremes<T> left, extremes<T> right) const {
+    return {before(right.least.value, left.least.value) ? right.least : left.least,
+            before(left.greatest.value, right.greatest.value) ? right.greatest : left.greatest};
+  }
+};
+
+namespace generic {
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE Iterator min_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                       Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
+                                              detail::lower_comparator<T>(backend, before));
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE Iterator max_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                       Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
+                                              detail::opposite(detail::lower_comparator<T>(backend, before)));
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Policy>& policy, Iterator first,
+                                                          Iterator last, Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  if (n == 0) return {last, last};
+  auto lowered = detail::lower_comparator<T>(backend, before);
+  const extremes<T> found =
+      backend.reduce(n, detail::map_over(locate_twice<T>{}, indices{}, detail::lower(backend, first)),
+                     maybe<extremes<T>>(), earliest_extremes<decltype(lowered)>{lowered}, to_caller{});
+  return {first + found.least.position, first + found.greatest.position};
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_ALGORITHM(min_element)
+IMPEL_ALGORITHM(max_element)
+IMPEL_ALGORITHM(minmax_element)
+IMPEL_NAMESPACE_END

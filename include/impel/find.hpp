@@ -1,0 +1,32 @@
+/// find, find_if and find_if_not give the first matching element, or `last`. They stop early, though a parallel
+/// backend may test some elements after the match.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class Predicate>
+IMPEL_HOST_DEVICE Input find_if(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return first + backend.find_first(last - first, detail::applied<bool>(backend, predicate, first), to_caller{});
+}
+
+template <class Policy, class Input, class Predicate>
+IMPEL_HOST_DEVICE Input find_if_not(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return first + backend.find_first(last - first, detail::refuted(backend, predicate, first), to_caller{});
+}
+
+template <class Policy, class Input, class T>
+IMPEL_HOST_DEVICE Input find(execution_policy<Policy>& policy, Input first, Input last, const T& value) {
+  return generic::find_if(policy, first, last, equals_value<T>{value});
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM_WITH_VALUE(find, 2)
+IMPEL_ALGORITHM(find_if)
+IMPEL_ALGORITHM(find_if_not)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,40 @@
+/// generate and generate_n assign generator() to every element. Parallel backends call copies of the generator, or one
+/// from several threads, so a generator with state belongs on `seq` or `host`.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Generator, class Sink>
+struct store_generated {
+  Generator generator;
+  Sink sink;
+
+  IMPEL_INLINE void operator()(index i) const { sink(i, generator()); }
+};
+
+namespace generic {
+
+template <class Policy, class Output, class Size, class Generator>
+IMPEL_HOST_DEVICE Output generate_n(execution_policy<Policy>& policy, Output first, Size count, Generator generator) {
+  const auto backend = detail::backend_for(policy);
+  const index n = detail::length_of(count);
+  const auto next = detail::wrap<deduced>(backend, generator);
+  const auto sink = detail::lower(backend, first);
+  backend.for_each_index(n, store_generated<std::decay_t<decltype(next)>, std::decay_t<decltype(sink)>>{next, sink});
+  return first + n;
+}
+
+template <class Policy, class Output, class Generator>
+IMPEL_HOST_DEVICE void generate(execution_policy<Policy>& policy, Output first, Output last, Generator generator) {
+  generic::generate_n(policy, first, last - first, generator);
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_ALGORITHM(generate)
+IMPEL_ALGORITHM(generate_n)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,31 @@
+/// all_of, any_of and none_of stop at the first element that decides the answer.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class Predicate>
+IMPEL_HOST_DEVICE bool all_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return detail::holds_nowhere(backend, last - first, detail::refuted(backend, predicate, first));
+}
+
+template <class Policy, class Input, class Predicate>
+IMPEL_HOST_DEVICE bool none_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
+  const auto backend = detail::backend_for(policy);
+  return detail::holds_nowhere(backend, last - first, detail::applied<bool>(backend, predicate, first));
+}
+
+template <class Policy, class Input, class Predicate>
+IMPEL_HOST_DEVICE bool any_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
+  return !generic::none_of(policy, first, last, predicate);
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM(all_of)
+IMPEL_ALGORITHM(any_of)
+IMPEL_ALGORITHM(none_of)
+IMPEL_NAMESPACE_END

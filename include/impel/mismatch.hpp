@@ -1,0 +1,21 @@
+/// mismatch gives the first position where two ranges differ, or the end of the first and its counterpart.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input1, class Input2, class Equal = equal_to<>>
+IMPEL_HOST_DEVICE pair<Input1, Input2> mismatch(execution_policy<Policy>& policy, Input1 first1, Input1 last1,
+                                                Input2 first2, Equal equal = {}) {
+  const auto backend = detail::backend_for(policy);
+  const index position =
+      backend.find_first(last1 - first1, detail::refuted(backend, equal, first1, first2), to_caller{});
+  return {first1 + position, first2 + position};
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM(mismatch)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,54 @@
+/// reduce folds `init` and the elements, in the type of `init`, with an associative operator that need not commute.
+/// reduce_into writes that result through an iterator, so a non-blocking policy need not wait for it.
+///
+/// reduce_by_key writes the first key and the fold of the values of each run of adjacent equal keys, in the values'
+/// type. An output may be the contiguous input that it replaces, at the cost of a copy of that input.
+#pragma once
+
+#include "detail/algorithm.hpp"
+#include "detail/aliasing.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class T = iterator_value_t<Input>, class Op = plus<plain_value_t<T>>>
+IMPEL_HOST_DEVICE plain_value_t<T> reduce(execution_policy<Policy>& policy, Input first, Input last, T init = T(),
+                                          Op op = {}) {
+  using total = plain_value_t<T>;
+  const auto backend = detail::backend_for(policy);
+  return backend.reduce(last - first, detail::lower(backend, first), maybe<total>(init),
+                        detail::lower_operator<total>(backend, op), to_caller{});
+}
+
+template <class Policy, class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
+IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                   T init = T(), Op op = {}) {
+  const auto backend = detail::backend_for(policy);
+  backend.reduce(last - first, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
+                 detail::lower(backend, result));
+}
+
+template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
+          class Equal = equal_to<iterator_value_t<Keys>>, class Op = plus<>>
+IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Policy>& policy, Keys keys_first,
+                                                             Keys keys_last, Values values_first, KeyOutput keys_result,
+                                                             ValueOutput values_result, Equal equal = {}, Op op = {}) {
+  using total = iterator_value_t<Values>;
+  const auto backend = detail::backend_for(policy);
+  const index n = keys_last - keys_first;
+  const auto key_sink = detail::lower(backend, keys_result);
+  const auto value_sink = detail::lower(backend, values_result);
+  const auto keys = detail::kept_apart(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);
+  const auto values = detail::kept_apart(backend, n, detail::lower(backend, values_first), key_sink, value_sink);
+  const index runs = backend.template reduce_runs<total>(n, keys.view, values.view, detail::wrap<bool>(backend, equal),
+                                                         detail::lower_operator<total>(backend, op), key_sink,
+                                                         value_sink, to_caller{});
+  return {keys_result + runs, values_result + runs};
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM_WITH_VALUE(reduce, 2)
+IMPEL_ALGORITHM_WITH_VALUE(reduce_into, 3)
+IMPEL_ALGORITHM(reduce_by_key)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,79 @@
+/// Prefix folds with an associative operator that need not commute. Element i of an inclusive scan covers elements 0 to
+/// i, and of an exclusive scan `init` and elements 0 to i - 1. The `_by_key` forms start afresh at each run of adjacent
+/// equal keys. The output may start where the values or the keys do.
+///
+/// Sums are kept in the input's value type, or in the type of `init` for an exclusive scan, or in the type of
+/// op(init, element) for an inclusive scan with `init`.
+#pragma once
+
+#include "detail/algorithm.hpp"
+#include "detail/keyed_scan.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class Output, class Op = plus<>>
+IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                        Op op = {}) {
+  using T = iterator_value_t<Input>;
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  backend.scan(n, detail::lower(backend, first), maybe<T>(), detail::lower_operator<T>(backend, op), inclusive{},
+               detail::lower(backend, result));
+  return result + n;
+}
+
+template <class Policy, class Input, class Output, class Init, class Op>
+IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                        Init init, Op op) {
+  using T = result_or_t<Init, Op, Init&, iterator_value_t<Input>&>;
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  backend.scan(n, detail::lower(backend, first), maybe<T>(static_cast<T>(init)), detail::lower_operator<T>(backend, op),
+               inclusive{}, detail::lower(backend, result));
+  return result + n;
+}
+
+template <class Policy, class Input, class Output, class Init = iterator_value_t<Input>, class Op = plus<>>
+IMPEL_HOST_DEVICE Output exclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                        Init init = Init(), Op op = {}) {
+  using T = plain_value_t<Init>;
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  backend.scan(n, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op), exclusive{},
+               detail::lower(backend, result));
+  return result + n;
+}
+
+template <class Policy, class Keys, class Values, class Output, class Equal = equal_to<>, class Op = plus<>>
+IMPEL_HOST_DEVICE Output inclusive_scan_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
+                                               Values values_first, Output result, Equal equal = {}, Op op = {}) {
+  using T = iterator_value_t<Values>;
+  const auto backend = detail::backend_for(policy);
+  const index n = keys_last - keys_first;
+  detail::scan_by_key(backend, n, detail::lower(backend, keys_first), detail::wrap<bool>(backend, equal),
+                      detail::lower(backend, values_first), detail::lower(backend, result),
+                      detail::inclusive_segments<T>(detail::lower_operator<T>(backend, op)));
+  return result + n;
+}
+
+template <class Policy, class Keys, class Values, class Output, class T = iterator_value_t<Values>,
+          class Equal = equal_to<>, class Op = plus<>>
+IMPEL_HOST_DEVICE Output exclusive_scan_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
+                                               Values values_first, Output result, T init = T(), Equal equal = {},
+                                               Op op = {}) {
+  const auto backend = detail::backend_for(policy);
+  const index n = keys_last - keys_first;
+  detail::scan_by_key(backend, n, detail::lower(backend, keys_first), detail::wrap<bool>(backend, equal),
+                      detail::lower(backend, values_first), detail::lower(backend, result),
+                      detail::exclusive_segments(init, detail::lower_operator<T>(backend, op)));
+  return result + n;
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM_WITH_VALUE(inclusive_scan, 3)
+IMPEL_ALGORITHM_WITH_VALUE(exclusive_scan, 3)
+IMPEL_ALGORITHM(inclusive_scan_by_key)
+IMPEL_ALGORITHM_WITH_VALUE(exclusive_scan_by_key, 4)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,30 @@
+/// scatter writes element i at result[map[i]]; scatter_if does so only where the predicate holds for the stencil.
+/// Two elements must not go to one position, and the output must not overlap the input.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class Map, class Output>
+IMPEL_HOST_DEVICE void scatter(execution_policy<Policy>& policy, Input first, Input last, Map map, Output result) {
+  const auto backend = detail::backend_for(policy);
+  backend.map(last - first, detail::lower(backend, first),
+              detail::scattered_over(detail::lower(backend, result), detail::lower(backend, map)));
+}
+
+template <class Policy, class Input, class Map, class Stencil, class Output, class Predicate = is_true>
+IMPEL_HOST_DEVICE void scatter_if(execution_policy<Policy>& policy, Input first, Input last, Map map, Stencil stencil,
+                                  Output result, Predicate predicate = {}) {
+  const auto backend = detail::backend_for(policy);
+  detail::map_where(backend, last - first, detail::applied<bool>(backend, predicate, stencil),
+                    detail::lower(backend, first),
+                    detail::scattered_over(detail::lower(backend, result), detail::lower(backend, map)));
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM(scatter)
+IMPEL_ALGORITHM(scatter_if)
+IMPEL_NAMESPACE_END

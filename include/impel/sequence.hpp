@@ -1,0 +1,36 @@
+/// sequence assigns init + step * i to element i, computed in the type of `init`. The defaults are 0 and 1.
+#pragma once
+
+#include "tabulate.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class T>
+struct progression {
+  T init;
+  T step;
+
+  IMPEL_INLINE T operator()(index i) const {
+    if constexpr (std::is_arithmetic_v<T>) {
+      using wide = known::wrapping_t<T>;
+      return static_cast<T>(static_cast<wide>(init) + static_cast<wide>(step) * static_cast<wide>(i));
+    } else {
+      return init + step * static_cast<std::size_t>(i);
+    }
+  }
+};
+
+namespace generic {
+
+template <class Policy, class Output, class T = iterator_value_t<Output>>
+IMPEL_HOST_DEVICE void sequence(execution_policy<Policy>& policy, Output first, Output last, T init = T(0),
+                                T step = T(1)) {
+  generic::tabulate(policy, first, last, progression<T>{init, step});
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_ALGORITHM_WITH_VALUE(sequence, 2)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,87 @@
+/// shuffle puts a range in a random order, and shuffle_copy writes it so to an output that does not overlap it. The
+/// order depends only on the length and on the state of `engine`, which advances: it is the same on every backend.
+#pragma once
+
+#include "../../backends/seq/sort_in_place.hpp"
+#include "detail/random_bijection.hpp"
+#include "detail/workspace.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class View>
+IMPEL_INLINE permuted<value_t<View>, View, random_bijection> shuffled(const View& view, const random_bijection& order) {
+  return {view, order};
+}
+
+/// For one thread with no scratch: an element that has been swapped away is found by following the permutation.
+template <class View>
+IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_bijection& order) {
+  for (index i = 0; i < n; ++i) {
+    index from = i;
+    do from = static_cast<index>(order(from));
+    while (from < i);
+    seq::swappable_rows<View, nowhere>::swap_in(view, i, from);
+  }
+}
+
+template <class Backend, class View>
+void shuffle_through_scratch(const Backend& backend, index n, const View& view, const random_bijection& order) {
+  room_for_t<View> copy{};
+  const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
+  detail::occupy(backend, n, copy, [&] {
+    space.without_waiting().map(n, detail::moved_from(view), copy);
+    backend.map(n, detail::moved_from(detail::shuffled(copy, order)), view);
+  });
+}
+
+namespace generic {
+
+template <class Policy, class Iterator, class Engine>
+IMPEL_HOST_DEVICE void shuffle(execution_policy<Policy>& policy, Iterator first, Iterator last, Engine& engine) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  if constexpr (runs_in_kernel_v<decltype(backend)>) {
+    detail::shuffle_by_swaps(n, detail::lower(backend, first), random_bijection(n, engine));
+  } else {
+    detail::shuffle_through_scratch(backend, n, detail::lower(backend, first), random_bijection(n, engine));
+  }
+}
+
+template <class Policy, class Input, class Output, class Engine>
+IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input first, Input last, Output result, Engine& engine) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  backend.map(n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)), detail::lower(backend, result));
+}
+
+}  // namespace generic
+
+IMPEL_DETAIL_DISPATCHER(shuffle, arity)
+IMPEL_DETAIL_DISPATCHER(shuffle_copy, arity)
+
+}  // namespace detail
+
+// These are spelled out because the engine, unlike every other argument of an algorithm, passes by reference.
+
+template <class Policy, class Iterator, class Engine>
+IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, Iterator first, Iterator last, Engine&& engine) {
+  detail::invocation_of<detail::algorithms::shuffle_algorithm, Iterator, Iterator, Engine&>::on(detail::derived_cast(detail::strip_const(policy)), first, last, engine);
+}
+
+template <class Iterator, class Engine>
+IMPEL_HOST_DEVICE void shuffle(Iterator first, Iterator last, Engine&& engine) {
+  impel::shuffle(detail::system_for<Iterator>(), first, last, engine);
+}
+
+template <class Policy, class Input, class Output, class Engine>
+IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, Input first, Input last, Output result, Engine&& engine) {
+  detail::invocation_of<detail::algorithms::shuffle_copy_algorithm, Input, Input, Output, Engine&>::on(detail::derived_cast(detail::strip_const(policy)), first, last, result, engine);
+}
+
+template <class Input, class Output, class Engine>
+IMPEL_HOST_DEVICE void shuffle_copy(Input first, Input last, Output result, Engine&& engine) {
+  impel::shuffle_copy(detail::system_for<Input, Output>(), first, last, result, engine);
+}
+
+IMPEL_NAMESPACE_END

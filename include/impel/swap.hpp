@@ -1,0 +1,5 @@
+// swap for two values, and swap_ranges.
+#pragma once
+
+#include "detail/swap_values.hpp"
+#include "swap_ranges.hpp"

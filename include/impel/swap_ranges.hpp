@@ -1,0 +1,48 @@
+/// swap_ranges exchanges two ranges that do not overlap, with the elements' own `swap` if they have one.
+#pragma once
+
+#include "detail/algorithm.hpp"
+#include "detail/swap_values.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Exchanges element i of two views.
+template <class Left, class Right>
+struct exchange_at {
+  Left left;
+  Right right;
+
+  IMPEL_INLINE void operator()(index i) const {
+    if constexpr (std::is_lvalue_reference_v<element_t<Left>> && std::is_same_v<element_t<Left>, element_t<Right>>) {
+      detail::swap_values(left(i), right(i));
+    } else {
+      // A copy of a proxy would still refer to the element that is about to be overwritten.
+      value_t<Left> first = left(i);
+      value_t<Right> second = right(i);
+      left(i, static_cast<value_t<Right>&&>(second));
+      right(i, static_cast<value_t<Left>&&>(first));
+    }
+  }
+};
+
+template <class Backend, class Left, class Right>
+IMPEL_HOST_DEVICE void swap_views(const Backend& backend, index n, const Left& left, const Right& right) {
+  backend.for_each_index(n, exchange_at<Left, Right>{left, right});
+}
+
+namespace generic {
+
+template <class Policy, class Iterator1, class Iterator2>
+IMPEL_HOST_DEVICE Iterator2 swap_ranges(execution_policy<Policy>& policy, Iterator1 first1, Iterator1 last1, Iterator2 first2) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last1 - first1;
+  detail::swap_views(backend, n, detail::lower(backend, first1), detail::lower(backend, first2));
+  return first2 + n;
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_ALGORITHM(swap_ranges)
+IMPEL_NAMESPACE_END

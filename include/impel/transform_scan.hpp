@@ -1,0 +1,45 @@
+/// Scans of f(x), in one pass. Sums are kept in the type that `f` returns, or as in scan.hpp where there is an `init`.
+#pragma once
+
+#include "detail/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Input, class Output, class F, class Op>
+IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
+                                                  Output result, F f, Op op) {
+  const auto backend = detail::backend_for(policy);
+  using T = result_or_t<iterator_value_t<Output>, F, decltype(detail::lower(backend, first)(0))>;
+  const index n = last - first;
+  backend.scan(n, detail::applied<T>(backend, f, first), maybe<T>(), detail::lower_operator<T>(backend, op),
+               inclusive{}, detail::lower(backend, result));
+  return result + n;
+}
+
+template <class Policy, class Input, class Output, class F, class Init, class Op>
+IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
+                                                  Output result, F f, Init init, Op op) {
+  const auto backend = detail::backend_for(policy);
+  using T = result_or_t<Init, Op, Init&, result_or_t<Init, F, decltype(detail::lower(backend, first)(0))>&>;
+  const index n = last - first;
+  backend.scan(n, detail::applied<T>(backend, f, first), maybe<T>(static_cast<T>(init)),
+               detail::lower_operator<T>(backend, op), inclusive{}, detail::lower(backend, result));
+  return result + n;
+}
+
+template <class Policy, class Input, class Output, class F, class T, class Op>
+IMPEL_HOST_DEVICE Output transform_exclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
+                                                  Output result, F f, T init, Op op) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  backend.scan(n, detail::applied<T>(backend, f, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
+               exclusive{}, detail::lower(backend, result));
+  return result + n;
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM_WITH_VALUE(transform_inclusive_scan, 4)
+IMPEL_ALGORITHM_WITH_VALUE(transform_exclusive_scan, 4)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,32 @@
+/// uninitialized_fill and uninitialized_fill_n construct each element from one value, in memory that holds no objects
+/// yet.
+#pragma once
+
+#include "detail/constructing.hpp"
+#include "fill.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::generic {
+
+template <class Policy, class Output, class Size, class T>
+IMPEL_HOST_DEVICE Output uninitialized_fill_n(execution_policy<Policy>& policy, Output first, Size count, const T& value) {
+  if constexpr (assignment_constructs_v<Output, plain_value_t<T>>) {
+    return generic::fill_n(policy, first, count, value);
+  } else {
+    const auto backend = detail::backend_for(policy);
+    const index n = detail::length_of(count);
+    backend.map(n, repeated<plain_value_t<T>>{value}, detail::construct_at(backend, first));
+    return first + n;
+  }
+}
+
+template <class Policy, class Output, class T>
+IMPEL_HOST_DEVICE void uninitialized_fill(execution_policy<Policy>& policy, Output first, Output last, const T& value) {
+  generic::uninitialized_fill_n(policy, first, last - first, value);
+}
+
+}  // namespace detail::generic
+
+IMPEL_ALGORITHM_WITH_VALUE(uninitialized_fill, 2)
+IMPEL_ALGORITHM_WITH_VALUE(uninitialized_fill_n, 2)
+IMPEL_NAMESPACE_END
