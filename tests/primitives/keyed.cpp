@@ -1,0 +1,107 @@
+#include <impel/functional.hpp>
+#include <impel/reduce.hpp>
+#include <impel/scan.hpp>
+
+#include "support/sweep.hpp"
+
+namespace {
+
+using namespace support;
+using key = std::uint32_t;
+
+/// What reduce_by_key and inclusive_scan_by_key should give, by left folds.
+template <class T>
+struct folded_runs {
+  std::vector<T> running;
+  std::vector<key> heads;
+  std::vector<T> totals;
+
+  template <class Op>
+  folded_runs(const std::vector<key>& keys, const std::vector<T>& values, const Op& op) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      if (i == 0 || keys[i] != keys[i - 1]) {
+        heads.push_back(keys[i]);
+        totals.push_back(values[i]);
+      } else {
+        totals.back() = op(totals.back(), values[i]);
+      }
+      running.push_back(totals.back());
+    }
+  }
+};
+
+template <class T, class Op, class HostOp>
+void check_runs(trial& test, const std::vector<key>& keys, const std::vector<T>& values, const Op& op,
+                const HostOp& host_op) {
+  const folded_runs<T> expected(keys, values, host_op);
+  auto in_keys = test.input(keys);
+  for_each_mode([&](const policy& mode) {
+    auto in_values = test.input(values);
+    auto heads = test.output<key>();
+    auto totals = test.output<T>();
+    const auto ends = impel::reduce_by_key(mode, in_keys.begin(), in_keys.end(), in_values.begin(), heads.begin(),
+                                           totals.begin(), impel::equal_to<key>(), op);
+    REQUIRE_SAME(heads.read_to(ends.first), expected.heads);
+    REQUIRE_SAME(totals.read_to(ends.second), expected.totals);
+
+    auto out = test.output<T>();
+    guarded<T>& to = test.random.below(2) == 0 ? out : in_values;
+    impel::inclusive_scan_by_key(mode, in_keys.begin(), in_keys.end(), in_values.begin(), to.begin(),
+                                 impel::equal_to<key>(), op);
+    REQUIRE_SAME(to.read(), expected.running);
+  });
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("keyed");
+
+TEST_CASE_TEMPLATE("sums of runs", T, std::uint8_t, std::uint32_t) {
+  sweep<T>([](trial& test) {
+    const auto keys = keys_in_runs(test.n, test.random);
+    check_runs(test, keys, random_values<T>(test.n, test.random), impel::plus<T>(), std::plus<T>());
+  });
+}
+
+TEST_CASE_TEMPLATE("folds of runs keep the order of operands", T, bytes_12, bytes_200) {
+  sweep<T>([](trial& test) {
+    const auto keys = keys_in_runs(test.n, test.random);
+    check_runs(test, keys, random_values<T>(test.n, test.random), compose{}, compose{});
+  });
+}
+
+TEST_CASE("a keyed operator sees only one group") {
+  sweep<interval>([](trial& test) {
+    const auto keys = keys_in_runs(test.n, test.random);
+    std::uint32_t position = 0;
+    const auto values = tabulated(test.n, [&](std::size_t i) {
+      position += i > 0 && keys[i] == keys[i - 1] ? 1 : 2;  // a gap between groups, which `join` will not cross
+      return interval{position, position + 1};
+    });
+    support::alarm misuse;
+    std::uint8_t unused = 0;
+    check_runs(test, keys, values, join{misuse.flag()}, join{&unused});
+    REQUIRE_FALSE(misuse.raised());
+  });
+}
+
+TEST_CASE("exclusive_scan_by_key starts each group from the initial value, also in place") {
+  sweep<bytes_12>([](trial& test) {
+    const auto keys = keys_in_runs(test.n, test.random);
+    const auto values = random_values<bytes_12>(test.n, test.random);
+    const bytes_12 init(test.random);
+    bytes_12 prefix = init;
+    const auto expected = tabulated(test.n, [&](std::size_t i) {
+      return prefix = i > 0 && keys[i] == keys[i - 1] ? compose{}(prefix, values[i - 1]) : init;
+    });
+    auto in_keys = test.input(keys);
+    for_each_mode([&](const policy& mode) {
+      auto data = test.input(values);
+      impel::exclusive_scan_by_key(mode, in_keys.begin(), in_keys.end(), data.begin(), data.begin(), init,
+                                   impel::equal_to<key>(), compose{});
+      REQUIRE_SAME(data.read(), expected);
+    });
+  });
+}
+
+TEST_SUITE_END;

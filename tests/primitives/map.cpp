@@ -1,0 +1,84 @@
+#include <impel/copy.hpp>
+#include <impel/fill.hpp>
+#include <impel/for_each.hpp>
+#include <impel/transform.hpp>
+
+#include <algorithm>
+
+#include "support/sweep.hpp"
+
+namespace {
+
+using namespace support;
+
+struct next_key {
+  template <class T>
+  IMPEL_HOST_DEVICE T operator()(T value) const {
+    ++key_of(value);
+    return value;
+  }
+};
+
+struct advance_key {
+  template <class T>
+  IMPEL_HOST_DEVICE void operator()(T& value) const {
+    ++key_of(value);
+  }
+};
+
+struct mix_widths {
+  IMPEL_HOST_DEVICE std::uint16_t operator()(std::uint8_t narrow, std::uint64_t wide) const {
+    return static_cast<std::uint16_t>(narrow + (wide >> 40));
+  }
+};
+
+}  // namespace
+
+TEST_SUITE_BEGIN("map");
+
+TEST_CASE_TEMPLATE("transform, also in place", T, std::uint8_t, bytes_3, std::uint32_t, std::uint64_t, bytes_200) {
+  sweep<T>([](trial& test) {
+    const auto items = random_values<T>(test.n, test.random);
+    const auto expected = tabulated(test.n, [&](std::size_t i) { return next_key{}(items[i]); });
+    auto in = test.input(items);
+    auto out = test.output<T>();
+    REQUIRE_SAME(out.read_to(impel::transform(in.begin(), in.end(), out.begin(), next_key{})), expected);
+    REQUIRE_SAME(in.read_to(impel::transform(in.begin(), in.end(), in.begin(), next_key{})), expected);
+  });
+}
+
+TEST_CASE("transform between three widths") {
+  sweep<std::uint64_t>([](trial& test) {
+    const auto narrow = random_values<std::uint8_t>(test.n, test.random);
+    const auto wide = random_values<std::uint64_t>(test.n, test.random);
+    auto a = test.input(narrow);
+    auto b = test.input(wide);
+    auto out = test.output<std::uint16_t>();
+    impel::transform(a.begin(), a.end(), b.begin(), out.begin(), mix_widths{});
+    REQUIRE_SAME(out.read(), tabulated(test.n, [&](std::size_t i) { return mix_widths{}(narrow[i], wide[i]); }));
+  });
+}
+
+TEST_CASE_TEMPLATE("copy and fill", T, std::uint8_t, bytes_3, std::uint32_t, bytes_12, bytes_200) {
+  sweep<T>([](trial& test) {
+    const auto items = random_values<T>(test.n, test.random);
+    auto in = test.input(items);
+    auto out = test.output<T>();
+    REQUIRE_SAME(out.read_to(impel::copy(in.begin(), in.end(), out.begin())), items);
+    const T value = random_value<T>(test.random);
+    impel::fill(out.begin(), out.end(), value);
+    REQUIRE_SAME(out.read(), std::vector<T>(test.n, value));
+  });
+}
+
+TEST_CASE_TEMPLATE("for_each visits each element once", T, std::uint8_t, bytes_12) {
+  sweep<T>([](trial& test) {
+    auto items = random_values<T>(test.n, test.random);
+    auto data = test.input(items);
+    impel::for_each(data.begin(), data.end(), advance_key{});
+    std::for_each(items.begin(), items.end(), advance_key{});
+    REQUIRE_SAME(data.read(), items);
+  });
+}
+
+TEST_SUITE_END;

@@ -1,0 +1,214 @@
+// What a policy and the scratch cache promise, for every primitive. One file, so that its tests share their kernels.
+#include <atomic>
+#include <thread>
+
+#include "support/counting_allocator.hpp"
+#include "support/device_system.hpp"
+#include "workload.hpp"
+
+namespace {
+
+using namespace support;
+
+constexpr std::size_t mebibyte = std::size_t{1} << 20;
+
+std::vector<std::size_t> small_and_large() { return {1'000, large_size(700'000, sizeof(workload::word))}; }
+
+bool is_sort(job which) { return which == job::radix_sort || which == job::merge_sort; }
+
+}  // namespace
+
+TEST_SUITE_BEGIN("policies");
+
+TEST_CASE("par(allocator) takes scratch from the allocator, and gives all of it back") {
+  for (const std::size_t n : small_and_large()) {
+    for_each_job([&](job which) {
+      for (const bool single_pass : {false, true}) {
+        counting_allocator allocator;
+        workload work(which, n);
+        const auto policy = device_system::par(allocator);
+        work.run(single_pass ? policy.single_pass() : policy.multi_launch());
+        work.check_result();
+        CHECK(allocator.bytes_in_use == 0);
+        if (is_sort(which) && n > 20'000) CHECK(allocator.requests > 0);
+      }
+    });
+  }
+}
+
+TEST_CASE("scratch stays within its bounds") {
+  // Large enough that a byte an element, or a second copy, does not hide in the mebibyte.
+  const std::size_t n = std::max<std::size_t>(large_size(6'000'000, sizeof(workload::word)), 1'500'000);
+  for (const job which : {job::reduce, job::scan, job::copy_if, job::reduce_by_key, job::radix_sort}) {
+    INFO("job: ", std::string(job_names[static_cast<std::size_t>(which)]));
+    const std::size_t count = is_sort(which) && shrink() > 1 ? n / 4 : n;
+    const std::size_t one_copy = count * 2 * sizeof(workload::word);
+    for (const bool single_pass : {false, true}) {
+      counting_allocator allocator;
+      const auto policy = device_system::par(allocator);
+      workload(which, count).run(single_pass ? policy.single_pass() : policy.multi_launch());
+      CHECK(allocator.peak_bytes <= (is_sort(which) ? one_copy + one_copy / 10 : count / 4) + mebibyte);
+    }
+  }
+}
+
+TEST_CASE("out of memory is bad_alloc, before the data is touched, and the next call works") {
+  for (const std::size_t n : small_and_large()) {
+    for_each_job([&](job which) {
+      workload work(which, n);
+      for (std::size_t request = 1;; ++request) {
+        CAPTURE(request);
+        counting_allocator allocator;
+        allocator.failing_request = request;
+        try {
+          work.run(device_system::par(allocator));
+          REQUIRE(allocator.requests < request);
+          return work.check_result();
+        } catch (const std::bad_alloc&) {
+          work.check_untouched();
+          REQUIRE(allocator.bytes_in_use == 0);
+        }
+      }
+    });
+  }
+}
+
+TEST_CASE("several host threads may call at once") {
+  for_each_job([](job which) {
+    std::vector<workload> works;
+    for (const std::size_t n : {3'000, 20'000, 40'000}) works.emplace_back(which, n);
+    std::vector<std::thread> threads;
+    for (workload& work : works) threads.emplace_back([&work] { work.run(impel::device); });
+    for (std::thread& thread : threads) thread.join();
+    for (const workload& work : works) work.check_result();
+  });
+}
+
+// ---- System allocations can be counted on the emulator, which shares its scratch code with every GPU, and on CPUs.
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+
+namespace {
+std::int64_t system_allocations() { return emulator::counters.allocations; }
+}  // namespace
+#define COUNTS_ALLOCATIONS
+
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SEQ || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP || \
+    IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+
+namespace {
+std::atomic<std::int64_t> aligned_allocations = 0;
+std::int64_t system_allocations() { return aligned_allocations; }
+}  // namespace
+#define COUNTS_ALLOCATIONS
+
+/// Stands in for the C library's function, which is where host scratch comes from.
+extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept {
+  ++aligned_allocations;
+  void* block = nullptr;
+  return posix_memalign(&block, std::max(alignment, sizeof(void*)), size) == 0 ? block : nullptr;
+}
+
+#endif
+
+#ifdef COUNTS_ALLOCATIONS
+
+TEST_CASE("a repeated call makes no system allocation") {
+  const std::int64_t at_start = system_allocations();
+  for (const std::size_t n : small_and_large()) {
+    for_each_job([&](job which) {
+      for_each_mode([&](const policy& mode) {
+        workload(which, n).run(mode);
+        workload again(which, n);
+        const std::int64_t before = system_allocations();
+        again.run(mode);
+        CHECK(system_allocations() == before);
+        again.check_result();
+      });
+    });
+  }
+  CHECK(system_allocations() > at_start);  // or the count sees nothing
+}
+
+#endif
+
+// ---- Streams.
+
+#if IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_SEQ && IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_OMP && \
+    IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_TBB
+
+TEST_CASE("par.on(stream) has finished when it returns, and par_nosync when its stream has") {
+  user_stream stream;
+  for (const std::size_t n : small_and_large()) {
+    for_each_job([&](job which) {
+      workload blocking(which, n);
+      blocking.run(device_system::par.on(stream.handle));
+      blocking.check_result();
+
+      const auto queued = device_system::par_nosync.on(stream.handle);
+      workload first(which, n);
+      workload second(which, n / 2);
+      first.run(queued.single_pass());
+      second.run(queued.multi_launch());
+      stream.wait();
+      first.check_result();
+      second.check_result();
+    });
+  }
+}
+
+#endif
+
+// ---- What only the emulator can show.
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+
+TEST_CASE("par_nosync waits only for a result") {
+  user_stream stream;
+  for (const job which : {job::scan, job::radix_sort, job::merge_sort, job::merge}) {
+    workload work(which, 30'000);
+    const std::int64_t waits = emulator::counters.waits;
+    work.run(device_system::par_nosync.on(stream.handle));
+    CHECK(emulator::counters.waits == waits);
+    work.check_untouched();
+    stream.wait();
+    work.check_result();
+  }
+}
+
+TEST_CASE("in the multi-launch mode no block waits for another") {
+  emulator::settings.stalls_a_block = true;
+  for_each_job([](job which) {
+    workload work(which, 70'000);
+    work.run(impel::device.multi_launch());
+    work.check_result();
+  });
+  emulator::settings.stalls_a_block = false;
+}
+
+TEST_CASE("a device fault is system_error, and the next call works") {
+  // A single pass does wait, so a stalled block makes the emulator give up.
+  const emulator::device_settings usual = emulator::settings;
+  emulator::settings.stalls_a_block = true;
+  emulator::settings.patience = 100'000;
+  CHECK_THROWS_AS(workload(job::scan, 70'000).run(impel::device.single_pass()), impel::system_error);
+  emulator::settings = usual;
+
+  workload work(job::scan, 70'000);
+  work.run(impel::device.single_pass());
+  work.check_result();
+}
+
+TEST_CASE("a device with no memory left gives bad_alloc, and the next call works") {
+  workload work(job::radix_sort, 500'000);
+  emulator::settings.first_failing_allocation = 0;
+  CHECK_THROWS_AS(work.run(impel::device), std::bad_alloc);
+  emulator::settings.first_failing_allocation = INT64_MAX;
+  work.check_untouched();
+  work.run(impel::device);
+  work.check_result();
+}
+
+#endif
+
+TEST_SUITE_END;

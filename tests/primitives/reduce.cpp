@@ -1,0 +1,103 @@
+#include <impel/extrema.hpp>
+#include <impel/find.hpp>
+#include <impel/functional.hpp>
+#include <impel/reduce.hpp>
+
+#include <algorithm>
+#include <numeric>
+
+#include "support/sweep.hpp"
+
+using namespace support;
+
+TEST_SUITE_BEGIN("reduce");
+
+TEST_CASE_TEMPLATE("sums of integers", T, std::uint8_t, std::uint32_t, std::uint64_t) {
+  sweep<T>([](trial& test) {
+    const auto items = random_values<T>(test.n, test.random);
+    const T init = random_value<T>(test.random);
+    auto in = test.input(items);
+    REQUIRE_SAME(impel::reduce(in.begin(), in.end(), init), std::accumulate(items.begin(), items.end(), init));
+  });
+}
+
+TEST_CASE("a sum is made in the initial value's type") {
+  sweep<std::int8_t>([](trial& test) {
+    const auto items = random_values<std::int8_t>(test.n, test.random);
+    auto in = test.input(items);
+    const std::int64_t init = std::int64_t{1} << 40;
+    REQUIRE_SAME(impel::reduce(in.begin(), in.end(), init), std::accumulate(items.begin(), items.end(), init));
+  });
+}
+
+TEST_CASE("a maximum of negative numbers meets no zero") {
+  sweep<int>([](trial& test) {
+    const auto items = tabulated(test.n, [&](std::size_t /*i*/) { return -1 - int(test.random.below(1 << 30)); });
+    auto in = test.input(items);
+    REQUIRE_SAME(impel::reduce(in.begin(), in.end(), INT32_MIN, impel::maximum<int>()),
+                 items.empty() ? INT32_MIN : *std::max_element(items.begin(), items.end()));
+  });
+}
+
+TEST_CASE_TEMPLATE("reduce keeps the order of operands", T, bytes_3, bytes_12, bytes_200) {
+  sweep<T>([](trial& test) {
+    const auto items = random_values<T>(test.n, test.random);
+    const T init(test.random);
+    const T expected = std::accumulate(items.begin(), items.end(), init, compose{});
+    auto in = test.input(items);
+    for_each_mode([&](const policy& mode) {
+      REQUIRE_SAME(impel::reduce(mode, in.begin(), in.end(), init, compose{}), expected);
+    });
+  });
+}
+
+TEST_CASE("reduce combines only real, adjacent operands") {
+  sweep<interval>([](trial& test) {
+    auto in = test.input(unit_intervals(test.n));
+    support::alarm misuse;
+    REQUIRE_SAME(impel::reduce(in.begin(), in.end(), interval{0, 1}, join{misuse.flag()}),
+                 interval{0, static_cast<std::uint32_t>(test.n + 1)});
+    REQUIRE_FALSE(misuse.raised());
+  });
+}
+
+TEST_CASE_TEMPLATE("min_element and max_element give the first of equals", T, std::uint8_t, bytes_12) {
+  sweep<T>([](trial& test) {
+    auto items = random_values<T>(test.n, test.random);
+    const std::size_t keys = test.random.any_magnitude(test.n);
+    for (T& item : items) set_key(item, test.random.below(keys));
+    auto in = test.input(items);
+    REQUIRE_EQ(impel::min_element(in.begin(), in.end(), key_less{}) - in.begin(),
+               std::min_element(items.begin(), items.end(), key_less{}) - items.begin());
+    REQUIRE_EQ(impel::max_element(in.begin(), in.end(), key_less{}) - in.begin(),
+               std::max_element(items.begin(), items.end(), key_less{}) - items.begin());
+  });
+}
+
+namespace {
+
+struct has_zero_key {
+  template <class T>
+  IMPEL_HOST_DEVICE bool operator()(const T& item) const {
+    return key_of(item) == 0;
+  }
+};
+
+}  // namespace
+
+TEST_CASE_TEMPLATE("find_if gives the lowest match", T, std::uint8_t, std::uint32_t, bytes_200) {
+  sweep<T>([](trial& test) {
+    auto items = random_values<T>(test.n, test.random);
+    for (T& item : items) key_of(item) |= 1;
+    // Each round keeps the matches of the last, and adds an earlier one.
+    const std::size_t middle = test.random.below(test.n + 1) / 2;
+    for (const std::size_t first : {test.n, test.n - 1, middle, std::size_t{0}}) {
+      if (first < test.n) set_key(items[first], 0);
+      auto in = test.input(items);
+      REQUIRE_EQ(impel::find_if(in.begin(), in.end(), has_zero_key{}) - in.begin(),
+                 std::find_if(items.begin(), items.end(), has_zero_key{}) - items.begin());
+    }
+  });
+}
+
+TEST_SUITE_END;
