@@ -10,26 +10,19 @@ cmake_policy(VERSION 3.25)
 
 include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compile.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/headers.cmake")
 
 function(_impel_add_libraries default_backend)
-  cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
   # Evaluated on the target that links us, so each target can have a backend of its own.
   set(chosen "$<TARGET_PROPERTY:IMPEL_BACKEND>")
 
   add_library(impel::impel INTERFACE IMPORTED GLOBAL)
-  target_include_directories(impel::impel INTERFACE "${root}/include")
-  target_compile_features(impel::impel INTERFACE cxx_std_17)
+  _impel_use_headers(impel::impel include)
   target_link_libraries(impel::impel INTERFACE "impel::backend_$<IF:$<BOOL:${chosen}>,${chosen},${default_backend}>")
 
   add_library(impel::thrust INTERFACE IMPORTED GLOBAL)
-  target_include_directories(impel::thrust INTERFACE "${root}/include/drop_in")
+  _impel_use_alias_headers(impel::thrust)
   target_link_libraries(impel::thrust INTERFACE impel::impel)
-  # Our headers undefine these. Should another Thrust win the include path, its first error quotes the first of them.
-  target_compile_definitions(impel::thrust INTERFACE
-    THRUST_NS_PREFIX=another_Thrust_comes_before_impel_on_the_include_path THRUST_NS_QUALIFIER=::thrust)
-
-  # -I comes before every -isystem, which is where toolkits put their own Thrust.
-  set_target_properties(impel::impel impel::thrust PROPERTIES SYSTEM OFF)
   set_property(GLOBAL PROPERTY IMPEL_BACKEND "${default_backend}")
 endfunction()
 

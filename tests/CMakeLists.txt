@@ -1,5 +1,5 @@
-# Each test file is a program and a ctest entry: primitives/sort.cpp is the target primitives_sort and the test
-# primitives/sort. Exit code 77 means that the device is absent, and is reported as a skip.
+# Each test file is a program and a ctest entry: primitives/scan.cpp is the target primitives_scan and the test
+# primitives/scan. Exit code 77 means that the device is absent, and is reported as a skip.
 set(IMPEL_TESTS "." CACHE STRING "Build only the tests whose names match this regular expression")
 set(IMPEL_TESTS_EXCEPT "^$" CACHE STRING "Leave out the tests whose names match this regular expression")
 get_property(backend GLOBAL PROPERTY IMPEL_BACKEND)
@@ -12,7 +12,7 @@ if(NOT IMPEL_DOCTEST_INCLUDE_DIR)
 endif()
 find_package(Threads REQUIRED)
 
-add_library(test_main OBJECT main.cpp)
+add_library(test_main OBJECT EXCLUDE_FROM_ALL main.cpp)
 target_include_directories(test_main SYSTEM PUBLIC "${IMPEL_DOCTEST_INCLUDE_DIR}")
 target_include_directories(test_main INTERFACE .)
 target_compile_definitions(test_main PUBLIC DOCTEST_CONFIG_SUPER_FAST_ASSERTS)
@@ -25,35 +25,74 @@ if(backend MATCHES "^(cuda|hip|sycl)$")
   set(launcher $<TARGET_FILE:require_device>)
 endif()
 
-function(add_device_test name)
-  add_test(NAME ${name} COMMAND ${launcher} ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 900 ENVIRONMENT OMP_WAIT_POLICY=passive)
+function(keep_chosen list)
+  list(FILTER ${list} INCLUDE REGEX "${IMPEL_TESTS}")
+  list(FILTER ${list} EXCLUDE REGEX "${IMPEL_TESTS_EXCEPT}")
+  set(${list} "${${list}}" PARENT_SCOPE)
 endfunction()
+
+# Sets `names` to the chosen tests among the files that match the patterns.
+function(find_tests)
+  file(GLOB names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
+  list(TRANSFORM names REPLACE "\\.(cpp|py)$" "")
+  keep_chosen(names)
+  set(names "${names}" PARENT_SCOPE)
+endfunction()
+
+function(register name)
+  add_test(NAME ${name} COMMAND ${ARGN})
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT OMP_WAIT_POLICY=passive)
+endfunction()
+
+# ---- The conformance suite.
 
 set(patterns primitives/*.cpp algorithms/*.cpp types/*_device.cpp)
 if(backend STREQUAL "seq")
   list(APPEND patterns types/*.cpp algorithms/seq/*.cpp)
 elseif(backend MATCHES "^(omp|tbb)$")
   list(APPEND patterns cpu/*.cpp)
-elseif(backend STREQUAL "emulator")
-  list(APPEND patterns emulator/*.cpp)
+elseif(backend MATCHES "^(cuda|emulator|sycl)$")
+  list(APPEND patterns ${backend}/*.cpp)
 endif()
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${patterns})
-
-foreach(source IN LISTS sources)
-  string(REGEX REPLACE "\\.cpp$" "" name ${source})
-  if(name MATCHES "${IMPEL_TESTS}" AND NOT name MATCHES "${IMPEL_TESTS_EXCEPT}")
-    string(MAKE_C_IDENTIFIER ${name} target)
-    add_executable(${target} ${source})
-    target_link_libraries(${target} PRIVATE impel::thrust test_main)
-    impel_compile(${target})
-    add_device_test(${name} $<TARGET_FILE:${target}>)
-  endif()
+find_tests(${patterns})
+foreach(name IN LISTS names)
+  string(MAKE_C_IDENTIFIER ${name} target)
+  add_executable(${target} ${name}.cpp)
+  target_link_libraries(${target} PRIVATE impel::thrust test_main)
+  impel_compile(${target})
+  register(${name} ${launcher} $<TARGET_FILE:${target}>)
 endforeach()
 
-set(name examples/particle_cells)
-if(name MATCHES "${IMPEL_TESTS}" AND NOT name MATCHES "${IMPEL_TESTS_EXCEPT}")
-  add_device_test(${name} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py" $<TARGET_FILE:particle_cells>)
-else()
-  set_property(TARGET particle_cells PROPERTY EXCLUDE_FROM_ALL ON)
+if(backend STREQUAL "omp" AND TARGET primitives_float_order)
+  foreach(threads 1 2 7)
+    register(primitives/float_order_on_${threads}
+             "${CMAKE_COMMAND}" -E env OMP_NUM_THREADS=${threads} $<TARGET_FILE:primitives_float_order>)
+  endforeach()
+endif()
+
+# ---- Whole programs: examples/<target>.py checks what that target prints.
+
+add_executable(yardstick ../benchmarks/yardstick.cpp)
+target_link_libraries(yardstick PRIVATE impel::thrust)
+impel_compile(yardstick)
+set_target_properties(particle_cells yardstick PROPERTIES EXCLUDE_FROM_ALL ON)
+
+find_tests(examples/*.py)
+foreach(name IN LISTS names)
+  cmake_path(GET name FILENAME target)
+  set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL OFF)
+  register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py" $<TARGET_FILE:${target}>)
+endforeach()
+
+# ---- The AMD kernels' registers and LDS, which the compiler reports with no device.
+
+set(names hip/resources)
+keep_chosen(names)
+if(names AND CMAKE_HIP_COMPILER_LOADED)
+  set(IMPEL_HIP_INSPECTED "${CMAKE_HIP_ARCHITECTURES}" CACHE STRING "The architectures that hip/resources inspects")
+  separate_arguments(flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
+  foreach(architecture IN LISTS IMPEL_HIP_INSPECTED)
+    register(hip/resources_on_${architecture} "${CMAKE_CURRENT_SOURCE_DIR}/hip/check_resources.py" ${architecture}
+             "${CMAKE_HIP_COMPILER}" ${flags} ${IMPEL_HIP_COMPAT_OPTIONS})
+  endforeach()
 endif()

@@ -1,0 +1,63 @@
+"""What every cell of the matrix is given, and what it reports."""
+
+import os
+import subprocess
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Protocol
+
+ROOT = Path(__file__).resolve().parents[1]
+
+
+class AbsentToolError(Exception):
+    """The cell cannot start. The arguments name the tool, and the argument of ci/setup that installs it."""
+
+
+@dataclass
+class Outcome:
+    passed: int = 0
+    failed: int = 0
+    skipped: int = 0
+    state: str = "ran"
+    note: str = ""
+
+
+@dataclass
+class Bench:
+    """One cell's folder and log, and the CPU time of its commands."""
+
+    folder: Path
+    jobs: int
+    full: bool
+    cpu_seconds: float = 0
+
+    @property
+    def log(self) -> Path:
+        return self.folder / "log.txt"
+
+    def run(self, command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> tuple[bool, str]:
+        """Whether the command succeeded, and what it printed."""
+        # The first two let ccache, if it is the compiler launcher, serve every checkout from one cache.
+        environment = {"CCACHE_BASEDIR": str(ROOT), "CCACHE_NOHASHDIR": "1", **(env or {}), **os.environ}
+        with subprocess.Popen(
+            command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
+        ) as process:
+            assert process.stdout is not None
+            output = process.stdout.read()
+            _, status, usage = os.wait4(process.pid, 0)
+        self.cpu_seconds += usage.ru_utime + usage.ru_stime
+        with self.log.open("a") as log:
+            log.write(f"$ {' '.join(map(str, command))}\n{output}\n")
+        return status == 0, output
+
+
+class Cell(Protocol):
+    @property
+    def name(self) -> str:
+        """The part before the first hyphen is the cell's group."""
+
+    @property
+    def about(self) -> str: ...
+
+    def run(self, bench: Bench) -> Outcome: ...

@@ -1,0 +1,45 @@
+"""Finds programs where a normal install, or ci/setup, puts them."""
+
+import os
+import shutil
+import subprocess
+from pathlib import Path
+
+from cell import AbsentToolError
+
+PREFIXES = (
+    [Path(os.environ["IMPEL_TOOLS"])]
+    if "IMPEL_TOOLS" in os.environ
+    else [Path.home() / ".local/share/impel", Path("/opt/impel")]
+)
+
+
+def program(name: str, setup: str) -> str:
+    folders = [os.environ["PATH"], *(str(prefix / setup / "bin") for prefix in PREFIXES)]
+    path = shutil.which(name, path=os.pathsep.join(folders))
+    if path is None:
+        raise AbsentToolError(name, setup)
+    return path
+
+
+def output_of(*command: str) -> str:
+    """What the command prints, or nothing if it is not installed."""
+    if shutil.which(command[0]) is None:
+        return ""
+    return subprocess.run(command, capture_output=True, text=True, check=False).stdout
+
+
+def nvcc(major: int) -> str:
+    normal = [os.environ.get("CUDACXX", "nvcc"), "/usr/local/cuda/bin/nvcc", f"/usr/local/cuda-{major}/bin/nvcc"]
+    for candidate in (*normal, *(str(prefix / f"cuda{major}/bin/nvcc") for prefix in PREFIXES)):
+        if f"release {major}." in output_of(candidate, "--version"):
+            return program(candidate, "cuda")
+    raise AbsentToolError(f"nvcc {major}", "cuda")
+
+
+def has_nvidia_gpu() -> bool:
+    return output_of("nvidia-smi", "--list-gpus").startswith("GPU ")
+
+
+def has_amd_gpu() -> bool:
+    return Path("/dev/kfd").exists()

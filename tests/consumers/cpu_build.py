@@ -1,0 +1,42 @@
+"""Other projects build against impel and get right answers."""
+
+from consumer import DROP_IN, OMP, ROOT, SEQ, TBB, Consumer, app_output, parts_output
+
+
+class WithCMake(Consumer):
+    def test_a_target_picks_its_own_backend(self) -> None:
+        self.build("plain", "-DBACKEND=seq", "-DCOMPILE_ARGUMENTS=BACKEND;omp")
+        self.assertEqual(self.succeeds("./app"), app_output(OMP))
+
+    def test_two_backends_in_one_program(self) -> None:
+        self.build("two_backends", "-DSECOND_BACKEND=tbb")
+        for program in ("./from_objects", "./from_shared"):
+            self.assertEqual(self.succeeds(program), parts_output(OMP, TBB))
+
+    def test_two_shared_libraries_with_one_backend_and_hidden_symbols(self) -> None:
+        self.build("two_backends", "-DSECOND_BACKEND=omp", "-DCMAKE_VISIBILITY_INLINES_HIDDEN=ON")
+        self.assertEqual(self.succeeds("./from_shared"), parts_output(OMP, OMP))
+
+    def test_find_package_thrust(self) -> None:
+        self.build("thrust_package", f"-DThrust_DIR={ROOT / 'cmake/thrust'}", "-DTHRUST_DEVICE_SYSTEM=TBB")
+        self.assertEqual(self.succeeds("./app"), app_output(TBB))
+
+
+class WithMake(Consumer):
+    def test_fopenmp_means_omp_and_a_mismatch_does_not_link(self) -> None:
+        self.succeeds(*self.make("CXXFLAGS=-fopenmp", "KERNEL_FLAGS=-fopenmp"))
+        self.assertEqual(self.succeeds("./app"), app_output(OMP))
+        (self.folder / "app.o").unlink()
+        self.assertRegex(self.fails(*self.make("LDLIBS=-fopenmp")), "undefined reference to .sort_and_sum.*impel_seq")
+
+    def test_thrust_device_system_outranks_the_compiler(self) -> None:
+        flags = "-fopenmp -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"
+        self.succeeds(*self.make(f"CXXFLAGS={flags}", f"KERNEL_FLAGS={flags}"))
+        self.assertEqual(self.succeeds("./app"), app_output(SEQ))
+
+
+class Mistakes(Consumer):
+    def test_omp_without_openmp(self) -> None:
+        source = ROOT / "tests/consumers/sources/kernels.cu"
+        system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"
+        self.assert_first_error("impel: .*-fopenmp", "g++", "-fsyntax-only", "-xc++", DROP_IN, system, source)

@@ -1,0 +1,86 @@
+"""Other projects build against impel with the CUDA toolkit, and so with NVIDIA's Thrust, at hand.
+
+IMPEL_TEST_NVCC names the compiler. A test that needs a GPU builds its program, and is then skipped if there is none.
+"""
+
+import os
+import shutil
+from pathlib import Path
+
+from consumer import CUDA, DROP_IN, HERE, OMP, ROOT, Consumer, app_output, parts_output
+
+NVCC = os.environ.get("IMPEL_TEST_NVCC", "/usr/local/cuda/bin/nvcc")
+RUNTIME_HEADER = min(Path(NVCC).resolve().parents[1].glob("targets/*/include/cuda_runtime_api.h"))
+CUDA_INCLUDES = [f"-I{RUNTIME_HEADER.parent}", f"-I{RUNTIME_HEADER.parent / 'cccl'}"]
+CMAKE_OPTIONS = [f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
+GUARD = ["-DTHRUST_NS_PREFIX=another_Thrust_comes_before_impel_on_the_include_path", "-DTHRUST_NS_QUALIFIER=::thrust"]
+
+
+class OnTheGpu(Consumer):
+    def assert_prints(self, expected: str, program: str) -> None:
+        if not (shutil.which("nvidia-smi") and self.attempt("nvidia-smi", "--list-gpus").stdout.startswith("GPU ")):
+            self.skipTest("those that need a GPU were only compiled")
+        self.assertEqual(self.succeeds(program), expected)
+
+    def test_cuda_beside_omp_in_a_project_that_enables_only_cxx(self) -> None:
+        self.build("two_backends", "-DSECOND_BACKEND=cuda", *CMAKE_OPTIONS)
+        for program in ("./from_objects", "./from_shared"):
+            self.assert_prints(parts_output(OMP, CUDA), program)
+
+    def test_find_package_thrust(self) -> None:
+        package = f"-DThrust_DIR={ROOT / 'cmake/thrust'}"
+        self.build("thrust_package", package, "-DTHRUST_DEVICE_SYSTEM=CUDA", *CMAKE_OPTIONS)
+        self.assert_prints(app_output(CUDA), "./app")
+
+    def test_a_makefile_whose_cpp_file_sees_the_cuda_headers(self) -> None:
+        runtime = f"-L{RUNTIME_HEADER.parents[1] / 'lib'} -lcudart_static"
+        flags = f"CXXFLAGS=-fopenmp {' '.join(CUDA_INCLUDES).replace('-I', '-isystem ')}"
+        self.succeeds(*self.make(f"KERNEL_COMPILER={NVCC}", flags, f"LDLIBS={runtime}"))
+        self.assert_prints(app_output(CUDA), "./app")
+
+
+class BesideNvidiasThrust(Consumer):
+    def test_both_libraries_in_one_file(self) -> None:
+        systems = ["-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP", "-DIMPEL_BACKEND=IMPEL_BACKEND_OMP", "-fopenmp"]
+        command = ["g++", f"-I{ROOT / 'include'}", *CUDA_INCLUDES, *systems, str(HERE / "sources/beside_thrust.cpp")]
+        self.succeeds(*command)
+        self.assertEqual(self.succeeds("./a.out"), "4950 4950\n")
+
+    def test_both_libraries_in_one_file_under_nvcc(self) -> None:
+        source = HERE / "sources/beside_thrust.cpp"
+        self.succeeds(NVCC, "-x", "cu", "-ptx", "-DIMPEL_FIRST", f"-I{ROOT / 'include'}", source)
+
+    def test_their_headers_first_on_the_path(self) -> None:
+        source = self.source("#include <thrust/pair.h>\n")
+        command = ["g++", "-fsyntax-only", "-fmax-errors=1", *GUARD, *CUDA_INCLUDES, DROP_IN]
+        self.assert_first_error("another_Thrust_comes_before_impel", *command, source)
+
+    def test_their_header_included_before_ours(self) -> None:
+        theirs = RUNTIME_HEADER.parent / "cccl/thrust/version.h"
+        source = self.source(f'#include "{theirs}"\n#include <thrust/sort.h>\n')
+        self.assert_first_error("impel: .*another Thrust", "g++", "-fsyntax-only", DROP_IN, *CUDA_INCLUDES, source)
+
+    def test_a_private_header_that_only_they_have(self) -> None:
+        source = self.source("#include <thrust/sort.h>\n#include <thrust/system/cuda/detail/get_value.h>\n")
+        self.assert_first_error("impel: .*another Thrust", "g++", "-fsyntax-only", DROP_IN, *CUDA_INCLUDES, source)
+
+
+class Mistakes(Consumer):
+    def assert_refused(self, pattern: str, statement: str) -> None:
+        source = self.source(
+            "#include <thrust/device_vector.h>\n#include <thrust/host_vector.h>\n#include <thrust/transform.h>\n"
+            "struct host_only { int operator()(int x) const { return x; } };\n"
+            f"void f(thrust::host_vector<int>& h, thrust::device_vector<int>& d) {{ {statement}; }}\n",
+            "source.cu",
+        )
+        self.assert_first_error(pattern, NVCC, "-ptx", DROP_IN, source)
+
+    def test_a_host_only_functor_on_the_device(self) -> None:
+        self.assert_refused("__host__ function.*host_only", "thrust::transform(d.begin(), d.end(), d.begin(), host_only())")
+
+    def test_host_and_device_iterators_in_one_call(self) -> None:
+        self.assert_refused("impel: .*host", "thrust::transform(h.begin(), h.end(), d.begin(), thrust::negate<int>())")
+
+    def test_a_kernel_in_a_file_that_gxx_compiles(self) -> None:
+        source = HERE / "sources/kernels.cu"
+        self.assert_first_error("impel: .*nvcc", "g++", "-fsyntax-only", "-xc++", DROP_IN, *CUDA_INCLUDES, source)

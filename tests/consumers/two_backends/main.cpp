@@ -1,0 +1,8 @@
+void first();
+void second();
+
+int main() {
+  first();
+  second();
+  first();
+}
