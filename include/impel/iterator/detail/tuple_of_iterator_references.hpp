@@ -10,6 +10,13 @@ class reference;
 
 namespace detail {
 
+// A class, since nvcc cannot expand a member template's pack together with that of the enclosing class.
+template <class From, class To>
+struct converts_by_element;
+template <class... From, class... To>
+struct converts_by_element<tuple<From...>, tuple<To...>> : std::conjunction<std::is_constructible<To, const From&>...> {
+};
+
 template <class... References>
 class tuple_of_iterator_references : public tuple<References...> {
   using base = tuple<References...>;
@@ -45,8 +52,7 @@ class tuple_of_iterator_references : public tuple<References...> {
 
 #if IMPEL_USE_LIBCUDACXX
   // libcu++'s tuple converts from other tuples, but not from classes derived from them.
-  template <class... Ts, if_same_length<Ts...> = 0,
-            require<(std::is_constructible_v<Ts, const References&> && ...)> = 0>
+  template <class... Ts, if_same_length<Ts...> = 0, require<converts_by_element<base, tuple<Ts...>>::value> = 0>
   IMPEL_INLINE operator tuple<Ts...>() const {
     return convert<Ts...>(positions{});
   }
