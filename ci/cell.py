@@ -11,7 +11,10 @@ ROOT = Path(__file__).resolve().parents[1]
 
 
 class AbsentToolError(Exception):
-    """The cell cannot start. The arguments name the tool, and the argument of ci/setup that installs it."""
+    """The cell cannot start."""
+
+    def __init__(self, tool: str, setup: str) -> None:
+        super().__init__(f"{tool} is absent: `ci/setup {setup}` installs it")
 
 
 @dataclass
@@ -39,7 +42,7 @@ class Bench:
     def run(self, command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> tuple[bool, str]:
         """Whether the command succeeded, and what it printed."""
         # The first two let ccache, if it is the compiler launcher, serve every checkout from one cache.
-        environment = {"CCACHE_BASEDIR": str(ROOT), "CCACHE_NOHASHDIR": "1", **(env or {}), **os.environ}
+        environment = {"CCACHE_BASEDIR": str(ROOT), "CCACHE_NOHASHDIR": "1", **os.environ, **(env or {})}
         with subprocess.Popen(
             command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
         ) as process:

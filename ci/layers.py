@@ -16,7 +16,7 @@ BELOW = {
     **{name: {"base", "seq", "cpu"} for name in ("omp", "tbb")},
     **{name: {"base", "seq", "gpu"} for name in ("cuda", "hip", "sycl")},
     "impel": {"base", "seq", "cpu", "gpu", "omp", "tbb", "cuda", "hip", "sycl"},
-    "drop_in": {"impel"},
+    "drop_in": {"base", "impel"},
 }
 # A vendor's runtime, headers and compiler macros. libcu++ is left out: it is a portable library that users may choose.
 VENDOR_NAMES = {
@@ -26,7 +26,11 @@ VENDOR_NAMES = {
     "omp": r"\bomp_[a-z]\w+|<omp\.h>|pragma omp\b|\b_OPENMP\b",
     "tbb": r"<(oneapi|tbb)/|\boneapi::tbb\b|(?<![\w:])::tbb::",
 }
-CONFIGURATION = ("backends/base/config.hpp", "include/impel/detail/config.hpp")
+CONFIGURATION = (
+    "backends/base/config.hpp",
+    "include/impel/detail/config.hpp",
+    "include/drop_in/thrust/detail/config/host_device.h",
+)
 
 
 def layer(path: Path) -> str:

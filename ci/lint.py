@@ -24,11 +24,15 @@ def scripts(interpreter: str, suffix: str) -> list[Path]:
     return [path for path in files() if path.suffix == suffix or is_script(path)]
 
 
-def formatting() -> list[Command]:
-    sources = [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
+def sources() -> list[Path]:
+    found = [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
     # Its figures are comparable with those published for it only while it stays as it was written.
-    sources.remove(Path("benchmarks/yardstick.cpp"))
-    return [[tools.program("clang-format-19", "lint"), "--dry-run", "--Werror", *sources]]
+    found.remove(Path("benchmarks/yardstick.cpp"))
+    return found
+
+
+def formatting() -> list[Command]:
+    return [[tools.program("clang-format-19", "lint"), "--dry-run", "--Werror", *sources()]]
 
 
 def layers() -> list[Command]:
@@ -40,12 +44,12 @@ def shell() -> list[Command]:
 
 
 def python() -> list[Command]:
-    sources = scripts("python3", ".py")
+    modules = scripts("python3", ".py")
     ruff = tools.program("ruff", "lint")
     return [
-        [ruff, "check", *sources],
-        [ruff, "format", "--diff", *sources],
-        [tools.program("mypy", "lint"), "--scripts-are-modules", *sources],
+        [ruff, "check", *modules],
+        [ruff, "format", "--diff", *modules],
+        [tools.program("mypy", "lint"), "--scripts-are-modules", *modules],
     ]
 
 

@@ -43,8 +43,7 @@ def run_cell(cell: Cell, bench: Bench, strict: bool) -> Outcome:
     try:
         outcome = cell.run(bench)
     except AbsentToolError as absent:
-        note = "{} is absent: `ci/setup {}` installs it".format(*absent.args)
-        outcome = Outcome(failed=int(strict), skipped=int(not strict), state="skipped", note=note)
+        outcome = Outcome(failed=int(strict), skipped=int(not strict), state="skipped", note=str(absent))
     if outcome.failed:
         outcome.state = "FAILED"
         print("\n".join(bench.log.read_text().splitlines()[-LOG_LINES:]))

@@ -15,11 +15,13 @@ ABSENT = re.compile(r"needs (.+?), which was not found.*?ci/setup (\w+)`|no (ROC
 
 @dataclass(frozen=True)
 class Build:
-    """One configuration of the CMake project. `share` is the part of the suite that fits a small machine's time."""
+    """One configuration of the CMake project, named after its backend.
+
+    `share` matches the names of the tests that fit a small machine's time.
+    """
 
     name: str
     about: str
-    backend: str
     toolchain: str
     share: str
     standard: int = 17
@@ -30,6 +32,10 @@ class Build:
     # With its GPU present, a cell builds the whole suite for that GPU. Otherwise it builds for `architectures`.
     has_gpu: Callable[[], bool] = lambda: False
     architectures: str | None = None
+
+    @property
+    def backend(self) -> str:
+        return self.name.partition("-")[0]
 
     def settings(self, bench: Bench) -> dict[str, str]:
         on_gpu = self.has_gpu()
@@ -53,7 +59,7 @@ class Build:
         if self.toolchain in ("gcc", "clang"):
             tools.program({"gcc": "g++", "clang": "clang++"}[self.toolchain], "tests")
         tools.program("ninja", "tests")
-        options = [f"-D{name}={value}" for name, value in self.settings(bench).items()]
+        options = ["-Werror=dev", *(f"-D{name}={value}" for name, value in self.settings(bench).items())]
         cmake = tools.program("cmake", "tests")
         configured, output = bench.run([cmake, "--fresh", "-S", ROOT, "-B", bench.folder, "-GNinja", *options])
         if absent := ABSENT.search(" ".join(output.split())):
@@ -70,7 +76,8 @@ class Build:
         report = bench.folder / "report.xml"
         report.unlink(missing_ok=True)
         ctest = ["ctest", "--test-dir", str(bench.folder), "--output-on-failure", "--no-tests=error"]
-        succeeded, _ = bench.run([*ctest, f"-j{bench.jobs}", "--output-junit", report], self.env)
+        env = {"CMAKE_BUILD_PARALLEL_LEVEL": str(bench.jobs), **self.env}
+        succeeded, _ = bench.run([*ctest, f"-j{bench.jobs}", "--output-junit", report], env)
         cases = ElementTree.parse(report).findall("testcase") if report.exists() else []
         passed = sum(case.get("status") == "run" for case in cases)
         skipped = sum(case.find("skipped[@message='SKIP_RETURN_CODE=77']") is not None for case in cases)

@@ -41,20 +41,30 @@ endfunction()
 
 function(register name)
   add_test(NAME ${name} COMMAND ${ARGN})
-  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800 ENVIRONMENT OMP_WAIT_POLICY=passive)
+  set_tests_properties(${name} PROPERTIES SKIP_RETURN_CODE 77 TIMEOUT 1800
+                                          ENVIRONMENT "OMP_WAIT_POLICY=passive;IMPEL_TEST_BACKEND=${backend}")
 endfunction()
 
 # ---- The conformance suite.
 
-set(patterns primitives/*.cpp algorithms/*.cpp types/*_device.cpp)
-if(backend STREQUAL "seq")
-  list(APPEND patterns types/*.cpp algorithms/seq/*.cpp)
-elseif(backend MATCHES "^(omp|tbb)$")
-  list(APPEND patterns cpu/*.cpp)
-elseif(backend MATCHES "^(cuda|emulator|sycl)$")
-  list(APPEND patterns ${backend}/*.cpp)
+set(for_all primitives/*.cpp algorithms/*.cpp types/*_device.cpp)
+set(for_seq types/*.cpp algorithms/seq/*.cpp)
+set(for_omp cpu/*.cpp)
+set(for_tbb cpu/*.cpp)
+set(for_emulator emulator/*.cpp)
+set(for_cuda cuda/*.cpp)
+set(for_hip hip/*_test.cpp)
+set(for_sycl sycl/*.cpp)
+
+file(GLOB_RECURSE strays *.cpp *.cu)
+file(GLOB placed ${for_all} ${for_seq} ${for_omp} ${for_emulator} ${for_cuda} ${for_hip} ${for_sycl}
+                 main.cpp require_device.cpp hip/kernels.cpp consumers/*/*)
+list(REMOVE_ITEM strays ${placed})
+if(strays)
+  message(AUTHOR_WARNING "impel: no backend builds ${strays}")
 endif()
-find_tests(${patterns})
+
+find_tests(${for_all} ${for_${backend}})
 foreach(name IN LISTS names)
   string(MAKE_C_IDENTIFIER ${name} target)
   add_executable(${target} ${name}.cpp)
@@ -83,6 +93,31 @@ foreach(name IN LISTS names)
   set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL OFF)
   register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py" $<TARGET_FILE:${target}>)
 endforeach()
+
+# ---- Every public header compiles alone. Those in system/<name>/ are built for that backend, and the rest for seq.
+
+set(names headers)
+keep_chosen(names)
+if(names)
+  file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" ../include/*.h ../include/*.hpp)
+  list(FILTER headers EXCLUDE REGEX "^impel/(.*/)?detail/")
+  if(backend STREQUAL "seq")
+    list(FILTER headers EXCLUDE REGEX "/system/(omp|tbb|cuda|hip|sycl|custom)/")
+  else()
+    string(REPLACE emulator custom system ${backend})
+    list(FILTER headers INCLUDE REGEX "/system/${system}/")
+  endif()
+  add_library(headers OBJECT EXCLUDE_FROM_ALL)
+  foreach(header IN LISTS headers)
+    string(REPLACE "drop_in/" "" header ${header})
+    file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
+    target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp")
+  endforeach()
+  target_link_libraries(headers PRIVATE impel::thrust)
+  impel_compile(headers)
+  register(headers "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target headers)
+  set_tests_properties(headers PROPERTIES RUN_SERIAL ON)
+endif()
 
 # ---- The AMD kernels' registers and LDS, which the compiler reports with no device.
 

@@ -76,7 +76,9 @@ class Mistakes(Consumer):
         self.assert_first_error(pattern, NVCC, "-ptx", DROP_IN, source)
 
     def test_a_host_only_functor_on_the_device(self) -> None:
-        self.assert_refused("__host__ function.*host_only", "thrust::transform(d.begin(), d.end(), d.begin(), host_only())")
+        self.assert_refused(
+            "__host__ function.*host_only", "thrust::transform(d.begin(), d.end(), d.begin(), host_only())"
+        )
 
     def test_host_and_device_iterators_in_one_call(self) -> None:
         self.assert_refused("impel: .*host", "thrust::transform(h.begin(), h.end(), d.begin(), thrust::negate<int>())")

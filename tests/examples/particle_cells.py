@@ -60,11 +60,23 @@ class ParticleCells(unittest.TestCase):
     def test_farthest_cells_stay_apart(self) -> None:
         low, high = -(2**20), 2**20 - 0.5
         corners = "".join(f"{x} {y} {z}\n" for x in (low, high) for y in (low, high) for z in (low, high))
-        self.assert_prints("particles 8\ncells 8\nfullest 1\ncentre -0.25000 -0.25000 -0.25000\n", self.file(corners), "1")
+        self.assert_prints(
+            "particles 8\ncells 8\nfullest 1\ncentre -0.25000 -0.25000 -0.25000\n", self.file(corners), "1"
+        )
 
     def test_bad_lines(self) -> None:
         causes = {
-            "three numbers": ["1 2", "1 2 3 4", "x y z", "1 2 3m", "1-2-3", "1,,2,3", "1;2;3", "1,5 2,5 3,5", "1 2 3\0"],
+            "three numbers": [
+                "1 2",
+                "1 2 3 4",
+                "x y z",
+                "1 2 3m",
+                "1-2-3",
+                "1,,2,3",
+                "1;2;3",
+                "1,5 2,5 3,5",
+                "1 2 3\0",
+            ],
             "NaN or infinite": ["nan 0 0", "0 inf 0", "0 0 -Infinity", "1e999 0 0"],
             "larger cell size": ["1048576 0 0", "0 -1048576.5 0", "0 0 1e300"],
         }

@@ -17,5 +17,6 @@ int main() {
   thrust::device_vector<int> values(100);
   thrust::sequence(values.begin(), values.end());
   const int* first = thrust::raw_pointer_cast(values.data());
-  std::printf("%d %d\n", thrust::reduce(values.begin(), values.end()), impel::reduce(impel::device, first, first + 100));
+  std::printf("%d %d\n", thrust::reduce(values.begin(), values.end()),
+              impel::reduce(impel::device, first, first + 100));
 }

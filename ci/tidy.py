@@ -1,0 +1,97 @@
+#!/usr/bin/env python3
+"""Runs clang-tidy over the sources named, and so over the headers that they include."""
+
+import argparse
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
+from pathlib import Path
+
+import lint
+import tools
+from cell import ROOT, AbsentToolError, Bench, Outcome
+
+# It sorts, scans and reduces, so it shows each backend's templates as they are instantiated.
+EVERY_BACKEND = Path("examples/particle_cells.cpp")
+# It includes NVIDIA's Thrust, which is not ours to lint.
+BESIDE_THRUST = Path("tests/consumers/sources/beside_thrust.cpp")
+BACKEND_OF_FOLDER = {"cpu": "omp", "cuda": "cuda", "emulator": "emulator", "hip": "hip", "sycl": "sycl"}
+BACKENDS = ("seq", "omp", "tbb", "emulator", "cuda", "hip", "sycl")
+
+
+def backend_flags(backend: str) -> list[str]:
+    if backend == "emulator":
+        return ["-DIMPEL_BACKEND=IMPEL_BACKEND_CUSTOM", f'-DIMPEL_VENDOR_HEADER="{ROOT}/tests/emulator/vendor.hpp"']
+    flags = [f"-DIMPEL_BACKEND=IMPEL_BACKEND_{backend.upper()}"]
+    if backend == "omp":
+        # clang 19's own omp.h cannot be installed beside the default clang's.
+        resources = tools.output_of(tools.program("clang++", "tests"), "-print-resource-dir").strip()
+        flags += ["-fopenmp", f"-idirafter{resources}/include"]
+    elif backend == "cuda":
+        toolkit = Path(tools.nvcc(13)).resolve().parents[1]
+        headers = min(toolkit.glob("targets/*/include"))
+        flags += ["-xcuda", f"--cuda-path={toolkit}", "--cuda-gpu-arch=sm_90", "--cuda-device-only", "-nocudalib"]
+        flags += ["-Wno-unknown-cuda-version", "-Xclang", "-target-sdk-version=12.5"]
+        flags += [f"-isystem{folder}" for folder in (ROOT / "toolchains/compat/clang_cuda", headers, headers / "cccl")]
+    elif backend == "hip":
+        rocm = Path(tools.program("hipcc", "hip")).resolve().parents[1]
+        flags += ["-xhip", f"--rocm-path={rocm}", "-nogpulib", "--offload-arch=gfx90a", "--cuda-device-only"]
+    elif backend == "sycl":
+        oneapi = Path(tools.program("icpx", "sycl")).parents[1]
+        flags += [f"-isystem{oneapi}/include", "-DSYCL_LANGUAGE_VERSION=202012", "-Wno-unknown-attributes"]
+    return flags
+
+
+def backend_of(source: Path) -> str:
+    return BACKEND_OF_FOLDER.get(source.parent.name, "seq")
+
+
+def command(source: Path, backend: str) -> lint.Command:
+    flags = ["-std=c++17", "-xc++", "-Wall", "-Wextra", "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS", *backend_flags(backend)]
+    flags += [f"-I{ROOT / folder}" for folder in ("include", "include/drop_in", "tests")]
+    tidy = tools.program("clang-tidy-19", "lint")
+    return [tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, "--", *flags]
+
+
+def all_headers(folder: Path) -> Path:
+    """A source that includes every public header but those of another backend, for headers that no test includes."""
+    public = (path for path in lint.files() if path.parts[0] == "include" and not {*path.parts} & {*BACKENDS, "custom"})
+    source = folder / "all_headers.cpp"
+    source.write_text("".join(f'#include "{ROOT / path}"\n' for path in public))
+    return source
+
+
+@dataclass(frozen=True)
+class Tidy:
+    """Each source, as the backend that its folder is for sees it."""
+
+    name: str
+    about: str
+    backends: tuple[str, ...]
+
+    def run(self, bench: Bench) -> Outcome:
+        sources = [path for path in lint.sources() if path.suffix in (".cpp", ".cu") and path != BESIDE_THRUST]
+        jobs = {(source, backend_of(source)) for source in sources if backend_of(source) in self.backends}
+        jobs |= {(EVERY_BACKEND, backend) for backend in self.backends}
+        if "seq" in self.backends:
+            jobs.add((all_headers(bench.folder), "seq"))
+        with ThreadPoolExecutor(bench.jobs) as pool:
+            results = [clean for clean, _ in pool.map(bench.run, [command(*job) for job in sorted(jobs)])]
+        return Outcome(results.count(True), results.count(False))
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("sources", nargs="+", type=Path, metavar="FILE")
+    parser.add_argument("--backend", choices=BACKENDS, help="(default: the one that the file's folder is for, or seq)")
+    arguments = parser.parse_args()
+    try:
+        commands = [command(source, arguments.backend or backend_of(source)) for source in arguments.sources]
+    except AbsentToolError as absent:
+        sys.exit(f"ci/tidy.py: {absent}")
+    return max(subprocess.run(each, check=False).returncode != 0 for each in commands)
+
+
+if __name__ == "__main__":
+    sys.exit(main())
