@@ -8,8 +8,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// In place of a result type: return whatever the functor returns. Host code cannot ask that of a device lambda, so
-/// this suits only views whose value type no host code needs: the source of `map`.
+/// In place of a result type: return a copy of whatever the functor returns, which may refer to a temporary argument.
+/// Host code cannot ask that of a device lambda, so this suits only views whose value type no host code needs.
 struct deduced {};
 
 template <class Result, class F>
@@ -27,7 +27,7 @@ struct host_function<deduced, F> {
   mutable F f;
 
   template <class... Args>
-  IMPEL_INLINE decltype(auto) operator()(Args&&... args) const {
+  IMPEL_INLINE auto operator()(Args&&... args) const {
     return f(static_cast<Args&&>(args)...);
   }
 };
@@ -48,7 +48,7 @@ struct device_function<deduced, F> {
   mutable F f;
 
   template <class... Args>
-  IMPEL_KERNEL_CODE decltype(auto) operator()(Args&&... args) const {
+  IMPEL_KERNEL_CODE auto operator()(Args&&... args) const {
     return f(static_cast<Args&&>(args)...);
   }
 };

@@ -65,5 +65,5 @@ IMPEL_HOST_DEVICE Output adjacent_difference(execution_policy<Policy>& policy, I
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(adjacent_difference)
+IMPEL_DETAIL_ALGORITHM(adjacent_difference)
 IMPEL_NAMESPACE_END

@@ -81,12 +81,11 @@ template <search_goal Goal, class Result, class Backend, class Iterator, class T
 IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& first, const Iterator& last,
                                         const T& value, const Compare& before) {
   const auto search = detail::search_in<Goal>(backend, first, last, before);
-  const plain_value_t<T>& wanted = value;
   if constexpr (Backend::is_gpu) {
-    return backend.reduce(1, detail::map_over(search, repeated<plain_value_t<T>>{wanted}), maybe<Result>(),
-                          never_combined{}, to_caller{});
+    return backend.reduce(1, detail::map_over(search, repeated<T>{value}), maybe<Result>(), never_combined{},
+                          to_caller{});
   } else {
-    return search(wanted);
+    return search(value);
   }
 }
 
@@ -155,8 +154,8 @@ IMPEL_HOST_DEVICE Output binary_search(execution_policy<Policy>& policy, Iterato
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM_WITH_VALUE(lower_bound, arity < 5 ? 2 : arity)
-IMPEL_ALGORITHM_WITH_VALUE(upper_bound, arity < 5 ? 2 : arity)
-IMPEL_ALGORITHM_WITH_VALUE(binary_search, arity < 5 ? 2 : arity)
-IMPEL_ALGORITHM_WITH_VALUE(equal_range, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(lower_bound, arity < 5 ? 2 : arity)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(upper_bound, arity < 5 ? 2 : arity)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(binary_search, arity < 5 ? 2 : arity)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(equal_range, 2)
 IMPEL_NAMESPACE_END

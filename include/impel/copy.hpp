@@ -3,9 +3,9 @@
 /// once about each. The output must not overlap the input.
 #pragma once
 
+#include "detail/assigning.hpp"
 #include "detail/copy_between.hpp"
 #include "detail/filters.hpp"
-#include "detail/assigning.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -15,7 +15,8 @@ IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first,
   const auto backend = detail::backend_for(policy);
   const auto source = detail::lower(backend, first);
   const auto sink = detail::lower(backend, result);
-  if constexpr (is_gpu_policy_v<Policy> && moves_bytes_v<remove_cvref_t<decltype(source)>, remove_cvref_t<decltype(sink)>> &&
+  if constexpr (is_gpu_policy_v<Policy> &&
+                moves_bytes_v<remove_cvref_t<decltype(source)>, remove_cvref_t<decltype(sink)>> &&
                 is_mixed_v<minimum_system_t<iterator_system_t<Input>, iterator_system_t<Output>>>) {
     // One side may really be host memory, which the runtime's copy can reach and a kernel cannot.
     return backend.copy_bytes_in_order(sink.data, source.data, static_cast<std::size_t>(n) * sizeof(*sink.data));
@@ -55,14 +56,14 @@ template <class Policy, class Input, class Stencil, class Output, class Predicat
 IMPEL_HOST_DEVICE Output copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
                                  Output result, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_position(detail::applied<bool>(backend, predicate, stencil)), result);
+  return detail::filter<aliasing::none>(
+      backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)), result);
 }
 
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(copy)
-IMPEL_ALGORITHM(copy_n)
-IMPEL_ALGORITHM(copy_if)
+IMPEL_DETAIL_ALGORITHM(copy)
+IMPEL_DETAIL_ALGORITHM(copy_n)
+IMPEL_DETAIL_ALGORITHM(copy_if)
 IMPEL_NAMESPACE_END

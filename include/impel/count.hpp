@@ -30,6 +30,6 @@ IMPEL_HOST_DEVICE iterator_difference_t<Input> count(execution_policy<Policy>& p
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM_WITH_VALUE(count, 2)
-IMPEL_ALGORITHM(count_if)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(count, 2)
+IMPEL_DETAIL_ALGORITHM(count_if)
 IMPEL_NAMESPACE_END

@@ -15,5 +15,5 @@ IMPEL_HOST_DEVICE bool equal(execution_policy<Policy>& policy, Input1 first1, In
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(equal)
+IMPEL_DETAIL_ALGORITHM(equal)
 IMPEL_NAMESPACE_END

@@ -114,7 +114,7 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(min_element)
-IMPEL_ALGORITHM(max_element)
-IMPEL_ALGORITHM(minmax_element)
+IMPEL_DETAIL_ALGORITHM(min_element)
+IMPEL_DETAIL_ALGORITHM(max_element)
+IMPEL_DETAIL_ALGORITHM(minmax_element)
 IMPEL_NAMESPACE_END

@@ -12,8 +12,7 @@ template <class Policy, class Output, class Size, class T>
 IMPEL_HOST_DEVICE Output fill_n(execution_policy<Policy>& policy, Output first, Size count, const T& value) {
   const auto backend = detail::backend_for(policy);
   const index n = detail::length_of(count);
-  const plain_value_t<T>& plain = value;
-  detail::fill_view(backend, n, plain, detail::lower(backend, first));
+  detail::fill_view(backend, n, value, detail::lower(backend, first));
   return first + n;
 }
 
@@ -24,6 +23,6 @@ IMPEL_HOST_DEVICE void fill(execution_policy<Policy>& policy, Output first, Outp
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(fill, 2)
-IMPEL_ALGORITHM_WITH_VALUE(fill_n, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(fill, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(fill_n, 2)
 IMPEL_NAMESPACE_END

@@ -10,13 +10,13 @@ namespace detail::generic {
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE Input find_if(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return first + backend.find_first(last - first, detail::applied<bool>(backend, predicate, first), to_caller{});
+  return first + detail::position_where(backend, first, last, detail::applied<bool>(backend, predicate, first));
 }
 
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE Input find_if_not(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return first + backend.find_first(last - first, detail::refuted(backend, predicate, first), to_caller{});
+  return first + detail::position_where(backend, first, last, detail::refuted(backend, predicate, first));
 }
 
 template <class Policy, class Input, class T>
@@ -26,7 +26,7 @@ IMPEL_HOST_DEVICE Input find(execution_policy<Policy>& policy, Input first, Inpu
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(find, 2)
-IMPEL_ALGORITHM(find_if)
-IMPEL_ALGORITHM(find_if_not)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(find, 2)
+IMPEL_DETAIL_ALGORITHM(find_if)
+IMPEL_DETAIL_ALGORITHM(find_if_not)
 IMPEL_NAMESPACE_END

@@ -22,6 +22,6 @@ IMPEL_HOST_DEVICE Input for_each(execution_policy<Policy>& policy, Input first, 
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(for_each)
-IMPEL_ALGORITHM(for_each_n)
+IMPEL_DETAIL_ALGORITHM(for_each)
+IMPEL_DETAIL_ALGORITHM(for_each_n)
 IMPEL_NAMESPACE_END

@@ -30,6 +30,6 @@ IMPEL_HOST_DEVICE Output gather_if(execution_policy<Policy>& policy, Map map_fir
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(gather)
-IMPEL_ALGORITHM(gather_if)
+IMPEL_DETAIL_ALGORITHM(gather)
+IMPEL_DETAIL_ALGORITHM(gather_if)
 IMPEL_NAMESPACE_END

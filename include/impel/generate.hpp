@@ -35,6 +35,6 @@ IMPEL_HOST_DEVICE void generate(execution_policy<Policy>& policy, Output first, 
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(generate)
-IMPEL_ALGORITHM(generate_n)
+IMPEL_DETAIL_ALGORITHM(generate)
+IMPEL_DETAIL_ALGORITHM(generate_n)
 IMPEL_NAMESPACE_END

@@ -16,5 +16,5 @@ IMPEL_HOST_DEVICE T inner_product(execution_policy<Policy>& policy, Input1 first
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(inner_product, 3)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(inner_product, 3)
 IMPEL_NAMESPACE_END

@@ -25,7 +25,7 @@ IMPEL_HOST_DEVICE bool any_of(execution_policy<Policy>& policy, Input first, Inp
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(all_of)
-IMPEL_ALGORITHM(any_of)
-IMPEL_ALGORITHM(none_of)
+IMPEL_DETAIL_ALGORITHM(all_of)
+IMPEL_DETAIL_ALGORITHM(any_of)
+IMPEL_DETAIL_ALGORITHM(none_of)
 IMPEL_NAMESPACE_END

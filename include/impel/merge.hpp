@@ -36,6 +36,6 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> merge_by_key(execution_policy<Pol
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(merge)
-IMPEL_ALGORITHM(merge_by_key)
+IMPEL_DETAIL_ALGORITHM(merge)
+IMPEL_DETAIL_ALGORITHM(merge_by_key)
 IMPEL_NAMESPACE_END

@@ -11,11 +11,11 @@ IMPEL_HOST_DEVICE pair<Input1, Input2> mismatch(execution_policy<Policy>& policy
                                                 Input2 first2, Equal equal = {}) {
   const auto backend = detail::backend_for(policy);
   const index position =
-      backend.find_first(last1 - first1, detail::refuted(backend, equal, first1, first2), to_caller{});
+      detail::position_where(backend, first1, last1, detail::refuted(backend, equal, first1, first2));
   return {first1 + position, first2 + position};
 }
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(mismatch)
+IMPEL_DETAIL_ALGORITHM(mismatch)
 IMPEL_NAMESPACE_END

@@ -67,13 +67,25 @@ struct projected_order {
   }
 };
 
+/// Calls `f` from device-only code, so that a host-only one is a compile error.
+template <class F>
+struct device_function<bool, ordered_by<F>> {
+  ordered_by<F> order;
+
+  template <class A, class B>
+  IMPEL_KERNEL_CODE bool operator()(A&& a, B&& b) const {
+    return order.key(a) < order.key(b);
+  }
+};
+
 template <class F, class T>
 struct radix_order<ordered_by<F>, T> {
   using key = owning_t<result_or_t<void, F, T&>>;
   static constexpr bool exists = packing<key>::is_radix;
 
   template <class Backend>
-  static projected_order<key, function_for<Backend, key, F>> lower(const Backend& /*backend*/, const ordered_by<F>& before) {
+  static projected_order<key, function_for<Backend, key, F>> lower(const Backend& /*backend*/,
+                                                                   const ordered_by<F>& before) {
     return {{before.key}};
   }
 };

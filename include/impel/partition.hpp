@@ -63,7 +63,8 @@ template <class Backend, class Input, class Keep, class Kept, class Rejected>
 IMPEL_HOST_DEVICE pair<Kept, Rejected> partition_into(const Backend& backend, const Input& first, const Input& last,
                                                       const Keep& keep, const Kept& kept, const Rejected& rejected) {
   const index n = last - first;
-  const index count = backend.template select<aliasing::none>(n, detail::lower(backend, first), keep, detail::lower(backend, kept),
+  const index count =
+      backend.template select<aliasing::none>(n, detail::lower(backend, first), keep, detail::lower(backend, kept),
                                               detail::lower(backend, rejected), to_caller{});
   return {kept + count, rejected + (n - count)};
 }
@@ -93,36 +94,46 @@ struct before_boundary {
 namespace generic {
 
 template <class Policy, class Iterator, class Predicate>
-IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last, Predicate predicate) {
+IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                            Predicate predicate) {
   const auto backend = detail::backend_for(policy);
   return detail::partition_in_place(backend, first, last, detail::if_element(detail::wrap<bool>(backend, predicate)));
 }
 
 template <class Policy, class Iterator, class Stencil, class Predicate>
-IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last, Stencil stencil, Predicate predicate) {
+IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                            Stencil stencil, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::partition_in_place(backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)));
+  return detail::partition_in_place(backend, first, last,
+                                    detail::if_position(detail::applied<bool>(backend, predicate, stencil)));
 }
 
 template <class Policy, class Input, class Kept, class Rejected, class Predicate>
-IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last, Kept kept, Rejected rejected, Predicate predicate) {
+IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last,
+                                                             Kept kept, Rejected rejected, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::partition_into(backend, first, last, detail::if_element(detail::wrap<bool>(backend, predicate)), kept, rejected);
+  return detail::partition_into(backend, first, last, detail::if_element(detail::wrap<bool>(backend, predicate)), kept,
+                                rejected);
 }
 
 template <class Policy, class Input, class Stencil, class Kept, class Rejected, class Predicate>
-IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil, Kept kept, Rejected rejected, Predicate predicate) {
+IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last,
+                                                             Stencil stencil, Kept kept, Rejected rejected,
+                                                             Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::partition_into(backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)), kept, rejected);
+  return detail::partition_into(
+      backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)), kept, rejected);
 }
 
 template <class Policy, class... Args>
-IMPEL_HOST_DEVICE auto partition(execution_policy<Policy>& policy, Args... args) -> decltype(generic::stable_partition(policy, args...)) {
+IMPEL_HOST_DEVICE auto partition(execution_policy<Policy>& policy, Args... args)
+    -> decltype(generic::stable_partition(policy, args...)) {
   return generic::stable_partition(policy, args...);
 }
 
 template <class Policy, class... Args>
-IMPEL_HOST_DEVICE auto partition_copy(execution_policy<Policy>& policy, Args... args) -> decltype(generic::stable_partition_copy(policy, args...)) {
+IMPEL_HOST_DEVICE auto partition_copy(execution_policy<Policy>& policy, Args... args)
+    -> decltype(generic::stable_partition_copy(policy, args...)) {
   return generic::stable_partition_copy(policy, args...);
 }
 
@@ -135,7 +146,8 @@ IMPEL_HOST_DEVICE bool is_partitioned(execution_policy<Policy>& policy, Input fi
 }
 
 template <class Policy, class Iterator, class Predicate>
-IMPEL_HOST_DEVICE Iterator partition_point(execution_policy<Policy>& policy, Iterator first, Iterator last, Predicate predicate) {
+IMPEL_HOST_DEVICE Iterator partition_point(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                           Predicate predicate) {
   const auto backend = detail::backend_for(policy);
   const before_boundary<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> before{{predicate}};
   return generic::lower_bound(policy, first, last, nowhere{}, before);
@@ -144,10 +156,10 @@ IMPEL_HOST_DEVICE Iterator partition_point(execution_policy<Policy>& policy, Ite
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(partition)
-IMPEL_ALGORITHM(partition_copy)
-IMPEL_ALGORITHM(stable_partition)
-IMPEL_ALGORITHM(stable_partition_copy)
-IMPEL_ALGORITHM(is_partitioned)
-IMPEL_ALGORITHM(partition_point)
+IMPEL_DETAIL_ALGORITHM(partition)
+IMPEL_DETAIL_ALGORITHM(partition_copy)
+IMPEL_DETAIL_ALGORITHM(stable_partition)
+IMPEL_DETAIL_ALGORITHM(stable_partition_copy)
+IMPEL_DETAIL_ALGORITHM(is_partitioned)
+IMPEL_DETAIL_ALGORITHM(partition_point)
 IMPEL_NAMESPACE_END

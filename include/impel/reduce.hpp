@@ -9,23 +9,27 @@
 #include "detail/aliasing.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
+namespace detail {
 
-template <class Policy, class Input, class T = iterator_value_t<Input>, class Op = plus<plain_value_t<T>>>
-IMPEL_HOST_DEVICE plain_value_t<T> reduce(execution_policy<Policy>& policy, Input first, Input last, T init = T(),
-                                          Op op = {}) {
-  using total = plain_value_t<T>;
-  const auto backend = detail::backend_for(policy);
-  return backend.reduce(last - first, detail::lower(backend, first), maybe<total>(init),
-                        detail::lower_operator<total>(backend, op), to_caller{});
+template <class Backend, class Input, class T, class Op, class Destination>
+IMPEL_HOST_DEVICE auto fold(const Backend& backend, const Input& first, const Input& last, const T& init, const Op& op,
+                            const Destination& destination) {
+  return backend.reduce(last - first, detail::lower(backend, first), maybe<T>(init),
+                        detail::lower_operator<T>(backend, op), destination);
+}
+
+namespace generic {
+
+template <class Policy, class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
+IMPEL_HOST_DEVICE T reduce(execution_policy<Policy>& policy, Input first, Input last, T init = T(), Op op = {}) {
+  return detail::fold(detail::backend_for(policy), first, last, init, op, to_caller{});
 }
 
 template <class Policy, class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
 IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, Input last, Output result,
                                    T init = T(), Op op = {}) {
   const auto backend = detail::backend_for(policy);
-  backend.reduce(last - first, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
-                 detail::lower(backend, result));
+  detail::fold(backend, first, last, init, op, detail::lower(backend, result));
 }
 
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
@@ -46,9 +50,10 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Po
   return {keys_result + runs, values_result + runs};
 }
 
-}  // namespace detail::generic
+}  // namespace generic
+}  // namespace detail
 
-IMPEL_ALGORITHM_WITH_VALUE(reduce, 2)
-IMPEL_ALGORITHM_WITH_VALUE(reduce_into, 3)
-IMPEL_ALGORITHM(reduce_by_key)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(reduce, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(reduce_into, 3)
+IMPEL_DETAIL_ALGORITHM(reduce_by_key)
 IMPEL_NAMESPACE_END

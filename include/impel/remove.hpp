@@ -53,8 +53,8 @@ IMPEL_HOST_DEVICE Output remove_copy(execution_policy<Policy>& policy, Input fir
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(remove, 2)
-IMPEL_ALGORITHM(remove_if)
-IMPEL_ALGORITHM_WITH_VALUE(remove_copy, 3)
-IMPEL_ALGORITHM(remove_copy_if)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(remove, 2)
+IMPEL_DETAIL_ALGORITHM(remove_if)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(remove_copy, 3)
+IMPEL_DETAIL_ALGORITHM(remove_copy_if)
 IMPEL_NAMESPACE_END

@@ -20,7 +20,7 @@ struct store_replaced {
 template <class Backend, class T, class Test, class Source, class Sink>
 IMPEL_HOST_DEVICE void map_replacing(const Backend& backend, index n, const T& replacement, const Test& test,
                                      const Source& source, const Sink& sink) {
-  backend.for_each_index(n, store_replaced<plain_value_t<T>, Test, Source, Sink>{replacement, test, source, sink});
+  backend.for_each_index(n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
 }
 
 namespace generic {
@@ -29,8 +29,8 @@ template <class Policy, class Iterator, class Stencil, class Predicate, class T>
 IMPEL_HOST_DEVICE void replace_if(execution_policy<Policy>& policy, Iterator first, Iterator last, Stencil stencil,
                                   Predicate predicate, const T& new_value) {
   const auto backend = detail::backend_for(policy);
-  detail::map_where(backend, last - first, detail::applied<bool>(backend, predicate, stencil),
-                    repeated<plain_value_t<T>>{new_value}, detail::lower(backend, first));
+  detail::map_where(backend, last - first, detail::applied<bool>(backend, predicate, stencil), repeated<T>{new_value},
+                    detail::lower(backend, first));
 }
 
 template <class Policy, class Iterator, class Predicate, class T>
@@ -70,8 +70,8 @@ IMPEL_HOST_DEVICE Output replace_copy(execution_policy<Policy>& policy, Input fi
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM_WITH_VALUE(replace, 2)
-IMPEL_ALGORITHM_WITH_VALUE(replace_if, arity - 1)
-IMPEL_ALGORITHM_WITH_VALUE(replace_copy, 3)
-IMPEL_ALGORITHM_WITH_VALUE(replace_copy_if, arity - 1)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_if, arity - 1)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_copy, 3)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_copy_if, arity - 1)
 IMPEL_NAMESPACE_END

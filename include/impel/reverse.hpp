@@ -33,6 +33,6 @@ IMPEL_HOST_DEVICE Output reverse_copy(execution_policy<Policy>& policy, Input fi
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(reverse)
-IMPEL_ALGORITHM(reverse_copy)
+IMPEL_DETAIL_ALGORITHM(reverse)
+IMPEL_DETAIL_ALGORITHM(reverse_copy)
 IMPEL_NAMESPACE_END

@@ -34,10 +34,9 @@ IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input 
   return result + n;
 }
 
-template <class Policy, class Input, class Output, class Init = iterator_value_t<Input>, class Op = plus<>>
+template <class Policy, class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<>>
 IMPEL_HOST_DEVICE Output exclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                        Init init = Init(), Op op = {}) {
-  using T = plain_value_t<Init>;
+                                        T init = T(), Op op = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
   backend.scan(n, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op), exclusive{},
@@ -72,8 +71,8 @@ IMPEL_HOST_DEVICE Output exclusive_scan_by_key(execution_policy<Policy>& policy,
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(inclusive_scan, 3)
-IMPEL_ALGORITHM_WITH_VALUE(exclusive_scan, 3)
-IMPEL_ALGORITHM(inclusive_scan_by_key)
-IMPEL_ALGORITHM_WITH_VALUE(exclusive_scan_by_key, 4)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(inclusive_scan, 3)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(exclusive_scan, 3)
+IMPEL_DETAIL_ALGORITHM(inclusive_scan_by_key)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(exclusive_scan_by_key, 4)
 IMPEL_NAMESPACE_END

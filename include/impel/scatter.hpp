@@ -25,6 +25,6 @@ IMPEL_HOST_DEVICE void scatter_if(execution_policy<Policy>& policy, Input first,
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(scatter)
-IMPEL_ALGORITHM(scatter_if)
+IMPEL_DETAIL_ALGORITHM(scatter)
+IMPEL_DETAIL_ALGORITHM(scatter_if)
 IMPEL_NAMESPACE_END

@@ -32,5 +32,5 @@ IMPEL_HOST_DEVICE void sequence(execution_policy<Policy>& policy, Output first, 
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM_WITH_VALUE(sequence, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(sequence, 2)
 IMPEL_NAMESPACE_END

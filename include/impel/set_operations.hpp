@@ -105,12 +105,12 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> set_symmetric_difference_by_key(
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(set_union)
-IMPEL_ALGORITHM(set_intersection)
-IMPEL_ALGORITHM(set_difference)
-IMPEL_ALGORITHM(set_symmetric_difference)
-IMPEL_ALGORITHM(set_union_by_key)
-IMPEL_ALGORITHM(set_intersection_by_key)
-IMPEL_ALGORITHM(set_difference_by_key)
-IMPEL_ALGORITHM(set_symmetric_difference_by_key)
+IMPEL_DETAIL_ALGORITHM(set_union)
+IMPEL_DETAIL_ALGORITHM(set_intersection)
+IMPEL_DETAIL_ALGORITHM(set_difference)
+IMPEL_DETAIL_ALGORITHM(set_symmetric_difference)
+IMPEL_DETAIL_ALGORITHM(set_union_by_key)
+IMPEL_DETAIL_ALGORITHM(set_intersection_by_key)
+IMPEL_DETAIL_ALGORITHM(set_difference_by_key)
+IMPEL_DETAIL_ALGORITHM(set_symmetric_difference_by_key)
 IMPEL_NAMESPACE_END

@@ -49,24 +49,27 @@ IMPEL_HOST_DEVICE void shuffle(execution_policy<Policy>& policy, Iterator first,
 }
 
 template <class Policy, class Input, class Output, class Engine>
-IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input first, Input last, Output result, Engine& engine) {
+IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                    Engine& engine) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.map(n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)), detail::lower(backend, result));
+  backend.map(n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)),
+              detail::lower(backend, result));
 }
 
 }  // namespace generic
-
-IMPEL_DETAIL_DISPATCHER(shuffle, arity)
-IMPEL_DETAIL_DISPATCHER(shuffle_copy, arity)
-
 }  // namespace detail
+
+IMPEL_DETAIL_DEFAULT_OVERLOAD(shuffle, arity)
+IMPEL_DETAIL_DEFAULT_OVERLOAD(shuffle_copy, arity)
 
 // These are spelled out because the engine, unlike every other argument of an algorithm, passes by reference.
 
 template <class Policy, class Iterator, class Engine>
-IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, Iterator first, Iterator last, Engine&& engine) {
-  detail::invocation_of<detail::algorithms::shuffle_algorithm, Iterator, Iterator, Engine&>::on(detail::derived_cast(detail::strip_const(policy)), first, last, engine);
+IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, Iterator first, Iterator last,
+                               Engine&& engine) {
+  using detail::defaults::shuffle;
+  shuffle(detail::derived_cast(detail::strip_const(policy)), first, last, engine);
 }
 
 template <class Iterator, class Engine>
@@ -75,8 +78,10 @@ IMPEL_HOST_DEVICE void shuffle(Iterator first, Iterator last, Engine&& engine) {
 }
 
 template <class Policy, class Input, class Output, class Engine>
-IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, Input first, Input last, Output result, Engine&& engine) {
-  detail::invocation_of<detail::algorithms::shuffle_copy_algorithm, Input, Input, Output, Engine&>::on(detail::derived_cast(detail::strip_const(policy)), first, last, result, engine);
+IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, Input first, Input last,
+                                    Output result, Engine&& engine) {
+  using detail::defaults::shuffle_copy;
+  shuffle_copy(detail::derived_cast(detail::strip_const(policy)), first, last, result, engine);
 }
 
 template <class Input, class Output, class Engine>

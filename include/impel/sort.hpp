@@ -27,7 +27,8 @@ IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& k
 namespace generic {
 
 template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE void stable_sort(execution_policy<Policy>& policy, Iterator first, Iterator last, Compare before = {}) {
+IMPEL_HOST_DEVICE void stable_sort(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                   Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   detail::sort_views(backend, last - first, detail::lower(backend, first), nowhere{}, before);
 }
@@ -70,10 +71,10 @@ IMPEL_HOST_DEVICE bool is_sorted(execution_policy<Policy>& policy, Iterator firs
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(sort)
-IMPEL_ALGORITHM(sort_by_key)
-IMPEL_ALGORITHM(stable_sort)
-IMPEL_ALGORITHM(stable_sort_by_key)
-IMPEL_ALGORITHM(is_sorted)
-IMPEL_ALGORITHM(is_sorted_until)
+IMPEL_DETAIL_ALGORITHM(sort)
+IMPEL_DETAIL_ALGORITHM(sort_by_key)
+IMPEL_DETAIL_ALGORITHM(stable_sort)
+IMPEL_DETAIL_ALGORITHM(stable_sort_by_key)
+IMPEL_DETAIL_ALGORITHM(is_sorted)
+IMPEL_DETAIL_ALGORITHM(is_sorted_until)
 IMPEL_NAMESPACE_END

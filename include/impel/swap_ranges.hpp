@@ -34,7 +34,8 @@ IMPEL_HOST_DEVICE void swap_views(const Backend& backend, index n, const Left& l
 namespace generic {
 
 template <class Policy, class Iterator1, class Iterator2>
-IMPEL_HOST_DEVICE Iterator2 swap_ranges(execution_policy<Policy>& policy, Iterator1 first1, Iterator1 last1, Iterator2 first2) {
+IMPEL_HOST_DEVICE Iterator2 swap_ranges(execution_policy<Policy>& policy, Iterator1 first1, Iterator1 last1,
+                                        Iterator2 first2) {
   const auto backend = detail::backend_for(policy);
   const index n = last1 - first1;
   detail::swap_views(backend, n, detail::lower(backend, first1), detail::lower(backend, first2));
@@ -44,5 +45,5 @@ IMPEL_HOST_DEVICE Iterator2 swap_ranges(execution_policy<Policy>& policy, Iterat
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(swap_ranges)
+IMPEL_DETAIL_ALGORITHM(swap_ranges)
 IMPEL_NAMESPACE_END

@@ -15,5 +15,5 @@ IMPEL_HOST_DEVICE void tabulate(execution_policy<Policy>& policy, Output first, 
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(tabulate)
+IMPEL_DETAIL_ALGORITHM(tabulate)
 IMPEL_NAMESPACE_END

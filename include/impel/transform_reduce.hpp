@@ -15,5 +15,5 @@ IMPEL_HOST_DEVICE T transform_reduce(execution_policy<Policy>& policy, Input fir
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(transform_reduce, 3)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_reduce, 3)
 IMPEL_NAMESPACE_END

@@ -40,6 +40,6 @@ IMPEL_HOST_DEVICE Output transform_exclusive_scan(execution_policy<Policy>& poli
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(transform_inclusive_scan, 4)
-IMPEL_ALGORITHM_WITH_VALUE(transform_exclusive_scan, 4)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_inclusive_scan, 4)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_exclusive_scan, 4)
 IMPEL_NAMESPACE_END

@@ -8,7 +8,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
 
 template <class Policy, class Input, class Size, class Output>
-IMPEL_HOST_DEVICE Output uninitialized_copy_n(execution_policy<Policy>& policy, Input first, Size count, Output result) {
+IMPEL_HOST_DEVICE Output uninitialized_copy_n(execution_policy<Policy>& policy, Input first, Size count,
+                                              Output result) {
   // Between systems only bytes can travel.
   if constexpr (is_mixed_v<Policy> || assignment_constructs_v<Output, iterator_value_t<Input>>) {
     return generic::copy_n(policy, first, count, result);
@@ -27,6 +28,6 @@ IMPEL_HOST_DEVICE Output uninitialized_copy(execution_policy<Policy>& policy, In
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM(uninitialized_copy)
-IMPEL_ALGORITHM(uninitialized_copy_n)
+IMPEL_DETAIL_ALGORITHM(uninitialized_copy)
+IMPEL_DETAIL_ALGORITHM(uninitialized_copy_n)
 IMPEL_NAMESPACE_END

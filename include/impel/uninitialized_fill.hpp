@@ -9,13 +9,14 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
 
 template <class Policy, class Output, class Size, class T>
-IMPEL_HOST_DEVICE Output uninitialized_fill_n(execution_policy<Policy>& policy, Output first, Size count, const T& value) {
-  if constexpr (assignment_constructs_v<Output, plain_value_t<T>>) {
+IMPEL_HOST_DEVICE Output uninitialized_fill_n(execution_policy<Policy>& policy, Output first, Size count,
+                                              const T& value) {
+  if constexpr (assignment_constructs_v<Output, T>) {
     return generic::fill_n(policy, first, count, value);
   } else {
     const auto backend = detail::backend_for(policy);
     const index n = detail::length_of(count);
-    backend.map(n, repeated<plain_value_t<T>>{value}, detail::construct_at(backend, first));
+    backend.map(n, repeated<T>{value}, detail::construct_at(backend, first));
     return first + n;
   }
 }
@@ -27,6 +28,6 @@ IMPEL_HOST_DEVICE void uninitialized_fill(execution_policy<Policy>& policy, Outp
 
 }  // namespace detail::generic
 
-IMPEL_ALGORITHM_WITH_VALUE(uninitialized_fill, 2)
-IMPEL_ALGORITHM_WITH_VALUE(uninitialized_fill_n, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(uninitialized_fill, 2)
+IMPEL_DETAIL_ALGORITHM_WITH_VALUE(uninitialized_fill_n, 2)
 IMPEL_NAMESPACE_END

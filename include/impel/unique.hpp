@@ -73,9 +73,9 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> unique_by_key_copy(execution_poli
 }  // namespace generic
 }  // namespace detail
 
-IMPEL_ALGORITHM(unique)
-IMPEL_ALGORITHM(unique_copy)
-IMPEL_ALGORITHM(unique_count)
-IMPEL_ALGORITHM(unique_by_key)
-IMPEL_ALGORITHM(unique_by_key_copy)
+IMPEL_DETAIL_ALGORITHM(unique)
+IMPEL_DETAIL_ALGORITHM(unique_copy)
+IMPEL_DETAIL_ALGORITHM(unique_count)
+IMPEL_DETAIL_ALGORITHM(unique_by_key)
+IMPEL_DETAIL_ALGORITHM(unique_by_key_copy)
 IMPEL_NAMESPACE_END

@@ -49,6 +49,21 @@ IMPEL_INLINE auto refuted(const Backend& backend, const Predicate& predicate, co
   return detail::map_over(detail::wrap_negated(backend, predicate), detail::lower(backend, iterators)...);
 }
 
+/// The first position of a range where test(i) holds, or its length.
+template <class Backend, class Input, class Test>
+IMPEL_HOST_DEVICE index position_where(const Backend& backend, const Input& first, const Input& last,
+                                       const Test& test) {
+  return backend.find_first(last - first, test, to_caller{});
+}
+/// A stream is read no further than the match.
+template <class Input, class Test>
+index position_where(const seq::backend& /*backend*/, const recording_iterator<Input>& first,
+                     const recording_iterator<Input>& last, const Test& test) {
+  index i = 0;
+  while ((first + i).base() != last.base() && !test(i)) ++i;
+  return i;
+}
+
 template <class Backend, class Test>
 IMPEL_HOST_DEVICE bool holds_nowhere(const Backend& backend, index n, const Test& test) {
   return backend.find_first(n, test, to_caller{}) == n;
@@ -62,21 +77,9 @@ struct is_true {
   }
 };
 
-/// A value argument may be a reference into a device vector, which is read once, before the algorithm starts.
-template <class T, class = void>
-struct plain_value {
-  using type = T;
-};
-template <class T>
-struct plain_value<T, std::enable_if_t<is_wrapped_reference<T>::value>> {
-  using type = std::remove_cv_t<typename T::value_type>;
-};
-template <class T>
-using plain_value_t = typename plain_value<T>::type;
-
 template <class T>
 struct equals_value {
-  plain_value_t<T> value;
+  T value;
 
   template <class Element>
   IMPEL_INLINE bool operator()(Element&& element) const {
@@ -150,15 +153,6 @@ IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, const Test& te
                                  const Sink& sink) {
   backend.for_each_index(n, conditional_store<Test, Source, Sink>{test, source, sink});
 }
-
-/// Whether host code can ask what F returns. It cannot for most of nvcc's device-only lambdas.
-template <class F>
-inline constexpr bool has_visible_result_v =
-#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
-    !__nv_is_extended_device_lambda_closure_type(F) || __nv_is_extended_device_lambda_with_preserved_return_type(F);
-#else
-    true;
-#endif
 
 template <class F, class... Args>
 struct call_result {

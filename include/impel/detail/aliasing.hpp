@@ -21,6 +21,14 @@ struct leaf_alias<memory<T>, memory<U>> {
     return possible && static_cast<const volatile void*>(source.data) == sink.data;
   }
 };
+template <class T, class Source, class U, class Sink, class Positions>
+struct leaf_alias<permuted<T, Source, Positions>, permuted<U, Sink, Positions>> {
+  static constexpr bool possible = leaf_alias<Source, Sink>::possible;
+  static IMPEL_INLINE bool test(const permuted<T, Source, Positions>& source,
+                                const permuted<U, Sink, Positions>& sink) {
+    return leaf_alias<Source, Sink>::test(source.view, sink.view);
+  }
+};
 
 template <class Source, class Sink>
 struct sink_alias : leaf_alias<Source, Sink> {};

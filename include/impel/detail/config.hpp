@@ -39,6 +39,25 @@
 #endif
 #endif
 
+// ---- The compiler.
+
+#ifdef __CUDACC__
+#define IMPEL_DETAIL_CUDA_COMPILER 1
+#else
+#define IMPEL_DETAIL_CUDA_COMPILER 0
+#endif
+#ifdef __HIP__
+#define IMPEL_DETAIL_HIP_COMPILER 1
+#else
+#define IMPEL_DETAIL_HIP_COMPILER 0
+#endif
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA
+#define IMPEL_DETAIL_RUNTIME_HEADER <cuda_runtime_api.h>
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP
+#define IMPEL_DETAIL_RUNTIME_HEADER <hip/hip_runtime.h>
+#endif
+
 // An empty object, such as a policy or a placeholder, that kernels may take by reference.
 #if defined(__NVCC__) && IMPEL_DETAIL_DEVICE_PASS
 #define IMPEL_DETAIL_CONSTANT [[maybe_unused]] static constexpr IMPEL_DEVICE
@@ -88,6 +107,15 @@ using require = std::enable_if_t<Condition, int>;
 
 template <class...>
 inline constexpr bool never_v = false;
+
+/// Whether host code can ask what F returns. It cannot for most of nvcc's device-only lambdas.
+template <class F>
+inline constexpr bool has_visible_result_v =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    !__nv_is_extended_device_lambda_closure_type(F) || __nv_is_extended_device_lambda_with_preserved_return_type(F);
+#else
+    true;
+#endif
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -1,21 +1,20 @@
 // Sinks for memory that holds no objects yet.
 #pragma once
 
-#include <new>
-
 #include "algorithm.hpp"
+#include "construct.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 /// The sink that constructs an element where `room` has its place.
-template <class View>
+template <class View, bool OnGpu>
 struct constructing {
   View room;
 
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
-    ::new (static_cast<void*>(__builtin_addressof(room(i)))) value_t<View>(static_cast<U&&>(value));
+    lifetime::placement<OnGpu>::construct(__builtin_addressof(room(i)), static_cast<U&&>(value));
   }
 };
 
@@ -26,7 +25,8 @@ inline constexpr bool assignment_constructs_v =
     (std::is_trivially_constructible_v<T, const From&> && std::is_trivially_assignable_v<T&, const From&>);
 
 template <class Backend, class Output>
-IMPEL_INLINE constructing<lowered_t<Backend, Output>> construct_at(const Backend& backend, const Output& first) {
+IMPEL_INLINE constructing<lowered_t<Backend, Output>, Backend::is_gpu> construct_at(const Backend& backend,
+                                                                                    const Output& first) {
   return {detail::lower(backend, first)};
 }
 

@@ -1,10 +1,9 @@
 // Copies between the ranges of any two systems. Host code only.
 #pragma once
 
-#include <vector>
-
 #include "crossing.hpp"
 #include "lower.hpp"
+#include "sequential_ranges.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -23,13 +22,12 @@ struct stepping {
   }
 };
 
-/// Packed bits are random-access, but two threads cannot write neighbours.
 template <class Iterator, class Policy>
 auto backend_for_range(Policy& policy) {
   if constexpr (is_gpu_policy_v<Policy>) {
     static_assert(is_random_access_v<Iterator>, "impel: a range on a GPU needs random-access iterators");
     return detail::backend_of(policy);
-  } else if constexpr (is_random_access_v<Iterator> && !std::is_same_v<Iterator, std::vector<bool>::iterator>) {
+  } else if constexpr (!needs_one_thread_v<Iterator>) {
     return detail::backend_of(policy);
   } else {
     return seq::backend{};

@@ -19,14 +19,14 @@ namespace detail {
 template <bool OnGpu>
 struct element_access {
   template <class Iterator>
-  static IMPEL_INLINE decltype(auto) at(const Iterator& first, index i) {
+  static IMPEL_INLINE decltype(auto) at(Iterator& first, index i) {
     return detail::unwrap(*(first + static_cast<iterator_difference_t<Iterator>>(i)));
   }
 };
 template <>
 struct element_access<true> {
   template <class Iterator>
-  static IMPEL_KERNEL_CODE decltype(auto) at(const Iterator& first, index i) {
+  static IMPEL_KERNEL_CODE decltype(auto) at(Iterator& first, index i) {
     return detail::unwrap(*(first + static_cast<iterator_difference_t<Iterator>>(i)));
   }
 };

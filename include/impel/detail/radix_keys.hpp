@@ -25,7 +25,7 @@ struct packing<Key, Start, std::enable_if_t<is_radix_key_v<Key>>> {
   static constexpr bool is_radix = true;
   static constexpr int width = arithmetic_encoder<Key, direction::ascending>::bit_count;
   static constexpr int word = (Start + width - 1) / word_bits;
-  static constexpr int end = detail::larger(Start, word * word_bits) + width;
+  static constexpr int end = detail::larger(Start, word* word_bits) + width;
 
   static constexpr int bits_in(int wanted) { return wanted == word ? width : 0; }
 
@@ -85,8 +85,8 @@ struct natural_order {
   static constexpr int words = detail::divide_up(packing<Key>::end, word_bits);
 
   template <int Word>
-  using encoder_type = std::conditional_t<is_radix_key_v<Key>, arithmetic_encoder<Key, Direction>,
-                                          word_encoder<Key, Direction, Word>>;
+  using encoder_type =
+      std::conditional_t<is_radix_key_v<Key>, arithmetic_encoder<Key, Direction>, word_encoder<Key, Direction, Word>>;
   template <int Word>
   encoder_type<Word> encoder() const {
     return {};
@@ -103,7 +103,8 @@ struct radix_order {
 
   template <class Backend>
   static auto lower(const Backend& /*backend*/, const Compare& /*before*/) {
-    return natural_order<T, std::is_same_v<known_t<Compare>, known::less> ? direction::ascending : direction::descending>{};
+    return natural_order<T, std::is_same_v<known_t<Compare>, known::less> ? direction::ascending
+                                                                          : direction::descending>{};
   }
 };
 

@@ -65,24 +65,12 @@ using minimum_system_t = typename minimum_system<Systems...>::type;
 template <class System>
 using runnable_t = std::conditional_t<std::is_same_v<System, any_system_tag>, device_system_tag, System>;
 
-/// In a range of pointers, as in fill(first, last, pointer), an argument of the element type is a value.
-template <class First, class Arg, class Value = iterator_value_t<First>>
-inline constexpr bool is_element_v = (std::is_pointer_v<Value> || is_iterator_v<Value>) &&
-                                     std::is_convertible_v<Arg, Value> && !std::is_same_v<Arg, First>;
+template <class Arg>
+using system_of_argument_t =
+    typename std::conditional_t<is_iterator_v<Arg>, iterator_system<Arg>, type_identity<any_system_tag>>::type;
 
-template <class First, class Arg>
-auto system_of_argument() {
-  if constexpr (!is_iterator_v<Arg>) {
-    return type_identity<any_system_tag>{};
-  } else {
-    return type_identity<std::conditional_t<is_element_v<First, Arg>, any_system_tag, iterator_system_t<Arg>>>{};
-  }
-}
-
-template <class First, class... Args>
-using system_for_t =
-    runnable_t<typename fold_systems<cross_system, iterator_system_t<First>,
-                                     typename decltype(detail::system_of_argument<First, Args>())::type...>::type>;
+template <class... Args>
+using system_for_t = runnable_t<typename fold_systems<cross_system, system_of_argument_t<Args>...>::type>;
 
 /// The policy for a call with these argument types. The first is an iterator; later ones that are not are ignored.
 template <class First, class... Args>

@@ -1,7 +1,7 @@
 // Lists, streams and inserters, dressed as random-access iterators for the length of one call on one thread.
 //
-// The adapters offer what the algorithms use: last - first, first + n and *(first + i). They are fast because the serial
-// backend walks each view in order.
+// The adapters offer what the algorithms use: last - first, first + n and *(first + i). They are fast because the
+// serial backend walks each view in order.
 #pragma once
 
 #include <iterator>
@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "../../../backends/base/integers.hpp"
+#include "../iterator/detail/tuple_of_iterator_references.hpp"
 #include "../iterator/iterator_traits.hpp"
 #include "../pair.hpp"
 
@@ -26,9 +27,17 @@ template <class Iterator>
 inline constexpr bool is_subscriptable_v<Iterator, std::void_t<decltype(std::declval<Iterator&>()[0])>> = true;
 
 /// Packed bits are random-access, but two threads cannot write neighbours.
+template <class Reference>
+inline constexpr bool is_packed_bit_v = std::is_same_v<Reference, std::vector<bool>::reference>;
+template <class... References>
+inline constexpr bool is_packed_bit_v<tuple_of_iterator_references<References...>> =
+    (is_packed_bit_v<References> || ...);
+
 template <class Iterator>
 inline constexpr bool needs_one_thread_v =
-    !traverses_v<Iterator, random_access_traversal_tag> || std::is_same_v<Iterator, std::vector<bool>::iterator>;
+    !traverses_v<Iterator, random_access_traversal_tag> || is_packed_bit_v<iterator_reference_t<Iterator>>;
+template <>
+inline constexpr bool needs_one_thread_v<not_a_range> = false;
 
 template <class Value, class Reference>
 struct adapted_iterator {
@@ -71,36 +80,40 @@ class walking_iterator : public adapted_iterator<iterator_value_t<Iterator>, dec
   mutable index position_ = 0;
 };
 
-/// A single-pass iterator, whose elements are kept as they are read.
+/// A single-pass iterator, and the elements that it has given so far.
 template <class Iterator>
-class recording_iterator : public adapted_iterator<iterator_value_t<Iterator>, iterator_value_t<Iterator>> {
- public:
-  using record = std::vector<iterator_value_t<Iterator>>;
+struct recording {
+  Iterator* source;
+  index position;
+  std::vector<iterator_value_t<Iterator>> seen;
 
-  recording_iterator(Iterator& source, record& seen) : source_(&source), seen_(&seen) {}
+  /// The source moves only when it must, so that a counted range takes no more from a stream than it needs.
+  Iterator& seek(index i) {
+    for (; position < i; ++position, ++*source) keep_current();
+    return *source;
+  }
+  void keep_current() {
+    if (static_cast<index>(seen.size()) == position) seen.push_back(**source);
+  }
+};
 
-  Iterator base() const { return *source_; }
+template <class Iterator>
+struct recording_iterator : adapted_iterator<iterator_value_t<Iterator>, iterator_value_t<Iterator>> {
+  recording<Iterator>* record;
+  index offset;
+
+  Iterator base() const { return record->seek(offset); }
   iterator_value_t<Iterator> operator*() const {
-    // The source stays on the last element read, so that a counted range takes no more from a stream than it needs.
-    while (size() <= offset_) seen_->push_back(*(seen_->empty() ? *source_ : ++*source_));
-    return (*seen_)[static_cast<std::size_t>(offset_)];
+    record->seek(offset);
+    if (offset == record->position) record->keep_current();
+    return record->seen[static_cast<std::size_t>(offset)];
   }
-  recording_iterator operator+(index n) const {
-    recording_iterator later = *this;
-    later.offset_ += n;
-    return later;
-  }
+  recording_iterator operator+(index n) const { return {{}, record, offset + n}; }
   index operator-(const recording_iterator& first) const {
-    for (Iterator& at = *first.source_; at != *source_; ++at) first.seen_->push_back(*at);
-    return first.size();
+    index n = first.record->position;
+    while (first.record->seek(n) != *record->source) ++n;
+    return n;
   }
-
- private:
-  index size() const { return static_cast<index>(seen_->size()); }
-
-  Iterator* source_;
-  record* seen_;
-  index offset_ = 0;
 };
 
 /// An output iterator. Each position is written once and in order, so the positions can be ignored.
@@ -141,9 +154,12 @@ struct forward_adapter {
 
 template <class Iterator>
 struct input_adapter {
-  typename recording_iterator<Iterator>::record seen;
+  recording<Iterator> record{};
 
-  recording_iterator<Iterator> adapt(Iterator& iterator) { return {iterator, seen}; }
+  recording_iterator<Iterator> adapt(Iterator& iterator) {
+    record.source = &iterator;
+    return {{}, &record, 0};
+  }
 };
 
 struct output_adapter {

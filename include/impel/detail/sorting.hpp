@@ -24,7 +24,8 @@ auto lower_order(const Backend& backend, const Compare& before) {
   if constexpr (radix_order<Compare, T>::exists) {
     return radix_order<Compare, T>::lower(backend, before);
   } else {
-    return compared_order<decltype(detail::lower_comparator<T>(backend, before))>{detail::lower_comparator<T>(backend, before)};
+    return compared_order<decltype(detail::lower_comparator<T>(backend, before))>{
+        detail::lower_comparator<T>(backend, before)};
   }
 }
 
@@ -169,15 +170,19 @@ void sort_in_a_copy(const Backend& backend, index n, const View& view, const Sor
 template <class Backend, class Keys, class Values, class Order>
 void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
   if constexpr (is_narrow_but_scattered_v<Keys, widest_sorted_key>) {
-    detail::sort_in_a_copy(backend, n, keys, [&](const auto& copy) { detail::sort_rows(backend, n, copy, values, order); });
+    detail::sort_in_a_copy(backend, n, keys,
+                           [&](const auto& copy) { detail::sort_rows(backend, n, copy, values, order); });
   } else if constexpr (!is_narrow_columns_v<Keys, widest_sorted_key> ||
-                       !(is_narrow_columns_v<Values, widest_sorted_value> || is_narrow_but_scattered_v<Values, widest_sorted_value>)) {
-    if (n <= UINT32_MAX) return position_sort<std::uint32_t, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
+                       !(is_narrow_columns_v<Values, widest_sorted_value> ||
+                         is_narrow_but_scattered_v<Values, widest_sorted_value>)) {
+    if (n <= UINT32_MAX)
+      return position_sort<std::uint32_t, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
     position_sort<index, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
   } else if constexpr (is_columns_v<Values>) {
     detail::sort_columns(backend, n, keys, values, order);
   } else {
-    detail::sort_in_a_copy(backend, n, values, [&](const auto& copy) { detail::sort_columns(backend, n, keys, copy, order); });
+    detail::sort_in_a_copy(backend, n, values,
+                           [&](const auto& copy) { detail::sort_columns(backend, n, keys, copy, order); });
   }
 }
 

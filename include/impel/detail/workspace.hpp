@@ -29,7 +29,7 @@ class workspace {
     if constexpr (Backend::is_gpu) {
       if (std::uncaught_exceptions() == 0 || !backend_.blocks()) return;
       try {
-        backend_.wait();  // a step that nobody waited for may still be using the block
+        backend_.wait();               // a step that nobody waited for may still be using the block
       } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the first exception reports the fault
       }
     }
