@@ -26,10 +26,7 @@ inline void run_short_range(const team& workers, index n, range_function call, c
   } while (clock::now() - start < patience);
 
   const index parts = detail::smaller(n - done, index{8} * workers.size());
-  workers.deal(parts, [&](int /*worker*/, index part) {
-    const range rest = cpu::share(n - done, part, parts);
-    call(body, {done + rest.first, done + rest.last});
-  });
+  workers.deal(parts, [&](int /*worker*/, index part) { call(body, range{done, n}.part(part, parts)); });
 }
 
 inline void run_range(const team& workers, index n, range_function call, const void* body) {
@@ -41,7 +38,7 @@ inline void run_range(const team& workers, index n, range_function call, const v
   // Long ranges make several tasks for each worker, which lets an executor that steals even out unequal elements.
   const int tasks = workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
   workers.run(tasks, [=](int task) {
-    const range granules = cpu::share(detail::divide_up(n, granule), task, tasks);
+    const range granules = range{0, detail::divide_up(n, granule)}.part(task, tasks);
     if (granules.size() > 0) call(body, {granules.first * granule, detail::smaller(granules.last * granule, n)});
   });
 }

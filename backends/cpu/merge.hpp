@@ -36,7 +36,7 @@ template <class A, class B, class Compare>
 stretch part_of(stretch whole, int part, int parts, const A& a, const B& b, const Compare& before) {
   while (parts > 1) {
     const int half = parts / 2;
-    const cut<index> middle = cpu::cut_within(whole, cpu::share(whole.size(), half, parts).first, a, b, before);
+    const cut<index> middle = cpu::cut_within(whole, range{0, whole.size()}.part(half, parts).first, a, b, before);
     if (part < half) {
       whole.to = middle;
       parts = half;

@@ -41,7 +41,7 @@ index merge_select(const team& everyone, index a_count, const A& a, index b_coun
   starts[last + 1] = {{a_count, b_count}, 0};
 
   workers.run(last, [&](int task) {
-    starts[task + 1].at = detail::balanced_path(a, a_count, b, b_count, cpu::share(n, task, last + 1).last, before);
+    starts[task + 1].at = detail::balanced_path(a, a_count, b, b_count, range{0, n}.part(task, last + 1).last, before);
   });
   for (int k = 1; k <= last; ++k) {  // cuts can cross if the input is not sorted
     starts[k].at = {detail::clamped(starts[k].at.a, starts[k - 1].at.a, a_count),

@@ -1,10 +1,96 @@
+// radix_sort: the sort of seq/radix_sort.hpp, with each pass of the partition shared out, and the buckets dealt.
 #pragma once
 
-#include "../seq/sort.hpp"
+#include "../seq/radix_sort.hpp"
 #include "team.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
-using seq::radix_sort;
+
+class radix_team {
+  static constexpr index least_share = 4 << 10;  // rows
+  static constexpr int most_giants = 64;
+
+ public:
+  /// Each worker needs enough rows to pay for four forks, and enough of the scratch to sort a bucket.
+  static team for_sort(const team& everyone, index n, index row_bytes) {
+    if (n < 4 * least_share) return everyone.at_most(1);
+    return everyone.at_most(detail::smaller(n / least_share, seq::radix_scratch::shared_bytes(n, row_bytes) >> 15));
+  }
+
+  radix_team(const team& workers, const seq::radix_passes& passes, const seq::radix_scratch& scratch)
+      : workers_(workers), passes_(passes), scratch_(scratch) {}
+
+  __attribute__((noinline, cold)) void sort(range rows) const {
+    if (workers_.size() == 1) return seq::radix_sorter{passes_, scratch_, 0}.sort(rows);
+    const int buckets = partition(rows);
+    if (buckets == 0) return;
+
+    // A bucket that would keep one worker busy after the others have finished is a giant, which they all sort.
+    const index fair_share = rows.size() / detail::smaller(2 * workers_.size(), most_giants);
+    const index largest_dealt = detail::larger(fair_share, detail::larger(scratch_.capacity(), 8 * least_share));
+    const index* const ends = scratch_.table(workers_.size() - 1);
+    range giants[most_giants];
+    std::atomic<int> giant_count{0};
+    workers_.deal(buckets, [&](int worker, index k) {
+      const range bucket{k == 0 ? rows.first : ends[k - 1], ends[k]};
+      if (bucket.size() <= largest_dealt) return seq::radix_sorter{passes_, scratch_, worker}.finish(bucket);
+      giants[giant_count++] = bucket;
+    });
+    for (int k = 0; k < giant_count; ++k) {
+      workers_.run([&](int worker) { passes_.unpack(giants[k].part(worker, workers_.size())); });
+      sort(giants[k]);
+    }
+  }
+
+ private:
+  /// Packs the rows by bucket, and returns the number of buckets, whose ends are then in the last worker's table.
+  /// Rows that are already sorted make no buckets.
+  int partition(range rows) const {
+    const int parts = workers_.size();
+    const int wanted = scratch_.buckets_for(rows.size(), 8 * parts, scratch_.most_shared());
+    std::uint64_t* const sample = scratch_.sample_room(rows);
+    workers_.run([&](int worker) {
+      const range mine = rows.part(worker, parts);
+      const range picks = range{0, wanted * seq::bucket_map::samples_per_bucket}.part(worker, parts);
+      ::new (scratch_.table(worker)) seq::code_summary(passes_.survey(mine, rows.first));
+      passes_.sample(mine, picks.size(), sample + picks.first);
+    });
+    seq::code_summary codes{UINT64_MAX, 0, true};
+    for (int worker = 0; worker < parts; ++worker) {
+      seq::code_summary own{};
+      std::memcpy(&own, scratch_.table(worker), sizeof(own));
+      codes = {detail::smaller(codes.least, own.least), detail::larger(codes.greatest, own.greatest),
+               codes.is_sorted && own.is_sorted};
+    }
+    if (codes.is_sorted) return 0;
+
+    const seq::bucket_map map(codes, sample, wanted);
+    workers_.run([&](int worker) {
+      std::memset(scratch_.table(worker), 0, static_cast<std::size_t>(map.buckets()) * sizeof(index));
+      passes_.count(rows.part(worker, parts), map, scratch_.table(worker));
+    });
+    for (index bucket = 0, next = rows.first; bucket < map.buckets(); ++bucket) {
+      for (int worker = 0; worker < parts; ++worker) next += std::exchange(scratch_.table(worker)[bucket], next);
+    }
+    workers_.run([&](int worker) { passes_.scatter(rows.part(worker, parts), map, scratch_.table(worker)); });
+    return map.buckets();
+  }
+
+  const team& workers_;
+  const seq::radix_passes& passes_;
+  const seq::radix_scratch& scratch_;
+};
+
+template <class Keys, class Values, class Encoder>
+void radix_sort(const team& everyone, index n, const Keys& keys, const Values& values, const Encoder& encode) {
+  constexpr index row_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
+  if (n < 2) return;
+  const team workers = radix_team::for_sort(everyone, n, row_bytes);
+  const seq::radix_scratch scratch(workers, n, row_bytes, workers.size());
+  const seq::typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());
+  radix_team(workers, passes, scratch).sort({0, n});
+}
+
 }  // namespace detail::cpu
 IMPEL_NAMESPACE_END

@@ -25,7 +25,7 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
   const team workers = everyone.for_pass(n, sizeof(T)).at_most(pieces);
   workers.run([&](int worker) {
     const tree_reducer<T, Source, Op> reducer{source, op};
-    const range mine = cpu::share(pieces, worker, workers.size());
+    const range mine = range{0, pieces}.part(worker, workers.size());
     const index last = detail::smaller(mine.last * tile, n);
     for (index first = mine.first * tile, size = tile, k = mine.first; first < last; first += size, ++k) {
       while (size > last - first) size /= 2;

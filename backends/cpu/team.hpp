@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "../seq/host_memory.hpp"
+#include "../seq/range.hpp"
 #include "executor.hpp"
 
 #if defined(__SANITIZE_THREAD__)
@@ -67,18 +68,7 @@ class job {
   handover join_;
 };
 
-struct range {
-  index first;
-  index last;
-
-  index size() const { return last - first; }
-};
-
-/// One of `parts` nearly equal parts of [0, n).
-inline range share(index n, index part, index parts) {
-  const auto start = [&](index k) { return n / parts * k + n % parts * k / parts; };
-  return {start(part), start(part + 1)};
-}
+using seq::range;
 
 class team : public seq::host_memory {
  public:

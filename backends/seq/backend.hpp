@@ -2,8 +2,8 @@
 //
 // A backend is a cheap value that lives for one call. Besides the primitives below it has the members of host_memory.
 // Counts may be 0. Functors arrive wrapped (base/function.hpp) or as known operators, are callable when const, and are
-// given lvalues. They see only real elements and combinations of adjacent ones. A primitive takes all its scratch before
-// it writes anything. Here folds run left to right; the parallel backends follow base/tree_order.hpp.
+// given lvalues. They see only real elements and combinations of adjacent ones. A primitive takes all its scratch
+// before it writes anything. Here folds run left to right; the parallel backends follow base/tree_order.hpp.
 #pragma once
 
 #include "../base/known_operators.hpp"
@@ -12,7 +12,8 @@
 #include "../base/views.hpp"
 #include "host_memory.hpp"
 #include "merge.hpp"
-#include "sort.hpp"
+#include "merge_sort.hpp"
+#include "radix_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -109,14 +110,16 @@ struct backend : host_memory {
     return detail::deliver(destination, runs);
   }
 
-  /// Stable merge. `origins`, which may be `nowhere`, learns where each output came from: i for a(i), a_count + j for b(j).
+  /// Stable merge. `origins`, which may be `nowhere`, learns where each output came from: i for a(i), a_count + j for
+  /// b(j).
   template <class A, class B, class Compare, class Sink, class Origins>
   IMPEL_HOST_DEVICE void merge(index a_count, const A& a, index b_count, const B& b, const Compare& before,
                                const Sink& sink, const Origins& origins) const {
     seq::merge_between({0, 0}, {a_count, b_count}, a_count, a, b, before, sink, origins);
   }
 
-  /// The set operation that `Rule` (base/merge_path.hpp) describes, on multisets, as in std::. Delivers the output's length.
+  /// The set operation that `Rule` (base/merge_path.hpp) describes, on multisets, as in std::. Delivers the output's
+  /// length.
   template <class Rule, class A, class B, class Compare, class Sink, class Origins, class Destination>
   IMPEL_HOST_DEVICE auto merge_select(index a_count, const A& a, index b_count, const B& b, const Compare& before,
                                       const Sink& sink, const Origins& origins, const Destination& destination) const {

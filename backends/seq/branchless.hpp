@@ -9,6 +9,15 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
+/// 1 or 0, with the compiler kept from knowing that those are the only two values it could branch on.
+inline index as_number(bool condition) {
+  index number = condition ? 1 : 0;
+#if !IMPEL_DETAIL_DEVICE_PASS
+  asm("" : "+r"(number));
+#endif
+  return number;
+}
+
 /// condition ? yes : no, for a small bytewise T.
 template <class T>
 T choose(bool condition, const T& yes, const T& no) {

@@ -1,0 +1,153 @@
+// Merges and small sorts of rows in columns, from one copy of the columns into another, with no branch on the data.
+// Whatever the comparator answers, each reads and writes only its own rows, and moves every one of them exactly once.
+#pragma once
+
+#include <cstring>
+
+#include "../../base/columns.hpp"
+#include "../../base/merge_path.hpp"
+#include "../branchless.hpp"
+#include "../range.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+template <class Keys, class Values>
+struct row_columns {
+  Keys keys;
+  Values values;
+
+  static row_columns take(arena& memory, const row_columns& like, index n) {
+    return {memory.take_like(like.keys, n), memory.take_like(like.values, n)};
+  }
+
+  row_columns from(index first) const {
+    const auto advance = [first](auto*& column) { column += first; };
+    return {detail::repointed(keys, advance), detail::repointed(values, advance)};
+  }
+
+  void set(index at, const row_columns& source, index i) const {
+    const auto copy = [&](auto* to, const auto* from) {
+      std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + i), sizeof(*to));
+    };
+    detail::for_each_column(copy, keys, source.keys);
+    detail::for_each_column(copy, values, source.values);
+  }
+
+  __attribute__((noinline)) void set(index at, const row_columns& source, range rows) const {
+    const auto copy = [&](auto* to, const auto* from) {
+      std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + rows.first),
+                   static_cast<std::size_t>(rows.size()) * sizeof(*to));
+    };
+    detail::for_each_column(copy, keys, source.keys);
+    detail::for_each_column(copy, values, source.values);
+  }
+};
+
+/// Two sorted ranges, and the position from which their merge is written.
+struct merge_task {
+  range a;
+  range b;
+  index out;
+
+  index size() const { return a.size() + b.size(); }
+};
+
+template <class Rows, class Compare>
+struct row_merger {
+  Rows from;
+  Rows to;
+  Compare before;
+
+  bool precedes(index i, index j) const {
+    auto&& left = from.keys(i);
+    auto&& right = from.keys(j);
+    return before(left, right);
+  }
+
+  /// Takes the part of `task` that makes its first `outputs` rows off it.
+  __attribute__((noinline)) merge_task split_off(merge_task& task, index outputs) const {
+    const index from_a =
+        detail::merge_path(shifted<indices>{{}, task.a.first}, task.a.size(), shifted<indices>{{}, task.b.first},
+                           task.b.size(), outputs, [this](index i, index j) { return precedes(i, j); });
+    const merge_task head{
+        {task.a.first, task.a.first + from_a}, {task.b.first, task.b.first + outputs - from_a}, task.out};
+    task = {{head.a.last, task.a.last}, {head.b.last, task.b.last}, task.out + outputs};
+    return head;
+  }
+
+  /// Merges in blocks, so that a stretch which comes from one side alone costs only a copy.
+  void merge(merge_task task) const {
+    constexpr index block = 2048;
+    while (task.size() > 2 * block) merge_block(split_off(task, block));
+    merge_block(task);
+  }
+
+  /// Merges each pair of runs of `width` rows.
+  __attribute__((noinline, flatten)) void merge_pairs(range rows, index width) const {
+    const row_merger local = *this;
+    for (; rows.size() >= 2 * width; rows.first += 2 * width) {
+      const merge_task whole{
+          {rows.first, rows.first + width}, {rows.first + width, rows.first + 2 * width}, rows.first};
+      merge_task rest = whole;
+      local.take_from_both_ends(rest, width);
+      if (rest.a.size() != 0) concatenate(whole);
+    }
+    const index middle = detail::smaller(rows.first + width, rows.last);
+    if (rows.size() > 0) merge_block({{rows.first, middle}, {middle, rows.last}, rows.first});
+  }
+
+  void copy(range rows) const { to.set(rows.first, from, rows); }
+
+  /// What is left of a merge of adjacent runs without the rows that are already in their places.
+  __attribute__((noinline)) merge_task overlap_of(const merge_task& task) const {
+    if (task.b.size() == 0) return {};
+    const index first =
+        detail::first_failure(task.a.first, task.a.last, [&](index i) { return !precedes(task.b.first, i); });
+    const index last =
+        detail::first_failure(task.b.first, task.b.last, [&](index i) { return precedes(i, task.a.last - 1); });
+    return {{first, task.a.last}, {task.b.first, last}, first};
+  }
+
+ private:
+  __attribute__((noinline)) void concatenate(const merge_task& task) const {
+    to.set(task.out, from, task.a);
+    to.set(task.out + task.a.size(), from, task.b);
+  }
+
+  __attribute__((noinline, flatten)) void merge_block(const merge_task& whole) const {
+    const row_merger local = *this;
+    merge_task rest = whole;
+    for (index steps = 0; (steps = detail::smaller(rest.a.size(), rest.b.size())) > 0;) {
+      local.take_from_both_ends(rest, steps);
+    }
+    // The two ends take a row twice only if the comparator is no order. Then any permutation will do.
+    concatenate(rest.a.size() < 0 || rest.b.size() < 0 ? whole : rest);
+  }
+
+  /// Each step waits on the one before, so two chains of steps run side by side: the least rows and the greatest.
+  /// Neither range may be shorter than `steps`.
+  void take_from_both_ends(merge_task& task, index steps) const {
+    index front = task.out;
+    index back = task.out + task.size() - 1;
+    index a_front = task.a.first;
+    index b_front = task.b.first;
+    index a_back = task.a.last - 1;
+    index b_back = task.b.last - 1;
+    for (const index stop = front + steps; front < stop; ++front, --back) {
+      const index b_leads = seq::as_number(precedes(b_front, a_front));
+      to.set(front, from, b_leads != 0 ? b_front : a_front);
+      b_front += b_leads;
+      a_front += 1 - b_leads;
+
+      const index a_trails = seq::as_number(precedes(b_back, a_back));
+      to.set(back, from, a_trails != 0 ? a_back : b_back);
+      a_back -= a_trails;
+      b_back -= 1 - a_trails;
+    }
+    task = {{a_front, a_back + 1}, {b_front, b_back + 1}, front};
+  }
+};
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END

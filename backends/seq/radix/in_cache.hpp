@@ -1,0 +1,147 @@
+// The radix sort of rows that fit in the cache: at most two passes, over as many of the top varying bits as tell most
+// rows apart, and then insertion for the few that those bits leave out of order. So a wide key costs no more than a
+// narrow one.
+#pragma once
+
+#include <cstring>
+#include <utility>
+
+#include "../range.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+#ifndef KNOB_CPU
+#define KNOB_CPU(name, value) value
+#endif
+
+/// The digits of one round: one or two of `width` bits each, from bit `shift` of code - least upwards.
+struct digit_plan {
+  static constexpr int widest = 11;
+
+  std::uint64_t least;
+  int shift = 0;
+  int width = 0;
+  int passes = 0;
+  bool leaves_ties = false;  // whether bits below `shift` vary
+
+  /// `varying` has a bit set wherever two codes differ.
+  digit_plan(index rows, std::uint64_t least_code, std::uint64_t greatest_code, std::uint64_t varying)
+      : least(least_code) {
+    if (varying == 0) return;
+    const int top = seq::bit_width(greatest_code - least);
+    const int span = top - __builtin_ctzll(varying);
+    const int row_bits = seq::bit_width(static_cast<std::uint64_t>(rows));
+    // A pass costs as much for each counter as for each row.
+    passes = span <= detail::smaller(row_bits, widest) || row_bits < 8 ? 1 : 2;
+    const int affordable = passes == 1 ? row_bits + 1 : (row_bits + KNOB_CPU(spare_bits, 4)) / 2;
+    const int exact = detail::divide_up(span, passes);
+    width = detail::smaller(exact <= affordable + KNOB_CPU(stretch, 1) ? exact : affordable, widest);
+    shift = detail::larger(top - passes * width, top - span);
+    leaves_ties = passes * width < span;
+  }
+};
+
+/// `Encoder` gives the code of a Row.
+template <class Row, class Encoder>
+class in_cache_sorter {
+  using bits = typename Encoder::bits;
+  using counter = std::uint32_t;
+  static constexpr index longest_insertion = 16;
+
+ public:
+  explicit in_cache_sorter(const Encoder& encode) : encode_(encode) {}
+
+  /// Sorts n rows with the help of as many spare ones. Returns `rows` or `spare`, whichever holds the result.
+  __attribute__((noinline)) Row* sort(Row* rows, Row* spare, index n) const {
+    digit_plan plan(0, 0, 0, 0);
+    if (n > longest_insertion) {
+      plan = survey(rows, n);
+      distribute(rows, spare, n, plan);
+      if (plan.passes == 1) std::swap(rows, spare);
+      if (!plan.leaves_ties) return rows;
+    }
+    settle_ties(rows, spare, n, plan);
+    return rows;
+  }
+
+ private:
+  digit_plan survey(const Row* rows, index n) const {
+    const bits first = encode_(rows[0]);
+    bits least = first;
+    bits greatest = first;
+    bits varying = 0;
+    for (index i = 0; i < n; ++i) {
+      const bits code = encode_(rows[i]);
+      least = detail::smaller(least, code);
+      greatest = detail::larger(greatest, code);
+      varying |= code ^ first;
+    }
+    return {n, least, greatest, varying};
+  }
+
+  __attribute__((noinline)) void distribute(Row* from, Row* to, index n, digit_plan plan) const {
+    if (plan.passes == 0) return;
+    const Encoder encode = encode_;
+    const auto least = static_cast<bits>(plan.least);
+    const counter mask = (counter{1} << plan.width) - 1;
+    counter counts[2][1 << digit_plan::widest];
+    for (counter* const row : counts) std::memset(row, 0, sizeof(counter) << plan.width);
+    for (index i = 0; i < n; ++i) {
+      const auto digits = static_cast<counter>(static_cast<bits>(encode(from[i]) - least) >> plan.shift);
+      ++counts[0][digits & mask];
+      if (plan.passes == 2) ++counts[1][digits >> plan.width & mask];
+    }
+
+    for (int pass = 0; pass < plan.passes; ++pass, plan.shift += plan.width) {
+      counter* const next = counts[pass];
+      for (counter digit = 0, total = 0; digit <= mask; ++digit) total += std::exchange(next[digit], total);
+      for (index i = 0; i < n; ++i) {
+        Row* const target = to + next[static_cast<bits>(encode(from[i]) - least) >> plan.shift & mask]++;
+        if (KNOB_CPU(cache_prefetch, 0)) __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 1);
+        *target = from[i];
+      }
+      std::swap(from, to);
+    }
+  }
+
+  /// Finishes rows that are in order by the digits of `plan`.
+  void settle_ties(Row* rows, Row* spare, index n, const digit_plan& plan) const {
+    const Encoder encode = encode_;
+    bits greatest = 0;
+    for (index i = 0; i < n; ++i) {
+      const bits code = encode(rows[i]);
+      if (__builtin_expect(code >= greatest, 1)) {
+        greatest = code;
+      } else if (i < longest_insertion || code >= encode(rows[i - longest_insertion])) {
+        const Row row = rows[i];
+        index at = i;
+        do {
+          rows[at] = rows[at - 1];
+        } while (--at > 0 && code < encode(rows[at - 1]));
+        rows[at] = row;
+      } else {
+        i = sort_tie_at(i, rows, spare, n, plan) - 1;
+        greatest = encode(rows[i]);
+      }
+    }
+  }
+
+  /// Sorts the rows around i that have its digits, and returns their end.
+  index sort_tie_at(index i, Row* rows, Row* spare, index n, const digit_plan& plan) const {
+    const auto digits_at = [&](index k) { return (encode_(rows[k]) - plan.least) >> plan.shift; };
+    const std::uint64_t digits = digits_at(i);
+    range tie{i, i + 1};
+    while (tie.first > 0 && digits_at(tie.first - 1) == digits) --tie.first;
+    while (tie.last < n && digits_at(tie.last) == digits) ++tie.last;
+    if (sort(rows + tie.first, spare, tie.size()) == spare) {
+      std::memcpy(rows + tie.first, spare, static_cast<std::size_t>(tie.size()) * sizeof(Row));
+    }
+    return tie.last;
+  }
+
+  Encoder encode_;
+};
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END

@@ -1,0 +1,114 @@
+// The radix sort on one thread. One stable partition packs the rows into buckets that fit in the cache; each bucket is
+// sorted there and unpacked. A bucket that turns out too large is partitioned in its turn.
+#pragma once
+
+#include "host_memory.hpp"
+#include "radix/passes.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+/// The scratch of a sort: a packed copy of the rows, and a sixteenth of that plus 704 KiB for the workers to share.
+class radix_scratch {
+ public:
+  static constexpr int most_wanted = 2048;  // buckets
+
+  static index shared_bytes(index n, index row_bytes) { return n * row_bytes / 16 + (704 << 10); }
+
+  radix_scratch(const host_memory& memory, index n, index row_bytes, int workers) : row_bytes_(row_bytes) {
+    const index own_bytes = shared_bytes(n, row_bytes) / workers;
+    // Tables take up to a quarter of a worker's bytes, and spare rows the rest.
+    const index affordable = detail::smaller<index>(own_bytes / 4 / index{sizeof(index)} / 3, most_wanted);
+    table_size_ = workers == 1 ? 0 : detail::round_up(bucket_map::most_buckets(static_cast<int>(affordable)), 8);
+    most_shared_ = static_cast<int>(affordable);
+    const index spare_bytes = detail::smaller<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
+    capacity_ = detail::smaller(spare_bytes / row_bytes, n);
+    spare_stride_ = detail::round_up(capacity_ * row_bytes, 128);
+
+    const index table_bytes = workers * table_size_ * index{sizeof(index)};
+    block_ = memory.scratch(static_cast<std::size_t>(table_bytes + workers * spare_stride_ + n * row_bytes + 128));
+    tables_ = static_cast<index*>(block_.data());
+    spares_ = static_cast<char*>(block_.data()) + table_bytes;
+    packed_ = spares_ + workers * spare_stride_;
+  }
+
+  void* packed() const { return packed_; }
+  /// The most rows that a worker can sort in its cache.
+  index capacity() const { return capacity_; }
+  void* spare(int worker) const { return spares_ + worker * spare_stride_; }
+  /// A count for each of the buckets that most_shared() may come to.
+  index* table(int worker) const { return tables_ + worker * table_size_; }
+  int most_shared() const { return most_shared_; }
+
+  /// Until they are scattered, the packed home of some rows has room for a sample of them.
+  std::uint64_t* sample_room(range rows) const {
+    return static_cast<std::uint64_t*>(packed()) + detail::divide_up(rows.first * row_bytes_, 8);
+  }
+
+  /// How many buckets to aim for. They come out uneven, so the average is well under the capacity.
+  int buckets_for(index rows, index at_least, index at_most) const {
+    const index average = detail::smaller(capacity_ * 2 / 5, (index{KNOB_CPU(bucket_kb, 128)} << 10) / row_bytes_);
+    const index sampled = rows / (16 * bucket_map::samples_per_bucket);
+    return static_cast<int>(detail::clamped(rows / average, at_least, detail::smaller(at_most, sampled)));
+  }
+
+ private:
+  index row_bytes_;
+  index capacity_;
+  index spare_stride_;
+  index table_size_;
+  int most_shared_;
+  scratch_block block_;
+  index* tables_;
+  char* spares_;
+  char* packed_;
+};
+
+/// One worker's sorts.
+struct radix_sorter {
+  const radix_passes& passes;
+  const radix_scratch& scratch;
+  int worker;
+
+  /// Sorts rows of the columns.
+  __attribute__((noinline, cold)) void sort(range rows) const {
+    const code_summary codes = passes.survey(rows, rows.first);
+    if (codes.is_sorted) return;
+    if (rows.size() <= scratch.capacity()) {
+      passes.pack(rows);
+      return finish(rows);
+    }
+
+    constexpr int most_wanted = 1024;  // the table is on the stack
+    const int wanted = scratch.buckets_for(rows.size(), 1, most_wanted);
+    passes.sample(rows, wanted * bucket_map::samples_per_bucket, scratch.sample_room(rows));
+    const bucket_map map(codes, scratch.sample_room(rows), wanted);
+    index cursors[bucket_map::most_buckets(most_wanted)] = {};
+    passes.count(rows, map, cursors);
+    for (index bucket = 0, next = rows.first; bucket < map.buckets(); ++bucket) {
+      next += std::exchange(cursors[bucket], next);
+    }
+    passes.scatter(rows, map, cursors);
+    for (index bucket = 0, first = rows.first; bucket < map.buckets(); first = cursors[bucket++]) {
+      finish({first, cursors[bucket]});
+    }
+  }
+
+  /// Sorts packed rows into the columns.
+  void finish(range rows) const {
+    if (rows.size() <= scratch.capacity()) return passes.sort_packed(rows, scratch.spare(worker));
+    passes.unpack(rows);
+    sort(rows);
+  }
+};
+
+template <class Keys, class Values, class Encoder>
+void radix_sort(const host_memory& memory, index n, const Keys& keys, const Values& values, const Encoder& encode) {
+  if (n < 2) return;
+  const radix_scratch scratch(memory, n, row_bytes_v<Keys> + row_bytes_v<Values>, 1);
+  const typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());
+  radix_sorter{passes, scratch, 0}.sort({0, n});
+}
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END

@@ -1,0 +1,26 @@
+// Ranges of positions.
+#pragma once
+
+#include "../base/integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+struct range {
+  index first;
+  index last;
+
+  index size() const { return last - first; }
+
+  /// One of `parts` nearly equal parts.
+  range part(index which, index parts) const {
+    const auto start = [&](index k) { return first + size() / parts * k + size() % parts * k / parts; };
+    return {start(which), start(which + 1)};
+  }
+};
+
+/// The number of bits that `value` needs.
+inline int bit_width(std::uint64_t value) { return value == 0 ? 0 : 64 - __builtin_clzll(value); }
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END
