@@ -19,7 +19,7 @@ struct segmented {
 
   template <class T>
   IMPEL_INLINE flagged<T> operator()(flagged<T> left, flagged<T> right) const {
-    if (right.head) return right;
+    if (right.head) return {right.value, true};
     return {op(left.value, right.value), left.head};
   }
 };

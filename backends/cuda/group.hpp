@@ -122,8 +122,13 @@ template <class Kernel>
 __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(
     const Kernel kernel) {
   using storage = typename Kernel::template storage<group::width>;
-  __shared__ __align__(16) alignas(storage) unsigned char shared[sizeof(storage)];
-  __builtin_assume(threadIdx.x < Kernel::threads);
+#ifdef BIG_SHARED
+  extern __shared__ __align__(128) unsigned char shared[];
+#else
+  alignas(16) alignas(storage) __shared__ unsigned char shared[sizeof(storage)];
+#endif
+  const unsigned rank = threadIdx.x;
+  __builtin_assume(rank < Kernel::threads);
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   // Dependent launch: wait for the previous kernel's results, then let the next kernel's blocks line up behind ours.
   asm volatile("griddepcontrol.wait;" ::: "memory");

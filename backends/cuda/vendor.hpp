@@ -94,6 +94,29 @@ struct vendor {
 
   static void wait(stream queue) { check(cudaStreamSynchronize(queue), "waiting for the device"); }
 
+  static stream create_stream() {
+    stream queue = nullptr;
+    check(cudaStreamCreateWithFlags(&queue, cudaStreamNonBlocking), "creating a stream");
+    return queue;
+  }
+
+  static void destroy_stream(stream queue) noexcept { forgive(cudaStreamDestroy(queue)); }
+
+  static bool is_idle(stream queue) {
+    const cudaError_t status = cudaStreamQuery(queue);
+    if (status != cudaErrorNotReady) check(status, "asking a stream for its progress");
+    return status == cudaSuccess;
+  }
+
+  static void follow(stream queue, stream leader) {
+    cudaEvent_t mark = nullptr;
+    check(cudaEventCreateWithFlags(&mark, cudaEventDisableTiming), "ordering two streams");
+    cudaError_t status = cudaEventRecord(mark, leader);
+    if (status == cudaSuccess) status = cudaStreamWaitEvent(queue, mark, 0);
+    forgive(cudaEventDestroy(mark));
+    check(status, "ordering two streams");
+  }
+
 #ifdef __CUDACC__
   static constexpr bool compiles_kernels = true;
 
@@ -107,6 +130,11 @@ struct vendor {
     config.gridDim = dim3(static_cast<unsigned>(blocks));
     config.blockDim = dim3(Kernel::threads);
     config.stream = queue;
+#ifdef BIG_SHARED
+    config.dynamicSmemBytes = sizeof(typename Kernel::template storage<32>);
+    static const auto once = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                                                  static_cast<int>(config.dynamicSmemBytes));
+#endif
     config.attrs = &overlap;
     config.numAttrs = order == gpu::launch_order::follows_ours && waits_for_predecessor<Kernel>(entry) ? 1 : 0;
     void* argument = const_cast<Kernel*>(&kernel);

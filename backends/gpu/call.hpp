@@ -144,9 +144,11 @@ class call {
   void launch(index blocks, const Kernel& kernel) {
     static_assert(Vendor::compiles_kernels || sizeof(Kernel) == 0,
                   "impel: this call runs on the GPU, so its file needs the GPU's compiler (in CMake: impel_compile)");
+#ifndef BIG_SHARED
     static_assert(sizeof(typename Kernel::template storage<16>) <= 48 << 10 &&
                       sizeof(typename Kernel::template storage<64>) <= 48 << 10,
                   "impel: this element type is too large for a GPU algorithm");
+#endif
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
       Vendor::launch(options_.stream, blocks, kernel, std::exchange(order_, launch_order::follows_ours));
@@ -185,11 +187,12 @@ class call {
     if (mine.board == nullptr) {
       mine.board = static_cast<char*>(device().allocate(options_.stream, bytes, memory_kind::device));
     }
-    if (mine.epoch == 0 || ++mine.epoch == 0) {
+    if (mine.epoch == 0 || mine.epoch == UINT32_MAX) {
       unfinished_ = true;
       Vendor::clear(options_.stream, mine.board, bytes);
-      mine.epoch = 1;
+      mine.epoch = 0;
     }
+    ++mine.epoch;
     return {reinterpret_cast<std::uint64_t*>(mine.board),
             reinterpret_cast<std::uint64_t*>(mine.board + mailbox::counter_bytes), mine.epoch};
   }

@@ -57,7 +57,7 @@ class chain {
   }
 
   /// For one whole warp: publishes the tile's `total`, and returns `prefix` extended by all tiles before.
-  /// The last tile, the only one that may be ragged, needs no total. In the publish phase the result means nothing.
+  /// The last tile, the only one that may be ragged, needs no total. In the publish phase the result is empty.
   template <class Group, class Op>
   IMPEL_KERNEL_CODE maybe<T> exchange(const Group& group, index tile, slot<T>& total, maybe<T> prefix,
                                       const Op& op) const {
@@ -67,7 +67,7 @@ class chain {
       if (group.lane() == width - 1) publish(group, own, total);
       if (phase_ == phase::single_pass) close_runs(group, own, total, op);
     }
-    if (phase_ == phase::publish) return prefix;
+    if (phase_ == phase::publish) return {};
 
     // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
     int shift = 0;

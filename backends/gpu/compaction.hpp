@@ -14,7 +14,8 @@ class compaction {
 
  public:
   /// Each thread brings its number of outputs, and learns how many the tile's earlier threads have.
-  template <class Group>
+  /// In place, the tile's loads are complete before a later tile can learn that it may write over them.
+  template <aliasing Aliasing = aliasing::none, class Group>
   IMPEL_KERNEL_CODE int place(const Group& group, const chain<index>& tiles, index tile, int outputs) {
     const std::uint32_t through_lane = gpu::running_sum(group, static_cast<std::uint32_t>(outputs));
     if (group.lane() == Width - 1) of_warp_[group.warp()] = through_lane;
@@ -24,10 +25,11 @@ class compaction {
       const std::uint32_t through_warp = gpu::running_sum(group, own);
       if (group.lane() < warps) of_warp_[group.lane()] = through_warp - own;
       const std::uint32_t count = group.shuffle_word(through_warp, Width - 1);
+      if (Aliasing == aliasing::in_place) group.fence();
       slot<index> total;
       total.put(count);
       const maybe<index> before = tiles.exchange(group, tile, total, index{0}, known::plus{});
-      if (group.lane() == 0) {
+      if (group.lane() == 0 && before) {
         before_ = *before;
         count_ = static_cast<int>(count);
       }

@@ -8,9 +8,12 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-/// Below this many elements every one gets a thread of its own: the device has threads to spare, and a functor may be
+/// Up to this many elements every one gets a thread of its own: the device has threads to spare, and a functor may be
 /// slow.
-inline constexpr index few_elements = index{1} << 18;
+template <class Vendor>
+index few_elements(call<Vendor>& call) {
+  return index{KNOB("few", 2048)} * call.multiprocessors();
+}
 
 template <class F>
 struct for_each_kernel {
@@ -35,8 +38,10 @@ struct for_each_kernel {
 template <class Vendor, class F>
 void for_each_index(call<Vendor>& call, index n, const F& f) {
   using kernel = for_each_kernel<F>;
-  const int tile = kernel::threads * (n <= few_elements ? 1 : n <= 64 * few_elements ? 2 : 4);
-  if (n > 0) call.launch(detail::divide_up<index>(n, tile), kernel{n, tile, f});
+  if (n == 0) return;
+  const index few = gpu::few_elements(call);
+  const int tile = kernel::threads * (n <= few ? 1 : n <= 64 * few ? 2 : 4);
+  call.launch(detail::divide_up<index>(n, tile), kernel{n, tile, f});
 }
 
 template <class Source, class Sink>
@@ -90,7 +95,7 @@ template <class Vendor, class Source, class Sink>
 void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
   using kernel = map_kernel<Source, Sink>;
   if (n == 0) return;
-  const int tile = kernel::threads * (n <= few_elements ? 1 : kernel::run);
+  const int tile = kernel::threads * (n <= gpu::few_elements(call) ? 1 : kernel::run);
   const bool aligned = gpu::has_aligned_runs<kernel::run>(source) && gpu::has_aligned_runs<kernel::run>(sink);
   call.launch(detail::divide_up<index>(n, tile), kernel{n, tile, aligned, source, sink});
 }

@@ -58,7 +58,7 @@ struct partition_kernel {
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
                      cut<index>* cuts) {
-    const int log_team = detail::clamped(detail::log2_of(KNOB("team", 32768) / tiles), 1, 4);
+    const int log_team = detail::clamped(detail::log2_of(KNOB("team", 256) * call.multiprocessors() / tiles), 1, 4);
     call.launch(detail::divide_up<index>(tiles << log_team, threads),
                 partition_kernel{job, before, tiles, tile, log_team, cuts});
   }
@@ -109,12 +109,15 @@ struct merge_kernel {
   }
 
   /// With few tiles, a search by each block costs less than a launch for all of them (H100).
-  static bool needs_cuts(index tiles) { return tiles > KNOB("fused", 512); }
+  template <class Vendor>
+  static bool needs_cuts(call<Vendor>& call, index tiles) {
+    return tiles > index{KNOB("fused", 4)} * call.multiprocessors();
+  }
 
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, cut<index>* cuts) {
-    if (needs_cuts(tiles)) partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, cuts);
-    call.launch(tiles, merge_kernel{job, before, needs_cuts(tiles) ? cuts : nullptr});
+    if (needs_cuts(call, tiles)) partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, cuts);
+    call.launch(tiles, merge_kernel{job, before, needs_cuts(call, tiles) ? cuts : nullptr});
   }
 
  private:
@@ -199,7 +202,7 @@ void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   if (tiles == 0) return;
   cut<index>* cuts = nullptr;
-  if (kernel::needs_cuts(tiles)) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
+  if (kernel::needs_cuts(call, tiles)) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
   kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, cuts);
 }
 

@@ -60,21 +60,23 @@ class merge_sorter {
   using pass_kernel = merge_kernel<pass, Compare, tile_kernel::threads, tile_kernel::sorter::items>;
 
  public:
-  merge_sorter(index n, const Compare& before)
-      : small_(small_sorter::suits(n) ? n : 0, before),
+  template <class Vendor>
+  merge_sorter(call<Vendor>& call, index n, const Compare& before)
+      : is_small_(small_sorter::suits(n, call.multiprocessors())),
+        small_(is_small_ ? n : 0, before),
         tiles_(detail::divide_up<index>(n, tile_kernel::tile)),
         first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}, tile_kernel::tile},
         before_(before) {}
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) {
-    if (small_sorter::suits(first_.n)) return small_.lay_out(memory, user);
+    if (is_small_) return small_.lay_out(memory, user);
     first_.lay_out(memory, user, 0);
     cuts_ = memory.take<cut<index>>(tiles_);
   }
 
   template <class Vendor>
   void sort(call<Vendor>& call) const {
-    if (small_sorter::suits(first_.n)) return small_.sort(call);
+    if (is_small_) return small_.sort(call);
     pass next = first_;
     tile_kernel::launch(call, next, next.tile, before_);
     for (; next.number < next.passes; ++next.number) pass_kernel::launch(call, next, before_, tiles_, cuts_);
@@ -82,6 +84,7 @@ class merge_sorter {
   }
 
  private:
+  bool is_small_;
   small_sorter small_;
   index tiles_;
   pass first_;

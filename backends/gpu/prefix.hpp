@@ -1,7 +1,7 @@
 // Prefixes over the lanes of a warp and the threads of a block, in the order of base/tree_order.hpp.
 #pragma once
 
-#include "../base/storage.hpp"
+#include "../base/segments.hpp"
 #include "vocabulary.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -18,6 +18,21 @@ struct words_of {
     __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T));
   }
   IMPEL_KERNEL_CODE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
+};
+
+/// Without the padding, which is as wide as the value's alignment.
+template <class T>
+struct words_of<flagged<T>> {
+  static constexpr int count = static_cast<int>(sizeof(T) / 4 + 1);
+  std::uint32_t words[count];
+
+  IMPEL_KERNEL_CODE void pack(const slot<flagged<T>>& from) {
+    words[count - 1] = 0;
+    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T) + 1);
+  }
+  IMPEL_KERNEL_CODE void unpack(slot<flagged<T>>& to) const {
+    __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T) + 1);
+  }
 };
 
 /// Copies the slot of lane `source` (modulo the width), whether or not it holds a value.

@@ -113,7 +113,7 @@ template <class Vendor, class Keys, class Values, class Encoder>
 void radix_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Encoder& encode) {
   using small = rank_sorter<Keys, Values, encoded_less<Encoder>>;
   if (n < 2) return;
-  if (small::suits(n)) return gpu::run_sorter(call, small(n, {encode}), user);
+  if (small::suits(n, call.multiprocessors())) return gpu::run_sorter(call, small(n, {encode}), user);
   gpu::run_sorter(call, radix_sorter<Vendor, Keys, Values, Encoder>(call, n, encode), user);
 }
 

@@ -78,7 +78,7 @@ class rank_sorter {
   using pass_kernel = rank_kernel<Keys, Values, Compare>;
 
  public:
-  static bool suits(index n) { return n <= KNOB("rank_limit", 200000); }
+  static bool suits(index n, int multiprocessors) { return n <= index{KNOB("rank_limit", 1500)} * multiprocessors; }
 
   rank_sorter(index n, const Compare& before) : first_{{n, 0}, static_cast<int>(n), before} {
     // A longer tile takes its one block more time than another pass takes the device.

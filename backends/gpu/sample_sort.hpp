@@ -52,9 +52,9 @@ class sample_sorter {
 
  public:
   /// Narrow rows are cheap to merge. And it takes a host that waits to recover from a bucket that overflows.
-  static bool suits(const call<Vendor>& call, index n) {
+  static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
-    return call.blocks() && n >= KNOB("sample_from", 400000) && n <= detail::smaller<index>(most, UINT32_MAX) &&
+    return call.blocks() && n >= index{KNOB("sample_from", 3000)} * call.multiprocessors() && n <= detail::smaller<index>(most, UINT32_MAX) &&
            static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", 8);
   }
 
@@ -62,9 +62,9 @@ class sample_sorter {
       : n_(n),
         splitter_count_(splitters_for(n)),
         before_(before),
-        sample_sorter_(sample_count(), before),
+        sample_sorter_(call, sample_count(), before),
         tag_sorter_(call, n, {}),
-        fallback_(n, before) {}
+        fallback_(call, n, before) {}
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) {
     user_ = user;
@@ -125,7 +125,7 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
   using large = sample_sorter<Vendor, Keys, Values, Compare>;
   if (n < 2) return;
   if (large::suits(call, n)) return gpu::run_sorter(call, large(call, n, before), user);
-  gpu::run_sorter(call, merge_sorter<Keys, Values, Compare>(n, before), user);
+  gpu::run_sorter(call, merge_sorter<Keys, Values, Compare>(call, n, before), user);
 }
 
 }  // namespace detail::gpu

@@ -54,7 +54,7 @@ struct select_kernel {
     const unsigned keeps = count == tile && tiles.current_phase() == phase::single_pass
                                ? test_full<width>(first, items)
                                : test_any(group, first, own_rows, items);
-    const int before_thread = shared.outputs.place(group, tiles, number, Group::count(keeps));
+    const int before_thread = shared.outputs.template place<Aliasing>(group, tiles, number, Group::count(keeps));
     if (tiles.current_phase() == phase::publish) return;
 
     const index before_tile = shared.outputs.before();

@@ -139,8 +139,8 @@ struct streams<segment_heads<Keys, Equal>> : streams_of_all<Keys> {
 template <class... Views>
 inline constexpr int run_length_v = [] {
   using all = streams_of_all<Views...>;
-  if (all::bytes == 0) return 1;
-  return detail::floor_power_of_two(detail::smaller(detail::divide_up(16, all::narrowest), 64 / all::bytes));
+  const int most = 64 / detail::larger(all::bytes, 1);
+  return detail::floor_power_of_two(detail::smaller(detail::divide_up(16, all::narrowest), most));
 }();
 
 template <int Run, class View>

@@ -18,6 +18,10 @@
 //   clear(stream, block, bytes)
 //   launch(stream, blocks, kernel, launch_order)
 //   wait(stream)                         throws system_error for a fault; so may every call but release
+// and for the frontend's async.hpp, if orders_allocations:
+//   create_stream(), destroy_stream(stream)      a stream that is ordered with no other; the second never throws
+//   is_idle(stream)                      whether all its work is done; never waits
+//   follow(stream, leader)               the stream's later work waits for what `leader` holds now
 //
 // The group, one block's view of itself, derives from group_defaults<Group, Width> and adds:
 //   rank(), block()                      the thread's number in its block, and the block's in its launch

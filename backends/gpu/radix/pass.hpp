@@ -47,19 +47,31 @@ struct portion {
 template <class Keys, class Values, class Encoder>
 struct pass_kernel {
   using key = value_t<Keys>;
+#ifdef RADIX_BOTH
+  static constexpr int widest_row = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
+#else
   static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+#endif
+#ifndef RADIX_KB
+#define RADIX_KB 46
+#endif
   static constexpr int threads = RADIX_THREADS;
   static constexpr int resident_blocks = RADIX_BLOCKS;
   // Status words may add a tenth to scratch, which takes long tiles if rows are single bytes.
   static constexpr int items =
       row_bytes_v<Keys> + row_bytes_v<Values> == 1
           ? 12288 / threads
-          : detail::smaller(RADIX_ITEMS, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
+          : detail::smaller(RADIX_ITEMS, ((RADIX_KB << 10) - 128 - threads * 32) / (threads * widest_row));
   static constexpr int tile = threads * items;
 
   template <int Width>
   struct storage {
+#ifdef RADIX_BOTH
+    shared_rows<tile, Keys> rows;
+    shared_rows<is_nowhere_v<Values> ? 32 : tile, Values> values;
+#else
     shared_rows<tile, Keys, Values> rows;
+#endif
     std::uint16_t counts[threads / Width][bins];  // of each warp; later, where its keys of each bin start in the tile
     index offsets[bins];                          // from a position in the tile to one in the output
     std::uint32_t sums[bins / Width];
@@ -123,16 +135,22 @@ struct pass_kernel {
     const int own_rows = Full ? items : detail::smaller(detail::divide_up(count - own, width), warp_rows);
     const auto bin_of = [&](const key& k) { return radix::digit_of(encode(k), shift); };
     std::uint16_t* const counts = shared.counts[group.warp()];
+    // Every slot gets a value: a register that might not would stay live around the whole loop of tiles.
+    const auto load = [&](const auto& column, auto& slots) {
+      const value_t<std::decay_t<decltype(column)>> filler = column(first);
+      IMPEL_UNROLL
+      for (int row = 0; row < items; ++row) {
+        if (!Full) slots[row].put(filler);
+        if (row < own_rows) slots[row].put(column(first + own + row * width));
+      }
+    };
 
     slot<key> keys[items];
-    IMPEL_UNROLL
-    for (int row = 0; row < items; ++row) {
-      if (row < own_rows) keys[row].put(from.keys(first + own + row * width));
-    }
+    load(from.keys, keys);
 
     // Rank within the warp. Lanes past the end count as the last keys of the last bin, where they displace nothing.
     // One register holds both the bin, in the upper half, and the place.
-    std::uint32_t places[items];
+    std::uint32_t places[items] = {};
     IMPEL_UNROLL
     for (int row = 0; row < items; ++row) {
       if (row == warp_rows) break;
@@ -164,12 +182,38 @@ struct pass_kernel {
       places[row] = (places[row] & 0xffff) + counts[places[row] >> 16];
       staged_keys(places[row], keys[row].value);
     }
-    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
+#ifdef RADIX_BOTH
+    const Values staged_values = shared.values.template as<Values>();
     if constexpr (!is_nowhere_v<Values>) {
+      slot<value_t<Values>> values[items];
+      load(from.values, values);
       IMPEL_UNROLL
       for (int row = 0; row < items; ++row) {
-        if (row < own_rows) values[row].put(from.values(first + own + row * width));
+        if (row < own_rows) staged_values(places[row], values[row].value);
       }
+    }
+    using offset = std::conditional_t<Full, std::uint32_t, index>;
+    auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
+    if (group.rank() < bins)
+      offsets[group.rank()] = static_cast<offset>(find_start(group, digit, number, bin.count) - bin.start);
+    group.sync();
+    const rows<Keys, Values> staged{staged_keys, staged_values};
+    IMPEL_UNROLL
+    for (int k = 0; k < items; ++k) {
+      const int p = k * threads + rank;
+      if (!Full && p >= count) break;
+      const auto sorted = staged.load(p);
+      to.store(offsets[bin_of(sorted.key)] + p, sorted);
+    }
+#else
+    [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
+    IMPEL_UNROLL
+    for (int row = 0; row < items; row += 2) {
+      packed_places[row / 2] = ((places[row] & 0xffff) | places[detail::smaller(row + 1, items - 1)] << 16);
+    }
+    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
+    if constexpr (!is_nowhere_v<Values>) {
+      load(from.values, values);
     }
     using offset = std::conditional_t<Full, std::uint32_t, index>;
     auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
@@ -183,7 +227,7 @@ struct pass_kernel {
       const int p = k * threads + rank;
       if (!Full && p >= count) break;
       const key sorted = staged_keys(p);
-      packed_bins[k / 4] |= bin_of(sorted) << k % 4 * digit_bits;
+      packed_bins[k / 4] = (packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
       to.keys(offsets[bin_of(sorted)] + p, sorted);
     }
     if constexpr (!is_nowhere_v<Values>) {
@@ -191,7 +235,7 @@ struct pass_kernel {
       group.sync();
       IMPEL_UNROLL
       for (int row = 0; row < items; ++row) {
-        if (row < own_rows) staged_values(places[row], values[row].value);
+        if (row < own_rows) staged_values(packed_places[row / 2] >> row % 2 * 16 & 0xffff, values[row].value);
       }
       group.sync();
       IMPEL_UNROLL
@@ -202,6 +246,7 @@ struct pass_kernel {
         to.values(offsets[radix::digit_of(packed_bins[k / 4], k % 4 * digit_bits)] + p, sorted);
       }
     }
+#endif
   }
 
   /// Of the bin whose number is the thread's rank.
