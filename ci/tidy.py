@@ -40,6 +40,7 @@ def backend_flags(backend: str) -> list[str]:
     elif backend == "sycl":
         oneapi = Path(tools.program("icpx", "sycl")).parents[1]
         flags += [f"-isystem{oneapi}/include", "-DSYCL_LANGUAGE_VERSION=202012", "-Wno-unknown-attributes"]
+        flags += ["-Wno-deprecated-declarations"]  # the runtime's headers call their own deprecated functions
     return flags
 
 

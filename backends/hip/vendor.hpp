@@ -65,6 +65,29 @@ struct vendor {
 
   static void wait(stream queue) { hip::check(hipStreamSynchronize(queue), "hipStreamSynchronize"); }
 
+  static stream create_stream() {
+    stream queue = nullptr;
+    hip::check(hipStreamCreateWithFlags(&queue, hipStreamNonBlocking), "hipStreamCreateWithFlags");
+    return queue;
+  }
+
+  static void destroy_stream(stream queue) noexcept { static_cast<void>(hip::claim(hipStreamDestroy(queue))); }
+
+  static bool is_idle(stream queue) {
+    const hipError_t status = hip::claim(hipStreamQuery(queue));
+    if (status != hipErrorNotReady) hip::check(status, "hipStreamQuery");
+    return status == hipSuccess;
+  }
+
+  static void follow(stream queue, stream leader) {
+    hipEvent_t mark = nullptr;
+    hip::check(hipEventCreateWithFlags(&mark, hipEventDisableTiming), "hipEventCreateWithFlags");
+    hipError_t status = hipEventRecord(mark, leader);
+    if (status == hipSuccess) status = hipStreamWaitEvent(queue, mark, 0);
+    static_cast<void>(hip::claim(hipEventDestroy(mark)));
+    hip::check(status, "hipStreamWaitEvent");
+  }
+
 #if defined(__HIP__) || defined(__CUDACC__)
   static constexpr bool compiles_kernels = true;
 

@@ -10,18 +10,24 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+template <class Input, class Output>
+inline constexpr bool copies_bytes_v = is_contiguous_iterator_v<Input> && is_contiguous_iterator_v<Output> &&
+ std::is_same_v<iterator_value_t<Input>, iterator_value_t<Output>> && is_bytewise_v<iterator_value_t<Output>>;
+
+/// Through the GPU's runtime, which reaches host memory too.
+template <class Backend, class Input, class Output>
+IMPEL_HOST_DEVICE void copy_bytes_in_order(const Backend& backend, const Input& first, index n, const Output& result) {
+  backend.copy_bytes_in_order(detail::lower(backend, result).data, detail::lower(backend, first).data,
+                              static_cast<std::size_t>(n) * sizeof(iterator_value_t<Output>));
+}
+
 template <class Policy, class Input, class Output>
 IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first, index n, Output result) {
   const auto backend = detail::backend_for(policy);
-  const auto source = detail::lower(backend, first);
-  const auto sink = detail::lower(backend, result);
-  if constexpr (is_gpu_policy_v<Policy> &&
-                moves_bytes_v<remove_cvref_t<decltype(source)>, remove_cvref_t<decltype(sink)>> &&
-                is_mixed_v<minimum_system_t<iterator_system_t<Input>, iterator_system_t<Output>>>) {
-    // One side may really be host memory, which the runtime's copy can reach and a kernel cannot.
-    return backend.copy_bytes_in_order(sink.data, source.data, static_cast<std::size_t>(n) * sizeof(*sink.data));
+  if constexpr (is_gpu_policy_v<Policy> && is_mixed_v<system_for_t<Input, Output>> && copies_bytes_v<Input, Output>) {
+    detail::copy_bytes_in_order(backend, first, n, result);  // one side may really be on the host
   } else {
-    detail::copy_view(backend, n, source, sink);
+    detail::copy_view(backend, n, detail::lower(backend, first), detail::lower(backend, result));
   }
 }
 

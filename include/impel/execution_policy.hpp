@@ -15,6 +15,11 @@ struct host_execution_policy : detail::host_system::execution_policy<Derived> {}
 template <class Derived>
 struct device_execution_policy : detail::device_system::execution_policy<Derived> {};
 
+template <class T>
+inline constexpr bool is_execution_policy_v = detail::is_policy_v<T>;
+template <class T>
+using is_execution_policy = std::bool_constant<is_execution_policy_v<T>>;
+
 IMPEL_DETAIL_CONSTANT detail::host_t host{};
 IMPEL_DETAIL_CONSTANT detail::device_t device{};
 

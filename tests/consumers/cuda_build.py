@@ -3,6 +3,7 @@
 IMPEL_TEST_NVCC names the compiler. A test that needs a GPU builds its program, and is then skipped if there is none.
 """
 
+import itertools
 import os
 import shutil
 from pathlib import Path
@@ -32,10 +33,11 @@ class OnTheGpu(Consumer):
         self.build("thrust_package", package, "-DTHRUST_DEVICE_SYSTEM=CUDA", *CMAKE_OPTIONS)
         self.assert_prints(app_output(CUDA), "./app")
 
-    def test_a_makefile_whose_cpp_file_sees_the_cuda_headers(self) -> None:
-        runtime = f"-L{RUNTIME_HEADER.parents[1] / 'lib'} -lcudart_static"
-        flags = f"CXXFLAGS=-fopenmp {' '.join(CUDA_INCLUDES).replace('-I', '-isystem ')}"
-        self.succeeds(*self.make(f"KERNEL_COMPILER={NVCC}", flags, f"LDLIBS={runtime}"))
+    def test_a_makefile_whose_cpp_file_must_see_the_cuda_headers(self) -> None:
+        make = self.make(f"KERNEL_COMPILER={NVCC}", f"LDLIBS=-L{RUNTIME_HEADER.parents[1] / 'lib'} -lcudart_static")
+        self.assertRegex(self.fails(*make, "CXXFLAGS=-fopenmp"), "undefined reference to .sort_and_sum.*impel_omp")
+        (self.folder / "app.o").unlink()
+        self.succeeds(*make, f"CXXFLAGS=-fopenmp {' '.join(CUDA_INCLUDES).replace('-I', '-isystem ')}")
         self.assert_prints(app_output(CUDA), "./app")
 
 
@@ -55,13 +57,15 @@ class BesideNvidiasThrust(Consumer):
         command = ["g++", "-fsyntax-only", "-fmax-errors=1", *GUARD, *CUDA_INCLUDES, DROP_IN]
         self.assert_first_error("another_Thrust_comes_before_impel", *command, source)
 
-    def test_their_header_included_before_ours(self) -> None:
-        theirs = RUNTIME_HEADER.parent / "cccl/thrust/version.h"
-        source = self.source(f'#include "{theirs}"\n#include <thrust/sort.h>\n')
-        self.assert_first_error("impel: .*another Thrust", "g++", "-fsyntax-only", DROP_IN, *CUDA_INCLUDES, source)
+    def test_their_headers_first_on_the_path_in_a_file_that_uses_impel(self) -> None:
+        command = ["g++", "-fsyntax-only", "-fmax-errors=1", *CUDA_INCLUDES, DROP_IN, f"-I{ROOT / 'include'}"]
+        for headers in itertools.permutations(("thrust/pair.h", "impel/pair.hpp")):
+            with self.subTest(headers):
+                source = self.source("".join(f"#include <{header}>\n" for header in headers))
+                self.assert_first_error("another.Thrust", *command, source)
 
     def test_a_private_header_that_only_they_have(self) -> None:
-        source = self.source("#include <thrust/sort.h>\n#include <thrust/system/cuda/detail/get_value.h>\n")
+        source = self.source("#include <thrust/sort.h>\n#include <thrust/detail/range/head_flags.h>\n")
         self.assert_first_error("impel: .*another Thrust", "g++", "-fsyntax-only", DROP_IN, *CUDA_INCLUDES, source)
 
 
@@ -85,4 +89,5 @@ class Mistakes(Consumer):
 
     def test_a_kernel_in_a_file_that_gxx_compiles(self) -> None:
         source = HERE / "sources/kernels.cu"
-        self.assert_first_error("impel: .*nvcc", "g++", "-fsyntax-only", "-xc++", DROP_IN, *CUDA_INCLUDES, source)
+        command = ["g++", "-fsyntax-only", "-xc++", DROP_IN, *CUDA_INCLUDES]
+        self.assert_first_error("impel: .*needs the GPU's compiler", *command, source)

@@ -134,6 +134,23 @@ class vendor {
     if (!work.fault.empty()) fail(std::exchange(work.fault, {}));
   }
 
+  /// Numbered downwards, which leaves the positive numbers to tests.
+  static stream create_stream() {
+    const lock held(state().mutex);
+    return stream{--state().last_created};
+  }
+
+  static void destroy_stream(stream /*queue*/) noexcept {}
+
+  static bool is_idle(stream queue) {
+    const lock held(state().mutex);
+    return state().streams[queue].steps.empty();
+  }
+
+  static void follow(stream queue, stream leader) {
+    if (queue != leader) enqueue(queue, [leader](std::string& /*fault*/) { drain(state().streams[leader]); });
+  }
+
  private:
   using lock = std::lock_guard<std::mutex>;
   using step = std::function<void(std::string& fault)>;
@@ -147,6 +164,7 @@ class vendor {
     std::mutex mutex;
     std::map<stream, queued_work> streams;
     std::map<void*, std::size_t> block_bytes;
+    int last_created = 0;
   };
 
   static device_state& state() {

@@ -136,14 +136,14 @@ struct row_merger {
     index b_back = task.b.last - 1;
     for (const index stop = front + steps; front < stop; ++front, --back) {
       const index b_leads = seq::as_number(precedes(b_front, a_front));
-      to.set(front, from, b_leads != 0 ? b_front : a_front);
+      to.set(front, from, a_front + ((b_front - a_front) & -b_leads));
       b_front += b_leads;
-      a_front += 1 - b_leads;
+      a_front += b_leads ^ 1;
 
       const index a_trails = seq::as_number(precedes(b_back, a_back));
-      to.set(back, from, a_trails != 0 ? a_back : b_back);
+      to.set(back, from, b_back + ((a_back - b_back) & -a_trails));
       a_back -= a_trails;
-      b_back -= 1 - a_trails;
+      b_back -= a_trails ^ 1;
     }
     task = {{a_front, a_back + 1}, {b_front, b_back + 1}, front};
   }

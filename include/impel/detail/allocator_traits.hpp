@@ -43,7 +43,7 @@ using system_call_t = decltype(std::declval<Allocator&>().system());
 
 /// The policy that works on an allocator's memory. An allocator with a member system() can give it a stream.
 template <class Allocator>
-auto policy_of([[maybe_unused]] Allocator& allocator) {
+decltype(auto) policy_of([[maybe_unused]] Allocator& allocator) {
   if constexpr (is_detected_v<system_call_t, Allocator>) {
     return allocator.system();
   } else {

@@ -70,7 +70,8 @@ struct moving {
 
 template <class T, class Allocator>
 class elements {
-  using policy_type = decltype(detail::policy_of(std::declval<Allocator&>()));
+  using held_policy = decltype(detail::policy_of(std::declval<Allocator&>()));
+  using policy_type = remove_cvref_t<held_policy>;
   using backend_type = backend_t<policy_type>;
   static constexpr bool on_gpu = backend_type::is_gpu;
 
@@ -222,7 +223,7 @@ class elements {
   }
 
   Allocator& allocator_;
-  policy_type policy_;
+  held_policy policy_;
 };
 
 }  // namespace detail

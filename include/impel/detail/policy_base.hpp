@@ -31,12 +31,22 @@ IMPEL_INLINE constexpr const Derived& derived_cast(const execution_policy_base<D
 template <class T>
 inline constexpr bool is_policy_v = std::is_base_of_v<execution_policy_marker, T>;
 
+template <class Policy, class... Dependencies>
+struct execute_after;  // event.hpp
+
 }  // namespace detail
 
 /// The base of all policies. One that belongs to no system runs whatever it does not overload on the calling thread.
 template <class Derived>
 struct execution_policy : detail::execution_policy_base<Derived> {
   using backend_type = detail::seq::backend;
+
+  /// For the algorithms of async.hpp: start once these events are done.
+  template <class... Dependencies>
+  auto after(Dependencies&&... dependencies) const {
+    return detail::execute_after<Derived, std::decay_t<Dependencies>...>(static_cast<const Derived&>(*this),
+                                                                         IMPEL_DETAIL_FORWARD(dependencies)...);
+  }
 };
 
 namespace detail {

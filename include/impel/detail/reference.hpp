@@ -9,9 +9,6 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-template <class Element, class Tag, class Reference = use_default, class Derived = use_default>
-class pointer;
-
 namespace detail {
 
 /// One element of a GPU's memory, seen from the host.

@@ -2,6 +2,9 @@
 // malloc and free, for argument-dependent lookup to find.
 #pragma once
 
+#include <cstdint>
+#include <cstdlib>
+
 #include "policy_base.hpp"
 #include "raw_pointer_cast.hpp"
 
@@ -36,22 +39,37 @@ using free_t = decltype(free(std::declval<Policy&>(), std::declval<Pointer>()));
 template <class Policy>
 inline constexpr bool supplies_scratch_v = is_present_v<buffer_t<char, Policy>> || is_present_v<malloc_t<Policy>>;
 
-/// The policy's malloc, or else its backend's.
-template <class Policy>
-void* allocate_bytes(Policy& policy, std::size_t bytes) {
+/// A system's own memory, from the host.
+template <class Backend>
+struct system_heap {
+  static void* allocate(std::size_t n, std::size_t unit) {
+    if (n > SIZE_MAX / unit) throw std::bad_array_new_length();
+    return n == 0 ? nullptr : Backend{}.allocate(n * unit, memory_kind::device);
+  }
+  static void release(void* block) noexcept {
+    if (block != nullptr) Backend{}.deallocate(block, memory_kind::device);
+  }
+};
+
+/// From the policy's malloc, or else its system's, or in a kernel the device's heap. Elements of void are bytes.
+template <class T, class Policy>
+IMPEL_HOST_DEVICE T* allocate_elements([[maybe_unused]] Policy& policy, std::size_t n) {
+  constexpr std::size_t unit = sizeof(std::conditional_t<std::is_void_v<T>, char, T>);
   if constexpr (is_present_v<malloc_t<Policy>>) {
-    return impel::raw_pointer_cast(malloc(policy, bytes));
+    return static_cast<T*>(static_cast<void*>(impel::raw_pointer_cast(malloc(policy, n * unit))));
   } else {
-    return backend_t<Policy>{}.allocate(bytes, memory_kind::device);
+    IMPEL_DETAIL_RETURN_BY_SIDE(static_cast<T*>(::malloc(n * unit)),
+                                static_cast<T*>(system_heap<backend_t<Policy>>::allocate(n, unit)));
   }
 }
 
 template <class Policy, class Pointer>
-void release_bytes(Policy& policy, Pointer block) {
+IMPEL_HOST_DEVICE void release_bytes([[maybe_unused]] Policy& policy, Pointer block) {
   if constexpr (is_present_v<free_t<Policy, Pointer>>) {
     free(policy, block);
-  } else if (const void* address = impel::raw_pointer_cast(block)) {
-    backend_t<Policy>{}.deallocate(const_cast<void*>(address), memory_kind::device);
+  } else {
+    void* const address = const_cast<void*>(static_cast<const void*>(impel::raw_pointer_cast(block)));
+    IMPEL_DETAIL_RETURN_BY_SIDE(::free(address), system_heap<backend_t<Policy>>::release(address));
   }
 }
 
@@ -62,18 +80,18 @@ struct buffer {
 };
 
 template <class T, class Policy>
-buffer<T> take_buffer(Policy& policy, std::ptrdiff_t count) {
+IMPEL_HOST_DEVICE buffer<T> take_buffer(Policy& policy, std::ptrdiff_t count) {
   if constexpr (is_present_v<buffer_t<T, Policy>>) {
     const auto taken = get_temporary_buffer<T>(policy, count);
     return {impel::raw_pointer_cast(taken.first), taken.second};
   } else {
-    void* block = hooks::allocate_bytes(policy, static_cast<std::size_t>(count) * sizeof(T));
-    return {static_cast<T*>(block), block == nullptr ? 0 : count};
+    T* const block = hooks::allocate_elements<T>(policy, static_cast<std::size_t>(count));
+    return {block, block == nullptr ? 0 : count};
   }
 }
 
 template <class Policy, class Pointer>
-void return_buffer(Policy& policy, Pointer block, [[maybe_unused]] std::ptrdiff_t count) {
+IMPEL_HOST_DEVICE void return_buffer(Policy& policy, Pointer block, [[maybe_unused]] std::ptrdiff_t count) {
   if constexpr (is_present_v<return_t<Policy, Pointer, std::ptrdiff_t>>) {
     return_temporary_buffer(policy, block, count);
   } else if constexpr (is_present_v<return_t<Policy, Pointer>>) {
@@ -84,26 +102,33 @@ void return_buffer(Policy& policy, Pointer block, [[maybe_unused]] std::ptrdiff_
 }
 
 /// A block goes back as the kind of pointer that it came as.
-template <class Policy>
-auto as_given(void* block) {
-  if constexpr (is_present_v<buffer_t<char, Policy>>) {
-    return decltype(buffer_t<char, Policy>::first)(static_cast<char*>(block));
+template <class T, class Policy>
+void return_as_given(Policy& policy, T* block, std::ptrdiff_t count) {
+  if constexpr (is_present_v<buffer_t<T, Policy>>) {
+    hooks::return_buffer(policy, decltype(buffer_t<T, Policy>::first)(block), count);
+  } else if constexpr (is_present_v<malloc_t<Policy>>) {
+    hooks::return_buffer(policy, malloc_t<Policy>(block), count);
   } else {
-    return malloc_t<Policy>(block);
+    hooks::return_buffer(policy, block, count);
   }
+}
+
+/// All that was asked for, or bad_alloc.
+template <class T, class Policy>
+T* take_whole_buffer(Policy& policy, std::ptrdiff_t count) {
+  const buffer<T> taken = hooks::take_buffer<T>(policy, count);
+  if (taken.data != nullptr && taken.count >= count) return taken.data;
+  if (taken.data != nullptr) hooks::return_as_given(policy, taken.data, taken.count);
+  throw_out_of_memory(static_cast<std::size_t>(count) * sizeof(T));
 }
 
 template <class Policy>
 struct erased_hooks {
   static void* allocate(void* self, std::size_t bytes) {
-    const auto taken = hooks::take_buffer<char>(*static_cast<Policy*>(self), static_cast<std::ptrdiff_t>(bytes));
-    if (static_cast<std::size_t>(taken.count) >= bytes && taken.data != nullptr) return taken.data;
-    if (taken.data != nullptr) deallocate(self, taken.data, static_cast<std::size_t>(taken.count));
-    throw_out_of_memory(bytes);
+    return hooks::take_whole_buffer<char>(*static_cast<Policy*>(self), static_cast<std::ptrdiff_t>(bytes));
   }
   static void deallocate(void* self, void* block, std::size_t bytes) {
-    hooks::return_buffer(*static_cast<Policy*>(self), hooks::as_given<Policy>(block),
-                         static_cast<std::ptrdiff_t>(bytes));
+    hooks::return_as_given(*static_cast<Policy*>(self), static_cast<char*>(block), static_cast<std::ptrdiff_t>(bytes));
   }
 };
 

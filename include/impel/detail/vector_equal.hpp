@@ -9,9 +9,6 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-template <class T, class Allocator>
-class vector_base;
-
 /// Calls use(first) with an iterator that the host can read.
 template <class Vector, class Use>
 bool on_host(const Vector& vector, Use use) {

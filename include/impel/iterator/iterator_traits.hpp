@@ -74,6 +74,14 @@ using iterator_system_t = typename iterator_system<Iterator>::type;
 
 namespace detail {
 
+// Thrust 3's names, which CUB and others use.
+template <class Iterator>
+using it_value_t = iterator_value_t<Iterator>;
+template <class Iterator>
+using it_reference_t = iterator_reference_t<Iterator>;
+template <class Iterator>
+using it_difference_t = iterator_difference_t<Iterator>;
+
 template <class T>
 inline constexpr bool is_iterator_v = is_detected_v<iterator_category_t, T>;
 template <class T>

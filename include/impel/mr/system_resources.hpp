@@ -10,14 +10,6 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Dereferencing it gives a proxy, because the host may be unable to reach the memory.
-template <class T, class Tag>
-using system_pointer = pointer<T, Tag, tagged_reference<T, Tag>>;
-
-/// Dereferencing it gives a plain reference: both sides reach the memory.
-template <class T, class Tag>
-using shared_pointer = pointer<T, Tag, std::add_lvalue_reference_t<T>>;
-
 template <class Tag, memory_kind Kind>
 class system_resource final
     : public mr::memory_resource<

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../detail/policy.hpp"
+#include "memory_names.hpp"
 
 /// Defines tag, execution_policy, par and par_nosync in system::name, and makes them visible in impel::name.
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
@@ -14,6 +15,7 @@
   struct par_t : execution_policy<par_t>, impel::detail::allocator_aware_execution_policy<execution_policy> {}; \
   IMPEL_DETAIL_CONSTANT par_t par{};                                                                            \
   IMPEL_DETAIL_CONSTANT par_t par_nosync{};                                                                     \
+  IMPEL_DETAIL_MEMORY_NAMES \
   namespace detail {                                                                                            \
   using name::execution_policy;                                                                                 \
   using name::par_t;                                                                                            \

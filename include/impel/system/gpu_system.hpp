@@ -3,6 +3,7 @@
 
 #include "../../../backends/gpu/backend.hpp"
 #include "../detail/policy.hpp"
+#include "memory_names.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -80,9 +81,10 @@ IMPEL_NAMESPACE_END
   template <class Derived>                                                                                           \
   struct execution_policy                                                                                            \
       : impel::detail::system_policy<tag, impel::detail::gpu::backend<vendor>, impel::execution_policy<Derived>> {}; \
-  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> {};    \
+  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> { using vendor_type = vendor; };    \
   IMPEL_DETAIL_GPU_POLICY(par, execute_on_stream, blocking)                                                          \
   IMPEL_DETAIL_GPU_POLICY(par_nosync, execute_on_stream_nosync, queued)                                              \
+  IMPEL_DETAIL_MEMORY_NAMES \
   inline vendor::stream default_stream() { return vendor::default_stream(); }                                        \
   template <class Derived>                                                                                           \
   vendor::stream get_stream(execution_policy<Derived>& /*policy*/) {                                                 \

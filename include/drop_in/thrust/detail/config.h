@@ -4,6 +4,7 @@
 #include "../impel_drop_in.h"
 #include "../version.h"
 // The library's configuration comes after the checks above.
+#include "../../../impel/compat/type_traits.hpp"
 #include "../../../impel/detail/config.hpp"
 #include "config/host_device.h"
 
@@ -25,9 +26,43 @@
 #define THRUST_NAMESPACE_END }
 #define THRUST_NS_QUALIFIER ::thrust
 
+// A wrapped namespace is one more name for the same library.
+#ifdef THRUST_CUB_WRAPPED_NAMESPACE
+#define THRUST_WRAPPED_NAMESPACE THRUST_CUB_WRAPPED_NAMESPACE
+#endif
+#ifdef THRUST_WRAPPED_NAMESPACE
+namespace THRUST_WRAPPED_NAMESPACE {
+namespace thrust = ::impel;  // NOLINT(misc-unused-alias-decls)
+}
+#endif
+
+// Programs compare these, and two undefined macros would be equal.
+#define THRUST_HOST_COMPILER_MSVC 1
+#define THRUST_HOST_COMPILER_GCC 2
+#define THRUST_HOST_COMPILER_CLANG 3
+#define THRUST_DEVICE_COMPILER_MSVC 1
+#define THRUST_DEVICE_COMPILER_GCC 2
+#define THRUST_DEVICE_COMPILER_CLANG 3
+#define THRUST_DEVICE_COMPILER_NVCC 4
+#define THRUST_DEVICE_COMPILER_HIP 5
+#ifdef __clang__
+#define THRUST_HOST_COMPILER THRUST_HOST_COMPILER_CLANG
+#else
+#define THRUST_HOST_COMPILER THRUST_HOST_COMPILER_GCC
+#endif
+#if IMPEL_DETAIL_CUDA_COMPILER
+#define THRUST_DEVICE_COMPILER THRUST_DEVICE_COMPILER_NVCC
+#elif IMPEL_DETAIL_HIP_COMPILER
+#define THRUST_DEVICE_COMPILER THRUST_DEVICE_COMPILER_HIP
+#else
+#define THRUST_DEVICE_COMPILER THRUST_HOST_COMPILER
+#endif
+#define THRUST_CPP_DIALECT (__cplusplus > 202002L ? 2023 : __cplusplus / 100)
+
 #define THRUST_HOST_DEVICE IMPEL_HOST_DEVICE
 #define THRUST_DEVICE IMPEL_DEVICE
 #define THRUST_HOST
+#define THRUST_FWD IMPEL_DETAIL_FORWARD
 
 #define THRUST_STATIC_ASSERT(...) static_assert((__VA_ARGS__))
 #define THRUST_STATIC_ASSERT_MSG(condition, message) static_assert(condition, message)

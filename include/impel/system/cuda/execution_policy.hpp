@@ -3,6 +3,7 @@
 
 #include "../../../../backends/cuda/vendor.hpp"
 #include "../gpu_system.hpp"
+#include "error.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace cuda_cub {

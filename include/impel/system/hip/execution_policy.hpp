@@ -9,5 +9,11 @@ namespace hip_rocprim {
 using vendor = impel::detail::hip::vendor;
 }  // namespace hip_rocprim
 
+namespace system {
+/// The category of the codes in a system_error from this system: hipError_t's.
+inline const std::error_category& hip_category() { return impel::detail::hip::category(); }
+}  // namespace system
+using system::hip_category;
+
 IMPEL_DETAIL_GPU_SYSTEM(hip, hip_rocprim)
 IMPEL_NAMESPACE_END

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/addressof.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/async.hpp"
+#include "../detail/config.h"

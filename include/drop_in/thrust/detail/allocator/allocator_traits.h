@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/detail/allocator_traits.hpp"
+#include "../config.h"

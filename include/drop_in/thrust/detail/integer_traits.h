@@ -1,0 +1,4 @@
+// CUB includes this, and uses nothing from it.
+#pragma once
+
+#include "config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/detail/policy.hpp"
+#include "config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/compat/temporary_array.hpp"
+#include "config.h"

@@ -1,0 +1,5 @@
+#pragma once
+
+#include "../../../impel/compat/type_traits.hpp"
+#include "../../../impel/detail/raw_reference_cast.hpp"
+#include "config.h"

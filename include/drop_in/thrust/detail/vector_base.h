@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/detail/vector_base.hpp"
+#include "prelude.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/allocate_unique.hpp"
+#include "detail/config.h"

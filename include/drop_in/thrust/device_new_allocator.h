@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/device_new.hpp"
+#include "detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/event.hpp"
+#include "detail/config.h"

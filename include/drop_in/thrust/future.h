@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/future.hpp"
+#include "detail/config.h"

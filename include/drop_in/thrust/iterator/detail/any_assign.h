@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/iterator/discard_iterator.hpp"
+#include "../../detail/config.h"

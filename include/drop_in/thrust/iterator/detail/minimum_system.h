@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/detail/select_system.hpp"
+#include "../../detail/config.h"

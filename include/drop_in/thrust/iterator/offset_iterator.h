@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/iterator/offset_iterator.hpp"
+#include "../detail/config.h"

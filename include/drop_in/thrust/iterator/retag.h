@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/iterator/retag.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/memory.hpp"
+#include "detail/config.h"

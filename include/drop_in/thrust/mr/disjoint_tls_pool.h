@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/pool.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,6 @@
+#pragma once
+
+#include "../../../impel/mr/fancy_pointer_resource.hpp"
+#include "../../../impel/mr/new.hpp"
+#include "../../../impel/mr/system_resources.hpp"
+#include "../detail/config.h"

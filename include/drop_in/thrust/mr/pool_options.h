@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/pool_options.hpp"
+#include "../detail/config.h"

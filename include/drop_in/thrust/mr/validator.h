@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/mr/memory_resource.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../../impel/system/cpp/execution_policy.hpp"
+#include "../../../detail/config.h"

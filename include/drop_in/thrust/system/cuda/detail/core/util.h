@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../../../impel/system/cuda/cub_support.hpp"
+#include "../../../../detail/config.h"

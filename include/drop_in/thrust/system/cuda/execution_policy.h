@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/system/cuda/execution_policy.hpp"
+#include "../../detail/prelude.h"

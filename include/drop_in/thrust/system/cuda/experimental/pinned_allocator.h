@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../../impel/system/cuda/pinned_allocator.hpp"
+#include "../../../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/system/cuda/future.hpp"
+#include "../../detail/config.h"

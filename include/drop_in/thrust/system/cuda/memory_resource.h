@@ -1,0 +1,5 @@
+#pragma once
+
+#include "../../../../impel/mr/system_resources.hpp"
+#include "../../../../impel/system/cuda/execution_policy.hpp"
+#include "../../detail/config.h"

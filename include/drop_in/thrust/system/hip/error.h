@@ -1,0 +1,5 @@
+#pragma once
+
+#include "../../../../impel/system/hip/execution_policy.hpp"
+#include "../../../../impel/system_error.hpp"
+#include "../../detail/config.h"

@@ -1,0 +1,7 @@
+#pragma once
+
+#include "../../../../impel/memory.hpp"
+#include "../../../../impel/mr/allocator.hpp"
+#include "../../../../impel/mr/system_resources.hpp"
+#include "../../../../impel/system/omp/execution_policy.hpp"
+#include "../../detail/config.h"

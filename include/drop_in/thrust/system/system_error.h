@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/system_error.hpp"
+#include "../detail/config.h"

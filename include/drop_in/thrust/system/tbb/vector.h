@@ -1,0 +1,5 @@
+#pragma once
+
+#include "../../../../impel/system/tbb/execution_policy.hpp"
+#include "../../../../impel/universal_vector.hpp"
+#include "../../detail/prelude.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/execution_policy.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/type_traits/is_operator_function_object.hpp"
+#include "../detail/config.h"

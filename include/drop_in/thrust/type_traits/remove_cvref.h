@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/compat/type_traits.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/type_traits/is_contiguous_iterator.hpp"
+#include "../detail/config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../impel/zip_function.hpp"
+#include "detail/config.h"

@@ -1,0 +1,83 @@
+// Traits that Thrust had before the standard did. Nothing in impel needs them; programs still name them.
+#pragma once
+
+#include <type_traits>
+
+#include "../detail/config.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+using std::conjunction;
+using std::conjunction_v;
+using std::disjunction;
+using std::disjunction_v;
+using std::false_type;
+using std::integral_constant;
+using std::negation;
+using std::negation_v;
+using std::true_type;
+using std::void_t;
+
+template <class...>
+struct voider {
+  using type = void;
+};
+
+using detail::remove_cvref_t;
+template <class T>
+struct remove_cvref {
+  using type = remove_cvref_t<T>;
+};
+
+template <bool... Values>
+inline constexpr bool conjunction_value_v = (Values && ...);
+template <bool... Values>
+using conjunction_value = std::bool_constant<conjunction_value_v<Values...>>;
+template <bool... Values>
+inline constexpr bool disjunction_value_v = (Values || ...);
+template <bool... Values>
+using disjunction_value = std::bool_constant<disjunction_value_v<Values...>>;
+template <bool Value>
+inline constexpr bool negation_value_v = !Value;
+template <bool Value>
+using negation_value = std::bool_constant<!Value>;
+
+namespace detail {
+
+using std::enable_if;
+using std::false_type;
+using std::integral_constant;
+using std::is_arithmetic;
+using std::is_convertible;
+using std::is_floating_point;
+using std::is_integral;
+using std::is_same;
+using std::remove_const;
+using std::remove_reference;
+using std::true_type;
+
+template <class T>
+struct identity_ {  // NOLINT(readability-identifier-naming)
+  using type = T;
+};
+
+template <bool Condition, class Then, class Else>
+struct eval_if : std::conditional_t<Condition, Then, Else> {};
+
+template <bool Condition, class T = void>
+struct disable_if : std::enable_if<!Condition, T> {};
+
+template <bool Condition, class Trait>
+struct lazy_enable_if : std::conditional_t<Condition, Trait, std::enable_if<false>> {};
+template <bool Condition, class Trait>
+struct lazy_disable_if : lazy_enable_if<!Condition, Trait> {};
+
+template <class From, class To, class T = void>
+struct enable_if_convertible : std::enable_if<std::is_convertible_v<From, To>, T> {};
+template <class From, class To, class T = void>
+using enable_if_convertible_t = typename enable_if_convertible<From, To, T>::type;
+template <class From, class To, class T = void>
+struct disable_if_convertible : disable_if<std::is_convertible_v<From, To>, T> {};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

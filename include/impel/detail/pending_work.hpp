@@ -1,0 +1,94 @@
+// What an event owns: a stream, and everything that the work on it still uses.
+#pragma once
+
+#include <memory>
+#include <vector>
+
+#include "../../../backends/base/errors.hpp"
+#include "policy_base.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+namespace gpu {
+template <class Vendor>
+struct backend;
+}  // namespace gpu
+
+/// Stands in for the vendor of a backend whose calls are done when they return. One stream, always idle, serves all.
+struct immediate {
+  using stream = const void*;
+
+  static stream default_stream() { return nullptr; }
+  static int context(stream /*queue*/) { return 0; }
+  static stream create_stream() {
+    static const char only = 0;
+    return &only;
+  }
+  static void destroy_stream(stream /*queue*/) noexcept {}
+  static bool is_idle(stream /*queue*/) { return true; }
+  static void follow(stream /*queue*/, stream /*leader*/) {}
+  static void wait(stream /*queue*/) {}
+};
+
+template <class Backend>
+struct queueing : type_identity<immediate> {};
+template <class Vendor>
+struct queueing<gpu::backend<Vendor>> : std::conditional<Vendor::orders_allocations, Vendor, immediate> {};
+
+/// The vendor whose streams a policy's asynchronous calls wait in.
+template <class Policy>
+using queueing_t = typename queueing<backend_t<remove_cvref_t<Policy>>>::type;
+
+template <class Policy>
+inline constexpr bool queues_v = !std::is_same_v<queueing_t<Policy>, immediate>;
+
+template <class Vendor>
+class pending_work {
+ public:
+  using native_handle_type = typename Vendor::stream;
+
+  pending_work() : stream_(Vendor::create_stream()), owns_stream_(true) {}
+  explicit pending_work(native_handle_type borrowed) : stream_(borrowed), owns_stream_(false) {}
+  pending_work(const pending_work&) = delete;
+  pending_work& operator=(const pending_work&) = delete;
+
+  ~pending_work() {
+    try {
+      if (!waited_for_) wait();  // once it has been waited for, a user may destroy a borrowed stream
+    } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the next call reports the fault
+    }
+    kept_.clear();
+    if (owns_stream_) Vendor::destroy_stream(stream_);
+  }
+
+  native_handle_type native_handle() const { return stream_; }
+  bool ready() const { return Vendor::is_idle(stream_); }
+  void wait() {
+    Vendor::wait(stream_);
+    waited_for_ = true;
+  }
+
+  /// Whether more work can follow on this stream, which belongs to one device.
+  bool can_continue() const { return context_ == current_context(); }
+  void resume() { waited_for_ = false; }
+
+  /// Keeps `object` alive until the work is done.
+  template <class T>
+  T& keep(std::shared_ptr<T> object) {
+    kept_.push_back(object);
+    return *object;
+  }
+
+ private:
+  static auto current_context() { return Vendor::context(Vendor::default_stream()); }
+
+  decltype(Vendor::context(Vendor::default_stream())) context_ = current_context();
+  native_handle_type stream_;
+  bool owns_stream_;
+  bool waited_for_ = false;
+  std::vector<std::shared_ptr<void>> kept_;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END
