@@ -54,7 +54,8 @@ class sample_sorter {
   /// Narrow rows are cheap to merge. And it takes a host that waits to recover from a bucket that overflows.
   static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
-    return call.blocks() && n >= index{KNOB("sample_from", 3000)} * call.multiprocessors() && n <= detail::smaller<index>(most, UINT32_MAX) &&
+    return call.blocks() && n >= index{KNOB("sample_from", 3000)} * call.multiprocessors() &&
+           n <= detail::smaller<index>(most, UINT32_MAX) &&
            static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", 8);
   }
 

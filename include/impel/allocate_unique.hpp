@@ -32,7 +32,8 @@ class array_allocator_delete {
     T* const objects = impel::raw_pointer_cast(first);
     if (objects == nullptr) return;
     if constexpr (!Uninitialized && detail::host_reaches_v<allocator_type>) {
-      for (std::size_t i = size_; i > 0; --i) std::allocator_traits<allocator_type>::destroy(allocator_, objects + i - 1);
+      for (std::size_t i = size_; i > 0; --i)
+        std::allocator_traits<allocator_type>::destroy(allocator_, objects + i - 1);
     } else if constexpr (!Uninitialized) {
       detail::elements<T, allocator_type>(allocator_).destroy(objects, static_cast<detail::index>(size_));
     }

@@ -30,9 +30,11 @@ struct async_call<defaults::reduce_algorithm> {
     T* total = nullptr;
     if constexpr (queues_v<policy_in_t<Given>>) {
       // From the cache, since a block in stream order could not be freed once the user's stream is gone.
-      const auto& block = work.stream().keep(std::make_shared<scratch_block>(backend_t<policy_in_t<Given>>().scratch(sizeof(T))));
+      const auto& block =
+          work.stream().keep(std::make_shared<scratch_block>(backend_t<policy_in_t<Given>>().scratch(sizeof(T))));
       total = static_cast<T*>(block.data());
-      detail::fold(detail::queued_on(work, policy).backend, first, last, init, op, lifetime::constructing<T, true>{total});
+      detail::fold(detail::queued_on(work, policy).backend, first, last, init, op,
+                   lifetime::constructing<T, true>{total});
     } else {
       total = &work.stream().keep(std::make_shared<T>(impel::reduce(policy, first, last, init, op)));
     }
@@ -42,12 +44,13 @@ struct async_call<defaults::reduce_algorithm> {
 
 struct async_copy {
   template <class From, class To, class Input, class Output>
-  [[nodiscard]] auto operator()(const From& given_from, const To& given_to, Input first, Input last, Output result) const {
+  [[nodiscard]] auto operator()(const From& given_from, const To& given_to, Input first, Input last,
+                                Output result) const {
     constexpr bool from_gpu = is_gpu_policy_v<policy_in_t<From>>;
     constexpr bool to_gpu = is_gpu_policy_v<policy_in_t<To>>;
     auto& from = detail::policy_in(given_from);
     auto& to = detail::policy_in(given_to);
-    auto& policy = std::get<to_gpu && !from_gpu ? 1 : 0>(std::tie(from, to));
+    auto& policy = std::get < to_gpu && !from_gpu ? 1 : 0 > (std::tie(from, to));
     auto work = detail::begin_work(policy, given_from, given_to);
     auto&& queued = detail::queued_on(work, policy);
     if constexpr (from_gpu == to_gpu) {

@@ -11,8 +11,9 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Input, class Output>
-inline constexpr bool copies_bytes_v = is_contiguous_iterator_v<Input> && is_contiguous_iterator_v<Output> &&
- std::is_same_v<iterator_value_t<Input>, iterator_value_t<Output>> && is_bytewise_v<iterator_value_t<Output>>;
+inline constexpr bool copies_bytes_v =
+    is_contiguous_iterator_v<Input> && is_contiguous_iterator_v<Output> &&
+    std::is_same_v<iterator_value_t<Input>, iterator_value_t<Output>> && is_bytewise_v<iterator_value_t<Output>>;
 
 /// Through the GPU's runtime, which reaches host memory too.
 template <class Backend, class Input, class Output>

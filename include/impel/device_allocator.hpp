@@ -13,7 +13,8 @@ template <class Upstream>
 using device_ptr_memory_resource = mr::fancy_pointer_resource<Upstream, device_ptr<void>>;
 
 template <class T>
-class device_allocator : public mr::stateless_resource_allocator<T, device_ptr_memory_resource<device_memory_resource>> {
+class device_allocator
+    : public mr::stateless_resource_allocator<T, device_ptr_memory_resource<device_memory_resource>> {
  public:
   template <class U>
   struct rebind {

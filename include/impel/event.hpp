@@ -136,7 +136,8 @@ struct execute_after {
   mutable std::tuple<Dependencies...> dependencies;
 
   template <class... Given>
-  explicit execute_after(const Policy& base, Given&&... given) : policy(base), dependencies(take(IMPEL_DETAIL_FORWARD(given))...) {}
+  explicit execute_after(const Policy& base, Given&&... given)
+      : policy(base), dependencies(take(IMPEL_DETAIL_FORWARD(given))...) {}
 
   template <class Stream>
   auto on(Stream&& stream) const {

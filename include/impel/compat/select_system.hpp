@@ -22,7 +22,9 @@ IMPEL_HOST_DEVICE decltype(auto) select_system([[maybe_unused]] execution_policy
 }
 
 template <int = 0>
-IMPEL_INLINE device_system_tag select_system(const any_system_tag& /*system*/) { return {}; }
+IMPEL_INLINE device_system_tag select_system(const any_system_tag& /*system*/) {
+  return {};
+}
 
 }  // namespace system::detail::generic
 IMPEL_NAMESPACE_END

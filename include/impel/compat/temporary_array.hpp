@@ -21,7 +21,9 @@ class temporary_allocator {
   pointer allocate(std::size_t n) {
     return pointer(hooks::take_whole_buffer<T>(*policy_, static_cast<std::ptrdiff_t>(n)));
   }
-  void deallocate(pointer block, std::size_t n) { hooks::return_as_given(*policy_, block.get(), static_cast<std::ptrdiff_t>(n)); }
+  void deallocate(pointer block, std::size_t n) {
+    hooks::return_as_given(*policy_, block.get(), static_cast<std::ptrdiff_t>(n));
+  }
 
   Policy& system() { return *policy_; }
 
@@ -37,7 +39,8 @@ class temporary_array : public vector_base<T, temporary_allocator<T, Policy>> {
 
  public:
   temporary_array(execution_policy<Policy>& policy, std::size_t n = 0) : base(n, default_init, allocator(policy)) {}
-  temporary_array(int /*uninitialized*/, execution_policy<Policy>& policy, std::size_t n) : temporary_array(policy, n) {}
+  temporary_array(int /*uninitialized*/, execution_policy<Policy>& policy, std::size_t n)
+      : temporary_array(policy, n) {}
 
   /// The range belongs to the policy's own system, whatever its iterators say.
   template <class Iterator>
@@ -49,7 +52,8 @@ class temporary_array : public vector_base<T, temporary_allocator<T, Policy>> {
 
   template <class From, class Iterator>
   temporary_array(execution_policy<Policy>& policy, execution_policy<From>& /*from*/, Iterator first, Iterator last)
-      : base(impel::reinterpret_tag<typename From::tag_type>(first), impel::reinterpret_tag<typename From::tag_type>(last), allocator(policy)) {}
+      : base(impel::reinterpret_tag<typename From::tag_type>(first),
+             impel::reinterpret_tag<typename From::tag_type>(last), allocator(policy)) {}
   template <class From, class Iterator>
   temporary_array(execution_policy<Policy>& policy, execution_policy<From>& from, Iterator first, std::size_t n)
       : temporary_array(policy, from, first, impel::next(first, static_cast<iterator_difference_t<Iterator>>(n))) {}

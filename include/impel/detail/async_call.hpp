@@ -46,7 +46,9 @@ class held_scratch {
  public:
   explicit held_scratch(const Policy& policy) : policy_(policy) {}
 
-  scratch_allocator allocator() { return {this, allocate, [](void* /*self*/, void* /*block*/, std::size_t /*bytes*/) {}}; }
+  scratch_allocator allocator() {
+    return {this, allocate, [](void* /*self*/, void* /*block*/, std::size_t /*bytes*/) {}};
+  }
 
  private:
   static void* allocate(void* self, std::size_t bytes) {

@@ -112,7 +112,8 @@ class elements {
       crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
-        worker.for_each_index(n, crossing::passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
+        worker.for_each_index(
+            n, crossing::passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
       });
     }
   }
@@ -189,9 +190,7 @@ class elements {
     }
   }
 
-  static constexpr bool shifts_in_place() {
-    return is_serial_policy_v<policy_type> || (!on_gpu && !is_bytewise_v<T>);
-  }
+  static constexpr bool shifts_in_place() { return is_serial_policy_v<policy_type> || (!on_gpu && !is_bytewise_v<T>); }
 
   backend_type backend() { return detail::backend_of(policy_); }
 

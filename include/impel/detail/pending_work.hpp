@@ -55,7 +55,7 @@ class pending_work {
 
   ~pending_work() {
     try {
-      if (!waited_for_) wait();  // once it has been waited for, a user may destroy a borrowed stream
+      if (!waited_for_) wait();      // once it has been waited for, a user may destroy a borrowed stream
     } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the next call reports the fault
     }
     kept_.clear();

@@ -250,7 +250,8 @@ class vector_base {
       storage_.swap_blocks(other.storage_);
     } else {
       T* const source = impel::raw_pointer_cast(other.data());
-      storage_.replace(other.size(), [&](auto work, T* at) { work.move(at, static_cast<index>(other.size()), source); });
+      storage_.replace(other.size(),
+                       [&](auto work, T* at) { work.move(at, static_cast<index>(other.size()), source); });
       other.clear();
     }
   }

@@ -43,14 +43,14 @@ bool vectors_equal(const Left& left, const Right& right) {
   }
 }
 
-#define IMPEL_DETAIL_VECTOR_EQUALITY(Left, Right)                                             \
-  template <class T, class A, class U, class B>                                               \
-  bool operator==(const Left<T, A>& left, const Right<U, B>& right) {                         \
-    return detail::vectors_equal(left, right);                                                \
-  }                                                                                           \
-  template <class T, class A, class U, class B>                                               \
-  bool operator!=(const Left<T, A>& left, const Right<U, B>& right) {                         \
-    return !detail::vectors_equal(left, right);                                               \
+#define IMPEL_DETAIL_VECTOR_EQUALITY(Left, Right)                     \
+  template <class T, class A, class U, class B>                       \
+  bool operator==(const Left<T, A>& left, const Right<U, B>& right) { \
+    return detail::vectors_equal(left, right);                        \
+  }                                                                   \
+  template <class T, class A, class U, class B>                       \
+  bool operator!=(const Left<T, A>& left, const Right<U, B>& right) { \
+    return !detail::vectors_equal(left, right);                       \
   }
 IMPEL_DETAIL_VECTOR_EQUALITY(vector_base, vector_base)
 IMPEL_DETAIL_VECTOR_EQUALITY(vector_base, std::vector)

@@ -27,8 +27,8 @@ struct counting<Iterator, true> {
 
 template <class Incrementable, class System, class Traversal, class Difference, class Stride>
 using counting_base_t =
-    iterator_adaptor<counting_iterator<Incrementable, System, Traversal, Difference, Stride>, Incrementable, Incrementable,
-                     or_default_t<System, any_system_tag>,
+    iterator_adaptor<counting_iterator<Incrementable, System, Traversal, Difference, Stride>, Incrementable,
+                     Incrementable, or_default_t<System, any_system_tag>,
                      or_default_t<Traversal, typename counting<Incrementable>::traversal>, Incrementable,
                      or_default_t<Difference, typename counting<Incrementable>::difference>>;
 
@@ -43,7 +43,8 @@ class counting_iterator : public detail::counting_base_t<Incrementable, System, 
   using typename adaptor::difference_type;
 
   IMPEL_INLINE constexpr counting_iterator() : adaptor(Incrementable{}), Stride() {}
-  IMPEL_INLINE constexpr explicit counting_iterator(Incrementable start, Stride stride = {}) : adaptor(start), Stride(stride) {}
+  IMPEL_INLINE constexpr explicit counting_iterator(Incrementable start, Stride stride = {})
+      : adaptor(start), Stride(stride) {}
   template <class OtherSystem, detail::require<std::is_convertible_v<detail::or_default_t<OtherSystem, any_system_tag>,
                                                                      detail::or_default_t<System, any_system_tag>>> = 0>
   IMPEL_INLINE constexpr counting_iterator(
@@ -109,12 +110,14 @@ IMPEL_INLINE constexpr counting_iterator<Incrementable> make_counting_iterator(I
 
 template <class Incrementable, class Stride>
 IMPEL_INLINE constexpr auto make_counting_iterator(Incrementable start, Stride stride) {
-  return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default, runtime_value<Stride>>(start, {stride});
+  return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default, runtime_value<Stride>>(
+      start, {stride});
 }
 
 template <auto Stride, class Incrementable>
 IMPEL_INLINE constexpr auto make_counting_iterator(Incrementable start) {
-  return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default, compile_time_value<Stride>>(start);
+  return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default,
+                           compile_time_value<Stride>>(start);
 }
 
 IMPEL_NAMESPACE_END

@@ -85,6 +85,8 @@ using bidirectional_device_iterator_tag =
 using random_access_device_iterator_tag =
     detail::device_category<std::random_access_iterator_tag, random_access_traversal_tag>;
 
-using random_access_universal_iterator_tag = detail::iterator_category_with_system_and_traversal<std::random_access_iterator_tag, any_system_tag, random_access_traversal_tag>;
+using random_access_universal_iterator_tag =
+    detail::iterator_category_with_system_and_traversal<std::random_access_iterator_tag, any_system_tag,
+                                                        random_access_traversal_tag>;
 
 IMPEL_NAMESPACE_END

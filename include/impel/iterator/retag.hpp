@@ -41,7 +41,8 @@ IMPEL_INLINE pointer<T, Tag> reinterpret_tag(pointer<T, Rest...> address) {
   return pointer<T, Tag>(address.get());
 }
 template <class Tag, class Iterator, class OldTag>
-IMPEL_INLINE detail::tagged_iterator<Iterator, Tag> reinterpret_tag(detail::tagged_iterator<Iterator, OldTag> iterator) {
+IMPEL_INLINE detail::tagged_iterator<Iterator, Tag> reinterpret_tag(
+    detail::tagged_iterator<Iterator, OldTag> iterator) {
   return detail::tagged_iterator<Iterator, Tag>(iterator.base());
 }
 

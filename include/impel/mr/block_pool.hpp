@@ -94,7 +94,8 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
     std::size_t bytes;
     std::size_t alignment;
   };
-  using ledger = std::multimap<std::size_t, allocation, std::less<>, in_books<std::pair<const std::size_t, allocation>>>;
+  using ledger =
+      std::multimap<std::size_t, allocation, std::less<>, in_books<std::pair<const std::size_t, allocation>>>;
 
   bool is_oversized(std::size_t bytes, std::size_t alignment) const {
     return bytes > options_.largest_block_size || alignment > options_.alignment;

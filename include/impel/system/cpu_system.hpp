@@ -15,7 +15,7 @@
   struct par_t : execution_policy<par_t>, impel::detail::allocator_aware_execution_policy<execution_policy> {}; \
   IMPEL_DETAIL_CONSTANT par_t par{};                                                                            \
   IMPEL_DETAIL_CONSTANT par_t par_nosync{};                                                                     \
-  IMPEL_DETAIL_MEMORY_NAMES \
+  IMPEL_DETAIL_MEMORY_NAMES                                                                                     \
   namespace detail {                                                                                            \
   using name::execution_policy;                                                                                 \
   using name::par_t;                                                                                            \

@@ -81,10 +81,12 @@ IMPEL_NAMESPACE_END
   template <class Derived>                                                                                           \
   struct execution_policy                                                                                            \
       : impel::detail::system_policy<tag, impel::detail::gpu::backend<vendor>, impel::execution_policy<Derived>> {}; \
-  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> { using vendor_type = vendor; };    \
+  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> {      \
+    using vendor_type = vendor;                                                                                      \
+  };                                                                                                                 \
   IMPEL_DETAIL_GPU_POLICY(par, execute_on_stream, blocking)                                                          \
   IMPEL_DETAIL_GPU_POLICY(par_nosync, execute_on_stream_nosync, queued)                                              \
-  IMPEL_DETAIL_MEMORY_NAMES \
+  IMPEL_DETAIL_MEMORY_NAMES                                                                                          \
   inline vendor::stream default_stream() { return vendor::default_stream(); }                                        \
   template <class Derived>                                                                                           \
   vendor::stream get_stream(execution_policy<Derived>& /*policy*/) {                                                 \

@@ -31,7 +31,8 @@ template <class F>
 inline constexpr bool is_operator_less_or_greater_function_object_v =
     is_operator_less_function_object_v<F> || is_operator_greater_function_object_v<F>;
 template <class F>
-using is_operator_less_or_greater_function_object = std::bool_constant<is_operator_less_or_greater_function_object_v<F>>;
+using is_operator_less_or_greater_function_object =
+    std::bool_constant<is_operator_less_or_greater_function_object_v<F>>;
 
 template <class F>
 using is_operator_plus_function_object = detail::is_either_functor<F, plus, std::plus>;

@@ -40,8 +40,9 @@ struct triple_chevron {
   cudaStream_t stream;
   dim3 cluster;
 
-  IMPEL_HOST_DEVICE triple_chevron(dim3 grid_size, dim3 block_size, std::size_t shared = 0, cudaStream_t queue = nullptr,
-                                   bool /*may_overlap*/ = false, dim3 cluster_size = {0, 0, 0})
+  IMPEL_HOST_DEVICE triple_chevron(dim3 grid_size, dim3 block_size, std::size_t shared = 0,
+                                   cudaStream_t queue = nullptr, bool /*may_overlap*/ = false,
+                                   dim3 cluster_size = {0, 0, 0})
       : grid(grid_size), block(block_size), shared_bytes(shared), stream(queue), cluster(cluster_size) {}
 
   template <class Kernel, class... Args>

@@ -10,8 +10,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace system::cuda::experimental {
 
 template <class T>
-using pinned_allocator =
-    mr::stateless_resource_allocator<T, mr::fancy_pointer_resource<cuda_cub::universal_host_pinned_memory_resource, void*>>;
+using pinned_allocator = mr::stateless_resource_allocator<
+    T, mr::fancy_pointer_resource<cuda_cub::universal_host_pinned_memory_resource, void*>>;
 
 }  // namespace system::cuda::experimental
 IMPEL_NAMESPACE_END
