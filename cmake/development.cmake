@@ -17,6 +17,8 @@ endif()
 # -DBACKEND=emulator runs the GPU kernels on fibers, for testing them with no GPU.
 set(IMPEL_EMULATOR_WIDTH 32 CACHE STRING "Lanes in a warp of the emulator: 16, 32 or 64")
 add_library(impel::backend_emulator INTERFACE IMPORTED GLOBAL)
+# Kernels shuffle slots that hold nothing, and never look at what they get from those.
+target_compile_options(impel::backend_emulator INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(impel::backend_emulator INTERFACE
   IMPEL_BACKEND=IMPEL_BACKEND_CUSTOM
   "IMPEL_VENDOR_HEADER=\"${PROJECT_SOURCE_DIR}/tests/emulator/vendor.hpp\""

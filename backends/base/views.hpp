@@ -196,5 +196,14 @@ IMPEL_INLINE void deliver(const Sink& destination, T result) {
   destination(0, static_cast<T&&>(result));
 }
 
+/// A map as the body of a for_each_index.
+template <class Source, class Sink>
+struct passing {
+  Source source;
+  Sink sink;
+
+  IMPEL_INLINE void operator()(index i) const { sink(i, source(i)); }
+};
+
 }  // namespace detail
 IMPEL_NAMESPACE_END

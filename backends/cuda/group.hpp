@@ -30,11 +30,7 @@ struct group : gpu::group_defaults<group, 32> {
           "{ .reg .pred set;\n"
           "  setp.ne.u32 set, %1, 0;\n"
           "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
-#ifdef RADIX_NOT
-          "  @!set not.b32 %0, %0; }"
-#else
           "  @!set mad.lo.u32 %0, %0, %2, %2; }"
-#endif
           : "=&r"(alike[bit])
           : "r"(digit & 1U << bit), "r"(0U - gridDim.y));
     }
@@ -87,6 +83,15 @@ struct group : gpu::group_defaults<group, 32> {
     asm volatile("st" IMPEL_DETAIL_RELAXED ".u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
   }
 #undef IMPEL_DETAIL_RELAXED
+  IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) const {
+    asm volatile("st.volatile.global.u64 [%0], %1;" ::"l"(word), "l"(value) : "memory");
+  }
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+  using group_defaults::warp_max;
+  IMPEL_KERNEL_CODE std::uint32_t warp_max(std::uint32_t value) const { return __reduce_max_sync(all_lanes, value); }
+  IMPEL_KERNEL_CODE std::uint32_t warp_sum(std::uint32_t value) const { return __reduce_add_sync(all_lanes, value); }
+#endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
   /// One instruction has the copy engine bring a whole tile into L2.

@@ -60,9 +60,14 @@ struct vendor {
   static gpu::device_info describe(stream /*queue*/) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, current_device()), "describing the device");
-    return {
-        properties.multiProcessorCount, properties.totalGlobalMem,
-        properties.major < 6 || oldest_architecture < 600 ? gpu::progress::multi_launch : gpu::progress::single_pass};
+    const bool is_old = properties.major < 6 || oldest_architecture < 600;
+    unsigned flags = 0;
+    check(cudaGetDeviceFlags(&flags), "describing the device");
+    const bool may_spin = (flags & (cudaDeviceScheduleYield | cudaDeviceScheduleBlockingSync)) == 0;
+    // Without concurrent access, the caller could not touch managed memory while a kernel is still ending.
+    return {properties.multiProcessorCount, properties.totalGlobalMem,
+            is_old ? gpu::progress::multi_launch : gpu::progress::single_pass,
+            may_spin && properties.concurrentManagedAccess != 0};
   }
 
   static void* allocate(stream /*queue*/, std::size_t bytes, memory_kind kind) {

@@ -1,6 +1,7 @@
 // The GPU backend: the contract of seq/backend.hpp, for any vendor of vocabulary.hpp.
 #pragma once
 
+#include "comparison_sort.hpp"
 #include "find.hpp"
 #include "map.hpp"
 #include "merge.hpp"
@@ -8,7 +9,6 @@
 #include "radix_sort.hpp"
 #include "reduce.hpp"
 #include "reduce_runs.hpp"
-#include "sample_sort.hpp"
 #include "scan.hpp"
 #include "select.hpp"
 

@@ -8,6 +8,9 @@
 #ifndef SORT_BLOCKS
 #define SORT_BLOCKS 3
 #endif
+#ifndef SORT_ITEMS
+#define SORT_ITEMS 11
+#endif
 #ifndef SORT_THREADS
 #define SORT_THREADS 256
 #endif
@@ -15,17 +18,21 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-template <class Keys, class Values, class Compare>
+template <class Keys, class Values>
+inline constexpr int widest_row_v = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+
+template <class Keys, class Values, class Compare,
+          int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : widest_row_v<Keys, Values> <= 16 ? SORT_THREADS : 256,
+          int MostItems = widest_row_v<Keys, Values> <= 4 && is_nowhere_v<Values> ? 15 : SORT_ITEMS>
 class block_sort {
   using key = value_t<Keys>;
-  static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
   static constexpr bool has_values = !is_nowhere_v<Values>;
   static constexpr bool is_checked = !is_trusted_order_v<Compare, key>;
 
  public:
-  static constexpr int threads = widest_row <= 4 ? 512 : widest_row <= 16 ? SORT_THREADS : 256;
+  static constexpr int threads = Threads;
   static constexpr int resident_blocks = threads == 256 ? SORT_BLOCKS : 2;
-  static constexpr int items = odd_items(threads, widest_row, 46 << 10, widest_row <= 4 && !has_values ? 15 : 11);
+  static constexpr int items = odd_items(threads, widest_row_v<Keys, Values>, 46 << 10, MostItems);
   static constexpr int tile = threads * items;
 
   /// Sorts `count` (at most `tile`) rows from `first` on into the same rows of `to`, which may be `from`.

@@ -3,6 +3,7 @@
 
 #include "../base/columns.hpp"
 #include "device_state.hpp"
+#include "notice.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -131,10 +132,42 @@ class call {
   template <class T>
   result_slot<T> result_sink(to_caller /*destination*/) {
     static_assert(sizeof(T) <= mailbox::result_bytes, "impel: a GPU algorithm's result may have at most 4096 bytes");
-    if (box().result == nullptr) {
-      box().result = device().allocate(options_.stream, mailbox::result_bytes, memory_kind::pinned);
+    return {reinterpret_cast<slot<T>*>(pinned())};
+  }
+
+  /// The same, for a result that is the last thing that the call's kernels write: the caller need not see them end.
+  template <class T, class Sink>
+  Sink final_sink(const Sink& destination) {
+    return destination;
+  }
+  template <class T>
+  notice<T> final_sink(to_caller /*destination*/) {
+    return expect<T>();
+  }
+
+  /// One at a time.
+  template <class T>
+  notice<T> expect() {
+    static_assert(sizeof(T) <= mailbox::result_bytes, "impel: a GPU algorithm's result may have at most 4096 bytes");
+    const notice<T> blank{reinterpret_cast<std::uint64_t*>(pinned() + mailbox::result_bytes)};
+    blank.clear();
+    return blank;
+  }
+
+  template <class T>
+  T await(const notice<T>& expected) {
+    slot<T> posted;
+    if constexpr (Vendor::orders_allocations) {
+      // A kernel that faults posts nothing, so now and then the stream is asked.
+      constexpr unsigned polls_between_questions = 1U << 16;
+      for (unsigned polls = 1; device().info().host_may_poll && KNOB("poll", 1); ++polls) {
+        if (expected.read(posted)) return posted.value;
+        if (polls % polls_between_questions == 0 && Vendor::is_idle(options_.stream)) break;
+      }
     }
-    return {static_cast<slot<T>*>(box().result)};
+    finish();
+    expected.read(posted);
+    return posted.value;
   }
 
   /// A word at zero, which kernels may set for the host to read after `finish`. In place of a result.
@@ -167,7 +200,13 @@ class call {
   template <class T>
   T finish(to_caller /*destination*/) {
     finish();
-    return static_cast<slot<T>*>(mailbox_->result)->value;
+    return reinterpret_cast<slot<T>*>(mailbox_->pinned)->value;
+  }
+  template <class T>
+  T finish(const notice<T>& result) {
+    const T posted = await(result);
+    unfinished_ = false;
+    return posted;
   }
 
  private:
@@ -179,6 +218,13 @@ class call {
   mailbox& box() {
     if (mailbox_ == nullptr) mailbox_ = device().take_mailbox();
     return *mailbox_;
+  }
+
+  char* pinned() {
+    constexpr std::size_t bytes = mailbox::result_bytes + mailbox::notice_bytes;
+    char*& block = box().pinned;
+    if (block == nullptr) block = static_cast<char*>(device().allocate(options_.stream, bytes, memory_kind::pinned));
+    return block;
   }
 
   board next_epoch() {

@@ -12,6 +12,10 @@
 #include "streams.hpp"
 #include "tile.hpp"
 
+#ifndef GLIMPSE
+#define GLIMPSE 5
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -21,6 +25,7 @@ enum class phase { single_pass, publish, resolve };
 template <class T>
 class chain {
   static constexpr int words = words_of<T>::count;
+  static constexpr int widest_glimpse = GLIMPSE;  // in words: each takes two registers
 
  public:
   template <class Vendor>
@@ -28,7 +33,7 @@ class chain {
     if (tiles == 1) return;
     board_ = call.take_board(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
-    lead_ = call.multiprocessors() * KNOB("lead", 64) * 1024 / detail::larger(tile_bytes, 1024);
+    lead_ = call.multiprocessors() * KNOB("lead", 0) * 1024 / detail::larger(tile_bytes, 1024);
   }
 
   /// Runs `kernel`, which holds this chain, on every tile.
@@ -73,17 +78,22 @@ class chain {
     int shift = 0;
     level here{0, tiles_};
     for (; own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
+    const auto siblings_at = [&](int level_shift) {
+      const std::uint32_t position = own >> level_shift;
+      return request(group, here.first + position / width * width, static_cast<int>(position % width));
+    };
     IMPEL_NO_UNROLL
-    for (; shift >= 0; shift -= log_width<Group>) {
-      const std::uint32_t position = own >> shift;
-      const int siblings = static_cast<int>(position % width);
-      slot<T> node;
-      if (siblings > 0) {
-        await(group, here.first + position - siblings, siblings, node);
-        gpu::build_nodes<width / 2>(group, node, siblings, op);
-        gpu::fold_nodes<width>(group, node, siblings, op, prefix);
+    for (pending next = siblings_at(shift); shift >= 0; shift -= log_width<Group>) {
+      const pending siblings = next;
+      if (shift > 0) {
+        here.first -= tiles_ >> (shift - log_width<Group>);
+        next = siblings_at(shift - log_width<Group>);
       }
-      if (shift > 0) here.first -= tiles_ >> (shift - log_width<Group>);
+      if (siblings.count == 0) continue;
+      slot<T> node;
+      await(group, siblings, node);
+      gpu::build_nodes<width / 2>(group, node, siblings.count, op);
+      gpu::fold_nodes<width>(group, node, siblings.count, op, prefix);
     }
     return prefix;
   }
@@ -97,7 +107,7 @@ class chain {
       const level next = here.template above<width>();
       for (std::uint32_t run = group.warp(); run < runs; run += Threads / width) {
         slot<T> node;
-        await(group, here.first + run * width, width, node);
+        await(group, request(group, here.first + run * width, width), node);
         gpu::build_nodes<width>(group, node, width, op);
         if (group.lane() == width - 1) publish(group, next.first + run, node);
       }
@@ -126,7 +136,7 @@ class chain {
     constexpr int width = Group::width;
     IMPEL_NO_UNROLL
     for (level here{0, tiles_}; position % width == width - 1; position /= width) {
-      await(group, here.first + position - (width - 1), width - 1, node);
+      await(group, request(group, here.first + position - (width - 1), width - 1), node);
       gpu::build_nodes<width>(group, node, width, op);
       here = here.template above<width>();
       if (group.lane() == width - 1) publish(group, here.first + position / width, node);
@@ -143,24 +153,47 @@ class chain {
     }
   }
 
-  /// Gives lane i < count the entry first + i.
+  /// Entries on their way: lane i < count is to get entry first + i. Narrow ones have been asked for already.
+  struct pending {
+    std::uint32_t first;
+    int count;
+    std::uint64_t glimpsed[words <= widest_glimpse ? words : 1];
+  };
+
   template <class Group>
-  IMPEL_KERNEL_CODE void await(const Group& group, std::uint32_t first, int count, slot<T>& node) const {
-    const std::uint64_t* entry = board_.status + (index{first} + group.lane()) * words;
-    bool missing = group.lane() < count;
-    do {
-      if (missing) {
-        words_of<T> value;
-        missing = false;
-        IMPEL_UNROLL
-        for (int w = 0; w < words; ++w) {
-          const std::uint64_t word = group.load(entry + w);
-          missing |= word >> 32 != board_.epoch;
-          value.words[w] = static_cast<std::uint32_t>(word);
-        }
-        value.unpack(node);
+  IMPEL_KERNEL_CODE pending request(const Group& group, std::uint32_t first, int count) const {
+    pending asked{first, count, {}};
+    IMPEL_UNROLL
+    for (int w = 0; w < words && words <= widest_glimpse; ++w) {
+      if (group.lane() < count) asked.glimpsed[w] = group.load(entry(group, asked) + w);
+    }
+    return asked;
+  }
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void await(const Group& group, const pending& asked, slot<T>& node) const {
+    const auto lacks = [&](const auto& word_at) {
+      words_of<T> value;
+      bool is_stale = false;
+      IMPEL_UNROLL
+      for (int w = 0; w < words; ++w) {
+        const std::uint64_t word = word_at(w);
+        is_stale |= word >> 32 != board_.epoch;
+        value.words[w] = static_cast<std::uint32_t>(word);
       }
-    } while (group.ballot(missing) != 0);
+      value.unpack(node);
+      return is_stale;
+    };
+    bool missing = group.lane() < asked.count;
+    if constexpr (words <= widest_glimpse) missing = missing && lacks([&](int w) { return asked.glimpsed[w]; });
+    while (group.ballot(missing) != 0) {
+      missing = missing && lacks([&](int w) { return group.load(entry(group, asked) + w); });
+    }
+  }
+
+  template <class Group>
+  IMPEL_KERNEL_CODE const std::uint64_t* entry(const Group& group, const pending& asked) const {
+    return board_.status + (index{asked.first} + group.lane()) * words;
   }
 
   board board_{};

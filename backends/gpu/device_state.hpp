@@ -13,10 +13,11 @@ namespace detail::gpu {
 /// What lets a blocking call be a single launch, with no memset before it and no copy after it.
 struct mailbox {
   static constexpr std::size_t result_bytes = 4096;
+  static constexpr std::size_t notice_bytes = 2 * result_bytes;
   static constexpr std::size_t counter_bytes = 32 << 10;
   static constexpr std::size_t status_bytes = 480 << 10;
 
-  void* result = nullptr;   // pinned: a kernel writes, the host reads
+  char* pinned = nullptr;   // a result, then a notice: a kernel writes, the host reads
   char* board = nullptr;    // counters, which every kernel leaves at zero, then status words, stamped with their epoch
   std::uint32_t epoch = 0;  // 0: the board must be cleared before use
   mailbox* next_idle = nullptr;

@@ -40,8 +40,10 @@ struct find_kernel {
       if (shared.stop[turn]) break;
     }
     if (!gpu::finishes_last(group, arrivals, blocks, shared.is_last) || group.rank() != 0) return;
-    result(0, n - static_cast<index>(group.load(remainder)));
+    const index lowest = n - static_cast<index>(group.load(remainder));
     group.store(remainder, std::uint64_t{0});
+    group.fence();
+    gpu::deliver(group, result, lowest);
   }
 
  private:
@@ -78,13 +80,13 @@ struct find_kernel {
 template <class Vendor, class Matches, class Destination>
 auto find_first(call<Vendor>& call, index n, const Matches& matches, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template result_sink<index>(destination);
+  const auto result = call.template final_sink<index>(destination);
   using kernel = find_kernel<Matches, std::decay_t<decltype(result)>>;
   const index blocks = detail::smaller(detail::divide_up<index>(n, kernel::tile),
                                        call.multiprocessors() * kernel::blocks_per_multiprocessor);
   std::uint64_t* counters = call.take_board(2).counters;
   call.launch(blocks, kernel{n, blocks, matches, result, counters, counters + 1});
-  return call.template finish<index>(destination);
+  return call.template finish<index>(result);
 }
 
 }  // namespace detail::gpu

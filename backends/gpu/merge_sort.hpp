@@ -54,16 +54,16 @@ struct merge_pass : ping_pong<Keys, Values, Checked> {
 
 template <class Keys, class Values, class Compare>
 class merge_sorter {
-  using small_sorter = rank_sorter<Keys, Values, Compare>;
   using tile_kernel = block_sort_kernel<Keys, Values, Compare>;
+  using small_sorter = rank_sorter<Keys, Values, Compare, tile_kernel>;
   using pass = merge_pass<Keys, Values, !is_trusted_order_v<Compare, value_t<Keys>>>;
   using pass_kernel = merge_kernel<pass, Compare, tile_kernel::threads, tile_kernel::sorter::items>;
 
  public:
   template <class Vendor>
   merge_sorter(call<Vendor>& call, index n, const Compare& before)
-      : is_small_(small_sorter::suits(n, call.multiprocessors())),
-        small_(is_small_ ? n : 0, before),
+      : is_small_(n <= index{KNOB("rank_limit", 1500)} * call.multiprocessors()),
+        small_(is_small_ ? n : 0, before, KNOB("rank_tile", 2048)),
         tiles_(detail::divide_up<index>(n, tile_kernel::tile)),
         first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}, tile_kernel::tile},
         before_(before) {}

@@ -1,39 +1,11 @@
 // Prefixes over the lanes of a warp and the threads of a block, in the order of base/tree_order.hpp.
 #pragma once
 
-#include "../base/segments.hpp"
 #include "vocabulary.hpp"
+#include "words.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
-
-/// A value as the 32-bit words that shuffles and status words carry.
-template <class T>
-struct words_of {
-  static constexpr int count = static_cast<int>(detail::divide_up(sizeof(T), 4));
-  std::uint32_t words[count];
-
-  IMPEL_KERNEL_CODE void pack(const slot<T>& from) {
-    words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T));
-  }
-  IMPEL_KERNEL_CODE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
-};
-
-/// Without the padding, which is as wide as the value's alignment.
-template <class T>
-struct words_of<flagged<T>> {
-  static constexpr int count = static_cast<int>(sizeof(T) / 4 + 1);
-  std::uint32_t words[count];
-
-  IMPEL_KERNEL_CODE void pack(const slot<flagged<T>>& from) {
-    words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T) + 1);
-  }
-  IMPEL_KERNEL_CODE void unpack(slot<flagged<T>>& to) const {
-    __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T) + 1);
-  }
-};
 
 /// Copies the slot of lane `source` (modulo the width), whether or not it holds a value.
 template <class Group, class T>

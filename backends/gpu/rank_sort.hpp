@@ -72,19 +72,16 @@ struct rank_kernel {
   }
 };
 
-template <class Keys, class Values, class Compare>
+template <class Keys, class Values, class Compare, class TileKernel>
 class rank_sorter {
-  using tile_kernel = block_sort_kernel<Keys, Values, Compare>;
   using pass_kernel = rank_kernel<Keys, Values, Compare>;
 
  public:
-  static bool suits(index n, int multiprocessors) { return n <= index{KNOB("rank_limit", 1500)} * multiprocessors; }
-
-  rank_sorter(index n, const Compare& before) : first_{{n, 0}, static_cast<int>(n), before} {
-    // A longer tile takes its one block more time than another pass takes the device.
-    const int longest_tile = detail::smaller(tile_kernel::tile, KNOB("rank_tile", 2048));
-    for (; first_.run > longest_tile; ++first_.pass.passes)
+  /// A tile of more than `longest_tile` rows would take its one block more time than another pass takes the device.
+  rank_sorter(index n, const Compare& before, int longest_tile) : first_{{n, 0}, static_cast<int>(n), before} {
+    for (; first_.run > detail::smaller(TileKernel::tile, longest_tile); ++first_.pass.passes) {
       first_.run = detail::divide_up(first_.run, pass_kernel::ways);
+    }
   }
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) { first_.pass.lay_out(memory, user, first_.pass.n); }
@@ -92,7 +89,7 @@ class rank_sorter {
   template <class Vendor>
   void sort(call<Vendor>& call) const {
     pass_kernel next = first_;
-    tile_kernel::launch(call, next.pass, next.run, next.before);
+    TileKernel::launch(call, next.pass, next.run, next.before);
     for (; next.pass.number < next.pass.passes; ++next.pass.number, next.run *= pass_kernel::ways) {
       call.launch(detail::divide_up<index>(next.pass.n, pass_kernel::threads), next);
     }

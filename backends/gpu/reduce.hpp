@@ -181,7 +181,7 @@ struct reduce_kernel {
       total.append(op, unpaired[level].value);
       bits ^= std::uint64_t{1} << level;
     }
-    result(0, *total);
+    gpu::deliver(group, result, *total);
   }
 
  private:
@@ -230,7 +230,7 @@ template <class Vendor, class Source, class T, class Op, class Destination>
 auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
             const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, *init);
-  const auto result = call.template result_sink<T>(destination);
+  const auto result = call.template final_sink<T>(destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(n, kernel::tile);
   slot<T>* totals = nullptr;
@@ -242,7 +242,7 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   std::uint64_t* arrivals = tiles > 1 ? call.take_board(1).counters : nullptr;
   const bool aligned = gpu::has_aligned_runs<kernel::run>(source);
   call.launch(tiles, kernel{n, aligned, source, init, op, result, totals, unpaired, arrivals});
-  return call.template finish<T>(destination);
+  return call.template finish<T>(result);
 }
 
 }  // namespace detail::gpu

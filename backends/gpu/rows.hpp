@@ -18,11 +18,12 @@ struct rows {
   Keys keys;
   Values values;
 
-  IMPEL_KERNEL_CODE row load(index i) const {
+  IMPEL_KERNEL_CODE row load(index i) const { return load(i, i); }
+  IMPEL_KERNEL_CODE row load(index of_key, [[maybe_unused]] index of_value) const {
     if constexpr (is_nowhere_v<Values>) {
-      return {keys(i), {}};
+      return {keys(of_key), {}};
     } else {
-      return {keys(i), values(i)};
+      return {keys(of_key), values(of_value)};
     }
   }
 

@@ -13,18 +13,18 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 namespace sample {
 
-/// to(i) = one of the `stride` rows of `from` that start at i * stride: a random one, or else the last.
+/// to(i) = a row of the i-th equal part of `from`: a random one, or else the last.
 template <class Keys, class Values>
 struct pick {
   rows<Keys, Values> from;
   rows<Keys, Values> to;
-  std::uint32_t stride;
+  std::uint64_t part;  // its length, with 32 bits of fraction
   bool is_random;
 
   IMPEL_KERNEL_CODE void operator()(index i) const {
     const auto number = static_cast<std::uint64_t>(i);
     const std::uint64_t fraction = is_random ? detail::scrambled(number) >> 32 : 0xffffffff;
-    to.store(i, from.load(static_cast<index>(number * stride + (fraction * stride >> 32))));
+    to.store(i, from.load(static_cast<index>((number * part + fraction * (part >> 32)) >> 32)));
   }
 };
 
@@ -64,29 +64,26 @@ class sample_sorter {
         splitter_count_(splitters_for(n)),
         before_(before),
         sample_sorter_(call, sample_count(), before),
-        tag_sorter_(call, n, {}),
-        fallback_(call, n, before) {}
+        tag_sorter_(call, n, {}) {}
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) {
     user_ = user;
-    arena overlay = memory;
-    fallback_.lay_out(overlay, user);
     packed_ = memory.take<sample::packed_row<Keys, Values>>(n_);
     tags_ = tags_.twin(memory, n_);
     tag_sorter_.lay_out(memory, tags_);
     samples_ = user.twin(memory, sample_count());
     sample_sorter_.lay_out(memory, samples_);
     splitters_ = user.twin(memory, splitter_count_);
-    if (overlay.used() > memory.used()) memory = overlay;
   }
 
-  void sort(call<Vendor>& call) {
+  /// Returns whether it sorted the rows. If not, it has kept equal keys in their order.
+  bool sort(call<Vendor>& call) {
     using pick = sample::pick<Keys, Values>;
     std::uint32_t& spoiled = call.flag();
     gpu::for_each_index(call, sample_count(),
-                        pick{user_, samples_, static_cast<std::uint32_t>(n_ / sample_count()), true});
+                        pick{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count(), true});
     sample_sorter_.sort(call);
-    gpu::for_each_index(call, splitter_count_, pick{samples_, splitters_, oversampling, false});
+    gpu::for_each_index(call, splitter_count_, pick{samples_, splitters_, std::uint64_t{oversampling} << 32, false});
 
     const index blocks = call.template blocks_for<classify_kernel>(detail::divide_up<index>(n_, classify_kernel::tile));
     call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_.keys, splitter_count_, packed_, tags_});
@@ -96,7 +93,7 @@ class sample_sorter {
     call.launch(detail::divide_up<index>(n_, stride),
                 bucket_kernel{n_, stride, user_, before_, packed_, tags_, &spoiled});
     call.finish();
-    if (spoiled != 0) fallback_.sort(call);
+    return spoiled == 0;
   }
 
  private:
@@ -113,21 +110,12 @@ class sample_sorter {
   Compare before_;
   merge_sorter<Keys, Values, Compare> sample_sorter_;
   radix_sorter<Vendor, words, words, sample::bucket_encoder> tag_sorter_;
-  merge_sorter<Keys, Values, Compare> fallback_;
   rows<Keys, Values> user_{};
   rows<Keys, Values> samples_{};
   rows<Keys, Values> splitters_{};
   sample::tags tags_{};
   sample::packed_row<Keys, Values>* packed_ = nullptr;
 };
-
-template <class Vendor, class Keys, class Values, class Compare>
-void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Compare& before) {
-  using large = sample_sorter<Vendor, Keys, Values, Compare>;
-  if (n < 2) return;
-  if (large::suits(call, n)) return gpu::run_sorter(call, large(call, n, before), user);
-  gpu::run_sorter(call, merge_sorter<Keys, Values, Compare>(call, n, before), user);
-}
 
 }  // namespace detail::gpu
 IMPEL_NAMESPACE_END

@@ -5,13 +5,6 @@
 #include "../base/segments.hpp"
 #include "vocabulary.hpp"
 
-#ifdef IMPEL_TUNING
-extern "C" int impel_knob(const char* name, int fallback);
-#define KNOB(name, fallback) impel_knob(name, fallback)
-#else
-#define KNOB(name, fallback) (fallback)
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -132,17 +125,22 @@ struct own_view {
   }
 };
 
+/// Rows rows of these columns, one column after the other from `next` on.
+template <int Rows, class Columns>
+IMPEL_KERNEL_CODE Columns columns_at(unsigned char* next) {
+  return detail::repointed(Columns{}, [&](auto*& column) {
+    column = reinterpret_cast<std::remove_reference_t<decltype(column)>>(next);
+    next += Rows * sizeof(*column);
+  });
+}
+
 /// Shared memory for Rows rows of any of several shapes of columns, one at a time. Rows is a multiple of 32.
 template <int Rows, class... Shapes>
 class shared_rows {
  public:
   template <class Columns>
   IMPEL_KERNEL_CODE Columns as() {
-    unsigned char* next = bytes_;
-    return detail::repointed(Columns{}, [&](auto*& column) {
-      column = reinterpret_cast<std::remove_reference_t<decltype(column)>>(next);
-      next += Rows * sizeof(*column);
-    });
+    return gpu::columns_at<Rows, Columns>(bytes_);
   }
 
  private:

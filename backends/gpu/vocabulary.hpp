@@ -36,6 +36,13 @@
 
 #include "../base/integers.hpp"
 
+#ifdef IMPEL_TUNING
+extern "C" int impel_knob(const char* name, int fallback);
+#define KNOB(name, fallback) impel_knob(name, fallback)
+#else
+#define KNOB(name, fallback) (fallback)
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -50,6 +57,7 @@ struct device_info {
   int multiprocessors;
   std::size_t memory_bytes;
   progress default_progress;
+  bool host_may_poll = false;  // it sees `store_for_host` while a kernel runs, and may spin; needs `is_idle`
 };
 
 /// How much idle scratch a device may keep.
@@ -89,6 +97,30 @@ struct group_defaults {
     }
     return peers;
   }
+
+  template <class Word>
+  IMPEL_KERNEL_CODE Word warp_max(Word value) const {
+    auto high = static_cast<std::uint32_t>(value >> 8 * (sizeof(Word) - 4));
+    if constexpr (sizeof(Word) == 8) {
+      const std::uint32_t highest = self().warp_max(high);
+      return Word{highest} << 32 | self().warp_max(high == highest ? static_cast<std::uint32_t>(value) : 0U);
+    } else {
+      IMPEL_UNROLL
+      for (int distance = 1; distance < Width; distance *= 2) {
+        high = detail::larger(high, self().shuffle_word(high, self().lane() ^ distance));
+      }
+      return high;
+    }
+  }
+
+  IMPEL_KERNEL_CODE std::uint32_t warp_sum(std::uint32_t value) const {
+    IMPEL_UNROLL
+    for (int distance = 1; distance < Width; distance *= 2) value += self().shuffle_word(value, self().lane() ^ distance);
+    return value;
+  }
+
+  /// A store to pinned memory, which the host sees at the latest when the kernel ends.
+  IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) const { *word = value; }
 
   /// A hint, from one thread, that some block will soon read these bytes.
   IMPEL_KERNEL_CODE void prefetch(const void* /*first*/, int /*bytes*/) const {}

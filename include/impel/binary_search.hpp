@@ -94,9 +94,11 @@ IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator&
                                          const Values& values_first, const Values& values_last, const Output& result,
                                          const Compare& before) {
   const index n = values_last - values_first;
-  backend.map(
-      n, detail::map_over(detail::search_in<Goal>(backend, first, last, before), detail::lower(backend, values_first)),
-      detail::lower(backend, result));
+  const auto found =
+      detail::map_over(detail::search_in<Goal>(backend, first, last, before), detail::lower(backend, values_first));
+  // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
+  const auto sink = detail::lower(backend, result);
+  backend.for_each_index(n, passing<decltype(found), decltype(sink)>{found, sink});
   return result + n;
 }
 

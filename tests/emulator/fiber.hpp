@@ -102,7 +102,7 @@ class fiber {
 #endif
 
   char* mapping_ = nullptr;
-  const void* bottom_ = nullptr;
+  [[maybe_unused]] const void* bottom_ = nullptr;  // for ASan
   std::size_t bytes_ = 0;
 #ifdef IMPEL_EMULATOR_ASAN
   void* fake_stack_ = nullptr;

@@ -64,7 +64,9 @@ TEST_CASE("every shape of 8-byte keys") {
 
 TEST_CASE("millions of pairs") {
   trial test{large_size(6'000'000, sizeof(float))};
-  check_sort_by_key<std::uint32_t>(test, shaped_keys<float>(shape::random, test.n, test.random), impel::less<float>());
+  for (const shape kind : {shape::random, shape::rare_cluster}) {
+    check_sort_by_key<std::uint32_t>(test, shaped_keys<float>(kind, test.n, test.random), impel::less<float>());
+  }
 }
 
 TEST_CASE("zeros of both signs tie, and keep their signs") {

@@ -23,10 +23,12 @@ enum class shape {
   clustered,      // a few high parts, any low part
   constant_bits,  // only some bytes differ
   one_outlier,    // only one key has high bits, so that a sample misses them
+  drifted,        // sorted with ties, until one key in twenty moved, near or far
+  rare_cluster,   // random, but for a clump too small for a sample to notice
 };
-inline constexpr std::array<const char*, 11> shape_names = {"random",    "sorted",        "reversed",   "nearly sorted",
+inline constexpr std::array<const char*, 13> shape_names = {"random",    "sorted",        "reversed",   "nearly sorted",
                                                             "all equal", "few values",    "skewed",     "one heavy",
-                                                            "clustered", "constant bits", "one outlier"};
+                                                            "clustered", "constant bits", "one outlier", "drifted", "rare cluster"};
 
 inline shape any_shape(generator& random) {
   return random.below(3) == 0 ? shape::random : static_cast<shape>(random.below(shape_names.size()));
@@ -67,6 +69,12 @@ inline std::vector<std::uint64_t> shaped_bits(shape kind, std::size_t n, int wid
         return common[0] ^ (any() & varying_bytes);
       case shape::one_outlier:
         return i == outlier ? std::uint64_t{3} << (width - 2) : any() >> width / 2;
+      case shape::drifted: {
+        const std::size_t reach = random.below(20) != 0 ? 0 : std::size_t{1} << random.below(20);
+        return climb((i + n - reach % n + random.below(2 * reach + 1)) % n / 16 * 16);
+      }
+      case shape::rare_cluster:
+        return random.below(1000) == 0 ? common[0] ^ random.below(100) : any();
       default:
         return any();
     }

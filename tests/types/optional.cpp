@@ -1,3 +1,7 @@
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"  // g++ loses track of the flag, as it does for std::optional
+#endif
+
 #include <doctest/doctest.h>
 
 #include <impel/limits.hpp>

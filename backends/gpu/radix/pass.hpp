@@ -47,11 +47,7 @@ struct portion {
 template <class Keys, class Values, class Encoder>
 struct pass_kernel {
   using key = value_t<Keys>;
-#ifdef RADIX_BOTH
-  static constexpr int widest_row = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
-#else
   static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
-#endif
 #ifndef RADIX_KB
 #define RADIX_KB 46
 #endif
@@ -66,12 +62,7 @@ struct pass_kernel {
 
   template <int Width>
   struct storage {
-#ifdef RADIX_BOTH
-    shared_rows<tile, Keys> rows;
-    shared_rows<is_nowhere_v<Values> ? 32 : tile, Values> values;
-#else
     shared_rows<tile, Keys, Values> rows;
-#endif
     std::uint16_t counts[threads / Width][bins];  // of each warp; later, where its keys of each bin start in the tile
     index offsets[bins];                          // from a position in the tile to one in the output
     std::uint32_t sums[bins / Width];
@@ -89,7 +80,7 @@ struct pass_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     if (work.pass >= work.passes->passes) return;
-    const int digit = work.passes->digit[work.pass];
+    const radix::digit digit = work.passes->of_pass[work.pass];
     const rows<Keys, Values> from = sides.side(work.pass);
     const int size = threads * rows_in_use;
     for (auto turn = static_cast<std::uint32_t>(group.block());; turn += blocks) {
@@ -108,11 +99,9 @@ struct pass_kernel {
 #endif
       }
       const int count = gpu::tile_count(n, first, size);
-#ifndef RADIX_ONE_PATH
       if (count == tile && n <= index{1} << 32) {
         sort_tile<true>(group, shared, digit, number, first, tile);
       } else
-#endif
       {
         sort_tile<false>(group, shared, digit, number, first, count);
       }
@@ -122,10 +111,9 @@ struct pass_kernel {
 
  private:
   template <bool Full, class Group>
-  IMPEL_KERNEL_CODE void sort_tile(const Group& group, storage<Group::width>& shared, int digit, std::uint32_t number,
+  IMPEL_KERNEL_CODE void sort_tile(const Group& group, storage<Group::width>& shared, radix::digit digit, std::uint32_t number,
                                    index first, int count) const {
     constexpr int width = Group::width;
-    const int shift = digit * digit_bits;
     const rows<Keys, Values> from = sides.side(work.pass);
     const rows<Keys, Values> to = sides.side(work.pass + 1);
     const int warp_rows = Full ? items : rows_in_use;
@@ -133,7 +121,7 @@ struct pass_kernel {
     const int rank = group.rank() | static_cast<int>(number >> 31);
     const int own = rank / width * width * warp_rows + rank % width;
     const int own_rows = Full ? items : detail::smaller(detail::divide_up(count - own, width), warp_rows);
-    const auto bin_of = [&](const key& k) { return radix::digit_of(encode(k), shift); };
+    const auto bin_of = [&](const key& k) { return digit(encode(k)); };
     std::uint16_t* const counts = shared.counts[group.warp()];
     // Every slot gets a value: a register that might not would stay live around the whole loop of tiles.
     const auto load = [&](const auto& column, auto& slots) {
@@ -156,15 +144,6 @@ struct pass_kernel {
       if (row == warp_rows) break;
       const std::uint32_t bin = row < own_rows ? bin_of(keys[row].value) : bins - 1;
 
-#ifdef RADIX_ATOMIC
-      if (Full) {
-        places[row] =
-            (bin << 16) +
-            (group.add_shared(reinterpret_cast<std::uint32_t*>(counts) + bin / 2, 1U << bin % 2 * 16) >> bin % 2 * 16 &
-             0xffff);
-        continue;
-      }
-#endif
       const auto peers = group.template match<digit_bits>(bin);
       places[row] = (bin << 16) + counts[bin] + Group::count(peers & group.lanes_below());
       group.sync_warp();
@@ -182,30 +161,6 @@ struct pass_kernel {
       places[row] = (places[row] & 0xffff) + counts[places[row] >> 16];
       staged_keys(places[row], keys[row].value);
     }
-#ifdef RADIX_BOTH
-    const Values staged_values = shared.values.template as<Values>();
-    if constexpr (!is_nowhere_v<Values>) {
-      slot<value_t<Values>> values[items];
-      load(from.values, values);
-      IMPEL_UNROLL
-      for (int row = 0; row < items; ++row) {
-        if (row < own_rows) staged_values(places[row], values[row].value);
-      }
-    }
-    using offset = std::conditional_t<Full, std::uint32_t, index>;
-    auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
-    if (group.rank() < bins)
-      offsets[group.rank()] = static_cast<offset>(find_start(group, digit, number, bin.count) - bin.start);
-    group.sync();
-    const rows<Keys, Values> staged{staged_keys, staged_values};
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      const int p = k * threads + rank;
-      if (!Full && p >= count) break;
-      const auto sorted = staged.load(p);
-      to.store(offsets[bin_of(sorted.key)] + p, sorted);
-    }
-#else
     [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
     IMPEL_UNROLL
     for (int row = 0; row < items; row += 2) {
@@ -243,10 +198,9 @@ struct pass_kernel {
         const int p = k * threads + rank;
         if (!Full && p >= count) break;
         const value_t<Values> sorted = staged_values(p);
-        to.values(offsets[radix::digit_of(packed_bins[k / 4], k % 4 * digit_bits)] + p, sorted);
+        to.values(offsets[(packed_bins[k / 4] >> k % 4 * digit_bits) % bins] + p, sorted);
       }
     }
-#endif
   }
 
   /// Of the bin whose number is the thread's rank.
@@ -290,10 +244,10 @@ struct pass_kernel {
   /// Where the tile's keys of this thread's bin go. Looks back, several tiles at a time, to one with an inclusive
   /// count.
   template <class Group>
-  IMPEL_KERNEL_CODE index find_start(const Group& group, int digit, std::uint32_t number, std::uint32_t count) const {
+  IMPEL_KERNEL_CODE index find_start(const Group& group, radix::digit digit, std::uint32_t number, std::uint32_t count) const {
     const int bin = group.rank();
     const std::uint32_t stamp = status::stamp_of(work.pass);
-    const index portion_start = work.bin_starts[digit * bins + bin];
+    const index portion_start = work.bin_starts[digit.number * bins + bin];
     std::uint32_t before = 0;
     for (int earlier = static_cast<int>(number) - 1; earlier >= 0;) {
       std::uint32_t words[RADIX_LOOK];
@@ -309,7 +263,7 @@ struct pass_kernel {
     }
     group.store(status_of(number, bin), stamp | status::inclusive_bit | (before + count));
     if (number == work.tiles - 1)
-      work.bin_starts[(digits_v<Encoder> + digit) * bins + bin] = portion_start + before + count;
+      work.bin_starts[(digits_v<Encoder> + digit.number) * bins + bin] = portion_start + before + count;
     return portion_start + before;
   }
 

@@ -1,10 +1,10 @@
 // The first kernel of a radix sort: it counts every digit in one read of the keys, and decides which passes to run.
 //
-// Sorted input needs none, nor does a digit that all keys share. And where a few top digits tell nearly all keys apart,
-// only those are sorted: finish.hpp then orders the short runs that remain.
+// Sorted input needs none, nor does a digit that all keys share. And where a few top digits part the keys into buckets
+// that fit on chip, only those are sorted: buckets.hpp does the rest in one step.
 #pragma once
 
-#include "../../base/known_operators.hpp"
+#include "../call.hpp"
 #include "../prefix.hpp"
 #include "../streams.hpp"
 #include "../tile.hpp"
@@ -16,23 +16,46 @@ inline constexpr int digit_bits = 8;
 inline constexpr int bins = 1 << digit_bits;
 
 template <class Encoder>
-inline constexpr int digits_v = detail::divide_up(Encoder::bit_count, digit_bits);
+inline constexpr int code_bytes_v = detail::divide_up(Encoder::bit_count, digit_bits);
+/// Narrower codes need so few passes that buckets would save none.
+template <class Encoder>
+inline constexpr bool may_use_buckets_v = code_bytes_v<Encoder> > 2;
+/// Buckets want digits that end at the highest bit that varies, and digits that do not end on bytes are one more.
+template <class Encoder>
+inline constexpr int digits_v = code_bytes_v<Encoder> + (may_use_buckets_v<Encoder> ? 1 : 0);
 
-template <class Bits>
-IMPEL_INLINE std::uint32_t digit_of(Bits code, int shift) {
-  return static_cast<std::uint32_t>(code >> shift) % bins;
-}
+struct digit {
+  std::uint8_t number;
+  std::uint8_t shift;
+  std::uint8_t mask;
 
-/// It lives on the device, so the host never waits for it: it launches every pass, and those not needed return at once.
+  /// Of a code whose digits end `offset` bits below its bytes.
+  static IMPEL_INLINE digit at(int number, int offset) {
+    return {static_cast<std::uint8_t>(number), static_cast<std::uint8_t>(number == 0 ? 0 : number * digit_bits - offset),
+            static_cast<std::uint8_t>((bins - 1) >> (number == 0 ? offset : 0))};
+  }
+  template <class Bits>
+  IMPEL_INLINE std::uint32_t operator()(Bits code) const {
+    return static_cast<std::uint32_t>(code >> shift) & mask;
+  }
+};
+
+/// What the host must know of a plan to launch no more than it needs.
+struct outline {
+  std::uint8_t passes;
+  std::uint8_t low_bits;  // that the passes leave unsorted
+  std::uint8_t first_digit;
+};
+
+/// It lives on the device, so a host that cannot wait launches every pass, and those not needed return at once.
 struct plan {
   int passes;
-  int digit[8];       // of each pass
-  int unsorted_bits;  // the low bits that the passes leave to the finish
+  digit of_pass[9];
 };
 
 template <class Keys, class Encoder>
 struct plan_kernel {
-  using bits = typename Encoder::bits;
+  using bits = unsigned_of<detail::larger<std::size_t>(sizeof(typename Encoder::bits), 4)>;
   static constexpr int threads = 512;
   static constexpr int resident_blocks = 2;
   static constexpr int digits = digits_v<Encoder>;
@@ -46,10 +69,9 @@ struct plan_kernel {
 
   template <int Width>
   struct storage {
-    std::uint32_t counts[detail::larger(digits * bins, samples)];
-    bits sampled[samples];
-    float fullest_share[digits];  // of the keys, in the digit's fullest bin
-    bool varies[digits];
+    std::uint32_t counts[detail::larger(digits * bins, 2 * samples)];
+    std::uint32_t sampled[2 * samples];
+    index fullest[digits];  // the size of the digit's fullest bin
     std::uint32_t clashes;
     bool is_last;
   };
@@ -58,19 +80,22 @@ struct plan_kernel {
   index blocks;
   Keys keys;
   Encoder encode;
-  bool may_finish;
+  int largest_bucket;  // 0: sort every digit
+  int usual_bucket;
   std::uint64_t* board;
   plan* result;
+  notice<outline> to_host;
   index* bin_starts;  // [digits][bins]
   std::uint32_t* words_to_clear;
   index word_count;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
+    const layout grid = lay_out_digits(group);
     for (int bin = group.rank(); bin < digits * bins; bin += threads) shared.counts[bin] = 0;
     for (index w = group.block() * threads + group.rank(); w < word_count; w += blocks * threads) words_to_clear[w] = 0;
     group.sync();
-    const bool descends = count_digits(group, shared.counts);
+    const bool descends = count_digits(group, grid, shared.counts);
     if (group.ballot(descends) != 0 && group.lane() == 0) group.store(board + descents, std::uint64_t{1});
     group.sync();
     for (int bin = group.rank(); bin < digits * bins; bin += threads) {
@@ -79,141 +104,184 @@ struct plan_kernel {
     if (!gpu::finishes_last(group, board + arrivals, blocks, shared.is_last)) return;
 
     const bool is_sorted = group.load(board + descents) == 0;
-    if (group.warp() < digits) sum_bins(group, shared, group.warp());
+    for (int number = group.warp(); number < digits; number += threads / Group::width) sum_bins(group, shared, number);
     group.sync();
-    const shortcut top = may_finish && !is_sorted ? cheapest_shortcut(shared) : shortcut{};
-    const int lowest = top.lowest_digit > 0 && sample_agrees(group, shared, top) ? top.lowest_digit : 0;
+    buckets top = is_sorted ? buckets{} : cheapest_buckets(shared, grid.offset);
+    if (top.passes > 1 && !sample_agrees(group, shared, top)) top = {};
     if (group.rank() != 0) return;
     group.store(board + descents, std::uint64_t{0});
     int passes = 0;
-    for (int digit = lowest; digit < digits && !is_sorted; ++digit) {
-      if (shared.varies[digit]) result->digit[passes++] = digit;
+    int first_digit = 0;
+    for (int number = top.lowest_digit; number < digits && !is_sorted; ++number) {
+      if (shared.fullest[number] == n) continue;
+      digit next = digit::at(number, grid.offset);
+      if (passes == 0) first_digit = number;
+      if (passes == 0 && top.passes > 0) next.mask &= ~0U << (top.low_bits - next.shift);
+      result->of_pass[passes++] = next;
     }
     result->passes = passes;
-    result->unsorted_bits = lowest * digit_bits;
+    to_host.post(group, {static_cast<std::uint8_t>(passes), static_cast<std::uint8_t>(top.low_bits),
+                         static_cast<std::uint8_t>(first_digit)});
   }
 
  private:
+  /// A guess that only speed depends on: above its `live` lowest digits, a code is expected to be like `usual`.
+  struct layout {
+    int offset;
+    int live;
+    bits usual;
+  };
+
+  /// Every warp reads the same few keys, and so comes to the same answer.
+  template <class Group>
+  IMPEL_KERNEL_CODE layout lay_out_digits(const Group& group) const {
+    if (!may_use_buckets_v<Encoder> || largest_bucket == 0) return {0, code_bytes_v<Encoder>, 0};
+    const bits usual = encode(keys(n - 1));
+    const std::uint64_t fraction = group.lane() == 0 ? 0 : detail::scrambled(group.lane()) >> 40;
+    const bits other = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
+    const int top = Group::highest(static_cast<bits>(group.warp_max(static_cast<bits>(other ^ usual)) | (bins - 1)));
+    return {digit_bits - 1 - top % digit_bits, top / digit_bits + 1, usual};
+  }
+
   /// Returns whether this thread saw a key that is less than the one before it.
   template <class Group>
-  IMPEL_KERNEL_CODE bool count_digits(const Group& group, std::uint32_t* counts) const {
+  IMPEL_KERNEL_CODE bool count_digits(const Group& group, const layout& grid, std::uint32_t* counts) const {
+    const int live_bits = grid.live * digit_bits - grid.offset;
+    const bits high_bits = live_bits == 8 * sizeof(bits) ? 0 : ~bits{0} << live_bits;
+    const auto count_high_digits = [&](bits code, std::uint32_t times) {
+      IMPEL_NO_UNROLL
+      for (int number = grid.live; number < digits; ++number) {
+        const digit high = digit::at(number, grid.offset);
+        group.add_shared(counts + number * bins + (high.shift < 8 * sizeof(bits) ? high(code) : 0), times);
+      }
+    };
+    std::uint32_t usual_keys = 0;
     bool descends = false;
     for (index first = group.block() * tile; first < n; first += blocks * tile) {
       const int count = gpu::tile_count(n, first, tile);
       if (group.rank() == 0) gpu::prefetch(group, keys, first + blocks * tile, tile, n);
-      const auto code_at = [&](int p) { return encode(keys(first + p)); };
+      const auto code_at = [&](int p) -> bits { return encode(keys(first + p)); };
+      bits unusual = 0;
       gpu::copy_tile<bits, threads, items>(group, count, code_at, [&](int /*p*/, bits code) {
+        const bits aligned = code << grid.offset;
+        group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
         IMPEL_UNROLL
-        for (int digit = 0; digit < digits; ++digit) {
-          group.add_shared(counts + digit * bins + radix::digit_of(code, digit * digit_bits), 1);
+        for (int number = 1; number < code_bytes_v<Encoder>; ++number) {
+          if (number < grid.live) group.add_shared(counts + number * bins + digit::at(number, 0)(aligned), 1);
         }
+        unusual |= code ^ grid.usual;
+        ++usual_keys;
       });
-      // One descent anywhere settles it, so unsorted input pays for little more than a tile.
-      if (descends) continue;
+      IMPEL_NO_UNROLL
+      for (int p = group.rank(); (unusual & high_bits) != 0 && p < count; p += threads, --usual_keys) {
+        count_high_digits(code_at(p), 1);
+      }
+      // One descent anywhere settles it, so unsorted input pays for little more than a row of a tile.
       const auto descends_at = [&](int p) { return code_at(p) < code_at(first + p > 0 ? p - 1 : 0); };
+      if (descends || (descends = group.ballot(group.rank() < count && descends_at(group.rank())) != 0)) continue;
       gpu::copy_tile<bool, threads, items>(group, count, descends_at,
                                            [&](int /*p*/, bool found) { descends |= found; });
       descends = group.ballot(descends) != 0;
     }
+    usual_keys = group.warp_sum(usual_keys);
+    if (group.lane() == 0) count_high_digits(grid.usual, usual_keys);
     return descends;
   }
 
   /// For one warp: turns a digit's tallies into the start of each bin, and leaves them at zero.
   template <class Group, class Storage>
-  IMPEL_KERNEL_CODE void sum_bins(const Group& group, Storage& shared, int digit) const {
+  IMPEL_KERNEL_CODE void sum_bins(const Group& group, Storage& shared, int number) const {
     constexpr int width = Group::width;
     constexpr int own_bins = bins / width;
-    const int first = digit * bins + group.lane() * own_bins;
-    index tallies[own_bins];
-    slot<index> sum;
-    slot<index> fullest;
-    sum.put(0);
-    fullest.put(0);
+    const int first = number * bins + group.lane() * own_bins;
+    std::uint64_t tallies[own_bins];
+    std::uint64_t sum = 0;
+    std::uint64_t fullest = 0;
     IMPEL_UNROLL
-    for (int k = 0; k < own_bins; ++k) tallies[k] = static_cast<index>(group.load(board + first + k));
+    for (int k = 0; k < own_bins; ++k) tallies[k] = group.load(board + first + k);
     IMPEL_UNROLL
     for (int k = 0; k < own_bins; ++k) {
       group.store(board + first + k, std::uint64_t{0});
-      sum.value += tallies[k];
-      fullest.value = detail::larger(fullest.value, tallies[k]);
+      sum += tallies[k];
+      fullest = detail::larger(fullest, tallies[k]);
     }
-    gpu::build_nodes<width>(group, fullest, width, known::maximum{});
-    if (group.lane() == width - 1) {
-      shared.varies[digit] = fullest.value < n;
-      shared.fullest_share[digit] = static_cast<float>(fullest.value) / static_cast<float>(n);
-    }
-    maybe<index> start = index{0};
-    gpu::build_nodes<width>(group, sum, width, known::plus{});
-    gpu::fold_nodes<width>(group, sum, group.lane(), known::plus{}, start);
+    fullest = group.warp_max(fullest);
+    if (group.lane() == 0) shared.fullest[number] = static_cast<index>(fullest);
+    // In halves, whose sums cannot overflow.
+    std::uint64_t start = (std::uint64_t{gpu::running_sum(group, static_cast<std::uint32_t>(sum >> 24))} << 24) +
+                          gpu::running_sum(group, static_cast<std::uint32_t>(sum & 0xffffff)) - sum;
     IMPEL_UNROLL
     for (int k = 0; k < own_bins; ++k) {
-      bin_starts[first + k] = *start;
-      *start += tallies[k];
+      bin_starts[first + k] = static_cast<index>(start);
+      start += tallies[k];
     }
   }
 
-  struct shortcut {
+  struct buckets {
+    int passes = 0;
     int lowest_digit = 0;
-    float share = 1;  // of the keys, in the longest run that it leaves, if digits are independent
+    int low_bits = 0;
+    float size = 0;  // of the largest: exact after one pass, and after more if digits are independent
   };
 
-  /// The top digits that cost least, in passes, to sort and then finish. Their number is odd: the finish reads scratch.
+  /// The fewest top digits that leave buckets which fit, if that beats sorting all.
   template <class Storage>
-  IMPEL_KERNEL_CODE shortcut cheapest_shortcut(const Storage& shared) const {
-    constexpr float copy_cost = 0.55F;  // H100
-    constexpr float cost_per_neighbour = 0.1F;
-    constexpr float longest_run = 16;
+  IMPEL_KERNEL_CODE buckets cheapest_buckets(const Storage& shared, int offset) const {
     int varying = 0;
-    for (int digit = 0; digit < digits; ++digit) varying += shared.varies[digit] ? 1 : 0;
-    float least_cost = static_cast<float>(varying) + static_cast<float>(varying % 2) * copy_cost;
-    shortcut best;
-    float share = 1;
-    for (int digit = digits - 1, passes = 0; digit > 0; --digit) {
-      if (!shared.varies[digit]) continue;
-      share *= shared.fullest_share[digit];
-      const float run = share * static_cast<float>(n);
-      const float cost = static_cast<float>(++passes) + copy_cost + cost_per_neighbour * (1 + run);
-      if (passes % 2 == 1 && run <= longest_run && cost < least_cost) {
-        least_cost = cost;
-        best = {digit, share};
+    IMPEL_UNROLL
+    for (int number = 0; number < digits; ++number) varying += shared.fullest[number] < n ? 1 : 0;
+    // Sorting the buckets takes about as long as a pass, and bringing rows home from scratch most of that (H100).
+    const int most_passes = varying - 1 - (varying + 1) % 2;
+    const float share_of_a_row = 1 / static_cast<float>(n);
+    buckets top{0, 0, 0, static_cast<float>(n)};
+    for (int number = digits - 1; number > 0 && top.passes < most_passes; --number) {
+      if (shared.fullest[number] == n) continue;
+      top = {top.passes + 1, number, digit::at(number, offset).shift,
+             top.size * share_of_a_row * static_cast<float>(shared.fullest[number])};
+      if (top.passes == 1 && shared.fullest[number] <= largest_bucket) return top;
+      if (top.passes == 1 || top.size > 0.85F * static_cast<float>(largest_bucket)) continue;
+      // A pass with fewer bins writes longer runs.
+      for (int spared = 0; spared < 6 && 2 * top.size <= static_cast<float>(usual_bucket); ++spared) {
+        top.size *= 2;
+        ++top.low_bits;
       }
+      return top;
     }
-    return best;
+    return {};
   }
 
-  /// Digits may depend on each other, as those of clustered keys do. Then a sample has too many keys that differ only
-  /// below the sorted digits: each is compared with the first one that hashed to its place.
+  /// Digits may depend on each other, as those of clustered keys do. Then too many keys of a sample share a bucket,
+  /// overall or in one place. Each is compared with the first one whose bucket hashed alike.
   template <class Group, class Storage>
-  IMPEL_KERNEL_CODE bool sample_agrees(const Group& group, Storage& shared, shortcut top) const {
+  IMPEL_KERNEL_CODE bool sample_agrees(const Group& group, Storage& shared, const buckets& top) const {
     constexpr int own_samples = samples / threads;
-    constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
-    const int shift = top.lowest_digit * digit_bits;
-    const auto place_of = [&](bits code) {
-      return (static_cast<std::uint64_t>(code >> shift) * golden >> 32) % samples;
-    };
-    bits codes[own_samples];
+    constexpr int places = 2 * samples;
+    const auto place_of = [](std::uint32_t bucket) { return bucket % places; };
+    std::uint32_t own[own_samples];  // hashed
     IMPEL_UNROLL
     for (int k = 0; k < own_samples; ++k) {
       const auto number = static_cast<std::uint64_t>(k * threads + group.rank());
-      const std::uint64_t fraction = (number << 13 | (number * number * golden >> 51));  // stratified, of 2^24
-      codes[k] = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
-      shared.counts[number] = 0;
+      const std::uint64_t fraction = number << 13 | detail::scrambled(number) >> 51;  // stratified, of 2^24
+      const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
+      own[k] = static_cast<std::uint32_t>(detail::scrambled(code >> top.low_bits) >> 32);
     }
+    for (int place = group.rank(); place < places; place += threads) shared.counts[place] = 0;
     if (group.rank() == 0) shared.clashes = 0;
     group.sync();
     IMPEL_UNROLL
-    for (const bits code : codes) {
-      if (group.add_shared(shared.counts + place_of(code), 1) == 0) shared.sampled[place_of(code)] = code;
+    for (const std::uint32_t bucket : own) {
+      if (group.add_shared(shared.counts + place_of(bucket), 1) == 0) shared.sampled[place_of(bucket)] = bucket;
     }
     group.sync();
+    const float per_bucket = samples * top.size / static_cast<float>(n);
     IMPEL_UNROLL
-    for (const bits code : codes) {
-      const bits other = shared.sampled[place_of(code)];
-      if (other != code && other >> shift == code >> shift) group.add_shared(&shared.clashes, 1);
+    for (const std::uint32_t bucket : own) {
+      if (shared.sampled[place_of(bucket)] != bucket) continue;
+      const std::uint32_t earlier = group.add_shared(shared.counts + place_of(bucket), 1U << 16) >> 16;
+      if (earlier > 0) group.add_shared(&shared.clashes, static_cast<float>(earlier) > 5 + 4 * per_bucket ? places : 1);
     }
     group.sync();
-    const auto distinct = static_cast<float>(detail::smaller<index>(samples, n));
-    return static_cast<float>(shared.clashes) <= 2 + distinct * distinct * top.share;
+    return static_cast<float>(shared.clashes) <= detail::smaller(8 + 0.65F * samples * per_bucket, samples - 1.0F);
   }
 };
 

@@ -117,5 +117,14 @@ inline constexpr bool has_visible_result_v =
     true;
 #endif
 
+/// Whether only device code can learn what F returns, though host code may be told.
+template <class F>
+inline constexpr bool hides_result_v =
+#if defined(__NVCC__) && defined(__CUDACC_EXTENDED_LAMBDA__)
+    __nv_is_extended_device_lambda_closure_type(F);
+#else
+    false;
+#endif
+
 }  // namespace detail
 IMPEL_NAMESPACE_END

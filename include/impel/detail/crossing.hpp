@@ -24,14 +24,6 @@ struct byte_target<memory<T>> : std::conditional<is_trivially_relocatable_v<T>, 
 template <class T, bool OnGpu>
 struct byte_target<lifetime::constructing<T, OnGpu>> : std::conditional<is_bytewise_v<T>, T, void> {};
 
-template <class Source, class Sink>
-struct passing {
-  Source source;
-  Sink sink;
-
-  IMPEL_INLINE void operator()(index i) const { sink(i, source(i)); }
-};
-
 /// Both ends are within the reach of one backend. Only plain values may wait in registers between load and store.
 template <class Value, class Backend, class Source, class Sink>
 void within(const Backend& backend, index n, const Source& source, const Sink& sink) {

@@ -113,7 +113,7 @@ class elements {
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
         worker.for_each_index(
-            n, crossing::passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
+            n, passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
       });
     }
   }

@@ -127,15 +127,6 @@ struct projected {
   }
 };
 
-/// Whether only device code can learn what F returns.
-#ifdef __CUDACC_EXTENDED_LAMBDA__
-template <class F>
-inline constexpr bool hides_result_v = __nv_is_extended_device_lambda_closure_type(F);
-#else
-template <class F>
-inline constexpr bool hides_result_v = false;
-#endif
-
 template <class F, class Iterator, class Reference, class Value>
 struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
   using iterator = transform_iterator<F, Iterator, Reference, Value>;

@@ -1,0 +1,40 @@
+// The sort under any comparator. Two fast ways each rest on a guess about the input, and merging needs none.
+#pragma once
+
+#include "merge_sort.hpp"
+#include "sample_sort.hpp"
+#include "stray_sort.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <class Vendor, class Keys, class Values, class Compare>
+void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Compare& before) {
+  using by_strays = stray_sorter<Vendor, Keys, Values, Compare>;
+  using by_samples = sample_sorter<Vendor, Keys, Values, Compare>;
+  if (n < 2) return;
+  maybe<by_strays> nearly_sorted;
+  maybe<by_samples> large;
+  merge_sorter<Keys, Values, Compare> general(call, n, before);
+  if (by_strays::suits(call, n)) nearly_sorted.set(by_strays(call, n, before));
+  if (by_samples::suits(call, n)) large.set(by_samples(call, n, before));
+
+  // They run one after the other, so they share their scratch.
+  call.take_scratch([&](arena& memory) {
+    const arena empty = memory;
+    const auto overlay = [&](auto& sorter) {
+      arena own = empty;
+      sorter.lay_out(own, user);
+      if (own.used() > memory.used()) memory = own;
+    };
+    if (nearly_sorted) overlay(*nearly_sorted);
+    if (large) overlay(*large);
+    overlay(general);
+  });
+  if (nearly_sorted && (*nearly_sorted).sort(call)) return;
+  if (large && (*large).sort(call)) return;
+  general.sort(call);
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

@@ -1,0 +1,90 @@
+// The end of a radix sort that has ordered only its top digits. Rows that share those form a bucket; each block owns a
+// stretch of whole buckets, and sorts as many at a time as fit on chip.
+#pragma once
+
+#include "interpolation_sort.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu::radix {
+
+/// Warp b finds where block b's stretch starts: at the start of the bucket that holds row b * length.
+template <class Keys, class Encoder>
+struct cut_kernel {
+  static constexpr int threads = 64;
+  static constexpr int resident_blocks = 1;
+  template <int Width>
+  using storage = no_storage;
+
+  index length;
+  Keys keys;
+  Encoder encode;
+  int low_bits;
+  index* cuts;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
+    if (group.warp() != 0) return;
+    const index position = group.block() * length;
+    const auto bucket = encode(keys(position)) >> low_bits;
+    const auto is_before = [&](index i) { return encode(keys(i)) >> low_bits < bucket; };
+    constexpr int usual_reach = 1023;
+    const index near = position > usual_reach && is_before(position - usual_reach) ? position - usual_reach : 0;
+    const index cut = gpu::first_failure_together(group, detail::log2_of(Group::width), near, position, is_before);
+    if (group.lane() == 0) cuts[group.block()] = cut;
+  }
+};
+
+template <class Keys, class Values, class Encoder>
+struct bucket_kernel {
+  using sorter = interpolation_sort<Keys, Values, Encoder>;
+  using code = typename sorter::code;
+  static constexpr int threads = sorter::threads;
+  static constexpr int resident_blocks = sorter::resident_blocks;
+  static constexpr int tile = sorter::tile;
+  template <int Width>
+  using storage = sorter;
+
+  index n;
+  rows<Keys, Values> from;
+  rows<Keys, Values> to;
+  Encoder encode;
+  index blocks;
+  const index* cuts;  // null: stretches of `length` rows, at most a tile
+  int length;
+  int low_bits;
+  std::uint32_t* spoiled;  // set if a bucket that no tile holds is left out of order
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
+    const index last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
+    code greatest = 0;
+    for (index first = start_of(group.block()); first < last;) {
+      if (group.rank() == 0) gpu::prefetch(group, from.values, first, tile, last);
+      if (group.rank() == Group::width) gpu::prefetch(group, from.keys, first + tile, tile, last);
+      code limit = ~code{0};
+      if (last - first > tile) {
+        const code cut_bucket = code{encode(from.keys(first + tile))} >> low_bits << low_bits;
+        if (encode(from.keys(first)) < cut_bucket) limit = cut_bucket - 1;
+      }
+      const auto sorted = sort(group, from, to, first, gpu::tile_count(last, first, tile), limit, encode);
+      if (group.rank() == 0 && sorted.least < greatest) *spoiled = 1;
+      greatest = sorted.greatest;
+      first += sorted.count;
+      group.sync();
+    }
+  }
+
+  /// As the first step of a rank_sorter.
+  template <class Call, class Passes>
+  static void launch(Call& call, const Passes& passes, int length, const encoded_less<Encoder>& before) {
+    const index blocks = detail::divide_up<index>(passes.n, length);
+    call.launch(blocks, bucket_kernel{passes.n, passes.sides.user, passes.first_source(), before.encode, blocks, nullptr,
+                                      length, 0, nullptr});
+  }
+
+ private:
+  IMPEL_KERNEL_CODE index start_of(index block) const { return cuts == nullptr ? block * length : cuts[block]; }
+};
+
+}  // namespace detail::gpu::radix
+IMPEL_NAMESPACE_END

@@ -1,0 +1,39 @@
+// A value as the 32-bit words that shuffles, status words and notices carry.
+#pragma once
+
+#include "../base/integers.hpp"
+#include "../base/segments.hpp"
+#include "../base/storage.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <class T>
+struct words_of {
+  static constexpr int count = static_cast<int>(detail::divide_up(sizeof(T), 4));
+  std::uint32_t words[count];
+
+  IMPEL_INLINE void pack(const slot<T>& from) {
+    words[count - 1] = 0;
+    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T));
+  }
+  IMPEL_INLINE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
+};
+
+/// Without the padding, which is as wide as the value's alignment.
+template <class T>
+struct words_of<flagged<T>> {
+  static constexpr int count = static_cast<int>(sizeof(T) / 4 + 1);
+  std::uint32_t words[count];
+
+  IMPEL_INLINE void pack(const slot<flagged<T>>& from) {
+    words[count - 1] = 0;
+    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T) + 1);
+  }
+  IMPEL_INLINE void unpack(slot<flagged<T>>& to) const {
+    __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T) + 1);
+  }
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END
