@@ -43,6 +43,11 @@ struct group : gpu::group_defaults<group, 32> {
     return peers;
   }
 
+  static IMPEL_KERNEL_CODE std::uint32_t opaque(std::uint32_t value) {
+    asm volatile("" : "+r"(value));
+    return value;
+  }
+
   static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return __popc(bits); }
   static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return __popcll(bits); }
   static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }

@@ -7,6 +7,7 @@
 #include "merge.hpp"
 #include "merge_select.hpp"
 #include "radix_sort.hpp"
+#include "raw_columns.hpp"
 #include "reduce.hpp"
 #include "reduce_runs.hpp"
 #include "scan.hpp"
@@ -130,14 +131,18 @@ struct backend : call_options<Vendor> {
   template <class Keys, class Values, class Encoder>
   void radix_sort(index n, const Keys& keys, const Values& values, const Encoder& encode) const {
     call<Vendor> call(*this);
-    gpu::radix_sort(call, n, rows<Keys, Values>{keys, values}, encode);
+    gpu::radix_sort(call, n, gpu::with_raw_values(keys, values), encode);
     call.finish();
   }
 
   template <class Keys, class Values, class Compare>
   void merge_sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
     call<Vendor> call(*this);
-    gpu::comparison_sort(call, n, rows<Keys, Values>{keys, values}, before);
+    if constexpr (std::is_scalar_v<value_t<Keys>>) {
+      gpu::comparison_sort(call, n, gpu::with_raw_values(keys, values), before);
+    } else {
+      gpu::comparison_sort(call, n, gpu::with_raw_values(raw_view<Keys>::of(keys), values), raw_compare<Keys, Compare>{before});
+    }
     call.finish();
   }
 };

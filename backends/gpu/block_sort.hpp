@@ -82,6 +82,7 @@ class block_sort {
     // A short tile is spread over all threads.
     const int length = detail::divide_up(count, threads) | 1;
     share own;
+    gpu::blank(own.keys);
     own.first = detail::smaller(group.rank() * length, count);
     own.count = detail::smaller(length, count - own.first);
     IMPEL_UNROLL

@@ -18,6 +18,13 @@ IMPEL_INLINE int tile_count(index n, index first, int tile) {
   return static_cast<int>(detail::smaller<index>(tile, n - first));
 }
 
+/// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
+template <class T, int Count>
+IMPEL_KERNEL_CODE void blank(slot<T> (&slots)[Count]) {
+  IMPEL_UNROLL
+  for (slot<T>& room : slots) __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
+}
+
 /// A position in a tile, in parts: with the constant one apart, a padded tile needs no arithmetic for each element.
 struct stripe {
   int start;
@@ -40,6 +47,7 @@ IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& so
   IMPEL_NO_UNROLL
   for (int first = 0; first + group.rank() < count; first += batch * Threads) {
     slot<T> items[batch];
+    gpu::blank(items);
     IMPEL_UNROLL
     for (int k = 0; k < batch; ++k) {
       const stripe p{first + k * Threads, group.rank()};

@@ -119,6 +119,10 @@ struct group_defaults {
     return value;
   }
 
+  /// `value`, but the compiler must not know. It then computes what follows from it where that is used, and does not
+  /// carry it in registers from one use to the next.
+  static IMPEL_KERNEL_CODE std::uint32_t opaque(std::uint32_t value) { return value; }
+
   /// A store to pinned memory, which the host sees at the latest when the kernel ends.
   IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) const { *word = value; }
 

@@ -164,7 +164,7 @@ struct pass_kernel {
     [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
     IMPEL_UNROLL
     for (int row = 0; row < items; row += 2) {
-      packed_places[row / 2] = ((places[row] & 0xffff) | places[detail::smaller(row + 1, items - 1)] << 16);
+      packed_places[row / 2] = Group::opaque((places[row] & 0xffff) | places[detail::smaller(row + 1, items - 1)] << 16);
     }
     [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
     if constexpr (!is_nowhere_v<Values>) {
@@ -182,7 +182,7 @@ struct pass_kernel {
       const int p = k * threads + rank;
       if (!Full && p >= count) break;
       const key sorted = staged_keys(p);
-      packed_bins[k / 4] = (packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
+      packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
       to.keys(offsets[bin_of(sorted)] + p, sorted);
     }
     if constexpr (!is_nowhere_v<Values>) {

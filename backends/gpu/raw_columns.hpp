@@ -1,0 +1,82 @@
+// Columns seen as plain words. A compiler gives every field of a struct a register of its own, and takes it apart and
+// together again at each move; a sort moves a row far more often than it looks into one. Types of one size also come to
+// share their kernels.
+#pragma once
+
+#include "rows.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <std::size_t Size, std::size_t Alignment>
+struct alignas(Alignment) raw_words {
+  using word = unsigned_of<detail::smaller<std::size_t>(Alignment, 4)>;
+  word words[Size / sizeof(word)];
+};
+
+template <class T>
+using raw_t = std::conditional_t<sizeof(T) == alignof(T) && sizeof(T) <= 8, unsigned_of<sizeof(T)>,
+                                 raw_words<sizeof(T), alignof(T)>>;
+
+/// One row of zipped raw columns.
+template <class... Fields>
+struct raw_row : bundle<Fields...> {
+  IMPEL_INLINE raw_row(const Fields&... fields) : bundle<Fields...>{{fields}...} {}  // NOLINT(*-explicit-constructor)
+};
+template <std::size_t Position, class... Fields>
+IMPEL_INLINE const auto& get(const raw_row<Fields...>& row) {
+  return detail::view_at<Position>(row);
+}
+
+template <class Columns>
+struct raw_view {
+  using type = nowhere;
+  static type of(nowhere /*columns*/) { return {}; }
+};
+
+template <class T>
+struct raw_view<memory<T>> {
+  using type = memory<raw_t<T>>;
+
+  static type of(const memory<T>& column) { return {reinterpret_cast<raw_t<T>*>(column.data)}; }
+  static IMPEL_KERNEL_CODE T restored(const raw_t<T>& raw) {
+    slot<T> element;
+    __builtin_memcpy(static_cast<void*>(&element), &raw, sizeof(T));
+    return element.value;
+  }
+};
+
+template <class Value, class Reference, class... Columns>
+struct raw_view<zipped<Value, Reference, Columns...>> {
+  using row = raw_row<value_t<typename raw_view<Columns>::type>...>;
+  using type = zipped<row, row, typename raw_view<Columns>::type...>;
+
+  static type of(const zipped<Value, Reference, Columns...>& rows) {
+    return rows.columns.apply([](const Columns&... columns) { return type{{{raw_view<Columns>::of(columns)}...}}; });
+  }
+  template <std::size_t... Positions, class... Fields>
+  static IMPEL_KERNEL_CODE Value restored(const members<std::index_sequence<Positions...>, Fields...>& fields) {
+    return Value(raw_view<Columns>::restored(detail::view_at<Positions>(fields))...);
+  }
+};
+
+template <class Keys, class Values>
+rows<Keys, typename raw_view<Values>::type> with_raw_values(const Keys& keys, const Values& values) {
+  return {keys, raw_view<Values>::of(values)};
+}
+
+/// A comparator of the elements of Columns, as one of their words.
+template <class Columns, class Compare>
+struct raw_compare {
+  Compare before;
+
+  template <class Raw>
+  IMPEL_KERNEL_CODE bool operator()(const Raw& left, const Raw& right) const {
+    value_t<Columns> first = raw_view<Columns>::restored(left);
+    value_t<Columns> second = raw_view<Columns>::restored(right);
+    return before(first, second);
+  }
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END
