@@ -106,8 +106,10 @@ void measure(const std::string& name, std::size_t n, Reset reset, Run run, Resul
   };
   time_once();
   std::vector<double> times;
-  for (double total = 0; times.size() < 5 || (total < 1e4 && times.size() < 100); total += times.back()) {
+  double total = 0;
+  while (times.size() < 5 || (total < 1e4 && times.size() < 100)) {
     times.push_back(time_once());
+    total += times.back();
   }
   std::sort(times.begin(), times.end());
   std::printf("%s %zu %.2f %016llx\n", name.c_str(), n, times[times.size() / 4],

@@ -40,7 +40,6 @@ def backend_flags(backend: str) -> list[str]:
     elif backend == "sycl":
         oneapi = Path(tools.program("icpx", "sycl")).parents[1]
         flags += [f"-isystem{oneapi}/include", "-DSYCL_LANGUAGE_VERSION=202012", "-Wno-unknown-attributes"]
-        flags += ["-Wno-deprecated-declarations"]  # the runtime's headers call their own deprecated functions
     return flags
 
 
@@ -50,6 +49,7 @@ def backend_of(source: Path) -> str:
 
 def command(source: Path, backend: str) -> lint.Command:
     flags = ["-std=c++17", "-xc++", "-Wall", "-Wextra", "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS", *backend_flags(backend)]
+    flags += ["-Wno-deprecated-declarations"]  # libstdc++ and the SYCL runtime call their own deprecated functions
     flags += [f"-I{ROOT / folder}" for folder in ("include", "include/drop_in", "tests")]
     tidy = tools.program("clang-tidy-19", "lint")
     return [tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, "--", *flags]
@@ -59,7 +59,8 @@ def all_headers(folder: Path) -> Path:
     """A source that includes every public header but those of another backend, for headers that no test includes."""
     public = (path for path in lint.files() if path.parts[0] == "include" and not {*path.parts} & {*BACKENDS, "custom"})
     source = folder / "all_headers.cpp"
-    source.write_text("".join(f'#include "{ROOT / path}"\n' for path in public))
+    portable = (ROOT / path for path in public if "system/cuda/" not in (ROOT / path).read_text())
+    source.write_text("".join(f'#include "{path}"\n' for path in portable))
     return source
 
 

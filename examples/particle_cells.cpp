@@ -95,8 +95,8 @@ grid parse_grid(const std::string& text) {
 // A unit cube of 64 x 64 x 64 evenly spaced particles.
 std::vector<point> block_of_fluid() {
   const auto along = [](int step) { return (step % 64 + 0.5) / 64; };
-  std::vector<point> points;
-  for (int i = 0; i < 64 * 64 * 64; ++i) points.push_back({along(i >> 12), along(i >> 6), along(i)});
+  std::vector<point> points(64 * 64 * 64);
+  for (int i = 0; i < 64 * 64 * 64; ++i) points[i] = {along(i >> 12), along(i >> 6), along(i)};
   return points;
 }
 

@@ -13,6 +13,11 @@ struct flagged {
   bool head;
 };
 
+template <class T>
+inline constexpr bool is_flagged_v = false;
+template <class T>
+inline constexpr bool is_flagged_v<flagged<T>> = true;
+
 template <class Op>
 struct segmented {
   Op op;

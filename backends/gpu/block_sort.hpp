@@ -39,24 +39,33 @@ class block_sort {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, const rows<Keys, Values>& from, const rows<Keys, Values>& to,
                                     index first, int count, const Compare& before) {
-    const Keys keys = rows_.template as<Keys>();
-    if (group.rank() == 0) contradictions_ = 0;
     if (group.rank() == 0) gpu::prefetch(group, from.values, first, count, first + count);
-    gpu::copy_tile<key, threads, items>(group, count, shifted<Keys>{from.keys, first}, keys);
-    group.sync();
-    sort_staged(group, keys, count, before);
+    gpu::copy_tile<key, threads, items>(group, count, shifted<Keys>{from.keys, first}, staged_keys());
+    if (sort_staged(group, count, before)) return write(group, from.values, to, first, count);
+    for (int p = group.rank(); p < count; p += threads) to.store(first + p, from.load(first + p));
+  }
 
-    // Merges that contradict each other may have lost rows. Any order will do for such a comparator, so keep the old.
-    if (is_checked && contradictions_ != 0) {
-      for (int p = group.rank(); p < count; p += threads) to.store(first + p, from.load(first + p));
-      return;
-    }
-    gpu::copy_tile<key, threads, items>(group, count, keys, shifted<Keys>{to.keys, first});
+  // ---- The same in steps, for rows that come from elsewhere.
+
+  IMPEL_KERNEL_CODE Keys staged_keys() { return rows_.template as<Keys>(); }
+
+  /// Fails if merges contradicted each other, and so may have lost rows. Any order will do for such a comparator.
+  template <class Group>
+  IMPEL_KERNEL_CODE bool sort_staged(const Group& group, int count, const Compare& before) {
+    if (group.rank() == 0) contradictions_ = 0;
+    group.sync();
+    merge_rounds(group, staged_keys(), count, before);
+    return !is_checked || contradictions_ == 0;
+  }
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void write(const Group& group, const Values& unsorted_values, const rows<Keys, Values>& to, index first, int count) {
+    gpu::copy_tile<key, threads, items>(group, count, staged_keys(), shifted<Keys>{to.keys, first});
     if constexpr (has_values) {
       using value = value_t<Values>;
       const Values values = rows_.template as<Values>();
       group.sync();
-      gpu::copy_tile<value, threads, items>(group, count, shifted<Values>{from.values, first}, values);
+      gpu::copy_tile<value, threads, items>(group, count, shifted<Values>{unsorted_values, first}, values);
       group.sync();
       const auto sorted_value = [&](int p) -> value { return values(positions_[p]); };
       gpu::copy_tile<value, threads, items>(group, count, sorted_value, shifted<Values>{to.values, first});
@@ -78,7 +87,7 @@ class block_sort {
   };
 
   template <class Group>
-  IMPEL_KERNEL_CODE void sort_staged(const Group& group, const Keys& keys, int count, const Compare& before) {
+  IMPEL_KERNEL_CODE void merge_rounds(const Group& group, const Keys& keys, int count, const Compare& before) {
     // A short tile is spread over all threads.
     const int length = detail::divide_up(count, threads) | 1;
     share own;
@@ -161,7 +170,7 @@ class block_sort {
   IMPEL_KERNEL_CODE void stage(const share& own, const Keys& keys) {
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      if (k == own.count) break;
+      if (k >= own.count) continue;
       keys(own.first + k, own.keys[k].value);
       if constexpr (has_values) positions_[own.first + k] = static_cast<std::uint16_t>(own.positions[k]);
     }
@@ -198,9 +207,11 @@ struct block_sort_kernel {
   Compare before;
   std::uint32_t* words_to_clear;
   index word_count;  // at most n + 1
+  const bool* unless;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
+    if (unless != nullptr && *unless) return;
     const index first = group.block() * length;
     const index last_word = first + length < n ? detail::smaller(first + length, word_count) : word_count;
     IMPEL_NO_UNROLL
@@ -210,10 +221,10 @@ struct block_sort_kernel {
 
   /// Prepares for the passes of a ping_pong.
   template <class Call, class Passes>
-  static void launch(Call& call, const Passes& passes, int length, const Compare& before) {
+  static void launch(Call& call, const Passes& passes, int length, const Compare& before, const bool* unless = nullptr) {
     call.launch(detail::divide_up<index>(passes.n, length),
                 block_sort_kernel{passes.n, length, passes.sides.user, passes.first_source(), before, passes.checks,
-                                  passes.check_count});
+                                  passes.check_count, unless});
   }
 };
 

@@ -7,13 +7,17 @@
 // stamp beside 32 bits of the value, so values of any size need no fence.
 #pragma once
 
+#include "../base/known_operators.hpp"
 #include "call.hpp"
 #include "prefix.hpp"
 #include "streams.hpp"
 #include "tile.hpp"
 
-#ifndef GLIMPSE
-#define GLIMPSE 5
+#ifndef SHORT_LOOK
+#define SHORT_LOOK true
+#endif
+#ifndef RECENT_RUNS
+#define RECENT_RUNS 3
 #endif
 
 IMPEL_NAMESPACE_BEGIN
@@ -25,15 +29,15 @@ enum class phase { single_pass, publish, resolve };
 template <class T>
 class chain {
   static constexpr int words = words_of<T>::count;
-  static constexpr int widest_glimpse = GLIMPSE;  // in words: each takes two registers
 
  public:
+  /// Given the size of a tile's input, blocks fetch some tiles ahead. That pays only where as much is written (H100).
   template <class Vendor>
-  chain(call<Vendor>& call, index tiles, int tile_bytes) : tiles_(static_cast<std::uint32_t>(tiles)) {
+  chain(call<Vendor>& call, index tiles, int tile_bytes = 0) : tiles_(static_cast<std::uint32_t>(tiles)) {
     if (tiles == 1) return;
     board_ = call.take_board(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
-    lead_ = call.multiprocessors() * KNOB("lead", 0) * 1024 / detail::larger(tile_bytes, 1024);
+    if (tile_bytes > 0) lead_ = call.multiprocessors() * KNOB("lead", 12) * 1024 / detail::larger(tile_bytes, 1024);
   }
 
   /// Runs `kernel`, which holds this chain, on every tile.
@@ -46,8 +50,8 @@ class chain {
   /// This block's tile. A ticket, not the block's number, so that every earlier tile belongs to a block that has
   /// started. Also has tiles further ahead fetched from `sources`: the cache then keeps memory busy while blocks wait.
   template <class Group, class... Sources>
-  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& ticket, [[maybe_unused]] index n,
-                                    [[maybe_unused]] int tile, const Sources&... sources) const {
+  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& ticket, [[maybe_unused]] index n = 0,
+                                    [[maybe_unused]] int tile = 0, const Sources&... sources) const {
     if (tiles_ == 1 || phase_ != phase::single_pass) return group.block();
     if (group.rank() == 0) {
       const std::uint64_t drawn = group.add(board_.counters, 1);
@@ -68,34 +72,86 @@ class chain {
                                       const Op& op) const {
     constexpr int width = Group::width;
     const auto own = static_cast<std::uint32_t>(tile);
-    if (!is_last(tile) && phase_ != phase::resolve) {
-      if (group.lane() == width - 1) publish(group, own, total);
-      if (phase_ == phase::single_pass) close_runs(group, own, total, op);
-    }
+    announce(group, own, total, op);
     if (phase_ == phase::publish) return {};
+    if constexpr (is_flagged_v<T>) {
+      // A head among the nearest tiles hides all that comes before it.
+      const int siblings = static_cast<int>(own % width);
+      slot<T> node;
+      gpu::blank(node);
+      if (SHORT_LOOK && await(group, own - siblings, siblings, node)) {
+        gpu::build_nodes<width / 2>(group, node, siblings, op);
+        gpu::fold_nodes<width>(group, node, siblings, op, prefix);
+        return prefix;
+      }
+    }
 
     // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
     int shift = 0;
     level here{0, tiles_};
     for (; own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
-    const auto siblings_at = [&](int level_shift) {
-      const std::uint32_t position = own >> level_shift;
-      return request(group, here.first + position / width * width, static_cast<int>(position % width));
-    };
     IMPEL_NO_UNROLL
-    for (pending next = siblings_at(shift); shift >= 0; shift -= log_width<Group>) {
-      const pending siblings = next;
-      if (shift > 0) {
-        here.first -= tiles_ >> (shift - log_width<Group>);
-        next = siblings_at(shift - log_width<Group>);
-      }
-      if (siblings.count == 0) continue;
+    for (; shift >= 0; shift -= log_width<Group>) {
+      const std::uint32_t position = own >> shift;
+      const int siblings = static_cast<int>(position % width);
       slot<T> node;
-      await(group, siblings, node);
-      gpu::build_nodes<width / 2>(group, node, siblings.count, op);
-      gpu::fold_nodes<width>(group, node, siblings.count, op, prefix);
+      gpu::blank(node);
+      if (siblings > 0) {
+        await(group, here.first + position - siblings, siblings, node);
+        gpu::build_nodes<width / 2>(group, node, siblings, op);
+        gpu::fold_nodes<width>(group, node, siblings, op, prefix);
+      }
+      if (shift > 0) here.first -= tiles_ >> (shift - log_width<Group>);
     }
     return prefix;
+  }
+
+  /// `exchange` for counts. They may be added in any order, so all levels are read at once, and the latest runs of each
+  /// are read one level down: their totals would take longer to arrive than everything else.
+  template <class Group>
+  IMPEL_KERNEL_CODE index exchange_count(const Group& group, index tile, std::uint32_t count) const {
+    constexpr std::uint32_t width = Group::width;
+    constexpr std::uint32_t recent_runs = RECENT_RUNS;  // H100
+    const auto own = static_cast<std::uint32_t>(tile);
+    slot<index> total;
+    total.put(count);
+    announce(group, own, total, known::plus{});
+    if (phase_ == phase::publish) return 0;
+
+    const std::uint32_t runs = detail::larger(own / width, recent_runs) - recent_runs;
+    const std::uint32_t top_runs = detail::larger(runs / width, 1) - 1;
+    const level middle = level{0, tiles_}.template above<width>();
+    const level top = middle.template above<width>();
+    // No entry of these three levels exceeds 32 bits.
+    std::uint32_t entries[recent_runs + 4];
+    std::uint32_t missing = 0;
+    IMPEL_UNROLL
+    for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
+      const std::uint32_t position = group.lane() + width * (k == 0 ? 0 : k < 3 ? top_runs + k - 1 : runs + k - 3);
+      entries[k] = position + (k == 0 ? top.first : k < 3 ? middle.first : 0);
+      missing |= (position < (k == 0 ? top_runs : k < 3 ? runs : own) ? 1U : 0U) << k;
+    }
+    std::uint64_t sum = 0;
+    while (group.ballot(missing != 0) != 0) {
+      std::uint64_t stamped[recent_runs + 4] = {};
+      IMPEL_UNROLL
+      for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
+        if ((missing >> k & 1) != 0) stamped[k] = group.load(board_.status + index{entries[k]} * words);
+      }
+      IMPEL_UNROLL
+      for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
+        if (stamped[k] >> 32 != board_.epoch) continue;
+        sum += static_cast<std::uint32_t>(stamped[k]);
+        missing ^= 1U << k;
+      }
+    }
+    IMPEL_NO_UNROLL
+    for (std::uint32_t first = width; first < top_runs; first += width) {
+      total.put(0);
+      await(group, top.first + first, static_cast<int>(detail::smaller(top_runs - first, width)), total);
+      sum += total.value;
+    }
+    return (index{group.warp_sum(static_cast<std::uint32_t>(sum >> 24))} << 24) + group.warp_sum(sum & 0xffffff);
   }
 
   /// For one block: builds the upper levels from the totals of the publish phase.
@@ -107,7 +163,8 @@ class chain {
       const level next = here.template above<width>();
       for (std::uint32_t run = group.warp(); run < runs; run += Threads / width) {
         slot<T> node;
-        await(group, request(group, here.first + run * width, width), node);
+      gpu::blank(node);
+        await(group, here.first + run * width, width, node);
         gpu::build_nodes<width>(group, node, width, op);
         if (group.lane() == width - 1) publish(group, next.first + run, node);
       }
@@ -130,13 +187,20 @@ class chain {
     }
   };
 
+  template <class Group, class Op>
+  IMPEL_KERNEL_CODE void announce(const Group& group, std::uint32_t tile, slot<T>& total, const Op& op) const {
+    if (is_last(tile) || phase_ == phase::resolve) return;
+    if (group.lane() == Group::width - 1) publish(group, tile, total);
+    if (phase_ == phase::single_pass) close_runs(group, tile, total, op);
+  }
+
   /// Publishes the total of each run that ends with this tile. It waits only for that run's own tiles.
   template <class Group, class Op>
   IMPEL_KERNEL_CODE void close_runs(const Group& group, std::uint32_t position, slot<T>& node, const Op& op) const {
     constexpr int width = Group::width;
     IMPEL_NO_UNROLL
     for (level here{0, tiles_}; position % width == width - 1; position /= width) {
-      await(group, request(group, here.first + position - (width - 1), width - 1), node);
+      await(group, here.first + position - (width - 1), width - 1, node);
       gpu::build_nodes<width>(group, node, width, op);
       here = here.template above<width>();
       if (group.lane() == width - 1) publish(group, here.first + position / width, node);
@@ -153,47 +217,35 @@ class chain {
     }
   }
 
-  /// Entries on their way: lane i < count is to get entry first + i. Narrow ones have been asked for already.
-  struct pending {
-    std::uint32_t first;
-    int count;
-    std::uint64_t glimpsed[words <= widest_glimpse ? words : 1];
-  };
-
+  /// Gives lane i < count the entry first + i. Those before a segment's head cannot matter, so they get any head, and
+  /// the result says whether there is one.
   template <class Group>
-  IMPEL_KERNEL_CODE pending request(const Group& group, std::uint32_t first, int count) const {
-    pending asked{first, count, {}};
-    IMPEL_UNROLL
-    for (int w = 0; w < words && words <= widest_glimpse; ++w) {
-      if (group.lane() < count) asked.glimpsed[w] = group.load(entry(group, asked) + w);
-    }
-    return asked;
-  }
-
-  template <class Group>
-  IMPEL_KERNEL_CODE void await(const Group& group, const pending& asked, slot<T>& node) const {
-    const auto lacks = [&](const auto& word_at) {
-      words_of<T> value;
-      bool is_stale = false;
-      IMPEL_UNROLL
-      for (int w = 0; w < words; ++w) {
-        const std::uint64_t word = word_at(w);
-        is_stale |= word >> 32 != board_.epoch;
-        value.words[w] = static_cast<std::uint32_t>(word);
+  IMPEL_KERNEL_CODE bool await(const Group& group, std::uint32_t first, int count, slot<T>& node) const {
+    const std::uint64_t* entry = board_.status + (index{first} + group.lane()) * words;
+    bool missing = group.lane() < count;
+    do {
+      if (missing) {
+        words_of<T> value;
+        missing = false;
+        IMPEL_UNROLL
+        for (int w = 0; w < words; ++w) {
+          const std::uint64_t word = group.load(entry + w);
+          missing |= word >> 32 != board_.epoch;
+          value.words[w] = static_cast<std::uint32_t>(word);
+        }
+        value.unpack(node);
       }
-      value.unpack(node);
-      return is_stale;
-    };
-    bool missing = group.lane() < asked.count;
-    if constexpr (words <= widest_glimpse) missing = missing && lacks([&](int w) { return asked.glimpsed[w]; });
-    while (group.ballot(missing) != 0) {
-      missing = missing && lacks([&](int w) { return group.load(entry(group, asked) + w); });
-    }
-  }
-
-  template <class Group>
-  IMPEL_KERNEL_CODE const std::uint64_t* entry(const Group& group, const pending& asked) const {
-    return board_.status + (index{asked.first} + group.lane()) * words;
+      if constexpr (is_flagged_v<T>) {
+        const auto heads = group.ballot(group.lane() < count && !missing && node.value.head);
+        if (SHORT_LOOK && heads != 0 && group.ballot(missing) >> Group::highest(heads) == 0) {
+          slot<T> head;
+          gpu::shuffle(group, node, Group::highest(heads), head);
+          if (group.lane() < Group::highest(heads)) node.put(head.value);
+          return true;
+        }
+      }
+    } while (group.ballot(missing) != 0);
+    return false;
   }
 
   board board_{};

@@ -26,11 +26,9 @@ class compaction {
       if (group.lane() < warps) of_warp_[group.lane()] = through_warp - own;
       const std::uint32_t count = group.shuffle_word(through_warp, Width - 1);
       if (Aliasing == aliasing::in_place) group.fence();
-      slot<index> total;
-      total.put(count);
-      const maybe<index> before = tiles.exchange(group, tile, total, index{0}, known::plus{});
-      if (group.lane() == 0 && before) {
-        before_ = *before;
+      const index before = tiles.exchange_count(group, tile, count);
+      if (group.lane() == 0) {
+        before_ = before;
         count_ = static_cast<int>(count);
       }
     }

@@ -20,7 +20,9 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
   if (by_samples::suits(call, n)) large.set(by_samples(call, n, before));
 
   // They run one after the other, so they share their scratch.
+  bool* looks_sorted = nullptr;
   call.take_scratch([&](arena& memory) {
+    looks_sorted = memory.take<bool>(nearly_sorted ? 1 : 0);
     const arena empty = memory;
     const auto overlay = [&](auto& sorter) {
       arena own = empty;
@@ -31,7 +33,15 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
     if (large) overlay(*large);
     overlay(general);
   });
-  if (nearly_sorted && (*nearly_sorted).sort(call)) return;
+  if (nearly_sorted) {
+    const notice<bool> verdict = (*nearly_sorted).probe(call, looks_sorted);
+    if (!large) general.sort_tiles(call, looks_sorted);  // keeps the device busy while the host waits
+    if (call.await(verdict)) {
+      if ((*nearly_sorted).sort(call)) return;
+    } else if (!large) {
+      return general.merge_tiles(call);
+    }
+  }
   if (large && (*large).sort(call)) return;
   general.sort(call);
 }

@@ -100,6 +100,17 @@ void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
   call.launch(detail::divide_up<index>(n, tile), kernel{n, tile, aligned, source, sink});
 }
 
+/// A copy of wide elements is one of their words: each lane then takes the next word, and not one a whole element away.
+template <class Vendor, class From, class T,
+          class = std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivially_copyable_v<T> &&
+                                   (sizeof(T) > detail::smaller<std::size_t>(alignof(T), 16))>>
+void map(call<Vendor>& call, index n, const memory<From>& source, const memory<T>& sink) {
+  constexpr std::size_t word_bytes = detail::smaller<std::size_t>(alignof(T), 16);
+  using word = raw_words<word_bytes, word_bytes>;
+  gpu::map(call, n * index{sizeof(T) / word_bytes}, memory<const word>{reinterpret_cast<const word*>(source.data)},
+           memory<word>{reinterpret_cast<word*>(sink.data)});
+}
+
 /// Ends a call whose result the host knows without a launch.
 template <class Vendor, class T>
 T deliver_from_host(call<Vendor>& /*call*/, to_caller /*destination*/, const T& result) {

@@ -58,7 +58,7 @@ struct partition_kernel {
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
                      cut<index>* cuts) {
-    const int log_team = detail::clamped(detail::log2_of(KNOB("team", 256) * call.multiprocessors() / tiles), 1, 4);
+    const int log_team = detail::clamped(detail::log2_of(KNOB("team", 256) * call.multiprocessors() / tiles), KNOB("least_team", 1), 4);
     call.launch(detail::divide_up<index>(tiles << log_team, threads),
                 partition_kernel{job, before, tiles, tile, log_team, cuts});
   }

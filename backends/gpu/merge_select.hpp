@@ -34,7 +34,7 @@ struct merge_select_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket, 0, tile);
+    const index number = tiles.take_tile(group, shared.ticket);
     const cut<index> from = number == 0 ? cut<index>{0, 0} : cuts[number];
     const cut<index> to = tiles.is_last(number) ? cut<index>{job.pair.a_count, job.pair.b_count} : cuts[number + 1];
     // Only unsorted input can make these bounds bite.
@@ -97,7 +97,7 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   cut<index>* cuts = nullptr;
   if (tiles > 1) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
-  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, chain<index>(call, tiles, 0)};
+  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, chain<index>(call, tiles)};
   // The search needs no sinks, so all four operations share it.
   using ranges = two_ranges<A, B, nowhere, nowhere>;
   if (tiles > 1) {

@@ -76,9 +76,21 @@ class merge_sorter {
 
   template <class Vendor>
   void sort(call<Vendor>& call) const {
-    if (is_small_) return small_.sort(call);
+    sort_tiles(call);
+    merge_tiles(call);
+  }
+
+  /// It does nothing if the device finds `*unless` set.
+  template <class Vendor>
+  void sort_tiles(call<Vendor>& call, const bool* unless = nullptr) const {
+    if (is_small_) return tile_kernel::launch(call, small_.first_pass(), small_.tile(), before_, unless);
+    tile_kernel::launch(call, first_, first_.tile, before_, unless);
+  }
+
+  template <class Vendor>
+  void merge_tiles(call<Vendor>& call) const {
+    if (is_small_) return small_.merge_tiles(call);
     pass next = first_;
-    tile_kernel::launch(call, next, next.tile, before_);
     for (; next.number < next.passes; ++next.number) pass_kernel::launch(call, next, before_, tiles_, cuts_);
     next.settle(call);
   }

@@ -5,6 +5,10 @@
 #include "streams.hpp"
 #include "tile.hpp"
 
+#ifndef GUESS_REACH
+#define GUESS_REACH 2
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -39,7 +43,22 @@ template <class Group, class A, class B, class Compare>
 IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, const sorted_pair<A, B>& pair,
                                             index diagonal, const Compare& before) {
   const diagonal_search<index, A, B, Compare> search{pair.a, pair.a_count, pair.b, pair.b_count, diagonal, before};
-  return gpu::first_failure_together(group, log_team, search.low(), search.high(), search);
+  index low = search.low();
+  index high = search.high();
+  // Ranges that interleave at random are cut within a few square roots of their proportional shares. Testing that costs
+  // one trip to memory, and saves half of them, the farthest.
+  const index reach = index{GUESS_REACH} << Group::highest(static_cast<std::uint64_t>(high - low) | 1) / 2;
+  if (high - low > 16 * reach) {
+    const float share = static_cast<float>(pair.a_count) / static_cast<float>(pair.a_count + pair.b_count);
+    const auto guess = static_cast<index>(share * static_cast<float>(diagonal));
+    const index below = detail::clamped(guess - reach, low, high - 1);
+    const index above = detail::clamped(guess + reach, low, high - 1);
+    const bool passes_below = search(below);
+    const bool passes_above = search(above);
+    if (passes_below) low = (passes_above ? above : below) + 1;
+    if (!passes_below || !passes_above) high = passes_below ? above : below;
+  }
+  return gpu::first_failure_together(group, log_team, low, high, search);
 }
 
 /// One thread's share of a merge within a tile: up to Items outputs from keys [a, a_end) and [b, b_end), each handed to
@@ -54,7 +73,7 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
   T right = keys(detail::smaller(b, b_end - 1));
   IMPEL_UNROLL
   for (int k = 0; k < Items; ++k) {
-    if (k == outputs) break;
+    if (k >= outputs) continue;
     const bool from_b = b < b_end && (a >= a_end || before(right, left));
     const int taken = from_b ? b : a;
     emit(k, from_b ? T(right) : T(left), taken);

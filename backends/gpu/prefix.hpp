@@ -77,6 +77,7 @@ class block_prefix {
 
     if (group.warp() == 0) {
       slot<T> warp_node;
+      gpu::blank(warp_node);
       if (lane < full_warps) warp_node.put(of_warp_[lane].value);
       gpu::build_nodes<warps>(group, warp_node, full_warps, op);
       slot<T> total;

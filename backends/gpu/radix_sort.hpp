@@ -52,7 +52,7 @@ class radix_sorter {
   /// For keys that are known to differ in no others.
   void sort_low_digits(call<Vendor>& call, int passes) {
     if (board_ == nullptr) board_ = call.take_board(plan_kernel::counters).counters;
-    make_plan(call, 0, {});
+    make_plan(call, 0, false, {});
     for (int pass = 0; pass < passes; ++pass) run_pass(call, pass);
     bring_home(call);
   }
@@ -63,10 +63,8 @@ class radix_sorter {
 
   void sort_by_outline(call<Vendor>& call) {
     board_ = call.take_board(plan_kernel::counters).counters;
-    const auto posted = call.template expect<radix::outline>();
-    make_plan(call, bucket_kernel::tile, posted);
-    run_pass(call, 0);  // keeps the device busy while the host learns what follows
-    const radix::outline planned = call.await(posted);
+    radix::outline planned = plan_and_start(call, KNOB("guess", 1));
+    if (planned.guessed_wrong) planned = plan_and_start(call, false);
     for (int pass = 1; pass < planned.passes; ++pass) run_pass(call, pass);
     if (planned.low_bits == 0) {
       if (planned.passes % 2 != 0) bring_home(call);
@@ -75,13 +73,20 @@ class radix_sorter {
     }
   }
 
-  void make_plan(call<Vendor>& call, int largest_bucket, notice<radix::outline> to_host) const {
+  radix::outline plan_and_start(call<Vendor>& call, bool may_guess) const {
+    const auto posted = call.template expect<radix::outline>();
+    make_plan(call, bucket_kernel::tile, may_guess, posted);
+    run_pass(call, 0);  // keeps the device busy while the host learns what follows
+    return call.await(posted);
+  }
+
+  void make_plan(call<Vendor>& call, int largest_bucket, bool may_guess, notice<radix::outline> to_host) const {
     // Each block adds a full set of counts to the same few words, so a second one must have enough to read.
     const index tiles = detail::divide_up<index>(n_, plan_kernel::tile);
     const index blocks = call.template blocks_for<plan_kernel>(
-        detail::larger(detail::smaller<index>(tiles, call.multiprocessors()), tiles / KNOB("plan_tiles", 4)));
+        detail::larger(detail::smaller<index>(tiles, call.multiprocessors()), tiles / 8));
     call.launch(blocks, plan_kernel{n_, blocks, sides_.user.keys, encode_, largest_bucket,
-                                    largest_bucket * KNOB("usual", 20) / 100, board_, plan_, to_host, bin_starts_,
+                                    may_guess, board_, plan_, to_host, bin_starts_,
                                     statuses_, cleared_words()});
   }
 
@@ -148,8 +153,9 @@ template <class Vendor, class Keys, class Values, class Encoder>
 void radix_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Encoder& encode) {
   using tile_kernel = radix::bucket_kernel<Keys, Values, Encoder>;
   if (n < 2) return;
-  if (n <= index{KNOB("radix_rank_limit", 400)} * call.multiprocessors()) {
-    const rank_sorter<Keys, Values, encoded_less<Encoder>, tile_kernel> small(n, {encode}, KNOB("radix_rank_tile", 8192));
+  const int longest_tile = n <= tile_kernel::tile ? tile_kernel::tile : 2048;
+  if (n <= index{500} * call.multiprocessors()) {
+    const rank_sorter<Keys, Values, encoded_less<Encoder>, tile_kernel> small(n, {encode}, longest_tile);
     return gpu::run_sorter(call, small, user);
   }
   gpu::run_sorter(call, radix_sorter<Vendor, Keys, Values, Encoder>(call, n, encode), user);

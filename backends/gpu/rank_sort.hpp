@@ -88,8 +88,16 @@ class rank_sorter {
 
   template <class Vendor>
   void sort(call<Vendor>& call) const {
+    TileKernel::launch(call, first_pass(), tile(), first_.before);
+    merge_tiles(call);
+  }
+
+  const auto& first_pass() const { return first_.pass; }
+  int tile() const { return first_.run; }
+
+  template <class Vendor>
+  void merge_tiles(call<Vendor>& call) const {
     pass_kernel next = first_;
-    TileKernel::launch(call, next.pass, next.run, next.before);
     for (; next.pass.number < next.pass.passes; ++next.pass.number, next.run *= pass_kernel::ways) {
       call.launch(detail::divide_up<index>(next.pass.n, pass_kernel::threads), next);
     }

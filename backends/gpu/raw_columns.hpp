@@ -8,12 +8,6 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-template <std::size_t Size, std::size_t Alignment>
-struct alignas(Alignment) raw_words {
-  using word = unsigned_of<detail::smaller<std::size_t>(Alignment, 4)>;
-  word words[Size / sizeof(word)];
-};
-
 template <class T>
 using raw_t = std::conditional_t<sizeof(T) == alignof(T) && sizeof(T) <= 8, unsigned_of<sizeof(T)>,
                                  raw_words<sizeof(T), alignof(T)>>;

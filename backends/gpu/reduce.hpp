@@ -8,6 +8,10 @@
 #include "map.hpp"
 #include "prefix.hpp"
 
+#ifndef WIDE_RUN
+#define WIDE_RUN 4
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -139,7 +143,7 @@ struct reduce_kernel {
   static constexpr int resident_blocks = 1;
   // 128 bytes a thread (H100). Wide values take longer runs, to keep a tile's total within two bits an element.
   static constexpr bool is_wide = sizeof(T) > widest_staged_value;
-  static constexpr int run = is_wide ? detail::ceil_power_of_two(static_cast<int>(sizeof(T) / 64 + 1))
+  static constexpr int run = is_wide ? (sizeof(T) <= 64 ? WIDE_RUN : detail::ceil_power_of_two(static_cast<int>(sizeof(T) / 64 + 1)))
                                      : (streams<Source>::bytes == 0 ? 2 : run_length_v<Source>);
   static constexpr int rows =
       is_wide
@@ -148,7 +152,7 @@ struct reduce_kernel {
                 8, 512 / (run * detail::larger<int>(4 * streams<Source>::bytes, detail::larger<int>(8, sizeof(T))))));
   static constexpr int tile = threads * rows * run;
   // Totals are few, so they need no vector loads.
-  static constexpr int total_run = is_wide ? 1 : sizeof(T) <= 8 ? 8 : 4;
+  static constexpr int total_run = sizeof(T) > 64 ? 1 : sizeof(T) <= 8 ? 8 : 4;
   static constexpr int total_tile = threads * total_run;
 
   template <int Width>

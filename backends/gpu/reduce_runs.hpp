@@ -8,7 +8,7 @@
 #define RUNS_ITEMS 16
 #endif
 #ifndef RUNS_BLOCKS
-#define RUNS_BLOCKS 6
+#define RUNS_BLOCKS 5
 #endif
 
 IMPEL_NAMESPACE_BEGIN
@@ -63,7 +63,7 @@ struct reduce_runs_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket, n, tile, is_head, values);
+    const index number = tiles.take_tile(group, shared.ticket);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
     const int own_first = group.rank() * items;
@@ -72,6 +72,7 @@ struct reduce_runs_kernel {
     const unsigned heads = own_count > 0 ? own_heads<Group::width>(shared, own_first) : 0;
 
     slot<open_run<T>> node;
+    gpu::blank(node);
     if (own_count == items) {
       const auto ignore = [](int /*k*/, const T& /*total*/) {};
       node.put(open_run<T>{walk(own, 1, items, heads, T(own(0)), ignore), Group::count(heads)});
@@ -186,8 +187,7 @@ auto reduce_runs(call<Vendor>& call, index n, const Keys& keys, const Values& va
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = reduce_runs_kernel<T, Keys, Values, Equal, Op, KeySink, ValueSink, std::decay_t<decltype(result)>>;
-  const chain<open_run<T>> tiles(call, detail::divide_up<index>(n, kernel::tile),
-                                 kernel::tile * streams_of_all<Keys, Values>::bytes);
+  const chain<open_run<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel reduce{n, {keys, equal}, values, {op}, key_sink, value_sink, result, tiles};
   reduce.tiles.launch(call, reduce, reduce.join);
   return call.template finish<index>(destination);

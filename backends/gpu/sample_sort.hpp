@@ -9,23 +9,35 @@
 #include "radix_sort.hpp"
 #include "sample/buckets.hpp"
 
+#ifndef SAMPLE_BYTES
+#define SAMPLE_BYTES 8
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 namespace sample {
 
-/// to(i) = a row of the i-th equal part of `from`: a random one, or else the last.
+/// to(i) = a random row of the i-th equal part of `from`.
 template <class Keys, class Values>
-struct pick {
+struct pick_sample {
   rows<Keys, Values> from;
   rows<Keys, Values> to;
   std::uint64_t part;  // its length, with 32 bits of fraction
-  bool is_random;
 
   IMPEL_KERNEL_CODE void operator()(index i) const {
     const auto number = static_cast<std::uint64_t>(i);
-    const std::uint64_t fraction = is_random ? detail::scrambled(number) >> 32 : 0xffffffff;
-    to.store(i, from.load(static_cast<index>((number * part + fraction * (part >> 32)) >> 32)));
+    const std::uint64_t offset = (detail::scrambled(number) >> 32) * (part >> 32);
+    to.store(i, from.load(static_cast<index>((number * part + offset) >> 32)));
   }
+};
+
+template <class Keys>
+struct pick_splitter {
+  Keys sorted_sample;
+  splitter_row<Keys>* splitters;
+  int stride;
+
+  IMPEL_KERNEL_CODE void operator()(index i) const { splitters[i].key = sorted_sample((i + 1) * stride - 1); }
 };
 
 struct bucket_encoder {
@@ -54,9 +66,9 @@ class sample_sorter {
   /// Narrow rows are cheap to merge. And it takes a host that waits to recover from a bucket that overflows.
   static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
-    return call.blocks() && n >= index{KNOB("sample_from", 3000)} * call.multiprocessors() &&
+    return call.blocks() && n >= index{KNOB("sample_from", 12000)} * call.multiprocessors() &&
            n <= detail::smaller<index>(most, UINT32_MAX) &&
-           static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", 8);
+           static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", SAMPLE_BYTES);
   }
 
   sample_sorter(call<Vendor>& call, index n, const Compare& before)
@@ -73,20 +85,19 @@ class sample_sorter {
     tag_sorter_.lay_out(memory, tags_);
     samples_ = user.twin(memory, sample_count());
     sample_sorter_.lay_out(memory, samples_);
-    splitters_ = user.twin(memory, splitter_count_);
+    splitters_ = memory.take<sample::splitter_row<Keys>>(splitter_count_);
   }
 
   /// Returns whether it sorted the rows. If not, it has kept equal keys in their order.
   bool sort(call<Vendor>& call) {
-    using pick = sample::pick<Keys, Values>;
     std::uint32_t& spoiled = call.flag();
     gpu::for_each_index(call, sample_count(),
-                        pick{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count(), true});
+                        sample::pick_sample<Keys, Values>{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count()});
     sample_sorter_.sort(call);
-    gpu::for_each_index(call, splitter_count_, pick{samples_, splitters_, std::uint64_t{oversampling} << 32, false});
+    gpu::for_each_index(call, splitter_count_, sample::pick_splitter<Keys>{samples_.keys, splitters_, oversampling});
 
     const index blocks = call.template blocks_for<classify_kernel>(detail::divide_up<index>(n_, classify_kernel::tile));
-    call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_.keys, splitter_count_, packed_, tags_});
+    call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_, splitter_count_, packed_, tags_});
     tag_sorter_.sort_low_digits(call, splitter_count_ <= splitters_of_two_digits ? 2 : 3);
 
     const int stride = bucket_kernel::tile - static_cast<int>(n_ / splitter_count_ * KNOB("slack", 100) / 100);
@@ -112,7 +123,7 @@ class sample_sorter {
   radix_sorter<Vendor, words, words, sample::bucket_encoder> tag_sorter_;
   rows<Keys, Values> user_{};
   rows<Keys, Values> samples_{};
-  rows<Keys, Values> splitters_{};
+  sample::splitter_row<Keys>* splitters_ = nullptr;
   sample::tags tags_{};
   sample::packed_row<Keys, Values>* packed_ = nullptr;
 };

@@ -66,6 +66,7 @@ struct scan_kernel {
                            [&](slot<T>& total) { return tiles.exchange(group, number, total, init, op); });
     };
     slot<T> node;
+    gpu::blank(node);
 
     if constexpr (is_staged) {
       const striped_view<items, stage> striped{shared.staged};

@@ -22,7 +22,7 @@ struct select_kernel {
   using T = value_t<Source>;
   static constexpr int threads = 256;
   static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? SELECT_BLOCKS : 1;
-  static constexpr int rows = detail::larger(1, SELECT_BYTES / detail::larger<int>(sizeof(T), 4));
+  static constexpr int rows = detail::clamped<int>(SELECT_BYTES / sizeof(T), 1, SELECT_BYTES / 4);
   static constexpr int tile = threads * rows;
 
   template <int Width>
@@ -44,13 +44,14 @@ struct select_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     constexpr int width = Group::width;
-    const index number = tiles.take_tile(group, shared.ticket, n, tile, source);
+    const index number = tiles.take_tile(group, shared.ticket);
     const int count = gpu::tile_count(n, number * tile, tile);
     const int own = group.warp() * width * rows + group.lane();
     const index first = number * tile + own;
     const int own_rows = detail::clamped(detail::divide_up(count - own, width), 0, rows);
 
     slot<T> items[rows];
+    gpu::blank(items);
     const unsigned keeps = count == tile && tiles.current_phase() == phase::single_pass
                                ? test_full<width>(first, items)
                                : test_any(group, first, own_rows, items);
@@ -129,7 +130,7 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = select_kernel<Aliasing, Source, Keep, Kept, Rejected, std::decay_t<decltype(result)>>;
-  const chain<index> tiles(call, detail::divide_up<index>(n, kernel::tile), kernel::tile * streams<Source>::bytes);
+  const chain<index> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel select{n, source, keep, kept, rejected, result, tiles, nullptr, nullptr};
   if (tiles.current_phase() == phase::publish) {
     call.take_scratch([&](arena& memory) {

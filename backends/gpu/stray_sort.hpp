@@ -4,6 +4,7 @@
 
 #include "merge_sort.hpp"
 #include "strays/insert.hpp"
+#include "strays/probe.hpp"
 #include "strays/split.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -20,7 +21,7 @@ class stray_sorter {
  public:
   /// The host has to wait for the verdict, which smaller sorts would not repay (H100).
   static bool suits(call<Vendor>& call, index n) {
-    return call.blocks() && n >= index{KNOB("strays_from", 2000)} * call.multiprocessors() && n <= UINT32_MAX;
+    return call.blocks() && n >= index{KNOB("strays_from", 1000)} * call.multiprocessors() && n <= UINT32_MAX;
   }
 
   stray_sorter(call<Vendor>& call, index n, const Compare& before)
@@ -45,6 +46,13 @@ class stray_sorter {
     memory.take<std::uint32_t>(most_strays_ + 1);
   }
 
+  /// Finds out whether `sort` is worth trying, for the host and for later kernels.
+  notice<bool> probe(call<Vendor>& call, bool* looks_sorted) const {
+    const auto verdict = call.template expect<bool>();
+    call.launch(1, strays::probe_kernel<Keys, Compare>{found_.n, sides_.user.keys, before_, looks_sorted, verdict});
+    return verdict;
+  }
+
   /// Returns whether it sorted the rows.
   bool sort(call<Vendor>& call) {
     std::uint64_t* const counters = call.take_board(2).counters;
@@ -58,7 +66,7 @@ class stray_sorter {
     const index kept = found_.n - count;
     sorter_of_strays sorter(call, count, before_);
     sorter.lay_out(for_sorting_,
-                   {detail::repointed(sides_.spare.keys, [&](auto*& column) { column += kept; }), words{numbers_}});
+                   {gpu::advanced(sides_.spare.keys, kept), words{numbers_}});
     sorter.sort(call);
 
     std::uint32_t& spoiled = call.flag();

@@ -4,6 +4,7 @@
 #include "../base/columns.hpp"
 #include "../base/segments.hpp"
 #include "vocabulary.hpp"
+#include "words.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -16,13 +17,6 @@ inline constexpr std::size_t widest_staged_value = 32;
 /// The number of elements in the tile that starts at `first`.
 IMPEL_INLINE int tile_count(index n, index first, int tile) {
   return static_cast<int>(detail::smaller<index>(tile, n - first));
-}
-
-/// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
-template <class T, int Count>
-IMPEL_KERNEL_CODE void blank(slot<T> (&slots)[Count]) {
-  IMPEL_UNROLL
-  for (slot<T>& room : slots) __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
 }
 
 /// A position in a tile, in parts: with the constant one apart, a padded tile needs no arithmetic for each element.
@@ -159,6 +153,11 @@ class shared_rows {
   }();
   alignas(32) unsigned char bytes_[Rows * row_bytes];
 };
+
+template <class Columns>
+IMPEL_INLINE Columns advanced(const Columns& columns, index rows) {
+  return detail::repointed(columns, [&](auto*& column) { column += rows; });
+}
 
 /// One of two views, chosen pointer by pointer: indexing an array of them would put it in local memory.
 template <class Columns>

@@ -35,5 +35,18 @@ struct words_of<flagged<T>> {
   }
 };
 
+/// As many bytes as some type has, and as aligned.
+template <std::size_t Size, std::size_t Alignment>
+struct alignas(Alignment) raw_words {
+  using word = unsigned_of<detail::smaller<std::size_t>(Alignment, 4)>;
+  word words[Size / sizeof(word)];
+};
+
+/// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
+template <class Slots>
+IMPEL_KERNEL_CODE void blank(Slots& slots) {
+  __builtin_memset(static_cast<void*>(&slots), 0, sizeof(slots));
+}
+
 }  // namespace detail::gpu
 IMPEL_NAMESPACE_END

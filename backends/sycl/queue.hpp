@@ -55,7 +55,7 @@ class registry {
       };
       sycl::checked("choosing a device", [&] { default_.emplace(rethrow, ::sycl::property::queue::in_order()); });
     }
-    return *default_;
+    return *default_;  // NOLINT(bugprone-unchecked-optional-access): `checked` has filled it or thrown
   }
 
   void set_default_queue(const ::sycl::queue& queue) {

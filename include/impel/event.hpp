@@ -13,8 +13,13 @@
 #include "execution_policy.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-
 enum class event_errc { unknown_event_error, no_state, no_content, last_event_error };
+IMPEL_NAMESPACE_END
+
+template <>
+struct std::is_error_code_enum<impel::event_errc> : std::true_type {};
+
+IMPEL_NAMESPACE_BEGIN
 
 struct event_error_category : std::error_category {
   const char* name() const noexcept override { return "event"; }
@@ -172,6 +177,3 @@ device_event when_all(Dependencies&&... dependencies) {
 }
 
 IMPEL_NAMESPACE_END
-
-template <>
-struct std::is_error_code_enum<impel::event_errc> : std::true_type {};

@@ -22,7 +22,8 @@ std::vector<std::optional<T>> prefixes(const std::vector<T>& items, std::optiona
     const std::size_t low = on_seq ? 1 : m & (~m + 1);
     T& node = node_ending_at[m - 1];
     for (std::size_t half = 1; half < low; half *= 2) node = op(node_ending_at[m - 1 - half], node);
-    prefix.push_back(prefix[m - low] ? op(*prefix[m - low], node) : node);
+    const auto earlier = prefix[m - low];
+    prefix.push_back(earlier ? op(*earlier, node) : node);
   }
   return prefix;
 }

@@ -78,6 +78,7 @@ TEST_CASE("several host threads may call at once") {
     std::vector<workload> works;
     for (const std::size_t n : {3'000, 20'000, 40'000}) works.emplace_back(which, n);
     std::vector<std::thread> threads;
+    threads.reserve(works.size());
     for (workload& work : works) threads.emplace_back([&work] { work.run(impel::device); });
     for (std::thread& thread : threads) thread.join();
     for (const workload& work : works) work.check_result();

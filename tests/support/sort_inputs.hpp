@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstring>
 #include <limits>
 #include <numeric>
@@ -41,7 +42,8 @@ inline std::vector<std::uint64_t> shaped_bits(shape kind, std::size_t n, int wid
   const std::uint64_t varying_bytes = (random() & 0x0101010101010101) * 0xff | random() % 8;
   const std::size_t outlier = random.below(std::max<std::size_t>(n, 1));
   const auto climb = [&](std::size_t i) {
-    return static_cast<std::uint64_t>(double(i - i % 3 / 2) / double(n) * double(std::uint64_t{1} << (width - 2)));
+    const std::size_t step = i % 3 == 2 ? i - 1 : i;
+    return static_cast<std::uint64_t>(std::ldexp(static_cast<double>(step) / static_cast<double>(n), width - 2));
   };
   return tabulated(n, [&](std::size_t i) -> std::uint64_t {
     switch (kind) {

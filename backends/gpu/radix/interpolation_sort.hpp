@@ -11,6 +11,9 @@
 #ifndef TILE_ITEMS
 #define TILE_ITEMS 11
 #endif
+#ifndef USUAL_BIN
+#define USUAL_BIN 4
+#endif
 #ifndef TILE_BLOCKS
 #define TILE_BLOCKS 2
 #endif
@@ -59,7 +62,7 @@ class interpolation_sort {
     std::uint32_t pairs_in_bins = 0;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      if (k >= own_rows) break;
+      if (k >= own_rows) continue;
       const std::uint32_t bin = number.bin(encode(keys[k].value), k * threads + group.rank());
       const std::uint32_t earlier = group.add_shared(bin_words() + bin / 2, 1U << bin % 2 * 16) >> bin % 2 * 16 & 0xffff;
       places[k] = bin << 16 | earlier;
@@ -82,6 +85,7 @@ class interpolation_sort {
   static_assert(tile <= bin_count, "a position must fit in the bits that the bin frees");
   /// With more pairs of rows that share a bin, merging is faster (H100). It also keeps a bin's size within nine bits.
   static constexpr std::uint32_t most_pairs = 80000;
+  static constexpr std::uint32_t usual_bin = USUAL_BIN;  // few warps meet a larger one
   static constexpr bool moves_whole_rows = tile * row_bytes <= 46 << 10;
   static constexpr int starts_bytes = 2 * bin_count + 16;
   static constexpr int entry_bytes = tile * static_cast<int>(sizeof(code));
@@ -91,20 +95,21 @@ class interpolation_sort {
   struct numbering {
     code least;
     int dropped_key_bits;
-    int kept_position_bits;
-    int dropped_position_bits;
+    std::uint32_t bins_per_key = 1;
+    std::uint32_t bins_per_position = 0;  // with 16 bits of fraction
 
     template <class Group>
     IMPEL_KERNEL_CODE numbering(const Group& /*group*/, const extent& keys) : least(keys.least) {
-      const int key_bits = keys.greatest == least ? 0 : Group::highest(keys.greatest - least) + 1;
-      dropped_key_bits = detail::larger(key_bits - bin_bits, 0);
-      kept_position_bits = detail::larger(bin_bits - key_bits, 0);
-      const int position_bits = Group::highest(static_cast<std::uint32_t>(keys.count - 1) | 1) + 1;
-      dropped_position_bits = detail::larger(position_bits - kept_position_bits, 0);
+      const code span = keys.greatest - least;
+      dropped_key_bits = detail::larger(Group::highest(static_cast<code>(span | 1)) + 1 - bin_bits, 0);
+      if (span >= bin_count / 3) return;
+      // Odd, or the keys of a warp would all meet in a few banks.
+      bins_per_key = (bin_count / (static_cast<std::uint32_t>(span) + 1) - 1) | 1;
+      bins_per_position = (bins_per_key << 16) / keys.count;
     }
     IMPEL_KERNEL_CODE std::uint32_t bin(code key_code, int position) const {
-      return static_cast<std::uint32_t>((key_code - least) >> dropped_key_bits) << kept_position_bits |
-             position >> dropped_position_bits;
+      return static_cast<std::uint32_t>((key_code - least) >> dropped_key_bits) * bins_per_key +
+             (position * bins_per_position >> 16);
     }
     IMPEL_KERNEL_CODE code in_bin(code key_code, int position) const {
       return (key_code - least) << bin_bits | position;
@@ -117,11 +122,14 @@ class interpolation_sort {
 
   IMPEL_KERNEL_CODE std::uint32_t* bin_words() { return reinterpret_cast<std::uint32_t*>(bytes_ + starts_offset); }
 
-  /// Lanes past the end repeat the last row.
   template <class Group, class Source, class T>
   static IMPEL_KERNEL_CODE void load(const Group& group, const Source& source, int count, slot<T> (&own)[items]) {
+    const shifted<Source> striped{source, group.rank()};
+    gpu::blank(own);
     IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) own[k].put(source(detail::smaller(k * threads + group.rank(), count - 1)));
+    for (int k = 0; k < items; ++k) {
+      if (k * threads + group.rank() < count) own[k].put(striped(k * threads));
+    }
   }
 
   template <class Group>
@@ -137,11 +145,9 @@ class interpolation_sort {
     extent own{~code{0}, 0, 0};
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
+      if (k * threads + group.rank() >= count) continue;
       const code next = encode(keys[k].value);
-      own.least = detail::smaller(own.least, next);
-      if (next > limit) continue;
-      own.greatest = detail::larger(own.greatest, next);
-      own.count += k * threads + group.rank() < count ? 1 : 0;
+      if (next <= limit) own = {detail::smaller(own.least, next), detail::larger(own.greatest, next), own.count + 1};
     }
     const auto over_warp = [&](const extent& part) {
       return extent{static_cast<code>(~group.warp_max(static_cast<code>(~part.least))), group.warp_max(part.greatest),
@@ -202,29 +208,32 @@ class interpolation_sort {
     auto* const entries = reinterpret_cast<code*>(bytes_);
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      if (k >= own_rows) break;
+      if (k >= own_rows) continue;
       const std::uint32_t start = starts[places[k] >> 16];
       const std::uint32_t size = starts[(places[k] >> 16) + 1] - start;
-      places[k] = start << 18 | size << 9 | (places[k] & 511);
+      places[k] = start << 18 | (size > 1 ? size << 9 : 0) | (places[k] & 511);  // a lone row has its place
     }
     if (starts_offset == 0) group.sync();
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      if ((places[k] >> 9 & 511) > 1) entries[(places[k] >> 18) + (places[k] & 511)] = entry_of(k);
+      if ((places[k] >> 9 & 511) != 0) entries[(places[k] >> 18) + (places[k] & 511)] = entry_of(k);
     }
     group.sync();
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       const std::uint32_t size = places[k] >> 9 & 511;
-      const code* other = entries + (places[k] >> 18);
-      places[k] >>= 18;
-      if (size <= 1) continue;
+      const code* const bin = entries + (places[k] >> 18);
       const code own = entry_of(k);
-      const code* const end = other + size;
-      places[k] += (other[0] < own ? 1 : 0) + (other[1] < own ? 1 : 0);
+      places[k] >>= 18;
+      IMPEL_UNROLL
+      for (std::uint32_t other = 0; other < usual_bin; ++other) {
+        const code entry = other < size ? bin[other] : own;
+        places[k] += entry < own ? 1 : 0;
+      }
       IMPEL_NO_UNROLL
-      for (other += 2; other < end; other += 2) {
-        places[k] += (other[0] < own ? 1 : 0) + (other + 1 < end && other[1] < own ? 1 : 0);
+      for (std::uint32_t other = usual_bin; other < size; other += 2) {
+        const code second = other + 1 < size ? bin[other + 1] : own;
+        places[k] += (bin[other] < own ? 1 : 0) + (second < own ? 1 : 0);
       }
     }
   }
@@ -241,7 +250,8 @@ class interpolation_sort {
       }
     };
     const auto write = [&](const auto& staged, const auto& column) {
-      for_own_rows([&](int /*k*/, int p) { column(first + p, value_t<std::decay_t<decltype(staged)>>(staged(p))); });
+      for_own_rows([&](int k, int p) { 
+ column(first + group.rank() + k * threads, value_t<std::decay_t<decltype(staged)>>(staged(p))); });
     };
     const Keys staged_keys = gpu::columns_at<tile, Keys>(bytes_);
     if constexpr (is_nowhere_v<Values>) {

@@ -93,7 +93,9 @@ struct pass_kernel {
       if (number >= work.tiles) return;
       const index first = work.first + index{number} * size;
       if (group.rank() == threads - 1) {
+#ifndef RADIX_NO_VALUES
         gpu::prefetch(group, from.values, first, size, n);
+#endif
 #ifndef RADIX_NO_PREFETCH
         gpu::prefetch(group, from.keys, first + index{blocks} * size / 2, size, n);
 #endif
@@ -141,7 +143,7 @@ struct pass_kernel {
     std::uint32_t places[items] = {};
     IMPEL_UNROLL
     for (int row = 0; row < items; ++row) {
-      if (row == warp_rows) break;
+      if (row >= warp_rows) continue;
       const std::uint32_t bin = row < own_rows ? bin_of(keys[row].value) : bins - 1;
 
       const auto peers = group.template match<digit_bits>(bin);
@@ -180,7 +182,7 @@ struct pass_kernel {
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       const int p = k * threads + rank;
-      if (!Full && p >= count) break;
+      if (!Full && p >= count) continue;
       const key sorted = staged_keys(p);
       packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
       to.keys(offsets[bin_of(sorted)] + p, sorted);
@@ -196,7 +198,7 @@ struct pass_kernel {
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
         const int p = k * threads + rank;
-        if (!Full && p >= count) break;
+        if (!Full && p >= count) continue;
         const value_t<Values> sorted = staged_values(p);
         to.values(offsets[(packed_bins[k / 4] >> k % 4 * digit_bits) % bins] + p, sorted);
       }
@@ -254,9 +256,11 @@ struct pass_kernel {
       IMPEL_UNROLL
       for (int k = 0; k < RADIX_LOOK; ++k)
         words[k] = group.load(status_of(detail::larger(earlier - k, 0), bin)) ^ stamp;
+      bool has_gap = false;
       IMPEL_UNROLL
       for (const std::uint32_t word : words) {
-        if (earlier < 0 || (word & status::stamp_bit) != 0) break;
+        has_gap |= earlier < 0 || (word & status::stamp_bit) != 0;
+        if (has_gap) continue;
         before += word & status::count_bits;
         earlier = (word & status::inclusive_bit) != 0 ? -1 : earlier - 1;
       }

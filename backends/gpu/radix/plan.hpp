@@ -9,6 +9,13 @@
 #include "../streams.hpp"
 #include "../tile.hpp"
 
+#ifndef NARROW_TOP
+#define NARROW_TOP 2
+#endif
+#ifndef USUAL_BUCKET
+#define USUAL_BUCKET 0.3F
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::radix {
 
@@ -45,6 +52,7 @@ struct outline {
   std::uint8_t passes;
   std::uint8_t low_bits;  // that the passes leave unsorted
   std::uint8_t first_digit;
+  bool guessed_wrong;  // then there are no passes, and another plan must be made
 };
 
 /// It lives on the device, so a host that cannot wait launches every pass, and those not needed return at once.
@@ -81,7 +89,7 @@ struct plan_kernel {
   Keys keys;
   Encoder encode;
   int largest_bucket;  // 0: sort every digit
-  int usual_bucket;
+  bool may_guess;
   std::uint64_t* board;
   plan* result;
   notice<outline> to_host;
@@ -106,8 +114,7 @@ struct plan_kernel {
     const bool is_sorted = group.load(board + descents) == 0;
     for (int number = group.warp(); number < digits; number += threads / Group::width) sum_bins(group, shared, number);
     group.sync();
-    buckets top = is_sorted ? buckets{} : cheapest_buckets(shared, grid.offset);
-    if (top.passes > 1 && !sample_agrees(group, shared, top)) top = {};
+    const buckets top = is_sorted ? buckets{} : choose_buckets(group, shared, grid);
     if (group.rank() != 0) return;
     group.store(board + descents, std::uint64_t{0});
     int passes = 0;
@@ -119,38 +126,54 @@ struct plan_kernel {
       if (passes == 0 && top.passes > 0) next.mask &= ~0U << (top.low_bits - next.shift);
       result->of_pass[passes++] = next;
     }
-    result->passes = passes;
+    const bool guessed_wrong = passes > code_bytes_v<Encoder> || (passes > 0 && first_digit < grid.lowest);
+    result->passes = guessed_wrong ? 0 : passes;
     to_host.post(group, {static_cast<std::uint8_t>(passes), static_cast<std::uint8_t>(top.low_bits),
-                         static_cast<std::uint8_t>(first_digit)});
+                         static_cast<std::uint8_t>(first_digit), guessed_wrong});
   }
 
  private:
-  /// A guess that only speed depends on: above its `live` lowest digits, a code is expected to be like `usual`.
+  /// Which digits to count. Those below `lowest` are left out; from `high` on, a code is expected to be like `usual`.
   struct layout {
-    int offset;
-    int live;
-    bits usual;
+    int offset = 0;
+    int lowest = 0;
+    int high = code_bytes_v<Encoder>;
+    bits usual = 0;
   };
 
-  /// Every warp reads the same few keys, and so comes to the same answer.
+  /// A guess, from a few keys. Every warp reads the same ones, and so comes to the same answer.
   template <class Group>
   IMPEL_KERNEL_CODE layout lay_out_digits(const Group& group) const {
-    if (!may_use_buckets_v<Encoder> || largest_bucket == 0) return {0, code_bytes_v<Encoder>, 0};
-    const bits usual = encode(keys(n - 1));
-    const std::uint64_t fraction = group.lane() == 0 ? 0 : detail::scrambled(group.lane()) >> 40;
-    const bits other = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
-    const int top = Group::highest(static_cast<bits>(group.warp_max(static_cast<bits>(other ^ usual)) | (bins - 1)));
-    return {digit_bits - 1 - top % digit_bits, top / digit_bits + 1, usual};
+    if (!may_use_buckets_v<Encoder> || !may_guess) return {};
+    constexpr int width = Group::width;
+    const std::uint64_t fraction = (std::uint64_t{1} << 24) / width * group.lane() + (detail::scrambled(group.lane()) >> 46);
+    const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
+    const bits usual = group.warp_max(code);
+    const int top = Group::highest(static_cast<bits>(group.warp_max(static_cast<bits>(code ^ usual)) | (bins - 1)));
+    // Where few keys reach the highest bit seen, others will reach higher.
+    const int reaching = Group::count(group.ballot((code >> top & 1) != 0));
+    if (reaching < width / 8 || reaching > width - width / 8) return {};
+
+    layout grid{digit_bits - 1 - top % digit_bits, 0, top / digit_bits + 1, usual};
+    const auto alike = group.template match<digit_bits>(digit::at(grid.high - 1, grid.offset)(code));
+    const bool looks_even = Group::count(group.ballot((alike & group.lanes_below()) != 0)) <= width * width / 160 + 1;
+    if (looks_even && grid.high > 2 && n <= index{largest_bucket} * bins * bins / 2) {
+      grid.lowest = grid.high - 2;
+      // Two passes of six bits write longer runs than one of eight and one of four.
+      const int spare_bits = n > index{largest_bucket} * bins && n <= index{largest_bucket} << 12 ? NARROW_TOP : 0;
+      grid.offset = detail::larger(grid.offset - spare_bits, 0);
+    }
+    return grid;
   }
 
   /// Returns whether this thread saw a key that is less than the one before it.
   template <class Group>
   IMPEL_KERNEL_CODE bool count_digits(const Group& group, const layout& grid, std::uint32_t* counts) const {
-    const int live_bits = grid.live * digit_bits - grid.offset;
+    const int live_bits = grid.high * digit_bits - grid.offset;
     const bits high_bits = live_bits == 8 * sizeof(bits) ? 0 : ~bits{0} << live_bits;
     const auto count_high_digits = [&](bits code, std::uint32_t times) {
       IMPEL_NO_UNROLL
-      for (int number = grid.live; number < digits; ++number) {
+      for (int number = grid.high; number < digits; ++number) {
         const digit high = digit::at(number, grid.offset);
         group.add_shared(counts + number * bins + (high.shift < 8 * sizeof(bits) ? high(code) : 0), times);
       }
@@ -164,10 +187,10 @@ struct plan_kernel {
       bits unusual = 0;
       gpu::copy_tile<bits, threads, items>(group, count, code_at, [&](int /*p*/, bits code) {
         const bits aligned = code << grid.offset;
-        group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
+        if (grid.lowest == 0) group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
         IMPEL_UNROLL
         for (int number = 1; number < code_bytes_v<Encoder>; ++number) {
-          if (number < grid.live) group.add_shared(counts + number * bins + digit::at(number, 0)(aligned), 1);
+          if (number >= grid.lowest && number < grid.high) group.add_shared(counts + number * bins + digit::at(number, 0)(aligned), 1);
         }
         unusual |= code ^ grid.usual;
         ++usual_keys;
@@ -225,23 +248,28 @@ struct plan_kernel {
   };
 
   /// The fewest top digits that leave buckets which fit, if that beats sorting all.
-  template <class Storage>
-  IMPEL_KERNEL_CODE buckets cheapest_buckets(const Storage& shared, int offset) const {
+  template <class Group, class Storage>
+  IMPEL_KERNEL_CODE buckets choose_buckets(const Group& group, Storage& shared, const layout& grid) const {
+    if (largest_bucket == 0) return {};
     int varying = 0;
     IMPEL_UNROLL
     for (int number = 0; number < digits; ++number) varying += shared.fullest[number] < n ? 1 : 0;
     // Sorting the buckets takes about as long as a pass, and bringing rows home from scratch most of that (H100).
     const int most_passes = varying - 1 - (varying + 1) % 2;
     const float share_of_a_row = 1 / static_cast<float>(n);
+    const float safe_size = 0.85F * static_cast<float>(largest_bucket);
     buckets top{0, 0, 0, static_cast<float>(n)};
-    for (int number = digits - 1; number > 0 && top.passes < most_passes; --number) {
+    IMPEL_NO_UNROLL
+    for (int number = digits - 1; number >= detail::larger(grid.lowest, 1) && top.passes < most_passes; --number) {
       if (shared.fullest[number] == n) continue;
-      top = {top.passes + 1, number, digit::at(number, offset).shift,
+      top = {top.passes + 1, number, digit::at(number, grid.offset).shift,
              top.size * share_of_a_row * static_cast<float>(shared.fullest[number])};
       if (top.passes == 1 && shared.fullest[number] <= largest_bucket) return top;
-      if (top.passes == 1 || top.size > 0.85F * static_cast<float>(largest_bucket)) continue;
-      // A pass with fewer bins writes longer runs.
-      for (int spared = 0; spared < 6 && 2 * top.size <= static_cast<float>(usual_bucket); ++spared) {
+      if (top.passes == 1 || top.size > safe_size || !sample_agrees(group, shared, top)) continue;
+      // Even keys can spare bits, and a pass with fewer bins writes longer runs. Small buckets fill tiles better, but
+      // equal keys spread out only within large ones.
+      const float wanted_size = top.low_bits <= 6 ? safe_size : USUAL_BUCKET * safe_size;
+      for (int spared = 0; grid.lowest > 0 && spared < 6 && 2 * top.size <= wanted_size; ++spared) {
         top.size *= 2;
         ++top.low_bits;
       }
@@ -260,11 +288,12 @@ struct plan_kernel {
     std::uint32_t own[own_samples];  // hashed
     IMPEL_UNROLL
     for (int k = 0; k < own_samples; ++k) {
-      const auto number = static_cast<std::uint64_t>(k * threads + group.rank());
+      const auto number = std::uint64_t{threads} * k + group.rank();
       const std::uint64_t fraction = number << 13 | detail::scrambled(number) >> 51;  // stratified, of 2^24
       const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
       own[k] = static_cast<std::uint32_t>(detail::scrambled(code >> top.low_bits) >> 32);
     }
+    group.sync();
     for (int place = group.rank(); place < places; place += threads) shared.counts[place] = 0;
     if (group.rank() == 0) shared.clashes = 0;
     group.sync();

@@ -43,10 +43,15 @@ struct bucket_kernel {
       }
       const auto count = static_cast<int>(end - first);
       const auto fetch = [&](int p) { return packed[tagged.values(first + p)]; };
-      const auto bring_home = [&](int p, const packed_row<Keys, Values>& row) { row.unpack(user, first + p); };
-      gpu::copy_tile<packed_row<Keys, Values>, threads, sorter::items>(group, count, fetch, bring_home);
+      const rows<Keys, Values> unsorted{shared.sort.staged_keys(), gpu::advanced(user.values, first)};
+      const auto stage = [&](int p, const packed_row<Keys, Values>& row) { row.unpack(unsorted, p); };
       group.sync();
-      shared.sort(group, user, user, first, count, before);
+      gpu::copy_tile<packed_row<Keys, Values>, threads, sorter::items>(group, count, fetch, stage);
+      if (shared.sort.sort_staged(group, count, before)) {
+        shared.sort.write(group, user.values, user, first, count);
+      } else {
+        for (int p = group.rank(); p < count; p += threads) fetch(p).unpack(user, first + p);
+      }
       first = end;
     }
   }

@@ -18,6 +18,12 @@ namespace detail::gpu::sample {
 /// A row's bucket, and where it began.
 using tags = rows<memory<std::uint32_t>, memory<std::uint32_t>>;
 
+/// Aligned so that a probe is one access, whatever the key's columns.
+template <class Keys>
+struct alignas(detail::larger(alignof(value_t<Keys>), detail::smaller<std::size_t>(16, detail::ceil_power_of_two(sizeof(value_t<Keys>))))) splitter_row {
+  value_t<Keys> key;
+};
+
 template <class Keys, class Values, class Compare>
 struct classify_kernel {
   using key = value_t<Keys>;
@@ -33,7 +39,7 @@ struct classify_kernel {
   index blocks;
   rows<Keys, Values> user;
   Compare before;
-  Keys splitters;
+  const splitter_row<Keys>* splitters;
   int splitter_count;
   packed_row<Keys, Values>* packed;
   tags tagged;
@@ -90,7 +96,9 @@ struct classify_kernel {
 
  private:
   /// The last one fills the tree up to a power of two.
-  IMPEL_KERNEL_CODE key splitter(int number) const { return splitters(detail::smaller(number, splitter_count - 1)); }
+  IMPEL_KERNEL_CODE key splitter(int number) const { 
+ const splitter_row<Keys> row = splitters[detail::smaller(number, splitter_count - 1)];
+ return row.key; }
   IMPEL_KERNEL_CODE bool is_less(key left, key right) const { return before(left, right); }
 };
 

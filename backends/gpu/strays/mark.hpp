@@ -78,10 +78,11 @@ struct mark_kernel {
   IMPEL_KERNEL_CODE std::uint32_t walk(const Group& group, index first, index last) const {
     using mask = typename Group::mask;
     constexpr int width = Group::width;
-    if (group.ballot(group.load(gave_up) != 0) != 0) return 0;
     if (group.lane() == 0) gpu::prefetch(group, keys, first, static_cast<int>(last - first), last);
     slot<key> floor;  // the first fence, then the last row kept
     slot<key> ceiling;
+    gpu::blank(floor);
+    gpu::blank(ceiling);
     if (!find_fences(group, first, last, floor, ceiling)) {
       if (group.lane() == 0) group.store(gave_up, std::uint64_t{1});
       return 0;
@@ -93,10 +94,12 @@ struct mark_kernel {
       const index i = row + group.lane();
       slot<key> own;
       own.put(key_at(i));
+      const key next = key_at(i + 1);
+      const key second = key_at(i + 2);
       const mask present = group.ballot(i < last);
       // A lone stray is out of order with its two neighbours on one side. Dropping it first spares them.
-      const mask above_next = group.ballot(is_less(key_at(i + 1), own.value));
-      const mask above_second = above_next == 0 ? 0 : group.ballot(is_less(key_at(i + 2), own.value));
+      const mask above_next = group.ballot(is_less(next, own.value));
+      const mask above_second = above_next == 0 ? 0 : group.ballot(is_less(second, own.value));
       mask kept = present & ~(above_next & above_second) & ~(above_next << 1 & above_second << 2);
       kept &= ~group.ballot(last < found.n && is_less(ceiling.value, own.value));
       kept = drop_descents(group, kept, own, has_floor, floor);
@@ -134,17 +137,19 @@ struct mark_kernel {
     const index end = group.lane() < half ? first : last;
     const shifted<Keys> around{keys, detail::clamped<index>(end - window / 2, 0, found.n - window)};
     const int own = detail::smaller(group.lane() % half, window - 1);
+    slot<key> candidate;
+    candidate.put(around(own));
     int rank = own;
     IMPEL_NO_UNROLL
     for (int other = 0; other < window; ++other) {
-      const bool swaps = is_less(around(detail::larger(own, other)), around(detail::smaller(own, other)));
+      slot<key> rival;
+      gpu::shuffle(group, candidate, (group.lane() & half) + other, rival);
+      const bool swaps = is_less(other > own ? rival.value : candidate.value, other > own ? candidate.value : rival.value);
       rank += !swaps ? 0 : other > own ? 1 : -1;
     }
     const auto medians = group.ballot(rank == window / 2);
     const auto low_medians = medians & ((decltype(medians){1} << half) - 1);
     if (low_medians == 0 || medians == low_medians) return false;
-    slot<key> candidate;
-    candidate.put(around(own));
     gpu::shuffle(group, candidate, Group::highest(low_medians), low);
     gpu::shuffle(group, candidate, Group::highest(medians), high);
     return group.ballot(is_less(high.value, low.value)) == 0;

@@ -118,7 +118,8 @@ class in_cache_sorter {
         index at = i;
         do {
           rows[at] = rows[at - 1];
-        } while (--at > 0 && code < encode(rows[at - 1]));
+          --at;
+        } while (at > 0 && code < encode(rows[at - 1]));
         rows[at] = row;
       } else {
         i = sort_tie_at(i, rows, spare, n, plan) - 1;

@@ -18,4 +18,4 @@
 #define THRUST_SUBMINOR_VERSION (THRUST_VERSION % 100)
 #define THRUST_PATCH_NUMBER 0
 
-#include "detail/config.h"
+#include "detail/config.h"  // NOLINT(misc-header-include-cycle): programs start from either, and expect both

@@ -8,7 +8,12 @@
 #include "../../../backends/base/config.hpp"
 
 #if IMPEL_DETAIL_DROP_IN && defined(THRUST_VERSION) && !defined(IMPEL_DETAIL_OWNS_THRUST_VERSION)
-#error "impel: another Thrust was included first. Put impel's include/drop_in ahead of it on the include path, with -I"
+#error "impel: another Thrust is found first. Put impel's include/drop_in ahead of it on the include path, with -I"
+#endif
+// Should another Thrust be included later, its first error quotes this. The alias headers undefine both.
+#if IMPEL_DETAIL_DROP_IN && !defined(IMPEL_DETAIL_OWNS_THRUST_VERSION) && !defined(THRUST_NS_PREFIX)
+#define THRUST_NS_PREFIX another_Thrust_comes_before_impel_on_the_include_path
+#define THRUST_NS_QUALIFIER ::thrust
 #endif
 
 // ---- What `host` means. It is serial unless IMPEL_HOST_BACKEND or THRUST_HOST_SYSTEM says otherwise.

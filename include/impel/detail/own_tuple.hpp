@@ -28,7 +28,8 @@ struct tuple_leaf<Position, T&> {
 
   IMPEL_INLINE constexpr tuple_leaf(elementwise /*tag*/, T& target) : value(target) {}
   tuple_leaf(const tuple_leaf&) = default;
-  IMPEL_INLINE constexpr tuple_leaf& operator=(const tuple_leaf& other) {  // NOLINT(*-self-assignment,cert-oop54-cpp)
+  // NOLINTNEXTLINE(*-self-assignment,modernize-use-equals-default): it assigns through the reference
+  IMPEL_INLINE constexpr tuple_leaf& operator=(const tuple_leaf& other) {
     value = other.value;
     return *this;
   }
@@ -103,7 +104,7 @@ inline constexpr bool pairwise_v = false;
 template <template <class...> class Trait, class... Ts, class... Us>
 inline constexpr bool
     pairwise_v<Trait, type_list<Ts...>, type_list<Us...>, std::enable_if_t<sizeof...(Ts) == sizeof...(Us)>> =
-        (Trait<Ts, Us>::value && ...);
+        std::conjunction_v<Trait<Ts, Us>...>;
 
 /// A single argument that is a tuple of the same type is for the copy constructor, whatever the element accepts.
 template <class Tuple, class... Us>

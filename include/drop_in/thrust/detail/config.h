@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../impel_drop_in.h"
-#include "../version.h"
+#include "../version.h"  // NOLINT(misc-header-include-cycle)
 // The library's configuration comes after the checks above.
 #include "../../../impel/compat/type_traits.hpp"
 #include "../../../impel/detail/config.hpp"
