@@ -29,7 +29,7 @@ class radix_sorter {
     tiles_ = detail::divide_up<index>(n, tile_);
     portion_tiles_ = longest_portion / tile_;
     portions_ = detail::divide_up(tiles_, portion_tiles_);
-    const index resident = index{call.multiprocessors()} * bucket_kernel::resident_blocks * KNOB("waves", 1);
+    const index resident = index{call.multiprocessors()} * bucket_kernel::resident_blocks;
     stretch_ = detail::larger<index>(detail::divide_up(n, resident), 1024);
   }
 
@@ -118,13 +118,14 @@ class radix_sorter {
   bool sort_buckets(call<Vendor>& call, const radix::outline& planned) const {
     const rows<Keys, Values>& from = planned.passes % 2 == 0 ? sides_.user : sides_.spare;
     const bool bins_are_buckets = planned.passes == 1;
-    const index blocks = bins_are_buckets ? radix::bins : detail::divide_up(n_, stretch_);
+    const index blocks = bins_are_buckets ? detail::floor_power_of_two(call.template blocks_for<bucket_kernel>(radix::bins)) : detail::divide_up(n_, stretch_);
+    const int stride = bins_are_buckets ? radix::bins / static_cast<int>(blocks) : 1;
     const index* const cuts = bins_are_buckets ? bin_starts_ + planned.first_digit * radix::bins : cuts_;
     if (!bins_are_buckets) {
       call.launch(blocks, radix::cut_kernel<Keys, Encoder>{stretch_, from.keys, encode_, planned.low_bits, cuts_});
     }
     std::uint32_t& spoiled = call.flag();
-    call.launch(blocks, bucket_kernel{n_, from, sides_.user, encode_, blocks, cuts, 0, planned.low_bits, &spoiled});
+    call.launch(blocks, bucket_kernel{n_, from, sides_.user, encode_, blocks, cuts, stride, planned.low_bits, &spoiled});
     call.finish();
     return spoiled == 0;
   }

@@ -43,9 +43,14 @@ struct alignas(Alignment) raw_words {
 };
 
 /// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
-template <class Slots>
-IMPEL_KERNEL_CODE void blank(Slots& slots) {
-  __builtin_memset(static_cast<void*>(&slots), 0, sizeof(slots));
+template <class T>
+IMPEL_KERNEL_CODE void blank(slot<T>& room) {
+  __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
+}
+template <class T, int Count>
+IMPEL_KERNEL_CODE void blank(slot<T> (&slots)[Count]) {
+  IMPEL_UNROLL
+  for (slot<T>& room : slots) gpu::blank(room);
 }
 
 }  // namespace detail::gpu

@@ -49,8 +49,8 @@ struct bucket_kernel {
   rows<Keys, Values> to;
   Encoder encode;
   index blocks;
-  const index* cuts;  // null: stretches of `length` rows, at most a tile
-  int length;
+  const index* cuts;  // block b starts at cuts[b * stride]; with none, at row b * stride
+  int stride;
   int low_bits;
   std::uint32_t* spoiled;  // set if a bucket that no tile holds is left out of order
 
@@ -83,7 +83,7 @@ struct bucket_kernel {
   }
 
  private:
-  IMPEL_KERNEL_CODE index start_of(index block) const { return cuts == nullptr ? block * length : cuts[block]; }
+  IMPEL_KERNEL_CODE index start_of(index block) const { return cuts == nullptr ? block * stride : cuts[block * stride]; }
 };
 
 }  // namespace detail::gpu::radix
