@@ -34,7 +34,8 @@ endif()
 if(NOT IMPEL_HIP_DEVICE_LIBRARIES)
   message(FATAL_ERROR "impel: no ROCm device libraries for ${CMAKE_HIP_ARCHITECTURES}. `ci/setup hip` installs them.")
 endif()
-set(CMAKE_HIP_FLAGS_INIT "--rocm-path=/usr --rocm-device-lib-path=${IMPEL_HIP_DEVICE_LIBRARIES}")
+# clang finds no version file there, and without one it leaves out the device's overloads of <cmath>.
+set(CMAKE_HIP_FLAGS_INIT "--hip-version=5.2.21153 --rocm-path=/usr --rocm-device-lib-path=${IMPEL_HIP_DEVICE_LIBRARIES}")
 list(APPEND CMAKE_TRY_COMPILE_PLATFORM_VARIABLES CMAKE_HIP_ARCHITECTURES)
 
 # CMake 3.25 misses the hip-lang package in Debian's multiarch directory, so it is given a stand-in.

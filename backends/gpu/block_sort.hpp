@@ -100,12 +100,14 @@ class block_sort {
       own.positions[k] = own.first + k;
     }
     sort_share(own, length, before);
+    own.count = static_cast<int>(Group::opaque(own.count));
 
     bool has_moved = true;
     IMPEL_NO_UNROLL
     for (int team = 2; team / 2 * length < count; team *= 2) {
       if (has_moved) stage(own, keys);
       sync_team(group, team);
+      own.count = static_cast<int>(Group::opaque(own.count));
       const int a_first = detail::smaller((group.rank() & -team) * length, count);
       const int b_first = detail::smaller(a_first + team / 2 * length, count);
       const int b_last = detail::smaller(a_first + team * length, count);

@@ -13,13 +13,6 @@
 #include "streams.hpp"
 #include "tile.hpp"
 
-#ifndef SHORT_LOOK
-#define SHORT_LOOK true
-#endif
-#ifndef RECENT_RUNS
-#define RECENT_RUNS 3
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -31,13 +24,11 @@ class chain {
   static constexpr int words = words_of<T>::count;
 
  public:
-  /// Given the size of a tile's input, blocks fetch some tiles ahead. That pays only where as much is written (H100).
   template <class Vendor>
-  chain(call<Vendor>& call, index tiles, int tile_bytes = 0) : tiles_(static_cast<std::uint32_t>(tiles)) {
+  chain(call<Vendor>& call, index tiles) : tiles_(static_cast<std::uint32_t>(tiles)) {
     if (tiles == 1) return;
     board_ = call.take_board(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
-    if (tile_bytes > 0) lead_ = call.multiprocessors() * KNOB("lead", 12) * 1024 / detail::larger(tile_bytes, 1024);
   }
 
   /// Runs `kernel`, which holds this chain, on every tile.
@@ -48,18 +39,14 @@ class chain {
   IMPEL_INLINE bool is_last(index tile) const { return tile == tiles_ - 1; }
 
   /// This block's tile. A ticket, not the block's number, so that every earlier tile belongs to a block that has
-  /// started. Also has tiles further ahead fetched from `sources`: the cache then keeps memory busy while blocks wait.
-  template <class Group, class... Sources>
-  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& ticket, [[maybe_unused]] index n = 0,
-                                    [[maybe_unused]] int tile = 0, const Sources&... sources) const {
+  /// started.
+  template <class Group>
+  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& ticket) const {
     if (tiles_ == 1 || phase_ != phase::single_pass) return group.block();
     if (group.rank() == 0) {
       const std::uint64_t drawn = group.add(board_.counters, 1);
       if (is_last(static_cast<index>(drawn))) group.store(board_.counters, std::uint64_t{0});
       ticket = static_cast<std::uint32_t>(drawn);
-    } else if (group.rank() == Group::width && lead_ > 0) {
-      if (group.block() < lead_) (gpu::prefetch(group, sources, group.block() * tile, tile, n), ...);
-      (gpu::prefetch(group, sources, (group.block() + lead_) * tile, tile, n), ...);
     }
     group.sync();
     return ticket;
@@ -74,30 +61,25 @@ class chain {
     const auto own = static_cast<std::uint32_t>(tile);
     announce(group, own, total, op);
     if (phase_ == phase::publish) return {};
-    if constexpr (is_flagged_v<T>) {
-      // A head among the nearest tiles hides all that comes before it.
-      const int siblings = static_cast<int>(own % width);
-      slot<T> node;
-      gpu::blank(node);
-      if (SHORT_LOOK && await(group, own - siblings, siblings, node)) {
-        gpu::build_nodes<width / 2>(group, node, siblings, op);
-        gpu::fold_nodes<width>(group, node, siblings, op, prefix);
-        return prefix;
-      }
-    }
+
+    // A segment's head among the nearest tiles hides all that comes before it, so they are asked first.
+    const int neighbours = static_cast<int>(own % width);
+    slot<T> nearest;
+    gpu::blank(nearest);
+    bool is_hidden = false;
+    if constexpr (is_flagged_v<T>) is_hidden = await(group, own - neighbours, neighbours, nearest);
 
     // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
     int shift = 0;
     level here{0, tiles_};
-    for (; own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
+    for (; !is_hidden && own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
     IMPEL_NO_UNROLL
     for (; shift >= 0; shift -= log_width<Group>) {
       const std::uint32_t position = own >> shift;
       const int siblings = static_cast<int>(position % width);
-      slot<T> node;
-      gpu::blank(node);
+      slot<T> node = nearest;
       if (siblings > 0) {
-        await(group, here.first + position - siblings, siblings, node);
+        if (!is_flagged_v<T> || shift > 0) await(group, here.first + position - siblings, siblings, node);
         gpu::build_nodes<width / 2>(group, node, siblings, op);
         gpu::fold_nodes<width>(group, node, siblings, op, prefix);
       }
@@ -111,7 +93,7 @@ class chain {
   template <class Group>
   IMPEL_KERNEL_CODE index exchange_count(const Group& group, index tile, std::uint32_t count) const {
     constexpr std::uint32_t width = Group::width;
-    constexpr std::uint32_t recent_runs = RECENT_RUNS;  // H100
+    constexpr std::uint32_t recent_runs = 3;  // H200
     const auto own = static_cast<std::uint32_t>(tile);
     slot<index> total;
     total.put(count);
@@ -237,7 +219,7 @@ class chain {
       }
       if constexpr (is_flagged_v<T>) {
         const auto heads = group.ballot(group.lane() < count && !missing && node.value.head);
-        if (SHORT_LOOK && heads != 0 && group.ballot(missing) >> Group::highest(heads) == 0) {
+        if (heads != 0 && group.ballot(missing) >> Group::highest(heads) == 0) {
           slot<T> head;
           gpu::shuffle(group, node, Group::highest(heads), head);
           if (group.lane() < Group::highest(heads)) node.put(head.value);
@@ -250,7 +232,6 @@ class chain {
 
   board board_{};
   std::uint32_t tiles_;
-  int lead_ = 0;
   phase phase_ = phase::single_pass;
 };
 

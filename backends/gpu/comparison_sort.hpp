@@ -4,6 +4,7 @@
 #include "merge_sort.hpp"
 #include "sample_sort.hpp"
 #include "stray_sort.hpp"
+#include "tiny_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -13,6 +14,7 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
   using by_strays = stray_sorter<Vendor, Keys, Values, Compare>;
   using by_samples = sample_sorter<Vendor, Keys, Values, Compare>;
   if (n < 2) return;
+  if (tiny::suits<Keys, Values>(call, n)) return tiny::sort(call, static_cast<int>(n), user, before);
   maybe<by_strays> nearly_sorted;
   maybe<by_samples> large;
   merge_sorter<Keys, Values, Compare> general(call, n, before);

@@ -1,15 +1,19 @@
 // merge, by merge path. The same kernels run the passes of merge_sort.
 //
-// They work on a job, which has:
-//   pair_at(group, position)   the sorted_pair that produces that position of the output
+// They work on a job. Its `begin(group)` gives an object that has:
+//   pair_at(position)          the sorted_pair that produces that position of the output
 //   sinks(group)               where the keys and their origins go
 //   prefetch(group, piece)     a chance to fetch what the origins will lead to
+// and the job itself has:
 //   is_checked, reject(group)  whether to report that cuts contradict each other, as those of a bad comparator may
 #pragma once
 
 #include "call.hpp"
 #include "merge_tile.hpp"
 
+#ifndef MERGE_RESIDENT
+#define MERGE_RESIDENT 1536
+#endif
 #ifndef MERGE_ITEMS
 #define MERGE_ITEMS 15
 #endif
@@ -42,7 +46,7 @@ struct partition_kernel {
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
     const index thread = group.block() * threads + group.rank();
     const index number = detail::smaller(thread >> log_team, tiles - 1);
-    const auto pair = job.pair_at(group, number * tile);
+    const auto pair = job.begin(group).pair_at(number * tile);
     const index diagonal = number * tile - pair.first;
     const index from_a = gpu::merge_path_together(group, log_team, pair, diagonal, before);
     if (thread != number << log_team) return;
@@ -58,7 +62,7 @@ struct partition_kernel {
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
                      cut<index>* cuts) {
-    const int log_team = detail::clamped(detail::log2_of(KNOB("team", 256) * call.multiprocessors() / tiles), KNOB("least_team", 1), 4);
+    const int log_team = detail::clamped(detail::log2_of(256 * call.multiprocessors() / tiles), 1, 4);
     call.launch(detail::divide_up<index>(tiles << log_team, threads),
                 partition_kernel{job, before, tiles, tile, log_team, cuts});
   }
@@ -67,9 +71,9 @@ struct partition_kernel {
 template <class Job, class Compare, int Threads, int Items>
 struct merge_kernel {
   static constexpr int threads = Threads;
-  static constexpr int resident_blocks = 1024 / Threads;
-  static constexpr int tile = Threads * Items;
   using inputs = typename Job::inputs;
+  static constexpr int resident_blocks = (inputs::is_staged && inputs::staged_bytes <= 4 ? MERGE_RESIDENT : 1024) / Threads;
+  static constexpr int tile = Threads * Items;
 
   template <int Width>
   struct storage {
@@ -86,7 +90,8 @@ struct merge_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     const index first = group.block() * tile;
-    const auto pair = job.pair_at(group, first);
+    const auto& work = job.begin(group);
+    const auto pair = work.pair_at(first);
     const index diagonal = first - pair.first;
     const int count = gpu::tile_count(pair.a_count + pair.b_count, diagonal, tile);
     const auto [a_first, a_last] = find_ends(group, shared, pair, diagonal, count);
@@ -94,8 +99,8 @@ struct merge_kernel {
     const index a_count = detail::clamped(a_last - a_first, detail::larger<index>(0, count - (pair.b_count - b_first)),
                                           detail::smaller<index>(count, pair.a_count - a_first));
     const inputs piece{pair, {a_first, b_first}, static_cast<int>(a_count), count};
-    const auto sinks = job.sinks(group);
-    job.prefetch(group, piece);
+    const auto sinks = work.sinks(group);
+    work.prefetch(group, piece);
     piece.template load<threads, Items>(group, shared.keys);
 
     const int own_first = detail::smaller(group.rank() * Items, count);
@@ -111,7 +116,7 @@ struct merge_kernel {
   /// With few tiles, a search by each block costs less than a launch for all of them (H100).
   template <class Vendor>
   static bool needs_cuts(call<Vendor>& call, index tiles) {
-    return tiles > index{KNOB("fused", 4)} * call.multiprocessors();
+    return tiles > index{4} * call.multiprocessors();
   }
 
   template <class Vendor>
@@ -180,9 +185,10 @@ struct two_ranges {
   merge_sinks<Sink, Origins> outputs;
 
   template <class Group>
-  IMPEL_KERNEL_CODE const sorted_pair<A, B>& pair_at(const Group& /*group*/, index /*position*/) const {
-    return pair;
+  IMPEL_KERNEL_CODE const two_ranges& begin(const Group& /*group*/) const {
+    return *this;
   }
+  IMPEL_KERNEL_CODE const sorted_pair<A, B>& pair_at(index /*position*/) const { return pair; }
   template <class Group>
   IMPEL_KERNEL_CODE const merge_sinks<Sink, Origins>& sinks(const Group& /*group*/) const {
     return outputs;

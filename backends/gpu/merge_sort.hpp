@@ -7,25 +7,26 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-/// A job for the kernels of merge.hpp.
-template <class Keys, class Values, bool Checked>
-struct merge_pass : ping_pong<Keys, Values, Checked> {
+/// One pass, once a kernel knows which side it reads.
+template <class Keys, class Values>
+struct run_pairs {
   using inputs = tile_inputs<shifted<Keys>, shifted<Keys>>;
 
+  index n;
   int tile;
+  int number;
+  rows<Keys, Values> from;
+  rows<Keys, Values> to;
 
-  template <class Group>
-  IMPEL_KERNEL_CODE sorted_pair<shifted<Keys>, shifted<Keys>> pair_at(const Group& group, index position) const {
-    const index run = index{tile} << this->number;
+  IMPEL_KERNEL_CODE sorted_pair<shifted<Keys>, shifted<Keys>> pair_at(index position) const {
+    const index run = index{tile} << number;
     const index first = first_of_pair(position / tile);
-    const index middle = detail::smaller(first + run, this->n);
-    const Keys keys = this->source(group).keys;
-    return {{keys, first}, middle - first, {keys, middle}, detail::smaller(run, this->n - middle), first};
+    const index middle = detail::smaller(first + run, n);
+    return {{from.keys, first}, middle - first, {from.keys, middle}, detail::smaller(run, n - middle), first};
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE auto sinks(const Group& group) const {
-    const rows<Keys, Values> to = this->destination(group);
+  IMPEL_KERNEL_CODE auto sinks([[maybe_unused]] const Group& group) const {
     if constexpr (is_nowhere_v<Values>) {
       return merge_sinks<Keys, nowhere>{to.keys, {}};
     } else {
@@ -43,12 +44,24 @@ struct merge_pass : ping_pong<Keys, Values, Checked> {
 
  private:
   IMPEL_KERNEL_CODE index first_of_pair(index tile_number) const {
-    return (tile_number & -(index{2} << this->number)) * tile;
+    return (tile_number & -(index{2} << number)) * tile;
   }
 
   template <class Group>
   IMPEL_KERNEL_CODE shifted<Values> values_of_pair(const Group& group) const {
-    return {this->source(group).values, first_of_pair(group.block())};
+    return {from.values, first_of_pair(group.block())};
+  }
+};
+
+/// A job for the kernels of merge.hpp.
+template <class Keys, class Values, bool Checked, int Tile>
+struct merge_pass : ping_pong<Keys, Values, Checked> {
+  using inputs = typename run_pairs<Keys, Values>::inputs;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE run_pairs<Keys, Values> begin(const Group& group) const {
+    const int side = this->source_side(group);
+    return {this->n, Tile, this->number, this->sides.side(side), this->sides.side(side + 1)};
   }
 };
 
@@ -56,16 +69,16 @@ template <class Keys, class Values, class Compare>
 class merge_sorter {
   using tile_kernel = block_sort_kernel<Keys, Values, Compare>;
   using small_sorter = rank_sorter<Keys, Values, Compare, tile_kernel>;
-  using pass = merge_pass<Keys, Values, !is_trusted_order_v<Compare, value_t<Keys>>>;
+  using pass = merge_pass<Keys, Values, !is_trusted_order_v<Compare, value_t<Keys>>, tile_kernel::tile>;
   using pass_kernel = merge_kernel<pass, Compare, tile_kernel::threads, tile_kernel::sorter::items>;
 
  public:
   template <class Vendor>
   merge_sorter(call<Vendor>& call, index n, const Compare& before)
-      : is_small_(n <= index{KNOB("rank_limit", 1500)} * call.multiprocessors()),
+      : is_small_(n <= index{1500} * call.multiprocessors()),
         small_(is_small_ ? n : 0, before, KNOB("rank_tile", 2048)),
         tiles_(detail::divide_up<index>(n, tile_kernel::tile)),
-        first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}, tile_kernel::tile},
+        first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}},
         before_(before) {}
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) {
@@ -84,7 +97,7 @@ class merge_sorter {
   template <class Vendor>
   void sort_tiles(call<Vendor>& call, const bool* unless = nullptr) const {
     if (is_small_) return tile_kernel::launch(call, small_.first_pass(), small_.tile(), before_, unless);
-    tile_kernel::launch(call, first_, first_.tile, before_, unless);
+    tile_kernel::launch(call, first_, tile_kernel::tile, before_, unless);
   }
 
   template <class Vendor>

@@ -33,14 +33,6 @@ struct ping_pong {
   const rows<Keys, Values>& first_source() const { return passes % 2 == 0 ? sides.user : sides.spare; }
 
   template <class Group>
-  IMPEL_KERNEL_CODE rows<Keys, Values> source(const Group& group) const {
-    return sides.side(source_side(group));
-  }
-  template <class Group>
-  IMPEL_KERNEL_CODE rows<Keys, Values> destination(const Group& group) const {
-    return sides.side(source_side(group) + 1);
-  }
-  template <class Group>
   IMPEL_KERNEL_CODE int source_side(const Group& group) const {
     return passes + number + (Checked ? Group::count(earlier_void_passes(group)) : 0);
   }

@@ -8,10 +8,6 @@
 #include "map.hpp"
 #include "prefix.hpp"
 
-#ifndef WIDE_RUN
-#define WIDE_RUN 4
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -59,6 +55,7 @@ class tile_reduction {
     slot<T> items[Rows][Run];
     IMPEL_UNROLL
     for (int row = 0; row < Rows; ++row) {
+      gpu::blank(items[row]);
       const auto run = run_at(own + row * row_size);
       IMPEL_UNROLL
       for (int k = 0; k < Run; ++k) {
@@ -142,17 +139,15 @@ struct reduce_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 1;
   // 128 bytes a thread (H100). Wide values take longer runs, to keep a tile's total within two bits an element.
-  static constexpr bool is_wide = sizeof(T) > widest_staged_value;
-  static constexpr int run = is_wide ? (sizeof(T) <= 64 ? WIDE_RUN : detail::ceil_power_of_two(static_cast<int>(sizeof(T) / 64 + 1)))
-                                     : (streams<Source>::bytes == 0 ? 2 : run_length_v<Source>);
-  static constexpr int rows =
-      is_wide
-          ? 1
-          : detail::floor_power_of_two(detail::smaller(
-                8, 512 / (run * detail::larger<int>(4 * streams<Source>::bytes, detail::larger<int>(8, sizeof(T))))));
+  static constexpr int value_bytes = sizeof(T);
+  static constexpr bool is_wide = value_bytes > 64;
+  static constexpr int run = is_wide ? detail::ceil_power_of_two(value_bytes / 64 + 1)
+                             : value_bytes > 32 ? 1 : streams<Source>::bytes == 0 ? 2 : run_length_v<Source>;
+  static constexpr int row_cost = run * detail::larger(4 * streams<Source>::bytes, detail::larger(8, value_bytes));
+  static constexpr int rows = is_wide ? 1 : value_bytes > 32 ? 4 : detail::floor_power_of_two(detail::smaller(8, 512 / row_cost));
   static constexpr int tile = threads * rows * run;
   // Totals are few, so they need no vector loads.
-  static constexpr int total_run = sizeof(T) > 64 ? 1 : sizeof(T) <= 8 ? 8 : 4;
+  static constexpr int total_run = is_wide ? 1 : value_bytes <= 8 ? 8 : 4;
   static constexpr int total_tile = threads * total_run;
 
   template <int Width>
@@ -195,6 +190,7 @@ struct reduce_kernel {
     const int count = gpu::tile_count(n, first, tile);
     const auto unaligned_at = [&](int p) { return shifted<Source>{source, first + p}; };
     slot<T> nodes[rows];
+    gpu::blank(nodes);
     if (is_wide || count < tile) {
       const join_ragged<T, Op> join{op, count, unpaired};
       Reduction::load(group, unaligned_at, join, nodes);
@@ -221,6 +217,7 @@ struct reduce_kernel {
       for (index first = 0; first < left; first += total_tile) {
         const join_ragged<T, Op> join{op, gpu::tile_count(left, first, total_tile), level};
         slot<T> nodes[1];
+        gpu::blank(nodes);
         Reduction::load(group, [&](int p) { return memory<T>{&totals[first + p].value}; }, join, nodes);
         reduction.combine(group, join, nodes);
         if (group.rank() == 0 && join.count == total_tile) totals[first / total_tile].put(nodes[0].value);

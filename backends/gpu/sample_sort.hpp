@@ -9,10 +9,6 @@
 #include "radix_sort.hpp"
 #include "sample/buckets.hpp"
 
-#ifndef SAMPLE_BYTES
-#define SAMPLE_BYTES 8
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 namespace sample {
@@ -63,12 +59,11 @@ class sample_sorter {
   static constexpr int splitters_of_two_digits = (1 << 15) - 1;
 
  public:
-  /// Narrow rows are cheap to merge. And it takes a host that waits to recover from a bucket that overflows.
+  /// Narrow rows are cheaper to merge. And it takes a host that waits to recover from a bucket that overflows.
   static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
-    return call.blocks() && n >= index{KNOB("sample_from", 12000)} * call.multiprocessors() &&
-           n <= detail::smaller<index>(most, UINT32_MAX) &&
-           static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>) >= KNOB("sample_bytes", SAMPLE_BYTES);
+    const index least = row_bytes_v<Keys> + row_bytes_v<Values> >= 8 ? KNOB("sample_from", 12000) : KNOB("narrow_from", 40000);  // H200
+    return call.blocks() && n >= least * call.multiprocessors() && n <= detail::smaller<index>(most, UINT32_MAX);
   }
 
   sample_sorter(call<Vendor>& call, index n, const Compare& before)

@@ -57,7 +57,7 @@ struct scan_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket, n, tile, source);
+    const index number = tiles.take_tile(group, shared.ticket);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
     const int own_count = detail::clamped(count - group.rank() * items, 0, items);
@@ -110,7 +110,7 @@ void scan(call<Vendor>& call, index n, const Source& source, const maybe<T>& ini
           const Sink& sink) {
   using kernel = scan_kernel<Source, T, Op, Finish, Sink>;
   if (n == 0) return;
-  const chain<T> tiles(call, detail::divide_up<index>(n, kernel::tile), kernel::tile * streams<Source>::bytes);
+  const chain<T> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel scan{n, source, init, op, finish, sink, tiles};
   scan.tiles.launch(call, scan, op);
 }

@@ -26,7 +26,27 @@ struct stripe {
   IMPEL_KERNEL_CODE operator int() const { return start + rank; }  // NOLINT(google-explicit-constructor)
 };
 
-/// sink(p, T(source(p))) for p < count, striped over the block, with up to Items loads a thread in flight.
+/// sink(p, T(source(p))) for p < count, striped over the block, with Batch loads a thread in flight.
+template <class T, int Threads, int Batch, class Group, class Source, class Sink>
+IMPEL_KERNEL_CODE void copy_in_batches(const Group& group, int count, const Source& source, const Sink& sink) {
+  IMPEL_NO_UNROLL
+  for (int first = 0; first + group.rank() < count; first += Batch * Threads) {
+    slot<T> items[Batch];
+    gpu::blank(items);
+    IMPEL_UNROLL
+    for (int k = 0; k < Batch; ++k) {
+      const stripe p{first + k * Threads, group.rank()};
+      if (p < count) items[k].put(source(p));
+    }
+    IMPEL_UNROLL
+    for (int k = 0; k < Batch; ++k) {
+      const stripe p{first + k * Threads, group.rank()};
+      if (p < count) sink(p, items[k].value);
+    }
+  }
+}
+
+/// The same for a tile of Items elements a thread, all in flight at once if it is full.
 template <class T, int Threads, int Items, class Group, class Source, class Sink>
 IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& source, const Sink& sink) {
   if (count == Threads * Items) {
@@ -37,22 +57,7 @@ IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& so
     for (int k = 0; k < Items; ++k) sink(stripe{k * Threads, group.rank()}, items[k].value);
     return;
   }
-  constexpr int batch = detail::smaller(Items, 4);
-  IMPEL_NO_UNROLL
-  for (int first = 0; first + group.rank() < count; first += batch * Threads) {
-    slot<T> items[batch];
-    gpu::blank(items);
-    IMPEL_UNROLL
-    for (int k = 0; k < batch; ++k) {
-      const stripe p{first + k * Threads, group.rank()};
-      if (p < count) items[k].put(source(p));
-    }
-    IMPEL_UNROLL
-    for (int k = 0; k < batch; ++k) {
-      const stripe p{first + k * Threads, group.rank()};
-      if (p < count) sink(p, items[k].value);
-    }
-  }
+  gpu::copy_in_batches<T, Threads, detail::smaller(Items, 4)>(group, count, source, sink);
 }
 
 /// to(first + p, from(p)) for p < count, where `from` gives indices. A premapped sink gathers, so its loads are batched

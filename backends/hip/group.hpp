@@ -20,6 +20,11 @@ struct group : gpu::group_defaults<group, platform::width> {
     return platform::shuffle(word, lane);
   }
 
+  static IMPEL_KERNEL_CODE std::uint32_t opaque(std::uint32_t value) {
+    platform::hide(value);
+    return value;
+  }
+
   // The builtins behind the defaults are for the host only under nvcc.
   static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return static_cast<int>(__popc(bits)); }
   static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }

@@ -19,6 +19,7 @@ struct platform {
   static IMPEL_KERNEL_CODE void sync_wave() { __syncwarp(); }
   static IMPEL_KERNEL_CODE unsigned shuffle(unsigned word, int lane) { return __shfl_sync(~0U, word, lane); }
   static IMPEL_KERNEL_CODE std::uint64_t ballot(bool vote) { return __ballot_sync(~0U, vote); }
+  static IMPEL_KERNEL_CODE void hide(std::uint32_t& value) { asm volatile("" : "+r"(value)); }
 
   // PTX's memory model defines a volatile access as a relaxed atomic one.
   template <class Word>
@@ -55,6 +56,11 @@ struct platform {
   }
   static IMPEL_KERNEL_CODE unsigned shuffle(unsigned word, int lane) { return __shfl(word, lane, width); }
   static IMPEL_KERNEL_CODE std::uint64_t ballot(bool vote) { return __ballot(vote ? 1 : 0); }
+  static IMPEL_KERNEL_CODE void hide([[maybe_unused]] std::uint32_t& value) {
+#ifdef __HIP_DEVICE_COMPILE__
+    asm volatile("" : "+v"(value));
+#endif
+  }
 
   template <class Word>
   static IMPEL_KERNEL_CODE Word load(const Word* word) {

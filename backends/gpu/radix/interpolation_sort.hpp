@@ -14,6 +14,9 @@
 #ifndef USUAL_BIN
 #define USUAL_BIN 4
 #endif
+#ifndef STRIPES
+#define STRIPES 4
+#endif
 #ifndef TILE_BLOCKS
 #define TILE_BLOCKS 2
 #endif
@@ -55,24 +58,24 @@ class interpolation_sort {
     clear_bins(group);
     const extent taken = measure(group, keys, count, limit, encode);
     const numbering number(group, taken);
-    const int own_rows = detail::divide_up(taken.count - group.rank(), threads);
 
     // One register for each row holds first its place in its bin, then its bin's span, then its place in the tile.
     std::uint32_t places[items] = {};
     std::uint32_t pairs_in_bins = 0;
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      if (k >= own_rows) continue;
-      const std::uint32_t bin = number.bin(encode(keys[k].value), k * threads + group.rank());
-      const std::uint32_t earlier = group.add_shared(bin_words() + bin / 2, 1U << bin % 2 * 16) >> bin % 2 * 16 & 0xffff;
+    for_each_stripe(taken.count, [&](int k) {
+      const int position = k * threads + group.rank();
+      const std::uint32_t is_row = position < taken.count ? 1 : 0;
+      const std::uint32_t bin = is_row != 0 ? number.bin(encode(keys[k].value), position) : 2 * group.rank();
+      const std::uint32_t half = bin % 2 * 16;
+      const std::uint32_t earlier = group.add_shared(bin_words() + bin / 2, is_row << half) >> half & 0xffff;
       places[k] = bin << 16 | earlier;
-      pairs_in_bins += earlier;
-    }
+      pairs_in_bins += is_row * earlier;
+    });
     if (sum_bins(group, pairs_in_bins) > most_pairs) {
       merger_(group, from, to, first, taken.count, encoded_less<Encoder>{encode});
       return taken;
     }
-    rank_in_bins(group, own_rows, places, [&](int k) {
+    rank_in_bins(group, taken.count, places, [&](int k) {
       return number.in_bin(encode(keys[k].value), k * threads + group.rank());
     });
     move_rows(group, from, to, first, taken.count, keys, places);
@@ -120,12 +123,27 @@ class interpolation_sort {
     std::uint32_t words[4];
   };
 
+  /// Calls f(k) for at least the stripes that hold rows. A branch for each would keep their accesses from overlapping.
+  template <class F>
+  static IMPEL_KERNEL_CODE void for_each_stripe(int count, const F& f) {
+    constexpr int together = STRIPES;
+    IMPEL_UNROLL
+    for (int first = 0; first < items; first += together) {
+      if (first * threads >= count) continue;
+      IMPEL_UNROLL
+      for (int k = first; k < first + together; ++k) {
+        if (k < items) f(k);
+      }
+    }
+  }
+
   IMPEL_KERNEL_CODE std::uint32_t* bin_words() { return reinterpret_cast<std::uint32_t*>(bytes_ + starts_offset); }
 
   template <class Group, class Source, class T>
   static IMPEL_KERNEL_CODE void load(const Group& group, const Source& source, int count, slot<T> (&own)[items]) {
     const shifted<Source> striped{source, group.rank()};
     gpu::blank(own);
+    count = static_cast<int>(Group::opaque(count));
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       if (k * threads + group.rank() < count) own[k].put(striped(k * threads));
@@ -202,40 +220,41 @@ class interpolation_sort {
   }
 
   template <class Group, class EntryOf>
-  IMPEL_KERNEL_CODE void rank_in_bins(const Group& group, int own_rows, std::uint32_t (&places)[items],
+  IMPEL_KERNEL_CODE void rank_in_bins(const Group& group, int count, std::uint32_t (&places)[items],
                                       const EntryOf& entry_of) {
     const auto* const starts = reinterpret_cast<const std::uint16_t*>(bin_words());
     auto* const entries = reinterpret_cast<code*>(bytes_);
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      if (k >= own_rows) continue;
+    const auto rows_from_own = static_cast<int>(Group::opaque(count - group.rank()));
+    for_each_stripe(count, [&](int k) {
       const std::uint32_t start = starts[places[k] >> 16];
       const std::uint32_t size = starts[(places[k] >> 16) + 1] - start;
-      places[k] = start << 18 | (size > 1 ? size << 9 : 0) | (places[k] & 511);  // a lone row has its place
-    }
+      const bool has_rivals = size > 1 && k * threads < rows_from_own;
+      places[k] = start << 18 | (has_rivals ? size << 9 : 0) | (places[k] & 511);
+    });
     if (starts_offset == 0) group.sync();
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      if ((places[k] >> 9 & 511) != 0) entries[(places[k] >> 18) + (places[k] & 511)] = entry_of(k);
-    }
+    const auto rivals = [&](int k) { return places[k] >> 9 & 511; };
+    for_each_stripe(count, [&](int k) {
+      if (rivals(k) != 0) entries[(places[k] >> 18) + (places[k] & 511)] = entry_of(k);
+    });
     group.sync();
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      const std::uint32_t size = places[k] >> 9 & 511;
+    for_each_stripe(count, [&](int k) {
       const code* const bin = entries + (places[k] >> 18);
       const code own = entry_of(k);
-      places[k] >>= 18;
+      std::uint32_t less = 0;
       IMPEL_UNROLL
-      for (std::uint32_t other = 0; other < usual_bin; ++other) {
-        const code entry = other < size ? bin[other] : own;
-        places[k] += entry < own ? 1 : 0;
-      }
+      for (std::uint32_t other = 0; other < usual_bin; ++other) less += (other < rivals(k) ? bin[other] : own) < own ? 1 : 0;
+      places[k] = (places[k] & ~511U) | less;
+    });
+    for_each_stripe(count, [&](int k) {
+      const code* const bin = entries + (places[k] >> 18);
+      const std::uint32_t size = rivals(k);
+      places[k] = (places[k] >> 18) + (places[k] & 511);
       IMPEL_NO_UNROLL
       for (std::uint32_t other = usual_bin; other < size; other += 2) {
-        const code second = other + 1 < size ? bin[other + 1] : own;
-        places[k] += (bin[other] < own ? 1 : 0) + (second < own ? 1 : 0);
+        const code second = other + 1 < size ? bin[other + 1] : entry_of(k);
+        places[k] += (bin[other] < entry_of(k) ? 1 : 0) + (second < entry_of(k) ? 1 : 0);
       }
-    }
+    });
   }
 
   /// Through shared memory, so that global memory sees stripes.
@@ -244,9 +263,10 @@ class interpolation_sort {
                                    index first, int count, const slot<key> (&keys)[items],
                                    const std::uint32_t (&places)[items]) {
     const auto for_own_rows = [&](const auto& f) {
+      const auto own_count = static_cast<int>(Group::opaque(count));
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
-        if (k * threads + group.rank() < count) f(k, k * threads + group.rank());
+        if (k * threads + group.rank() < own_count) f(k, k * threads + group.rank());
       }
     };
     const auto write = [&](const auto& staged, const auto& column) {

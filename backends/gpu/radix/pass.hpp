@@ -8,19 +8,6 @@
 #include "../rows.hpp"
 #include "plan.hpp"
 
-#ifndef RADIX_THREADS
-#define RADIX_THREADS 384
-#endif
-#ifndef RADIX_ITEMS
-#define RADIX_ITEMS 20
-#endif
-#ifndef RADIX_BLOCKS
-#define RADIX_BLOCKS 2
-#endif
-#ifndef RADIX_LOOK
-#define RADIX_LOOK 4
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::radix {
 
@@ -48,16 +35,13 @@ template <class Keys, class Values, class Encoder>
 struct pass_kernel {
   using key = value_t<Keys>;
   static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
-#ifndef RADIX_KB
-#define RADIX_KB 46
-#endif
-  static constexpr int threads = RADIX_THREADS;
-  static constexpr int resident_blocks = RADIX_BLOCKS;
+  static constexpr int threads = 384;  // H100 and H200, as are the next two
+  static constexpr int resident_blocks = 2;
   // Status words may add a tenth to scratch, which takes long tiles if rows are single bytes.
   static constexpr int items =
       row_bytes_v<Keys> + row_bytes_v<Values> == 1
           ? 12288 / threads
-          : detail::smaller(RADIX_ITEMS, ((RADIX_KB << 10) - 128 - threads * 32) / (threads * widest_row));
+          : detail::smaller(20, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
   static constexpr int tile = threads * items;
 
   template <int Width>
@@ -93,12 +77,8 @@ struct pass_kernel {
       if (number >= work.tiles) return;
       const index first = work.first + index{number} * size;
       if (group.rank() == threads - 1) {
-#ifndef RADIX_NO_VALUES
         gpu::prefetch(group, from.values, first, size, n);
-#endif
-#ifndef RADIX_NO_PREFETCH
         gpu::prefetch(group, from.keys, first + index{blocks} * size / 2, size, n);
-#endif
       }
       const int count = gpu::tile_count(n, first, size);
       if (count == tile && n <= index{1} << 32) {
@@ -112,97 +92,114 @@ struct pass_kernel {
   }
 
  private:
+  /// A thread's rows of a tile. A warp takes `warp_rows` consecutive stripes of its own width.
   template <bool Full, class Group>
-  IMPEL_KERNEL_CODE void sort_tile(const Group& group, storage<Group::width>& shared, radix::digit digit, std::uint32_t number,
-                                   index first, int count) const {
-    constexpr int width = Group::width;
-    const rows<Keys, Values> from = sides.side(work.pass);
-    const rows<Keys, Values> to = sides.side(work.pass + 1);
-    const int warp_rows = Full ? items : rows_in_use;
-    // The bit is clear. It keeps compilers from hoisting a register's worth of addresses for each item out of the loop.
-    const int rank = group.rank() | static_cast<int>(number >> 31);
-    const int own = rank / width * width * warp_rows + rank % width;
-    const int own_rows = Full ? items : detail::smaller(detail::divide_up(count - own, width), warp_rows);
-    const auto bin_of = [&](const key& k) { return digit(encode(k)); };
-    std::uint16_t* const counts = shared.counts[group.warp()];
-    // Every slot gets a value: a register that might not would stay live around the whole loop of tiles.
-    const auto load = [&](const auto& column, auto& slots) {
-      const value_t<std::decay_t<decltype(column)>> filler = column(first);
+  struct share {
+    index first;
+    int count;
+    int rank;
+    int warp_rows;
+
+    IMPEL_KERNEL_CODE int start() const { return rank / Group::width * Group::width * warp_rows + rank % Group::width; }
+    /// Opaque, or a predicate for each row would be kept from one phase to the next.
+    static IMPEL_KERNEL_CODE int afresh(int rows) { return Full ? items : static_cast<int>(Group::opaque(rows)); }
+    IMPEL_KERNEL_CODE int rows_to_read() const {
+      return afresh(detail::smaller(detail::divide_up(count - start(), Group::width), warp_rows));
+    }
+    IMPEL_KERNEL_CODE int rows_to_write() const { return afresh(detail::divide_up(count - rank, threads)); }
+
+    template <class Column, class T>
+    IMPEL_KERNEL_CODE void load(const Column& column, slot<T> (&slots)[items]) const {
+      const int own_rows = rows_to_read();
+      if (!Full) gpu::blank(slots);
       IMPEL_UNROLL
       for (int row = 0; row < items; ++row) {
-        if (!Full) slots[row].put(filler);
-        if (row < own_rows) slots[row].put(column(first + own + row * width));
+        if (row < own_rows) slots[row].put(column(first + start() + row * Group::width));
       }
-    };
+    }
+  };
+
+  template <bool Full, class Group>
+  IMPEL_KERNEL_CODE void sort_tile(const Group& group, storage<Group::width>& shared, radix::digit digit,
+                                   std::uint32_t number, index first, int count) const {
+    const rows<Keys, Values> from = sides.side(work.pass);
+    const rows<Keys, Values> to = sides.side(work.pass + 1);
+    // The bit is clear. It keeps compilers from hoisting a register's worth of addresses for each item out of the loop.
+    const share<Full, Group> own{first, count, group.rank() | static_cast<int>(number >> 31), Full ? items : rows_in_use};
+    const auto bin_of = [&](const key& k) { return digit(encode(k)); };
+    std::uint16_t* const counts = shared.counts[group.warp()];
 
     slot<key> keys[items];
-    load(from.keys, keys);
-
-    // Rank within the warp. Lanes past the end count as the last keys of the last bin, where they displace nothing.
-    // One register holds both the bin, in the upper half, and the place.
     std::uint32_t places[items] = {};
+    own.load(from.keys, keys);
+    rank_in_warp(group, own, counts, places, [&](int row) { return bin_of(keys[row].value); });
+    group.sync();
+    const bin_share bin = lay_out_bins(group, shared, number, threads * own.warp_rows - count);
+    if (now == phase::publish) return;
+
+    const Keys staged_keys = shared.rows.template as<Keys>();
+    for_rows(own.rows_to_read(), [&](int row) {
+      places[row] = (places[row] & 0xffff) + counts[places[row] >> 16];
+      staged_keys(places[row], keys[row].value);
+    });
+    [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
+    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
+    if constexpr (!is_nowhere_v<Values>) {
+      for_rows(detail::divide_up(items, 2), [&](int pair) {
+        packed_places[pair] = Group::opaque((places[2 * pair] & 0xffff) | places[detail::smaller(2 * pair + 1, items - 1)] << 16);
+      });
+      own.load(from.values, values);
+    }
+    using offset = std::conditional_t<Full, std::uint32_t, index>;
+    auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
+    if (group.rank() < bins) {
+      offsets[group.rank()] = static_cast<offset>(find_start(group, digit, number, bin.count) - bin.start);
+    }
+    group.sync();
+
+    [[maybe_unused]] std::uint32_t packed_bins[detail::divide_up(items, 4)] = {};
+    for_rows(own.rows_to_write(), [&](int k) {
+      const int p = k * threads + own.rank;
+      const key sorted = staged_keys(p);
+      if (!is_nowhere_v<Values>) packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
+      to.keys(offsets[bin_of(sorted)] + p, sorted);
+    });
+    if constexpr (!is_nowhere_v<Values>) {
+      const Values staged_values = shared.rows.template as<Values>();
+      group.sync();
+      for_rows(own.rows_to_read(),
+               [&](int row) { staged_values(packed_places[row / 2] >> row % 2 * 16 & 0xffff, values[row].value); });
+      group.sync();
+      for_rows(own.rows_to_write(), [&](int k) {
+        const int p = k * threads + own.rank;
+        const value_t<Values> sorted = staged_values(p);
+        to.values(offsets[(packed_bins[k / 4] >> k % 4 * digit_bits) % bins] + p, sorted);
+      });
+    }
+  }
+
+  template <class F>
+  static IMPEL_KERNEL_CODE void for_rows(int count, const F& f) {
     IMPEL_UNROLL
     for (int row = 0; row < items; ++row) {
-      if (row >= warp_rows) continue;
-      const std::uint32_t bin = row < own_rows ? bin_of(keys[row].value) : bins - 1;
+      if (row < count) f(row);
+    }
+  }
 
+  /// Each place gets the row's bin in its upper half, and in the lower how many of the warp's rows precede it there.
+  /// Lanes past the end count as the last keys of the last bin, where they displace nothing.
+  template <class Group, class Share, class BinAt>
+  static IMPEL_KERNEL_CODE void rank_in_warp(const Group& group, const Share& own, std::uint16_t* counts,
+                                             std::uint32_t (&places)[items], const BinAt& bin_at) {
+    const int own_rows = own.rows_to_read();
+    for_rows(own.afresh(own.warp_rows), [&](int row) {
+      const std::uint32_t bin = row < own_rows ? bin_at(row) : bins - 1;
       const auto peers = group.template match<digit_bits>(bin);
       places[row] = (bin << 16) + counts[bin] + Group::count(peers & group.lanes_below());
       group.sync_warp();
       if (peers <= (group.lanes_below() << 1 | 1)) counts[bin] = static_cast<std::uint16_t>(places[row] + 1);
       group.sync_warp();
-    }
-    group.sync();
-    const bin_share bin = lay_out_bins(group, shared, number, threads * warp_rows - count);
-    if (now == phase::publish) return;
-
-    const Keys staged_keys = shared.rows.template as<Keys>();
-    IMPEL_UNROLL
-    for (int row = 0; row < items; ++row) {
-      if (row >= own_rows) continue;
-      places[row] = (places[row] & 0xffff) + counts[places[row] >> 16];
-      staged_keys(places[row], keys[row].value);
-    }
-    [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
-    IMPEL_UNROLL
-    for (int row = 0; row < items; row += 2) {
-      packed_places[row / 2] = Group::opaque((places[row] & 0xffff) | places[detail::smaller(row + 1, items - 1)] << 16);
-    }
-    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
-    if constexpr (!is_nowhere_v<Values>) {
-      load(from.values, values);
-    }
-    using offset = std::conditional_t<Full, std::uint32_t, index>;
-    auto* const offsets = reinterpret_cast<offset*>(shared.offsets);
-    if (group.rank() < bins)
-      offsets[group.rank()] = static_cast<offset>(find_start(group, digit, number, bin.count) - bin.start);
-    group.sync();
-
-    [[maybe_unused]] std::uint32_t packed_bins[detail::divide_up(items, 4)] = {};
-    IMPEL_UNROLL
-    for (int k = 0; k < items; ++k) {
-      const int p = k * threads + rank;
-      if (!Full && p >= count) continue;
-      const key sorted = staged_keys(p);
-      packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
-      to.keys(offsets[bin_of(sorted)] + p, sorted);
-    }
-    if constexpr (!is_nowhere_v<Values>) {
-      const Values staged_values = shared.rows.template as<Values>();
-      group.sync();
-      IMPEL_UNROLL
-      for (int row = 0; row < items; ++row) {
-        if (row < own_rows) staged_values(packed_places[row / 2] >> row % 2 * 16 & 0xffff, values[row].value);
-      }
-      group.sync();
-      IMPEL_UNROLL
-      for (int k = 0; k < items; ++k) {
-        const int p = k * threads + rank;
-        if (!Full && p >= count) continue;
-        const value_t<Values> sorted = staged_values(p);
-        to.values(offsets[(packed_bins[k / 4] >> k % 4 * digit_bits) % bins] + p, sorted);
-      }
-    }
+    });
   }
 
   /// Of the bin whose number is the thread's rank.
@@ -217,21 +214,21 @@ struct pass_kernel {
                                            int padding) const {
     constexpr int warps = threads / Group::width;
     const int bin = group.rank();
-    bin_share share{0, 0};
+    bin_share own{0, 0};
     if (bin < bins) {
       IMPEL_UNROLL
-      for (int warp = 0; warp < warps; ++warp) share.count += shared.counts[warp][bin];
-      if (bin == bins - 1) share.count -= padding;
-      if (now != phase::resolve) group.store(status_of(number, bin), status::stamp_of(work.pass) | share.count);
-      share.start = gpu::running_sum(group, share.count) - share.count;
-      if (group.lane() == Group::width - 1) shared.sums[group.warp()] = share.start + share.count;
+      for (int warp = 0; warp < warps; ++warp) own.count += shared.counts[warp][bin];
+      if (bin == bins - 1) own.count -= padding;
+      if (now != phase::resolve) group.store(status_of(number, bin), status::stamp_of(work.pass) | own.count);
+      own.start = gpu::running_sum(group, own.count) - own.count;
+      if (group.lane() == Group::width - 1) shared.sums[group.warp()] = own.start + own.count;
     }
     group.sync();
     if (bin < bins) {
       IMPEL_UNROLL
       for (int warp = 0; warp < bins / Group::width - 1; ++warp)
-        share.start += warp < group.warp() ? shared.sums[warp] : 0;
-      std::uint32_t position = share.start;
+        own.start += warp < group.warp() ? shared.sums[warp] : 0;
+      std::uint32_t position = own.start;
       IMPEL_UNROLL
       for (int warp = 0; warp < warps; ++warp) {
         const std::uint32_t count = shared.counts[warp][bin];
@@ -240,21 +237,22 @@ struct pass_kernel {
       }
     }
     group.sync();
-    return share;
+    return own;
   }
 
   /// Where the tile's keys of this thread's bin go. Looks back, several tiles at a time, to one with an inclusive
   /// count.
   template <class Group>
   IMPEL_KERNEL_CODE index find_start(const Group& group, radix::digit digit, std::uint32_t number, std::uint32_t count) const {
+    constexpr int tiles_at_a_look = 4;
     const int bin = group.rank();
     const std::uint32_t stamp = status::stamp_of(work.pass);
     const index portion_start = work.bin_starts[digit.number * bins + bin];
     std::uint32_t before = 0;
     for (int earlier = static_cast<int>(number) - 1; earlier >= 0;) {
-      std::uint32_t words[RADIX_LOOK];
+      std::uint32_t words[tiles_at_a_look];
       IMPEL_UNROLL
-      for (int k = 0; k < RADIX_LOOK; ++k)
+      for (int k = 0; k < tiles_at_a_look; ++k)
         words[k] = group.load(status_of(detail::larger(earlier - k, 0), bin)) ^ stamp;
       bool has_gap = false;
       IMPEL_UNROLL

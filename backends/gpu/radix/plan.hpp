@@ -9,13 +9,6 @@
 #include "../streams.hpp"
 #include "../tile.hpp"
 
-#ifndef NARROW_TOP
-#define NARROW_TOP 2
-#endif
-#ifndef USUAL_BUCKET
-#define USUAL_BUCKET 0.3F
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::radix {
 
@@ -160,7 +153,7 @@ struct plan_kernel {
     if (looks_even && grid.high > 2 && n <= index{largest_bucket} * bins * bins / 2) {
       grid.lowest = grid.high - 2;
       // Two passes of six bits write longer runs than one of eight and one of four.
-      const int spare_bits = n > index{largest_bucket} * bins && n <= index{largest_bucket} << 12 ? NARROW_TOP : 0;
+      const int spare_bits = n > index{largest_bucket} * bins && n <= index{largest_bucket} << 12 ? 2 : 0;
       grid.offset = detail::larger(grid.offset - spare_bits, 0);
     }
     return grid;
@@ -201,7 +194,8 @@ struct plan_kernel {
       }
       // One descent anywhere settles it, so unsorted input pays for little more than a row of a tile.
       const auto descends_at = [&](int p) { return code_at(p) < code_at(first + p > 0 ? p - 1 : 0); };
-      if (descends || (descends = group.ballot(group.rank() < count && descends_at(group.rank())) != 0)) continue;
+      descends = descends || group.ballot(group.rank() < count && descends_at(group.rank())) != 0;
+      if (descends) continue;
       gpu::copy_tile<bool, threads, items>(group, count, descends_at,
                                            [&](int /*p*/, bool found) { descends |= found; });
       descends = group.ballot(descends) != 0;
@@ -265,10 +259,11 @@ struct plan_kernel {
       top = {top.passes + 1, number, digit::at(number, grid.offset).shift,
              top.size * share_of_a_row * static_cast<float>(shared.fullest[number])};
       if (top.passes == 1 && shared.fullest[number] <= largest_bucket) return top;
-      if (top.passes == 1 || top.size > safe_size || !sample_agrees(group, shared, top)) continue;
+      // Keys that need more than two passes are uneven, and their digits far from independent.
+      if (top.passes == 1 || top.size > (top.passes == 2 ? safe_size : safe_size / 32) || !sample_agrees(group, shared, top)) continue;
       // Even keys can spare bits, and a pass with fewer bins writes longer runs. Small buckets fill tiles better, but
       // equal keys spread out only within large ones.
-      const float wanted_size = top.low_bits <= 6 ? safe_size : USUAL_BUCKET * safe_size;
+      const float wanted_size = top.low_bits <= 6 ? safe_size : 0.3F * safe_size;  // H200
       for (int spared = 0; grid.lowest > 0 && spared < 6 && 2 * top.size <= wanted_size; ++spared) {
         top.size *= 2;
         ++top.low_bits;
