@@ -13,6 +13,7 @@ target_compile_options(benchmark PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>
 
 if(LIBRARY STREQUAL "impel")
   target_link_libraries(benchmark PRIVATE impel::thrust)
+  target_compile_definitions(benchmark PRIVATE WITH_IMPEL)
 elseif(LIBRARY STREQUAL "thrust-cached")
   target_compile_definitions(benchmark PRIVATE CACHED)
 elseif(NOT BACKEND STREQUAL "cuda")

@@ -1,48 +1,52 @@
 #!/usr/bin/env python3
-"""Draws the speed-up of each case from the timings that benchmarks/run leaves. Needs matplotlib."""
+"""Draws time against size for each case, from the timings that benchmarks/run leaves. Needs matplotlib.
+
+benchmarks/plot.py gpu.svg impel=yardstick-impel-cuda.txt Thrust=yardstick-thrust-cuda.txt
+"""
 
 import argparse
+import math
 
 import matplotlib.pyplot as plt
 
 from compare import Rows, read
 
+COLUMNS = 6
 
-def speed_ups(ours: Rows, peers: list[Rows]) -> dict[int, dict[str, float]]:
-    """By size and then by case, the fastest peer's time over ours."""
-    ratios: dict[int, dict[str, float]] = {}
-    for (name, size), (time, _) in ours.items():
-        theirs = [peer[name, size][0] for peer in peers if (name, size) in peer]
-        if theirs:
-            ratios.setdefault(size, {})[name] = max(min(theirs), 0.01) / max(time, 0.01)
-    return ratios
+
+def labelled(argument: str) -> tuple[str, Rows]:
+    label, _, path = argument.rpartition("=")
+    return label or path, read(path)
+
+
+def curve(rows: Rows, case: str) -> tuple[list[int], list[float]]:
+    sizes = sorted(size for name, size in rows if name == case)
+    return sizes, [rows[case, size][0] for size in sizes]
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("picture", help="the file to write, such as speed.svg or speed.png")
-    parser.add_argument("ours", type=read)
-    parser.add_argument("peers", type=read, nargs="+")
-    parser.add_argument("--title", default="", help="say which peer and which hardware")
+    parser.add_argument("timings", type=labelled, nargs="+", metavar="LABEL=FILE")
+    parser.add_argument("--title", default="", help="say which hardware")
     arguments = parser.parse_args()
-    ratios = speed_ups(arguments.ours, arguments.peers)
-    if not ratios:
-        parser.error("the files have no case in common")
+    first: Rows = arguments.timings[0][1]
+    cases = list(dict.fromkeys(name for name, _ in first))
 
-    cases = list(dict.fromkeys(name for by_case in ratios.values() for name in by_case))
-    plt.rcParams["svg.fonttype"] = "none"
-    shape = (2 + 2.2 * len(ratios), 1.2 + 0.25 * len(cases))
-    figure, panels = plt.subplots(1, len(ratios), figsize=shape, sharey=True, squeeze=False, layout="constrained")
-    for panel, (size, by_case) in zip(panels[0], sorted(ratios.items()), strict=True):
-        colours = ["tab:blue" if ratio >= 1 else "tab:orange" for ratio in by_case.values()]
-        bars = panel.barh([cases.index(name) for name in by_case], list(by_case.values()), color=colours)
-        panel.bar_label(bars, fmt="%.2f", padding=2, fontsize=8)
-        panel.axvline(1, color="black", linewidth=0.8)
-        panel.margins(x=0.25, y=0.01)
+    plt.rcParams.update({"svg.fonttype": "none", "font.size": 8})
+    lines = math.ceil(len(cases) / COLUMNS)
+    figure, panels = plt.subplots(lines, COLUMNS, figsize=(12, 0.6 + 2.2 * lines), squeeze=False, layout="constrained")
+    for panel, case in zip(panels.flat, cases, strict=False):
+        for label, rows in arguments.timings:
+            panel.plot(*curve(rows, case), marker=".", label=label)
+        panel.plot(*curve(first, "copy"), "k:", label="copy limit: as many 4-byte words")
+        panel.set(title=case, yscale="log")
+        panel.set_xscale("log", base=2)
+        panel.minorticks_off()
         panel.spines[["top", "right"]].set_visible(False)
-        panel.set(title=f"{size:,} elements", xlabel="speed-up")
-    panels[0][0].set_yticks(range(len(cases)), cases)
-    panels[0][0].invert_yaxis()
+    panels[0][0].legend(frameon=False, fontsize=6)
+    figure.supxlabel("elements")
+    figure.supylabel("microseconds")
     figure.suptitle(arguments.title)
     figure.savefig(arguments.picture)
 

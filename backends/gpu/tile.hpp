@@ -19,6 +19,16 @@ IMPEL_INLINE int tile_count(index n, index first, int tile) {
   return static_cast<int>(detail::smaller<index>(tile, n - first));
 }
 
+/// The group for one turn of a loop, with an opaque rank: no address that follows from it is hoisted out of the loop.
+template <int Threads, class Group>
+IMPEL_KERNEL_CODE auto afresh(const Group& group) {
+  struct turn : Group {
+    int own_rank;
+    IMPEL_KERNEL_CODE int rank() const { return own_rank; }
+  };
+  return turn{group, static_cast<int>(Group::opaque(group.rank()) % Threads)};
+}
+
 /// A position in a tile, in parts: with the constant one apart, a padded tile needs no arithmetic for each element.
 struct stripe {
   int start;

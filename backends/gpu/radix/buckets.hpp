@@ -42,7 +42,11 @@ struct bucket_kernel {
   static constexpr int resident_blocks = sorter::resident_blocks;
   static constexpr int tile = sorter::tile;
   template <int Width>
-  using storage = sorter;
+  struct storage {
+    sorter sort;
+    index last;
+    code greatest;  // so far
+  };
 
   index n;
   rows<Keys, Values> from;
@@ -55,22 +59,29 @@ struct bucket_kernel {
   std::uint32_t* spoiled;  // set if a bucket that no tile holds is left out of order
 
   template <class Group>
-  IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
-    const index last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
-    code greatest = 0;
-    for (index first = start_of(group.block()); first < last;) {
-      if (group.rank() == 0) gpu::prefetch(group, from.values, first, tile, last);
-      if (group.rank() == Group::width) gpu::prefetch(group, from.keys, first + tile, tile, last);
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
+    if (group.rank() == 0) {
+      shared.last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
+      shared.greatest = 0;
+    }
+    index first = start_of(group.block());
+    for (group.sync(); first < shared.last; group.sync()) {
+      const index left = shared.last - first;
+      const rows<Keys, Values> source = from.advanced(first);
+      if (group.rank() == 0) gpu::prefetch(group, source.values, 0, tile, left);
+      if (group.rank() == Group::width) gpu::prefetch(group, source.keys, tile, tile, left);
       code limit = ~code{0};
-      if (last - first > tile) {
-        const code cut_bucket = code{encode(from.keys(first + tile))} >> low_bits << low_bits;
-        if (encode(from.keys(first)) < cut_bucket) limit = cut_bucket - 1;
+      if (left > tile) {
+        const code cut_bucket = encode(source.keys(tile)) & ~code{0} << low_bits;
+        if (encode(source.keys(0)) < cut_bucket) limit = cut_bucket - 1;
       }
-      const auto sorted = sort(group, from, to, first, gpu::tile_count(last, first, tile), limit, encode);
-      if (group.rank() == 0 && sorted.least < greatest) *spoiled = 1;
-      greatest = sorted.greatest;
+      const int count = gpu::tile_count(left, 0, tile);
+      const auto sorted = shared.sort(gpu::afresh<threads>(group), from, to, first, count, limit, encode);
+      if (group.rank() == 0) {
+        if (sorted.least < shared.greatest) *spoiled = 1;
+        shared.greatest = sorted.greatest;
+      }
       first += sorted.count;
-      group.sync();
     }
   }
 

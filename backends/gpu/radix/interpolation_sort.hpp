@@ -242,7 +242,9 @@ class interpolation_sort {
       const code own = entry_of(k);
       std::uint32_t less = 0;
       IMPEL_UNROLL
-      for (std::uint32_t other = 0; other < usual_bin; ++other) less += (other < rivals(k) ? bin[other] : own) < own ? 1 : 0;
+      for (std::uint32_t other = 0; other < usual_bin; ++other) {
+ if (other < rivals(k)) less += bin[other] < own ? 1 : 0;
+}
       places[k] = (places[k] & ~511U) | less;
     });
     for_each_stripe(count, [&](int k) {

@@ -102,11 +102,11 @@ struct pass_kernel {
 
     IMPEL_KERNEL_CODE int start() const { return rank / Group::width * Group::width * warp_rows + rank % Group::width; }
     /// Opaque, or a predicate for each row would be kept from one phase to the next.
-    static IMPEL_KERNEL_CODE int afresh(int rows) { return Full ? items : static_cast<int>(Group::opaque(rows)); }
+    static IMPEL_KERNEL_CODE int unshared(int rows) { return Full ? items : static_cast<int>(Group::opaque(rows)); }
     IMPEL_KERNEL_CODE int rows_to_read() const {
-      return afresh(detail::smaller(detail::divide_up(count - start(), Group::width), warp_rows));
+      return unshared(detail::smaller(detail::divide_up(count - start(), Group::width), warp_rows));
     }
-    IMPEL_KERNEL_CODE int rows_to_write() const { return afresh(detail::divide_up(count - rank, threads)); }
+    IMPEL_KERNEL_CODE int rows_to_write() const { return unshared(detail::divide_up(count - rank, threads)); }
 
     template <class Column, class T>
     IMPEL_KERNEL_CODE void load(const Column& column, slot<T> (&slots)[items]) const {
@@ -192,7 +192,7 @@ struct pass_kernel {
   static IMPEL_KERNEL_CODE void rank_in_warp(const Group& group, const Share& own, std::uint16_t* counts,
                                              std::uint32_t (&places)[items], const BinAt& bin_at) {
     const int own_rows = own.rows_to_read();
-    for_rows(own.afresh(own.warp_rows), [&](int row) {
+    for_rows(own.unshared(own.warp_rows), [&](int row) {
       const std::uint32_t bin = row < own_rows ? bin_at(row) : bins - 1;
       const auto peers = group.template match<digit_bits>(bin);
       places[row] = (bin << 16) + counts[bin] + Group::count(peers & group.lanes_below());

@@ -1,6 +1,9 @@
 // What Thrust's vector, sort and policy headers happen to include, and programs have come to rely on.
 #pragma once
 
+#include <cassert>
+#include <iostream>
+
 #include "../../../impel/advance.hpp"
 #include "../../../impel/compat/select_system.hpp"
 #include "../../../impel/copy.hpp"
@@ -14,6 +17,7 @@
 #include "../../../impel/for_each.hpp"
 #include "../../../impel/functional.hpp"
 #include "../../../impel/generate.hpp"
+#include "../../../impel/host_vector.hpp"
 #include "../../../impel/iterator/constant_iterator.hpp"
 #include "../../../impel/iterator/counting_iterator.hpp"
 #include "../../../impel/iterator/discard_iterator.hpp"
@@ -41,3 +45,8 @@
 #include "../../../impel/uninitialized_fill.hpp"
 #include "../../../impel/zip_function.hpp"
 #include "config.h"
+
+#if IMPEL_USE_LIBCUDACXX
+#include <cuda/std/__functional/identity.h>
+#include <cuda/std/__functional/operations.h>
+#endif

@@ -40,7 +40,7 @@ class tuple_of_iterator_references : public tuple<References...> {
   IMPEL_INLINE tuple_of_iterator_references& operator=(const tuple<Ts...>& row) {
     return assign(row, positions{});
   }
-  template <class A, class B, if_same_length<A, B> = 0>
+  template <class A, class B, require<sizeof...(References) == tuple_size<pair<A, B>>::value> = 0>
   IMPEL_INLINE tuple_of_iterator_references& operator=(const pair<A, B>& row) {
     return assign(row, positions{});
   }
