@@ -132,11 +132,7 @@ template <class Kernel>
 __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(
     const Kernel kernel) {
   using storage = typename Kernel::template storage<group::width>;
-#ifdef BIG_SHARED
-  extern __shared__ __align__(128) unsigned char shared[];
-#else
   alignas(16) alignas(storage) __shared__ unsigned char shared[sizeof(storage)];
-#endif
   const unsigned rank = threadIdx.x;
   __builtin_assume(rank < Kernel::threads);
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900

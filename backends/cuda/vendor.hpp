@@ -135,11 +135,6 @@ struct vendor {
     config.gridDim = dim3(static_cast<unsigned>(blocks));
     config.blockDim = dim3(Kernel::threads);
     config.stream = queue;
-#ifdef BIG_SHARED
-    config.dynamicSmemBytes = sizeof(typename Kernel::template storage<32>);
-    static const auto once = cudaFuncSetAttribute(entry, cudaFuncAttributeMaxDynamicSharedMemorySize,
-                                                  static_cast<int>(config.dynamicSmemBytes));
-#endif
     config.attrs = &overlap;
     config.numAttrs = order == gpu::launch_order::follows_ours && waits_for_predecessor<Kernel>(entry) ? 1 : 0;
     void* argument = const_cast<Kernel*>(&kernel);

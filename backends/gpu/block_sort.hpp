@@ -3,17 +3,8 @@
 #pragma once
 
 #include "merge_tile.hpp"
+#include "notice.hpp"
 #include "rows.hpp"
-
-#ifndef SORT_BLOCKS
-#define SORT_BLOCKS 3
-#endif
-#ifndef SORT_ITEMS
-#define SORT_ITEMS 11
-#endif
-#ifndef SORT_THREADS
-#define SORT_THREADS 256
-#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -22,8 +13,8 @@ template <class Keys, class Values>
 inline constexpr int widest_row_v = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
 
 template <class Keys, class Values, class Compare,
-          int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : widest_row_v<Keys, Values> <= 16 ? SORT_THREADS : 256,
-          int MostItems = widest_row_v<Keys, Values> <= 4 && is_nowhere_v<Values> ? 15 : SORT_ITEMS>
+          int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : widest_row_v<Keys, Values> <= 16 ? 256 : 256,
+          int MostItems = widest_row_v<Keys, Values> <= 4 && is_nowhere_v<Values> ? 15 : 11>
 class block_sort {
   using key = value_t<Keys>;
   static constexpr bool has_values = !is_nowhere_v<Values>;
@@ -31,7 +22,7 @@ class block_sort {
 
  public:
   static constexpr int threads = Threads;
-  static constexpr int resident_blocks = threads == 256 ? SORT_BLOCKS : 2;
+  static constexpr int resident_blocks = threads == 256 ? 3 : 2;  // H100
   static constexpr int items = odd_items(threads, widest_row_v<Keys, Values>, 46 << 10, MostItems);
   static constexpr int tile = threads * items;
 
@@ -209,11 +200,11 @@ struct block_sort_kernel {
   Compare before;
   std::uint32_t* words_to_clear;
   index word_count;  // at most n + 1
-  const bool* unless;
+  veto unless;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
-    if (unless != nullptr && *unless) return;
+    if (unless.holds(group)) return;
     const index first = group.block() * length;
     const index last_word = first + length < n ? detail::smaller(first + length, word_count) : word_count;
     IMPEL_NO_UNROLL
@@ -223,7 +214,7 @@ struct block_sort_kernel {
 
   /// Prepares for the passes of a ping_pong.
   template <class Call, class Passes>
-  static void launch(Call& call, const Passes& passes, int length, const Compare& before, const bool* unless = nullptr) {
+  static void launch(Call& call, const Passes& passes, int length, const Compare& before, const veto& unless = {}) {
     call.launch(detail::divide_up<index>(passes.n, length),
                 block_sort_kernel{passes.n, length, passes.sides.user, passes.first_source(), before, passes.checks,
                                   passes.check_count, unless});

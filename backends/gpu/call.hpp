@@ -160,7 +160,7 @@ class call {
     if constexpr (Vendor::orders_allocations) {
       // A kernel that faults posts nothing, so now and then the stream is asked.
       constexpr unsigned polls_between_questions = 1U << 16;
-      for (unsigned polls = 1; device().info().host_may_poll && KNOB("poll", 1); ++polls) {
+      for (unsigned polls = 1; device().info().host_may_poll; ++polls) {
         if (expected.read(posted)) return posted.value;
         if (polls % polls_between_questions == 0 && Vendor::is_idle(options_.stream)) break;
       }
@@ -177,11 +177,9 @@ class call {
   void launch(index blocks, const Kernel& kernel) {
     static_assert(Vendor::compiles_kernels || sizeof(Kernel) == 0,
                   "impel: this call runs on the GPU, so its file needs the GPU's compiler (in CMake: impel_compile)");
-#ifndef BIG_SHARED
     static_assert(sizeof(typename Kernel::template storage<16>) <= 48 << 10 &&
                       sizeof(typename Kernel::template storage<64>) <= 48 << 10,
                   "impel: this element type is too large for a GPU algorithm");
-#endif
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
       Vendor::launch(options_.stream, blocks, kernel, std::exchange(order_, launch_order::follows_ours));

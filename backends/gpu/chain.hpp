@@ -22,6 +22,8 @@ enum class phase { single_pass, publish, resolve };
 template <class T>
 class chain {
   static constexpr int words = words_of<T>::count;
+  /// The latest runs of a level, whose totals have not usually arrived yet (H100 and H200).
+  static constexpr std::uint32_t recent_runs = 3;
 
  public:
   template <class Vendor>
@@ -62,12 +64,14 @@ class chain {
     announce(group, own, total, op);
     if (phase_ == phase::publish) return {};
 
-    // A segment's head among the nearest tiles hides all that comes before it, so they are asked first.
+    // A segment's head among the nearest tiles hides all that comes before it, so they are asked first, unless a run
+    // long finished shows that heads are rare.
     const int neighbours = static_cast<int>(own % width);
     slot<T> nearest;
     gpu::blank(nearest);
-    bool is_hidden = false;
-    if constexpr (is_flagged_v<T>) is_hidden = await(group, own - neighbours, neighbours, nearest);
+    bool asks_nearest = is_flagged_v<T>;
+    if (is_flagged_v<T> && own / width >= recent_runs) asks_nearest = await(group, tiles_ + own / width - recent_runs, 1, nearest);
+    const bool is_hidden = asks_nearest && await(group, own - neighbours, neighbours, nearest);
 
     // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
     int shift = 0;
@@ -79,7 +83,7 @@ class chain {
       const int siblings = static_cast<int>(position % width);
       slot<T> node = nearest;
       if (siblings > 0) {
-        if (!is_flagged_v<T> || shift > 0) await(group, here.first + position - siblings, siblings, node);
+        if (!asks_nearest || shift > 0) await(group, here.first + position - siblings, siblings, node);
         gpu::build_nodes<width / 2>(group, node, siblings, op);
         gpu::fold_nodes<width>(group, node, siblings, op, prefix);
       }
@@ -93,7 +97,6 @@ class chain {
   template <class Group>
   IMPEL_KERNEL_CODE index exchange_count(const Group& group, index tile, std::uint32_t count) const {
     constexpr std::uint32_t width = Group::width;
-    constexpr std::uint32_t recent_runs = 3;  // H200
     const auto own = static_cast<std::uint32_t>(tile);
     slot<index> total;
     total.put(count);

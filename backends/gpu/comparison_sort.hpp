@@ -36,8 +36,9 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
     overlay(general);
   });
   if (nearly_sorted) {
-    const notice<bool> verdict = (*nearly_sorted).probe(call, looks_sorted);
-    if (!large) general.sort_tiles(call, looks_sorted);  // keeps the device busy while the host waits
+    const auto verdict = call.template expect<bool>();
+    (*nearly_sorted).probe(call, looks_sorted, large ? verdict : notice<bool>{});
+    if (!large) general.sort_tiles(call, {looks_sorted, verdict});  // keeps the device busy while the host waits
     if (call.await(verdict)) {
       if ((*nearly_sorted).sort(call)) return;
     } else if (!large) {

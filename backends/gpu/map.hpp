@@ -12,7 +12,7 @@ namespace detail::gpu {
 /// slow.
 template <class Vendor>
 index few_elements(call<Vendor>& call) {
-  return index{KNOB("few", 2048)} * call.multiprocessors();
+  return index{2048} * call.multiprocessors();
 }
 
 template <class F>

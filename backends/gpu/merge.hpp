@@ -11,13 +11,6 @@
 #include "call.hpp"
 #include "merge_tile.hpp"
 
-#ifndef MERGE_RESIDENT
-#define MERGE_RESIDENT 1536
-#endif
-#ifndef MERGE_ITEMS
-#define MERGE_ITEMS 15
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -72,7 +65,7 @@ template <class Job, class Compare, int Threads, int Items>
 struct merge_kernel {
   static constexpr int threads = Threads;
   using inputs = typename Job::inputs;
-  static constexpr int resident_blocks = (inputs::is_staged && inputs::staged_bytes <= 4 ? MERGE_RESIDENT : 1024) / Threads;
+  static constexpr int resident_blocks = (inputs::is_staged && inputs::staged_bytes <= 4 ? 1536 : 1024) / Threads;  // H100
   static constexpr int tile = Threads * Items;
 
   template <int Width>
@@ -203,7 +196,7 @@ void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B
   using job = two_ranges<A, B, Sink, Origins>;
   constexpr int threads = 256;
   constexpr int items =
-      job::inputs::is_staged ? odd_items(threads, job::inputs::staged_bytes, 28 << 10, MERGE_ITEMS) : 3;
+      job::inputs::is_staged ? odd_items(threads, job::inputs::staged_bytes, 28 << 10, 15) : 3;  // H100
   using kernel = merge_kernel<job, Compare, threads, items>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   if (tiles == 0) return;

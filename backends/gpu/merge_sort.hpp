@@ -76,7 +76,7 @@ class merge_sorter {
   template <class Vendor>
   merge_sorter(call<Vendor>& call, index n, const Compare& before)
       : is_small_(n <= index{1500} * call.multiprocessors()),
-        small_(is_small_ ? n : 0, before, KNOB("rank_tile", 2048)),
+        small_(is_small_ ? n : 0, before, 2048),
         tiles_(detail::divide_up<index>(n, tile_kernel::tile)),
         first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}},
         before_(before) {}
@@ -93,9 +93,8 @@ class merge_sorter {
     merge_tiles(call);
   }
 
-  /// It does nothing if the device finds `*unless` set.
   template <class Vendor>
-  void sort_tiles(call<Vendor>& call, const bool* unless = nullptr) const {
+  void sort_tiles(call<Vendor>& call, const veto& unless = {}) const {
     if (is_small_) return tile_kernel::launch(call, small_.first_pass(), small_.tile(), before_, unless);
     tile_kernel::launch(call, first_, tile_kernel::tile, before_, unless);
   }

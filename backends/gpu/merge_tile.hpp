@@ -5,10 +5,6 @@
 #include "streams.hpp"
 #include "tile.hpp"
 
-#ifndef GUESS_REACH
-#define GUESS_REACH 2
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -47,7 +43,7 @@ IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, co
   index high = search.high();
   // Ranges that interleave at random are cut within a few square roots of their proportional shares. Testing that costs
   // one trip to memory, and saves half of them, the farthest.
-  const index reach = index{GUESS_REACH} << Group::highest(static_cast<std::uint64_t>(high - low) | 1) / 2;
+  const index reach = index{2} << Group::highest(static_cast<std::uint64_t>(high - low) | 1) / 2;  // H100
   if (high - low > 16 * reach) {
     const float share = static_cast<float>(pair.a_count) / static_cast<float>(pair.a_count + pair.b_count);
     const auto guess = static_cast<index>(share * static_cast<float>(diagonal));

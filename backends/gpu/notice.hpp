@@ -41,6 +41,20 @@ struct notice {
   }
 };
 
+/// A finding of one kernel that makes the next one needless, and that the host wants to know. That next kernel tells
+/// it, since a kernel that has written to the host is slow to end.
+struct veto {
+  const bool* found = nullptr;
+  notice<bool> to_host;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE bool holds(const Group& group) const {
+    if (found == nullptr) return false;
+    if (group.block() == 0 && group.rank() == 0) to_host.post(group, *found);
+    return *found;
+  }
+};
+
 /// Hands a call's result to the caller's sink, or to the host.
 template <class Group, class Sink, class T>
 IMPEL_KERNEL_CODE void deliver(const Group& /*group*/, const Sink& sink, T&& value) {

@@ -44,7 +44,7 @@ class radix_sorter {
   void sort(call<Vendor>& call) {
     // That buckets fit is a guess, and it takes a host that waits to recover from a wrong one.
     if constexpr (radix::may_use_buckets_v<Encoder>) {
-      if (call.blocks() && KNOB("shortcut", 1) != 0) return sort_by_outline(call);
+      if (call.blocks()) return sort_by_outline(call);
     }
     sort_low_digits(call, radix::code_bytes_v<Encoder>);
   }
@@ -63,7 +63,7 @@ class radix_sorter {
 
   void sort_by_outline(call<Vendor>& call) {
     board_ = call.take_board(plan_kernel::counters).counters;
-    radix::outline planned = plan_and_start(call, KNOB("guess", 1));
+    radix::outline planned = plan_and_start(call, true);
     if (planned.guessed_wrong) planned = plan_and_start(call, false);
     for (int pass = 1; pass < planned.passes; ++pass) run_pass(call, pass);
     if (planned.low_bits == 0) {
@@ -155,7 +155,7 @@ void radix_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, con
   using tile_kernel = radix::bucket_kernel<Keys, Values, Encoder>;
   if (n < 2) return;
   const int longest_tile = n <= tile_kernel::tile ? tile_kernel::tile : 2048;
-  if (n <= index{500} * call.multiprocessors()) {
+  if (n <= index{500} * call.multiprocessors()) {  // H100, as is the tile
     const rank_sorter<Keys, Values, encoded_less<Encoder>, tile_kernel> small(n, {encode}, longest_tile);
     return gpu::run_sorter(call, small, user);
   }

@@ -1,4 +1,4 @@
-// reduce, in one launch: each block reduces a tile, and the last to finish reduces their totals.
+// reduce, in one launch: each block reduces a tile, and the last of a group to finish reduces their totals, and so on up.
 //
 // The result is the fold of one node for each set bit of n (base/tree_order.hpp). Those are exactly the nodes that find
 // no right partner as the tree is built, so whoever holds one sets it aside, and one thread folds them at the end.
@@ -170,9 +170,7 @@ struct reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     reduce_tile(group, shared.elements);
-    if (!gpu::finishes_last(group, arrivals, detail::divide_up<index>(n, tile), shared.is_last)) return;
-    reduce_totals(group, shared.totals);
-    if (group.rank() != 0) return;
+    if (!reduce_totals(group, shared) || group.rank() != 0) return;
     maybe<T> total = init;
     IMPEL_NO_UNROLL
     for (auto bits = static_cast<std::uint64_t>(n); bits != 0;) {
@@ -207,23 +205,31 @@ struct reduce_kernel {
     if (group.rank() == 0 && count == tile) totals[group.block()].put(nodes[0].value);
   }
 
-  /// Reduces the totals in place, round by round, until all are set aside.
-  template <class Group, class Reduction>
-  IMPEL_KERNEL_CODE void reduce_totals(const Group& group, Reduction& reduction) const {
+  /// Climbs while this block is the last of its group, and returns whether it reached the top.
+  template <class Group>
+  IMPEL_KERNEL_CODE bool reduce_totals(const Group& group, storage<Group::width>& shared) const {
     slot<T>* level = unpaired + detail::log2_of(tile);
+    index members = detail::divide_up<index>(n, tile);
+    index position = group.block();
+    index below = 0;  // the members of all lower levels
     IMPEL_NO_UNROLL
-    for (index left = n / tile; left > 0; left /= total_tile, level += detail::log2_of(total_tile)) {
-      IMPEL_NO_UNROLL
-      for (index first = 0; first < left; first += total_tile) {
-        const join_ragged<T, Op> join{op, gpu::tile_count(left, first, total_tile), level};
-        slot<T> nodes[1];
-        gpu::blank(nodes);
-        Reduction::load(group, [&](int p) { return memory<T>{&totals[first + p].value}; }, join, nodes);
-        reduction.combine(group, join, nodes);
-        if (group.rank() == 0 && join.count == total_tile) totals[first / total_tile].put(nodes[0].value);
-        group.sync();
-      }
+    for (index full = n / tile; full > 0; full /= total_tile, level += detail::log2_of(total_tile)) {
+      const index first = position / total_tile * total_tile;
+      slot<T>* const own = totals + below + first;
+      std::uint64_t* const arrived = arrivals + (below + members + position / total_tile - detail::divide_up<index>(n, tile));
+      if (!gpu::finishes_last(group, arrived, gpu::tile_count(members, first, total_tile), shared.is_last)) return false;
+      const join_ragged<T, Op> join{op, gpu::tile_count(full, first, total_tile), level};
+      slot<T> nodes[1];
+      gpu::blank(nodes);
+      shared.totals.load(group, [&](int p) { return memory<T>{&own[p].value}; }, join, nodes);
+      shared.totals.combine(group, join, nodes);
+      below += members;
+      position /= total_tile;
+      members = detail::divide_up<index>(members, total_tile);
+      if (group.rank() == 0 && join.count == total_tile) totals[below + position].put(nodes[0].value);
     }
+    group.sync();
+    return true;
   }
 };
 
@@ -234,13 +240,14 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   const auto result = call.template final_sink<T>(destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(n, kernel::tile);
+  const index groups = tiles / (kernel::total_tile - 1) + 8;  // at most, over all levels
   slot<T>* totals = nullptr;
   slot<T>* unpaired = nullptr;
   call.take_scratch([&](arena& memory) {
-    totals = memory.take<slot<T>>(tiles);
+    totals = memory.take<slot<T>>(tiles + groups);
     unpaired = memory.take<slot<T>>(64);
   });
-  std::uint64_t* arrivals = tiles > 1 ? call.take_board(1).counters : nullptr;
+  std::uint64_t* arrivals = tiles > 1 ? call.take_board(groups).counters : nullptr;
   const bool aligned = gpu::has_aligned_runs<kernel::run>(source);
   call.launch(tiles, kernel{n, aligned, source, init, op, result, totals, unpaired, arrivals});
   return call.template finish<T>(result);

@@ -59,10 +59,11 @@ class sample_sorter {
   static constexpr int splitters_of_two_digits = (1 << 15) - 1;
 
  public:
-  /// Narrow rows are cheaper to merge. And it takes a host that waits to recover from a bucket that overflows.
+  /// Merging holds out longer the cheaper a row is to move and to compare. And it takes a host that waits to recover from a bucket that overflows.
   static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
-    const index least = row_bytes_v<Keys> + row_bytes_v<Values> >= 8 ? KNOB("sample_from", 12000) : KNOB("narrow_from", 40000);  // H200
+    const bool may_read_memory = sizeof(Compare) >= sizeof(void*);
+    const index least = may_read_memory ? 4000 : row_bytes_v<Keys> + row_bytes_v<Values> >= 8 ? 12000 : 40000;  // H100
     return call.blocks() && n >= least * call.multiprocessors() && n <= detail::smaller<index>(most, UINT32_MAX);
   }
 
@@ -95,7 +96,7 @@ class sample_sorter {
     call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_, splitter_count_, packed_, tags_});
     tag_sorter_.sort_low_digits(call, splitter_count_ <= splitters_of_two_digits ? 2 : 3);
 
-    const int stride = bucket_kernel::tile - static_cast<int>(n_ / splitter_count_ * KNOB("slack", 100) / 100);
+    const int stride = bucket_kernel::tile - static_cast<int>(n_ / splitter_count_);
     call.launch(detail::divide_up<index>(n_, stride),
                 bucket_kernel{n_, stride, user_, before_, packed_, tags_, &spoiled});
     call.finish();

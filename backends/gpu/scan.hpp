@@ -4,16 +4,6 @@
 #include "../base/tree_order.hpp"
 #include "chain.hpp"
 
-#ifndef SCAN_BYTES
-#define SCAN_BYTES 128
-#endif
-#ifndef SCAN_THREADS
-#define SCAN_THREADS 256
-#endif
-#ifndef SCAN_BLOCKS
-#define SCAN_BLOCKS 4
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -28,14 +18,14 @@ inline constexpr int staged_bytes_v<flagged<T>> = detail::larger<int>(sizeof(T),
 template <class T>
 inline constexpr int scan_items_v =
     staged_bytes_v<T> <= int{widest_staged_value}
-        ? detail::floor_power_of_two(detail::smaller(32, SCAN_BYTES / staged_bytes_v<T>))
+        ? detail::floor_power_of_two(detail::smaller(32, 128 / staged_bytes_v<T>))
         : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
 
 template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {
   static constexpr bool is_staged = staged_bytes_v<T> <= int{widest_staged_value};
-  static constexpr int threads = SCAN_THREADS;
-  static constexpr int resident_blocks = is_staged ? SCAN_BLOCKS : 1;
+  static constexpr int threads = 256;  // H100
+  static constexpr int resident_blocks = is_staged ? 4 : 1;  // H100
   static constexpr int items = scan_items_v<T>;
   static constexpr int tile = threads * items;
   using stage = std::conditional_t<is_staged, padded_tile<T, threads, items>, no_storage>;

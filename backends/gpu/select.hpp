@@ -7,13 +7,6 @@
 #include "compaction.hpp"
 #include "map.hpp"
 
-#ifndef SELECT_BYTES
-#define SELECT_BYTES 96
-#endif
-#ifndef SELECT_BLOCKS
-#define SELECT_BLOCKS 4
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
@@ -21,8 +14,8 @@ template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejecte
 struct select_kernel {
   using T = value_t<Source>;
   static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? SELECT_BLOCKS : 1;
-  static constexpr int rows = detail::clamped<int>(SELECT_BYTES / sizeof(T), 1, SELECT_BYTES / 4);
+  static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? 4 : 1;  // H100
+  static constexpr int rows = detail::clamped<int>(96 / sizeof(T), 1, 96 / 4);  // H100
   static constexpr int tile = threads * rows;
 
   template <int Width>

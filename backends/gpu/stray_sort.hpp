@@ -21,14 +21,14 @@ class stray_sorter {
  public:
   /// The host has to wait for the verdict, which smaller sorts would not repay (H100).
   static bool suits(call<Vendor>& call, index n) {
-    return call.blocks() && n >= index{KNOB("strays_from", 1000)} * call.multiprocessors() && n <= UINT32_MAX;
+    return call.blocks() && n >= index{1000} * call.multiprocessors() && n <= UINT32_MAX;
   }
 
   stray_sorter(call<Vendor>& call, index n, const Compare& before)
       : most_strays_(n / 4), before_(before), largest_(call, most_strays_, before) {
     const index batches = n / (index{call.multiprocessors()} * 1024 * split_kernel::batch);
     found_.n = n;
-    found_.steps = split_kernel::batch * static_cast<int>(detail::clamped<index>(batches + 1, 1, KNOB("steps", 8)));
+    found_.steps = split_kernel::batch * static_cast<int>(detail::clamped<index>(batches + 1, 1, 8));
     found_.tiles = detail::divide_up<index>(n, found_.steps * strays::marking_threads);
   }
 
@@ -47,10 +47,8 @@ class stray_sorter {
   }
 
   /// Finds out whether `sort` is worth trying, for the host and for later kernels.
-  notice<bool> probe(call<Vendor>& call, bool* looks_sorted) const {
-    const auto verdict = call.template expect<bool>();
-    call.launch(1, strays::probe_kernel<Keys, Compare>{found_.n, sides_.user.keys, before_, looks_sorted, verdict});
-    return verdict;
+  void probe(call<Vendor>& call, bool* looks_sorted, const notice<bool>& to_host) const {
+    call.launch(1, strays::probe_kernel<Keys, Compare>{found_.n, sides_.user.keys, before_, looks_sorted, to_host});
   }
 
   /// Returns whether it sorted the rows.

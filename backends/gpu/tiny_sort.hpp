@@ -93,7 +93,7 @@ struct move_kernel {
 
 template <class Keys, class Values, class Vendor>
 bool suits(call<Vendor>& call, index n) {
-  return n <= detail::smaller(move_kernel<Keys, Values>::tile, KNOB("tiny", 16) * call.multiprocessors());
+  return n <= detail::smaller(move_kernel<Keys, Values>::tile, 16 * call.multiprocessors());
 }
 
 template <class Vendor, class Keys, class Values, class Compare>

@@ -36,13 +36,6 @@
 
 #include "../base/integers.hpp"
 
-#ifdef IMPEL_TUNING
-extern "C" int impel_knob(const char* name, int fallback);
-#define KNOB(name, fallback) impel_knob(name, fallback)
-#else
-#define KNOB(name, fallback) (fallback)
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 

@@ -8,19 +8,6 @@
 #include "../block_sort.hpp"
 #include "../prefix.hpp"
 
-#ifndef TILE_ITEMS
-#define TILE_ITEMS 11
-#endif
-#ifndef USUAL_BIN
-#define USUAL_BIN 4
-#endif
-#ifndef STRIPES
-#define STRIPES 4
-#endif
-#ifndef TILE_BLOCKS
-#define TILE_BLOCKS 2
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::radix {
 
@@ -32,10 +19,10 @@ class interpolation_sort {
  public:
   using code = unsigned_of<detail::larger<std::size_t>(sizeof(typename Encoder::bits), 4)>;
   static constexpr int threads = row_bytes_v<Keys> <= 16 ? 512 : 256;
-  static constexpr int resident_blocks = TILE_BLOCKS;
+  static constexpr int resident_blocks = 2;  // H100
 
  private:
-  using merger = block_sort<Keys, Values, encoded_less<Encoder>, threads, sizeof(code) == 8 ? 9 : TILE_ITEMS>;
+  using merger = block_sort<Keys, Values, encoded_less<Encoder>, threads, sizeof(code) == 8 ? 9 : 11>;  // H100
   static constexpr int items = merger::items;
 
  public:
@@ -88,7 +75,7 @@ class interpolation_sort {
   static_assert(tile <= bin_count, "a position must fit in the bits that the bin frees");
   /// With more pairs of rows that share a bin, merging is faster (H100). It also keeps a bin's size within nine bits.
   static constexpr std::uint32_t most_pairs = 80000;
-  static constexpr std::uint32_t usual_bin = USUAL_BIN;  // few warps meet a larger one
+  static constexpr std::uint32_t usual_bin = 4;  // few warps meet a larger one
   static constexpr bool moves_whole_rows = tile * row_bytes <= 46 << 10;
   static constexpr int starts_bytes = 2 * bin_count + 16;
   static constexpr int entry_bytes = tile * static_cast<int>(sizeof(code));
@@ -126,7 +113,7 @@ class interpolation_sort {
   /// Calls f(k) for at least the stripes that hold rows. A branch for each would keep their accesses from overlapping.
   template <class F>
   static IMPEL_KERNEL_CODE void for_each_stripe(int count, const F& f) {
-    constexpr int together = STRIPES;
+    constexpr int together = 4;  // H100
     IMPEL_UNROLL
     for (int first = 0; first < items; first += together) {
       if (first * threads >= count) continue;

@@ -137,7 +137,8 @@ struct plan_kernel {
   /// A guess, from a few keys. Every warp reads the same ones, and so comes to the same answer.
   template <class Group>
   IMPEL_KERNEL_CODE layout lay_out_digits(const Group& group) const {
-    if (!may_use_buckets_v<Encoder> || !may_guess) return {};
+    // Floats always have a few keys far below the rest, whose exponents a small sample misses.
+    if (!may_use_buckets_v<Encoder> || std::is_floating_point_v<value_t<Keys>> || !may_guess) return {};
     constexpr int width = Group::width;
     const std::uint64_t fraction = (std::uint64_t{1} << 24) / width * group.lane() + (detail::scrambled(group.lane()) >> 46);
     const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
@@ -173,21 +174,13 @@ struct plan_kernel {
     };
     std::uint32_t usual_keys = 0;
     bool descends = false;
-    for (index first = group.block() * tile; first < n; first += blocks * tile) {
+    // From the end, which leaves the start in the cache for the first pass.
+    for (index first = ((n - 1) / tile - group.block()) * tile; first >= 0; first -= blocks * tile) {
       const int count = gpu::tile_count(n, first, tile);
-      if (group.rank() == 0) gpu::prefetch(group, keys, first + blocks * tile, tile, n);
+      if (group.rank() == 0 && first >= blocks * tile) gpu::prefetch(group, keys, first - blocks * tile, tile, n);
       const auto code_at = [&](int p) -> bits { return encode(keys(first + p)); };
-      bits unusual = 0;
-      gpu::copy_tile<bits, threads, items>(group, count, code_at, [&](int /*p*/, bits code) {
-        const bits aligned = code << grid.offset;
-        if (grid.lowest == 0) group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
-        IMPEL_UNROLL
-        for (int number = 1; number < code_bytes_v<Encoder>; ++number) {
-          if (number >= grid.lowest && number < grid.high) group.add_shared(counts + number * bins + digit::at(number, 0)(aligned), 1);
-        }
-        unusual |= code ^ grid.usual;
-        ++usual_keys;
-      });
+      const bits unusual = count_tile(group, grid, counts, count, code_at);
+      usual_keys += detail::divide_up(count - group.rank(), threads);
       IMPEL_NO_UNROLL
       for (int p = group.rank(); (unusual & high_bits) != 0 && p < count; p += threads, --usual_keys) {
         count_high_digits(code_at(p), 1);
@@ -203,6 +196,35 @@ struct plan_kernel {
     usual_keys = group.warp_sum(usual_keys);
     if (group.lane() == 0) count_high_digits(grid.usual, usual_keys);
     return descends;
+  }
+
+  /// Counts the digits below `grid.high`, and returns the bits in which this thread's codes differ from the usual.
+  template <class Group, class Codes>
+  IMPEL_KERNEL_CODE bits count_tile(const Group& group, const layout& grid, std::uint32_t* counts, int count, const Codes& codes) const {
+    bits unusual = 0;
+    const auto for_each_code = [&](const auto& f) {
+      gpu::copy_tile<bits, threads, items>(group, count, codes, [&](int /*p*/, bits code) {
+        f(code);
+        unusual |= code ^ grid.usual;
+      });
+    };
+    if (may_use_buckets_v<Encoder> && grid.lowest > 0) {
+      std::uint32_t* const two_digits = counts + grid.lowest * bins;
+      for_each_code([&, shift = digit::at(grid.lowest, grid.offset).shift](bits code) {
+        const auto top = static_cast<std::uint32_t>(code >> shift);
+        group.add_shared(two_digits + top % bins, 1);
+        group.add_shared(two_digits + bins + top / bins % bins, 1);
+      });
+    } else {
+      for_each_code([&](bits code) {
+        group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
+        IMPEL_UNROLL
+        for (int number = 1; number < code_bytes_v<Encoder>; ++number) {
+          if (number < grid.high) group.add_shared(counts + number * bins + digit::at(number, 0)(code << grid.offset), 1);
+        }
+      });
+    }
+    return unusual;
   }
 
   /// For one warp: turns a digit's tallies into the start of each bin, and leaves them at zero.
@@ -253,14 +275,17 @@ struct plan_kernel {
     const float share_of_a_row = 1 / static_cast<float>(n);
     const float safe_size = 0.85F * static_cast<float>(largest_bucket);
     buckets top{0, 0, 0, static_cast<float>(n)};
+    float top_share = 1;
     IMPEL_NO_UNROLL
     for (int number = digits - 1; number >= detail::larger(grid.lowest, 1) && top.passes < most_passes; --number) {
       if (shared.fullest[number] == n) continue;
       top = {top.passes + 1, number, digit::at(number, grid.offset).shift,
              top.size * share_of_a_row * static_cast<float>(shared.fullest[number])};
       if (top.passes == 1 && shared.fullest[number] <= largest_bucket) return top;
-      // Keys that need more than two passes are uneven, and their digits far from independent.
-      if (top.passes == 1 || top.size > (top.passes == 2 ? safe_size : safe_size / 32) || !sample_agrees(group, shared, top)) continue;
+      // The more uneven the keys, the less independent their digits.
+      const float margin = top.passes > 2 ? 32 : grid.lowest == 0 && top_share > 1.0F / 16 ? 4 : 1;
+      if (top.passes == 1) top_share = top.size * share_of_a_row;
+      if (top.passes == 1 || top.size * margin > safe_size || !sample_agrees(group, shared, top)) continue;
       // Even keys can spare bits, and a pass with fewer bins writes longer runs. Small buckets fill tiles better, but
       // equal keys spread out only within large ones.
       const float wanted_size = top.low_bits <= 6 ? safe_size : 0.3F * safe_size;  // H200

@@ -5,13 +5,6 @@
 #include "../streams.hpp"
 #include "packed_row.hpp"
 
-#ifndef CLASSIFY_THREADS
-#define CLASSIFY_THREADS 512
-#endif
-#ifndef CLASSIFY_ITEMS
-#define CLASSIFY_ITEMS 4
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::sample {
 
@@ -27,9 +20,9 @@ struct alignas(detail::larger(alignof(value_t<Keys>), detail::smaller<std::size_
 template <class Keys, class Values, class Compare>
 struct classify_kernel {
   using key = value_t<Keys>;
-  static constexpr int threads = CLASSIFY_THREADS;
+  static constexpr int threads = 512;  // H100
   static constexpr int resident_blocks = 1024 / threads;
-  static constexpr int items = row_bytes_v<Keys> <= 16 ? CLASSIFY_ITEMS : 1;
+  static constexpr int items = row_bytes_v<Keys> <= 16 ? 4 : 1;  // H100
   static constexpr int tile = threads * items;
   static constexpr int levels_on_chip = detail::log2_of((48 << 10) / detail::larger(row_bytes_v<Keys>, 6));
   template <int Width>

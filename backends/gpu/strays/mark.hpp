@@ -39,7 +39,7 @@ template <class Keys, class Compare>
 struct mark_kernel {
   using key = value_t<Keys>;
   static constexpr int threads = marking_threads;
-  static constexpr int resident_blocks = row_bytes_v<Keys> <= 16 ? 5 : 2;
+  static constexpr int resident_blocks = row_bytes_v<Keys> <= 16 ? 4 : 2;
 
   template <int Width>
   struct storage {
@@ -72,13 +72,27 @@ struct mark_kernel {
 
  private:
   IMPEL_KERNEL_CODE bool is_less(key left, key right) const { return before(left, right); }
-  IMPEL_KERNEL_CODE key key_at(index i) const { return keys(detail::smaller(i, found.n - 1)); }
+
+  struct neighbours {
+    slot<key> own;
+    slot<key> next;
+    slot<key> second;
+  };
+
+  IMPEL_KERNEL_CODE neighbours load(index i) const {
+    neighbours loaded;
+    loaded.own.put(keys(detail::smaller(i, found.n - 1)));
+    loaded.next.put(keys(detail::smaller(i + 1, found.n - 1)));
+    loaded.second.put(keys(detail::smaller(i + 2, found.n - 1)));
+    return loaded;
+  }
 
   template <class Group>
   IMPEL_KERNEL_CODE std::uint32_t walk(const Group& group, index first, index last) const {
     using mask = typename Group::mask;
     constexpr int width = Group::width;
     if (group.lane() == 0) gpu::prefetch(group, keys, first, static_cast<int>(last - first), last);
+    neighbours ahead = load(first + group.lane());
     slot<key> floor;  // the first fence, then the last row kept
     slot<key> ceiling;
     gpu::blank(floor);
@@ -92,14 +106,13 @@ struct mark_kernel {
     IMPEL_NO_UNROLL
     for (index row = first; row < last; row += width) {
       const index i = row + group.lane();
-      slot<key> own;
-      own.put(key_at(i));
-      const key next = key_at(i + 1);
-      const key second = key_at(i + 2);
+      const neighbours here = ahead;
+      const slot<key>& own = here.own;
+      ahead = load(i + width);
       const mask present = group.ballot(i < last);
       // A lone stray is out of order with its two neighbours on one side. Dropping it first spares them.
-      const mask above_next = group.ballot(is_less(next, own.value));
-      const mask above_second = above_next == 0 ? 0 : group.ballot(is_less(second, own.value));
+      const mask above_next = group.ballot(is_less(here.next.value, own.value));
+      const mask above_second = above_next == 0 ? 0 : group.ballot(is_less(here.second.value, own.value));
       mask kept = present & ~(above_next & above_second) & ~(above_next << 1 & above_second << 2);
       kept &= ~group.ballot(last < found.n && is_less(ceiling.value, own.value));
       kept = drop_descents(group, kept, own, has_floor, floor);
