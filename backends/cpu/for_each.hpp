@@ -15,7 +15,7 @@ using range_function = void (*)(const void* body, range part);
 /// A short range starts on the calling thread, and is shared out only if its elements turn out to be slow.
 inline void run_short_range(const team& workers, index n, range_function call, const void* body) {
   using clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds patience{200};
+  constexpr std::chrono::microseconds patience{25};
   const clock::time_point start = clock::now();
   index done = 0;
   do {

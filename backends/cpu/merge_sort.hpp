@@ -1,7 +1,9 @@
 // merge_sort: each worker sorts a share, and then all of them merge each level of the tree above the shares.
+// Large inputs that are far from sorted go to sample_sort.hpp instead.
 #pragma once
 
 #include "../seq/merge_sort.hpp"
+#include "sample_sort.hpp"
 #include "team.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -56,6 +58,7 @@ void merge_sort(const team& everyone, index n, const Keys& keys, const Values& v
   const seq::merge_sorter<rows, Compare> sorter{home, spare.get(), before};
   const auto share_of = [&](int worker) { return range{0, n}.part(worker, workers.size()); };
 
+  if (cpu::sample_sort(workers, sorter, n)) return;
   workers.run([&](int worker) { sorter.sort(share_of(worker)); });
   seq::side current = seq::side::home;
   for (int width = 1; width < workers.size(); width *= 2) {

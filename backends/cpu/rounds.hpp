@@ -7,11 +7,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-#ifndef IMPEL_TUNE_CHUNK
-#define IMPEL_TUNE_CHUNK 256
-#endif
 /// Half the smallest second-level cache in use, or a quarter of a typical one: the output passes through it too.
-inline constexpr index chunk_bytes = IMPEL_TUNE_CHUNK << 10;
+inline constexpr index chunk_bytes = 256 << 10;
 
 /// Whether a worker may survey its next chunk while others still emit theirs.
 enum class overlap { allowed, forbidden };

@@ -141,7 +141,8 @@ struct backend : call_options<Vendor> {
     if constexpr (std::is_scalar_v<value_t<Keys>>) {
       gpu::comparison_sort(call, n, gpu::with_raw_values(keys, values), before);
     } else {
-      gpu::comparison_sort(call, n, gpu::with_raw_values(raw_view<Keys>::of(keys), values), raw_compare<Keys, Compare>{before});
+      gpu::comparison_sort(call, n, gpu::with_raw_values(raw_view<Keys>::of(keys), values),
+                           raw_compare<Keys, Compare>{before});
     }
     call.finish();
   }

@@ -13,7 +13,9 @@ template <class Keys, class Values>
 inline constexpr int widest_row_v = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
 
 template <class Keys, class Values, class Compare,
-          int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : widest_row_v<Keys, Values> <= 16 ? 256 : 256,
+          int Threads = widest_row_v<Keys, Values> <= 4    ? 512
+                        : widest_row_v<Keys, Values> <= 16 ? 256
+                                                           : 256,
           int MostItems = widest_row_v<Keys, Values> <= 4 && is_nowhere_v<Values> ? 15 : 11>
 class block_sort {
   using key = value_t<Keys>;
@@ -50,7 +52,8 @@ class block_sort {
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void write(const Group& group, const Values& unsorted_values, const rows<Keys, Values>& to, index first, int count) {
+  IMPEL_KERNEL_CODE void write(const Group& group, const Values& unsorted_values, const rows<Keys, Values>& to,
+                               index first, int count) {
     gpu::copy_tile<key, threads, items>(group, count, staged_keys(), shifted<Keys>{to.keys, first});
     if constexpr (has_values) {
       using value = value_t<Values>;

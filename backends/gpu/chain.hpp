@@ -70,7 +70,8 @@ class chain {
     slot<T> nearest;
     gpu::blank(nearest);
     bool asks_nearest = is_flagged_v<T>;
-    if (is_flagged_v<T> && own / width >= recent_runs) asks_nearest = await(group, tiles_ + own / width - recent_runs, 1, nearest);
+    if (is_flagged_v<T> && own / width >= recent_runs)
+      asks_nearest = await(group, tiles_ + own / width - recent_runs, 1, nearest);
     const bool is_hidden = asks_nearest && await(group, own - neighbours, neighbours, nearest);
 
     // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
@@ -148,7 +149,7 @@ class chain {
       const level next = here.template above<width>();
       for (std::uint32_t run = group.warp(); run < runs; run += Threads / width) {
         slot<T> node;
-      gpu::blank(node);
+        gpu::blank(node);
         await(group, here.first + run * width, width, node);
         gpu::build_nodes<width>(group, node, width, op);
         if (group.lane() == width - 1) publish(group, next.first + run, node);

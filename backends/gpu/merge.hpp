@@ -65,7 +65,8 @@ template <class Job, class Compare, int Threads, int Items>
 struct merge_kernel {
   static constexpr int threads = Threads;
   using inputs = typename Job::inputs;
-  static constexpr int resident_blocks = (inputs::is_staged && inputs::staged_bytes <= 4 ? 1536 : 1024) / Threads;  // H100
+  static constexpr int resident_blocks =
+      (inputs::is_staged && inputs::staged_bytes <= 4 ? 1536 : 1024) / Threads;  // H100
   static constexpr int tile = Threads * Items;
 
   template <int Width>

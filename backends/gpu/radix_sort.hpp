@@ -85,9 +85,8 @@ class radix_sorter {
     const index tiles = detail::divide_up<index>(n_, plan_kernel::tile);
     const index blocks = call.template blocks_for<plan_kernel>(
         detail::larger(detail::smaller<index>(tiles, call.multiprocessors()), tiles / 8));
-    call.launch(blocks, plan_kernel{n_, blocks, sides_.user.keys, encode_, largest_bucket,
-                                    may_guess, board_, plan_, to_host, bin_starts_,
-                                    statuses_, cleared_words()});
+    call.launch(blocks, plan_kernel{n_, blocks, sides_.user.keys, encode_, largest_bucket, may_guess, board_, plan_,
+                                    to_host, bin_starts_, statuses_, cleared_words()});
   }
 
   void run_pass(call<Vendor>& call, int pass) const {
@@ -118,14 +117,17 @@ class radix_sorter {
   bool sort_buckets(call<Vendor>& call, const radix::outline& planned) const {
     const rows<Keys, Values>& from = planned.passes % 2 == 0 ? sides_.user : sides_.spare;
     const bool bins_are_buckets = planned.passes == 1;
-    const index blocks = bins_are_buckets ? detail::floor_power_of_two(call.template blocks_for<bucket_kernel>(radix::bins)) : detail::divide_up(n_, stretch_);
+    const index blocks = bins_are_buckets
+                             ? detail::floor_power_of_two(call.template blocks_for<bucket_kernel>(radix::bins))
+                             : detail::divide_up(n_, stretch_);
     const int stride = bins_are_buckets ? radix::bins / static_cast<int>(blocks) : 1;
     const index* const cuts = bins_are_buckets ? bin_starts_ + planned.first_digit * radix::bins : cuts_;
     if (!bins_are_buckets) {
       call.launch(blocks, radix::cut_kernel<Keys, Encoder>{stretch_, from.keys, encode_, planned.low_bits, cuts_});
     }
     std::uint32_t& spoiled = call.flag();
-    call.launch(blocks, bucket_kernel{n_, from, sides_.user, encode_, blocks, cuts, stride, planned.low_bits, &spoiled});
+    call.launch(blocks,
+                bucket_kernel{n_, from, sides_.user, encode_, blocks, cuts, stride, planned.low_bits, &spoiled});
     call.finish();
     return spoiled == 0;
   }

@@ -1,4 +1,5 @@
-// reduce, in one launch: each block reduces a tile, and the last of a group to finish reduces their totals, and so on up.
+// reduce, in one launch: each block reduces a tile, and the last of a group to finish reduces their totals, and so on
+// up.
 //
 // The result is the fold of one node for each set bit of n (base/tree_order.hpp). Those are exactly the nodes that find
 // no right partner as the tree is built, so whoever holds one sets it aside, and one thread folds them at the end.
@@ -141,10 +142,14 @@ struct reduce_kernel {
   // 128 bytes a thread (H100). Wide values take longer runs, to keep a tile's total within two bits an element.
   static constexpr int value_bytes = sizeof(T);
   static constexpr bool is_wide = value_bytes > 64;
-  static constexpr int run = is_wide ? detail::ceil_power_of_two(value_bytes / 64 + 1)
-                             : value_bytes > 32 ? 1 : streams<Source>::bytes == 0 ? 2 : run_length_v<Source>;
+  static constexpr int run = is_wide                       ? detail::ceil_power_of_two(value_bytes / 64 + 1)
+                             : value_bytes > 32            ? 1
+                             : streams<Source>::bytes == 0 ? 2
+                                                           : run_length_v<Source>;
   static constexpr int row_cost = run * detail::larger(4 * streams<Source>::bytes, detail::larger(8, value_bytes));
-  static constexpr int rows = is_wide ? 1 : value_bytes > 32 ? 4 : detail::floor_power_of_two(detail::smaller(8, 512 / row_cost));
+  static constexpr int rows = is_wide            ? 1
+                              : value_bytes > 32 ? 4
+                                                 : detail::floor_power_of_two(detail::smaller(8, 512 / row_cost));
   static constexpr int tile = threads * rows * run;
   // Totals are few, so they need no vector loads.
   static constexpr int total_run = is_wide ? 1 : value_bytes <= 8 ? 8 : 4;
@@ -216,8 +221,10 @@ struct reduce_kernel {
     for (index full = n / tile; full > 0; full /= total_tile, level += detail::log2_of(total_tile)) {
       const index first = position / total_tile * total_tile;
       slot<T>* const own = totals + below + first;
-      std::uint64_t* const arrived = arrivals + (below + members + position / total_tile - detail::divide_up<index>(n, tile));
-      if (!gpu::finishes_last(group, arrived, gpu::tile_count(members, first, total_tile), shared.is_last)) return false;
+      std::uint64_t* const arrived =
+          arrivals + (below + members + position / total_tile - detail::divide_up<index>(n, tile));
+      if (!gpu::finishes_last(group, arrived, gpu::tile_count(members, first, total_tile), shared.is_last))
+        return false;
       const join_ragged<T, Op> join{op, gpu::tile_count(full, first, total_tile), level};
       slot<T> nodes[1];
       gpu::blank(nodes);

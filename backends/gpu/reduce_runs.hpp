@@ -29,7 +29,7 @@ template <class T, class Keys, class Values, class Equal, class Op, class KeySin
 struct reduce_runs_kernel {
   static constexpr bool is_staged = sizeof(T) <= widest_staged_value;
   static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(T) <= 4 ? 5 : (is_staged ? 4 : 1);  // H100
+  static constexpr int resident_blocks = sizeof(T) <= 4 ? 5 : (is_staged ? 4 : 1);     // H100
   static constexpr int items = detail::smaller(scan_items_v<T>, is_staged ? 16 : 32);  // H100
   static constexpr int tile = threads * items;
   using stage = std::conditional_t<is_staged, padded_tile<T, threads, items>, no_storage>;

@@ -32,7 +32,9 @@ struct rows {
     values(i, loaded.value);
   }
 
-  IMPEL_KERNEL_CODE rows advanced(index count) const { return {gpu::advanced(keys, count), gpu::advanced(values, count)}; }
+  IMPEL_KERNEL_CODE rows advanced(index count) const {
+    return {gpu::advanced(keys, count), gpu::advanced(values, count)};
+  }
 
   /// Room for n rows of this shape.
   rows twin(arena& memory, index n) const { return {memory.take_like(keys, n), memory.take_like(values, n)}; }

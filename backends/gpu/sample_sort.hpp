@@ -59,7 +59,8 @@ class sample_sorter {
   static constexpr int splitters_of_two_digits = (1 << 15) - 1;
 
  public:
-  /// Merging holds out longer the cheaper a row is to move and to compare. And it takes a host that waits to recover from a bucket that overflows.
+  /// Merging holds out longer the cheaper a row is to move and to compare. And it takes a host that waits to recover
+  /// from a bucket that overflows.
   static bool suits(call<Vendor>& call, index n) {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
     const bool may_read_memory = sizeof(Compare) >= sizeof(void*);
@@ -87,8 +88,9 @@ class sample_sorter {
   /// Returns whether it sorted the rows. If not, it has kept equal keys in their order.
   bool sort(call<Vendor>& call) {
     std::uint32_t& spoiled = call.flag();
-    gpu::for_each_index(call, sample_count(),
-                        sample::pick_sample<Keys, Values>{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count()});
+    gpu::for_each_index(
+        call, sample_count(),
+        sample::pick_sample<Keys, Values>{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count()});
     sample_sorter_.sort(call);
     gpu::for_each_index(call, splitter_count_, sample::pick_splitter<Keys>{samples_.keys, splitters_, oversampling});
 

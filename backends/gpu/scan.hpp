@@ -16,15 +16,14 @@ inline constexpr int staged_bytes_v<flagged<T>> = detail::larger<int>(sizeof(T),
 /// How many consecutive values a thread takes. Wide ones are read twice, in runs long enough to keep the status words
 /// within two bits an element.
 template <class T>
-inline constexpr int scan_items_v =
-    staged_bytes_v<T> <= int{widest_staged_value}
-        ? detail::floor_power_of_two(detail::smaller(32, 128 / staged_bytes_v<T>))
-        : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
+inline constexpr int scan_items_v = staged_bytes_v<T> <= int{widest_staged_value}
+                                        ? detail::floor_power_of_two(detail::smaller(32, 128 / staged_bytes_v<T>))
+                                        : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
 
 template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {
   static constexpr bool is_staged = staged_bytes_v<T> <= int{widest_staged_value};
-  static constexpr int threads = 256;  // H100
+  static constexpr int threads = 256;                        // H100
   static constexpr int resident_blocks = is_staged ? 4 : 1;  // H100
   static constexpr int items = scan_items_v<T>;
   static constexpr int tile = threads * items;

@@ -15,7 +15,7 @@ struct select_kernel {
   using T = value_t<Source>;
   static constexpr int threads = 256;
   static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? 4 : 1;  // H100
-  static constexpr int rows = detail::clamped<int>(96 / sizeof(T), 1, 96 / 4);  // H100
+  static constexpr int rows = detail::clamped<int>(96 / sizeof(T), 1, 96 / 4);      // H100
   static constexpr int tile = threads * rows;
 
   template <int Width>

@@ -63,14 +63,13 @@ class stray_sorter {
 
     const index kept = found_.n - count;
     sorter_of_strays sorter(call, count, before_);
-    sorter.lay_out(for_sorting_,
-                   {gpu::advanced(sides_.spare.keys, kept), words{numbers_}});
+    sorter.lay_out(for_sorting_, {gpu::advanced(sides_.spare.keys, kept), words{numbers_}});
     sorter.sort(call);
 
     std::uint32_t& spoiled = call.flag();
     call.launch(detail::divide_up<index>(count, place_kernel::stride),
-                place_kernel{static_cast<std::uint32_t>(kept), count, sides_.spare.keys, before_, numbers_, kept_before_,
-                             places_, found_.count, &spoiled});
+                place_kernel{static_cast<std::uint32_t>(kept), count, sides_.spare.keys, before_, numbers_,
+                             kept_before_, places_, found_.count, &spoiled});
     call.launch(detail::divide_up<index>(found_.n, weave_kernel::tile),
                 weave_kernel{found_.n, found_.count, sides_, numbers_, places_});
     call.finish();

@@ -108,7 +108,8 @@ struct group_defaults {
 
   IMPEL_KERNEL_CODE std::uint32_t warp_sum(std::uint32_t value) const {
     IMPEL_UNROLL
-    for (int distance = 1; distance < Width; distance *= 2) value += self().shuffle_word(value, self().lane() ^ distance);
+    for (int distance = 1; distance < Width; distance *= 2)
+      value += self().shuffle_word(value, self().lane() ^ distance);
     return value;
   }
 

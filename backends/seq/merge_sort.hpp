@@ -38,7 +38,7 @@ struct merge_sorter {
     sort_into(side::home, rows);
   }
 
- private:
+  /// Sorts rows that are at home, with no regard for any order that they have.
   __attribute__((noinline)) void sort_into(side target, range rows) const {
     constexpr index leaf = 256;
     if (rows.size() > leaf) {

@@ -47,7 +47,7 @@ class radix_scratch {
 
   /// How many buckets to aim for. They come out uneven, so the average is well under the capacity.
   int buckets_for(index rows, index at_least, index at_most) const {
-    const index average = detail::smaller(capacity_ * 2 / 5, (index{KNOB_CPU(bucket_kb, 128)} << 10) / row_bytes_);
+    const index average = detail::smaller(capacity_ * 2 / 5, (index{128} << 10) / row_bytes_);
     const index sampled = rows / (16 * bucket_map::samples_per_bucket);
     return static_cast<int>(detail::clamped(rows / average, at_least, detail::smaller(at_most, sampled)));
   }

@@ -32,7 +32,8 @@ TEST_CASE("a sum is made in the initial value's type") {
 
 TEST_CASE("a maximum of negative numbers meets no zero") {
   sweep<int>([](trial& test) {
-    const auto items = tabulated(test.n, [&](std::size_t /*i*/) { return -1 - static_cast<int>(test.random.below(1 << 30)); });
+    const auto items =
+        tabulated(test.n, [&](std::size_t /*i*/) { return -1 - static_cast<int>(test.random.below(1 << 30)); });
     auto in = test.input(items);
     REQUIRE_SAME(impel::reduce(in.begin(), in.end(), INT32_MIN, impel::maximum<int>()),
                  items.empty() ? INT32_MIN : *std::max_element(items.begin(), items.end()));

@@ -27,9 +27,9 @@ enum class shape {
   drifted,        // sorted with ties, until one key in twenty moved, near or far
   rare_cluster,   // random, but for a clump too small for a sample to notice
 };
-inline constexpr std::array<const char*, 13> shape_names = {"random",    "sorted",        "reversed",   "nearly sorted",
-                                                            "all equal", "few values",    "skewed",     "one heavy",
-                                                            "clustered", "constant bits", "one outlier", "drifted", "rare cluster"};
+inline constexpr std::array<const char*, 13> shape_names = {
+    "random",    "sorted",    "reversed",      "nearly sorted", "all equal", "few values",  "skewed",
+    "one heavy", "clustered", "constant bits", "one outlier",   "drifted",   "rare cluster"};
 
 inline shape any_shape(generator& random) {
   return random.below(3) == 0 ? shape::random : static_cast<shape>(random.below(shape_names.size()));

@@ -89,12 +89,14 @@ struct bucket_kernel {
   template <class Call, class Passes>
   static void launch(Call& call, const Passes& passes, int length, const encoded_less<Encoder>& before) {
     const index blocks = detail::divide_up<index>(passes.n, length);
-    call.launch(blocks, bucket_kernel{passes.n, passes.sides.user, passes.first_source(), before.encode, blocks, nullptr,
-                                      length, 0, nullptr});
+    call.launch(blocks, bucket_kernel{passes.n, passes.sides.user, passes.first_source(), before.encode, blocks,
+                                      nullptr, length, 0, nullptr});
   }
 
  private:
-  IMPEL_KERNEL_CODE index start_of(index block) const { return cuts == nullptr ? block * stride : cuts[block * stride]; }
+  IMPEL_KERNEL_CODE index start_of(index block) const {
+    return cuts == nullptr ? block * stride : cuts[block * stride];
+  }
 };
 
 }  // namespace detail::gpu::radix

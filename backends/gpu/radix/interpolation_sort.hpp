@@ -62,9 +62,8 @@ class interpolation_sort {
       merger_(group, from, to, first, taken.count, encoded_less<Encoder>{encode});
       return taken;
     }
-    rank_in_bins(group, taken.count, places, [&](int k) {
-      return number.in_bin(encode(keys[k].value), k * threads + group.rank());
-    });
+    rank_in_bins(group, taken.count, places,
+                 [&](int k) { return number.in_bin(encode(keys[k].value), k * threads + group.rank()); });
     move_rows(group, from, to, first, taken.count, keys, places);
     return taken;
   }
@@ -230,8 +229,8 @@ class interpolation_sort {
       std::uint32_t less = 0;
       IMPEL_UNROLL
       for (std::uint32_t other = 0; other < usual_bin; ++other) {
- if (other < rivals(k)) less += bin[other] < own ? 1 : 0;
-}
+        if (other < rivals(k)) less += bin[other] < own ? 1 : 0;
+      }
       places[k] = (places[k] & ~511U) | less;
     });
     for_each_stripe(count, [&](int k) {
@@ -259,8 +258,9 @@ class interpolation_sort {
       }
     };
     const auto write = [&](const auto& staged, const auto& column) {
-      for_own_rows([&](int k, int p) { 
- column(first + group.rank() + k * threads, value_t<std::decay_t<decltype(staged)>>(staged(p))); });
+      for_own_rows([&](int k, int p) {
+        column(first + group.rank() + k * threads, value_t<std::decay_t<decltype(staged)>>(staged(p)));
+      });
     };
     const Keys staged_keys = gpu::columns_at<tile, Keys>(bytes_);
     if constexpr (is_nowhere_v<Values>) {

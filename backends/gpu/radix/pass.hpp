@@ -38,10 +38,9 @@ struct pass_kernel {
   static constexpr int threads = 384;  // H100 and H200, as are the next two
   static constexpr int resident_blocks = 2;
   // Status words may add a tenth to scratch, which takes long tiles if rows are single bytes.
-  static constexpr int items =
-      row_bytes_v<Keys> + row_bytes_v<Values> == 1
-          ? 12288 / threads
-          : detail::smaller(20, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
+  static constexpr int items = row_bytes_v<Keys> + row_bytes_v<Values> == 1
+                                   ? 12288 / threads
+                                   : detail::smaller(20, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
   static constexpr int tile = threads * items;
 
   template <int Width>
@@ -83,8 +82,7 @@ struct pass_kernel {
       const int count = gpu::tile_count(n, first, size);
       if (count == tile && n <= index{1} << 32) {
         sort_tile<true>(group, shared, digit, number, first, tile);
-      } else
-      {
+      } else {
         sort_tile<false>(group, shared, digit, number, first, count);
       }
       if (work.tiles <= blocks) return;
@@ -125,7 +123,8 @@ struct pass_kernel {
     const rows<Keys, Values> from = sides.side(work.pass);
     const rows<Keys, Values> to = sides.side(work.pass + 1);
     // The bit is clear. It keeps compilers from hoisting a register's worth of addresses for each item out of the loop.
-    const share<Full, Group> own{first, count, group.rank() | static_cast<int>(number >> 31), Full ? items : rows_in_use};
+    const share<Full, Group> own{first, count, group.rank() | static_cast<int>(number >> 31),
+                                 Full ? items : rows_in_use};
     const auto bin_of = [&](const key& k) { return digit(encode(k)); };
     std::uint16_t* const counts = shared.counts[group.warp()];
 
@@ -146,7 +145,8 @@ struct pass_kernel {
     [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
     if constexpr (!is_nowhere_v<Values>) {
       for_rows(detail::divide_up(items, 2), [&](int pair) {
-        packed_places[pair] = Group::opaque((places[2 * pair] & 0xffff) | places[detail::smaller(2 * pair + 1, items - 1)] << 16);
+        packed_places[pair] =
+            Group::opaque((places[2 * pair] & 0xffff) | places[detail::smaller(2 * pair + 1, items - 1)] << 16);
       });
       own.load(from.values, values);
     }
@@ -161,7 +161,8 @@ struct pass_kernel {
     for_rows(own.rows_to_write(), [&](int k) {
       const int p = k * threads + own.rank;
       const key sorted = staged_keys(p);
-      if (!is_nowhere_v<Values>) packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
+      if (!is_nowhere_v<Values>)
+        packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
       to.keys(offsets[bin_of(sorted)] + p, sorted);
     });
     if constexpr (!is_nowhere_v<Values>) {
@@ -243,7 +244,8 @@ struct pass_kernel {
   /// Where the tile's keys of this thread's bin go. Looks back, several tiles at a time, to one with an inclusive
   /// count.
   template <class Group>
-  IMPEL_KERNEL_CODE index find_start(const Group& group, radix::digit digit, std::uint32_t number, std::uint32_t count) const {
+  IMPEL_KERNEL_CODE index find_start(const Group& group, radix::digit digit, std::uint32_t number,
+                                     std::uint32_t count) const {
     constexpr int tiles_at_a_look = 4;
     const int bin = group.rank();
     const std::uint32_t stamp = status::stamp_of(work.pass);

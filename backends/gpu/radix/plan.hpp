@@ -31,7 +31,8 @@ struct digit {
 
   /// Of a code whose digits end `offset` bits below its bytes.
   static IMPEL_INLINE digit at(int number, int offset) {
-    return {static_cast<std::uint8_t>(number), static_cast<std::uint8_t>(number == 0 ? 0 : number * digit_bits - offset),
+    return {static_cast<std::uint8_t>(number),
+            static_cast<std::uint8_t>(number == 0 ? 0 : number * digit_bits - offset),
             static_cast<std::uint8_t>((bins - 1) >> (number == 0 ? offset : 0))};
   }
   template <class Bits>
@@ -140,7 +141,8 @@ struct plan_kernel {
     // Floats always have a few keys far below the rest, whose exponents a small sample misses.
     if (!may_use_buckets_v<Encoder> || std::is_floating_point_v<value_t<Keys>> || !may_guess) return {};
     constexpr int width = Group::width;
-    const std::uint64_t fraction = (std::uint64_t{1} << 24) / width * group.lane() + (detail::scrambled(group.lane()) >> 46);
+    const std::uint64_t fraction =
+        (std::uint64_t{1} << 24) / width * group.lane() + (detail::scrambled(group.lane()) >> 46);
     const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
     const bits usual = group.warp_max(code);
     const int top = Group::highest(static_cast<bits>(group.warp_max(static_cast<bits>(code ^ usual)) | (bins - 1)));
@@ -200,7 +202,8 @@ struct plan_kernel {
 
   /// Counts the digits below `grid.high`, and returns the bits in which this thread's codes differ from the usual.
   template <class Group, class Codes>
-  IMPEL_KERNEL_CODE bits count_tile(const Group& group, const layout& grid, std::uint32_t* counts, int count, const Codes& codes) const {
+  IMPEL_KERNEL_CODE bits count_tile(const Group& group, const layout& grid, std::uint32_t* counts, int count,
+                                    const Codes& codes) const {
     bits unusual = 0;
     const auto for_each_code = [&](const auto& f) {
       gpu::copy_tile<bits, threads, items>(group, count, codes, [&](int /*p*/, bits code) {
@@ -220,7 +223,8 @@ struct plan_kernel {
         group.add_shared(counts + digit::at(0, grid.offset)(code), 1);
         IMPEL_UNROLL
         for (int number = 1; number < code_bytes_v<Encoder>; ++number) {
-          if (number < grid.high) group.add_shared(counts + number * bins + digit::at(number, 0)(code << grid.offset), 1);
+          if (number < grid.high)
+            group.add_shared(counts + number * bins + digit::at(number, 0)(code << grid.offset), 1);
         }
       });
     }

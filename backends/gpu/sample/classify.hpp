@@ -13,7 +13,9 @@ using tags = rows<memory<std::uint32_t>, memory<std::uint32_t>>;
 
 /// Aligned so that a probe is one access, whatever the key's columns.
 template <class Keys>
-struct alignas(detail::larger(alignof(value_t<Keys>), detail::smaller<std::size_t>(16, detail::ceil_power_of_two(sizeof(value_t<Keys>))))) splitter_row {
+struct alignas(detail::larger(alignof(value_t<Keys>),
+                              detail::smaller<std::size_t>(16, detail::ceil_power_of_two(sizeof(value_t<Keys>)))))
+    splitter_row {
   value_t<Keys> key;
 };
 
@@ -89,9 +91,10 @@ struct classify_kernel {
 
  private:
   /// The last one fills the tree up to a power of two.
-  IMPEL_KERNEL_CODE key splitter(int number) const { 
- const splitter_row<Keys> row = splitters[detail::smaller(number, splitter_count - 1)];
- return row.key; }
+  IMPEL_KERNEL_CODE key splitter(int number) const {
+    const splitter_row<Keys> row = splitters[detail::smaller(number, splitter_count - 1)];
+    return row.key;
+  }
   IMPEL_KERNEL_CODE bool is_less(key left, key right) const { return before(left, right); }
 };
 

@@ -20,10 +20,10 @@ inline constexpr index too_many = -1;
 struct marks {
   index n;
   index tiles;
-  int steps;                  // the rows that each thread takes
-  void* stray_bits;           // a word for each step of a warp
+  int steps;                   // the rows that each thread takes
+  void* stray_bits;            // a word for each step of a warp
   std::uint32_t* tile_starts;  // the strays in all earlier tiles
-  index* count;               // or too_many
+  index* count;                // or too_many
 
   template <class Group>
   IMPEL_KERNEL_CODE index first_of_warp(const Group& group) const {
@@ -144,7 +144,8 @@ struct mark_kernel {
 
   /// Each half of the warp ranks the rows around one end. Returns whether the two medians ascend.
   template <class Group>
-  IMPEL_KERNEL_CODE bool find_fences(const Group& group, index first, index last, slot<key>& low, slot<key>& high) const {
+  IMPEL_KERNEL_CODE bool find_fences(const Group& group, index first, index last, slot<key>& low,
+                                     slot<key>& high) const {
     constexpr int half = Group::width / 2;
     constexpr int window = half - 1;
     const index end = group.lane() < half ? first : last;
@@ -157,7 +158,8 @@ struct mark_kernel {
     for (int other = 0; other < window; ++other) {
       slot<key> rival;
       gpu::shuffle(group, candidate, (group.lane() & half) + other, rival);
-      const bool swaps = is_less(other > own ? rival.value : candidate.value, other > own ? candidate.value : rival.value);
+      const bool swaps =
+          is_less(other > own ? rival.value : candidate.value, other > own ? candidate.value : rival.value);
       rank += !swaps ? 0 : other > own ? 1 : -1;
     }
     const auto medians = group.ballot(rank == window / 2);

@@ -11,10 +11,6 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-#ifndef KNOB_CPU
-#define KNOB_CPU(name, value) value
-#endif
-
 /// The digits of one round: one or two of `width` bits each, from bit `shift` of code - least upwards.
 struct digit_plan {
   static constexpr int widest = 11;
@@ -34,9 +30,9 @@ struct digit_plan {
     const int row_bits = seq::bit_width(static_cast<std::uint64_t>(rows));
     // A pass costs as much for each counter as for each row.
     passes = span <= detail::smaller(row_bits, widest) || row_bits < 8 ? 1 : 2;
-    const int affordable = passes == 1 ? row_bits + 1 : (row_bits + KNOB_CPU(spare_bits, 4)) / 2;
+    const int affordable = passes == 1 ? row_bits + 1 : (row_bits + 4) / 2;
     const int exact = detail::divide_up(span, passes);
-    width = detail::smaller(exact <= affordable + KNOB_CPU(stretch, 1) ? exact : affordable, widest);
+    width = detail::smaller(exact <= affordable + 1 ? exact : affordable, widest);
     shift = detail::larger(top - passes * width, top - span);
     leaves_ties = passes * width < span;
   }
@@ -98,7 +94,6 @@ class in_cache_sorter {
       for (counter digit = 0, total = 0; digit <= mask; ++digit) total += std::exchange(next[digit], total);
       for (index i = 0; i < n; ++i) {
         Row* const target = to + next[static_cast<bits>(encode(from[i]) - least) >> plan.shift & mask]++;
-        if (KNOB_CPU(cache_prefetch, 0)) __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 1);
         *target = from[i];
       }
       std::swap(from, to);

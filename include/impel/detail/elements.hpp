@@ -112,8 +112,7 @@ class elements {
       crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
-        worker.for_each_index(
-            n, passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
+        worker.for_each_index(n, passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
       });
     }
   }

@@ -1,10 +1,10 @@
-// A key and its value side by side, with no padding. A pass over such rows writes one stream for each digit, where a
-// pass over columns would write one for each digit and column.
+// A key and its value side by side, with no padding. Such a row moves in one step, and a pass over such rows writes one
+// stream where a pass over columns would write one for each column.
 #pragma once
 
 #include <cstring>
 
-#include "../../base/columns.hpp"
+#include "../base/columns.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

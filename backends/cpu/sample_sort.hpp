@@ -1,0 +1,93 @@
+// The comparison sort for large inputs in no order: one stable pass parts the rows into buckets, which are then sorted
+// each by one worker, in its cache. Buckets are noted before any row moves, so no comparator can make it lose one.
+#pragma once
+
+#include "../seq/merge_sort.hpp"
+#include "../seq/merge_sort/splitters.hpp"
+#include "team.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+template <class Rows, class Compare>
+class sample_sorter {
+  using merge_sorter = seq::merge_sorter<Rows, Compare>;
+  using tree = seq::splitter_tree<decltype(Rows::keys), Compare>;
+
+ public:
+  sample_sorter(const team& workers, const merge_sorter& sides, index n)
+      : workers_(workers), sides_(sides), n_(n), buckets_(workers, n), next_(workers, workers.size()) {}
+
+  /// Returns false, with the rows untouched, if some key is so common that one worker would be left with it.
+  bool sort() const {
+    constexpr int oversampling = 8;
+    sort_sample(tree::bucket_count * oversampling);
+    for (int bucket = 2; bucket < tree::bucket_count; ++bucket) {
+      if (!sides_.into(seq::side::home).precedes((bucket - 2) * oversampling, bucket * oversampling)) return false;
+    }
+    const tree splitters(sides_.spare.keys, oversampling, sides_.before);
+    const auto share_of = [&](int worker) { return range{0, n_}.part(worker, workers_.size()); };
+    workers_.run([&](int worker) {
+      next_[worker] = {};
+      splitters.classify(sides_.home.keys, share_of(worker), &buckets_[0], next_[worker].of_bucket);
+    });
+    index start = 0;
+    for (int bucket = 0; bucket < tree::bucket_count; ++bucket) {
+      for (int worker = 0; worker < workers_.size(); ++worker) {
+        start += std::exchange(next_[worker].of_bucket[bucket], start);
+      }
+    }
+    workers_.run([&](int worker) { scatter(share_of(worker), next_[worker].of_bucket); });
+    const merge_sorter swapped{sides_.spare, sides_.home, sides_.before};
+    const index* const ends = next_[workers_.size() - 1].of_bucket;
+    workers_.deal(tree::bucket_count, [&](int /*worker*/, index bucket) {
+      swapped.sort_into(seq::side::spare, {bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]});
+    });
+    return true;
+  }
+
+ private:
+  struct alignas(64) positions {
+    index of_bucket[tree::bucket_count];
+  };
+
+  /// Leaves `count` random rows, sorted, in the first of the spare ones.
+  void sort_sample(index count) const {
+    for (index i = 0; i < count; ++i) {
+      const auto offset = static_cast<index>((detail::scrambled(i) >> 32) % (n_ / count));
+      sides_.spare.set(i, sides_.home, i * n_ / count + offset);
+    }
+    merge_sorter{sides_.spare, sides_.spare.from(count), sides_.before}.sort_into(seq::side::home, {0, count});
+  }
+
+  __attribute__((noinline)) void scatter(range rows, index* next) const {
+    const Rows from = sides_.home;
+    const Rows to = sides_.spare;
+    const std::uint8_t* const buckets = &buckets_[0];
+    for (index i = rows.first; i < rows.last; ++i) to.set(next[buckets[i]]++, from, i);
+  }
+
+  const team& workers_;
+  merge_sorter sides_;
+  index n_;
+  scratch_array<std::uint8_t> buckets_;
+  scratch_array<positions> next_;
+};
+
+/// Returns whether the input suited it, and so is sorted.
+template <class Rows, class Compare>
+bool sample_sort(const team& workers, const seq::merge_sorter<Rows, Compare>& sides, index n) {
+  // A byte for each row must stay within a tenth of its size, or within a mebibyte a worker.
+  constexpr std::size_t row_bytes = row_bytes_v<decltype(Rows::keys)> + row_bytes_v<decltype(Rows::values)>;
+  if (n < index{1} << 17 || (row_bytes < 11 && n > index{workers.size()} << 19)) return false;
+  constexpr index probes = 128;
+  index descents = 0;
+  for (index probe = 0; probe < probes; ++probe) {
+    const index i = probe * (n / probes) + static_cast<index>(detail::scrambled(probe) >> 55);
+    descents += sides.into(seq::side::spare).precedes(i + 1, i) ? 1 : 0;
+  }
+  return descents > probes / 4 && descents < probes * 3 / 4 && sample_sorter<Rows, Compare>(workers, sides, n).sort();
+}
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END
