@@ -41,6 +41,7 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
   for (index k = 0; k < count; k += k < tiles ? detail::floor_power_of_two(tiles - k) : 1) {
     total.append(op, static_cast<T&&>(*nodes[k]));
   }
+  if (!total) __builtin_unreachable();  // with no initial value there is an element
   return static_cast<T&&>(*total);
 }
 
