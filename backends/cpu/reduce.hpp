@@ -15,6 +15,7 @@ inline index reduce_tile(index n, std::size_t node_bytes) {
 
 template <class Source, class T, class Op>
 T reduce(const team& everyone, index n, const Source& source, const maybe<T>& init, const Op& op) {
+  if (n == 0) return *init;
   const index tile = cpu::reduce_tile(n, sizeof(maybe<T>));
   const index tiles = n / tile;
 
@@ -37,12 +38,13 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
   for (index width = 1; width < tiles; width *= 2) {
     for (index k = 0; k + 2 * width <= tiles; k += 2 * width) nodes[k].append(op, *nodes[k + width]);
   }
-  maybe<T> total = init;
-  for (index k = 0; k < count; k += k < tiles ? detail::floor_power_of_two(tiles - k) : 1) {
-    total.append(op, static_cast<T&&>(*nodes[k]));
+  if (init) {
+    T first = *init;
+    nodes[0].set(op(first, *nodes[0]));
   }
-  if (!total) __builtin_unreachable();  // with no initial value there is an element
-  return static_cast<T&&>(*total);
+  const auto after = [&](index k) { return k + (k < tiles ? detail::floor_power_of_two(tiles - k) : 1); };
+  for (index k = after(0); k < count; k = after(k)) nodes[0].append(op, static_cast<T&&>(*nodes[k]));
+  return static_cast<T&&>(*nodes[0]);
 }
 
 }  // namespace detail::cpu

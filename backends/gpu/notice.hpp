@@ -31,13 +31,14 @@ struct notice {
   /// Whether all of the value has arrived.
   bool read(slot<T>& value) const {
     words_of<T> parts;
+    bool is_whole = true;
     for (int w = 0; w < word_count; ++w) {
       const std::uint64_t word = __atomic_load_n(words + w, __ATOMIC_ACQUIRE);
-      if (word >> 32 == 0) return false;
+      is_whole &= word >> 32 != 0;
       parts.words[w] = static_cast<std::uint32_t>(word);
     }
     parts.unpack(value);
-    return true;
+    return is_whole;
   }
 };
 
