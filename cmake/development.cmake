@@ -2,6 +2,9 @@
 set(IMPEL_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
 option(IMPEL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "The build type" FORCE)
+endif()
 set(CMAKE_CXX_STANDARD 17 CACHE STRING "The C++ standard: 17, 20 or 23")
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)

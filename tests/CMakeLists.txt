@@ -101,6 +101,7 @@ keep_chosen(names)
 if(names)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" ../include/*.h ../include/*.hpp)
   list(FILTER headers EXCLUDE REGEX "^impel/(.*/)?detail/")
+  list(FILTER headers EXCLUDE REGEX "thrust/detail/integer_math")  # CUB's alone, and system/cuda/ has its contents
   if(backend STREQUAL "seq")
     list(FILTER headers EXCLUDE REGEX "/system/(omp|tbb|cuda|hip|sycl|custom)/")
   else()
