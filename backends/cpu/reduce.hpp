@@ -15,7 +15,7 @@ inline index reduce_tile(index n, std::size_t node_bytes) {
 
 template <class Source, class T, class Op>
 T reduce(const team& everyone, index n, const Source& source, const maybe<T>& init, const Op& op) {
-  if (n == 0) return *init;
+  if (init && n == 0) return *init;
   const index tile = cpu::reduce_tile(n, sizeof(maybe<T>));
   const index tiles = n / tile;
 
