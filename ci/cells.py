@@ -13,9 +13,10 @@ from tidy import Tidy
 ALL = "."
 EXAMPLE = "examples/particle_cells"
 SORTS = "primitives/(radix|merge)_sort"
-WIDTH_SENSITIVE = "primitives/(float_order|radix_sort)"
+WIDTH_SENSITIVE = "primitives/float_order|algorithms/order_by"
 AMD_TARGETS = "gfx90a;gfx942;gfx1030;gfx1100;gfx90c;gfx1036;gfx1103"
 ASAN = {"IMPEL_SANITIZE": "address,undefined"}
+SYCL_CPU = {"IMPEL_SYCL_CPU_DEVICE": "ON"}
 # Without it, TSan reports the OpenMP runtime's own synchronisation, which it cannot see into.
 TSAN_ENV = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1"}
 SHRUNK = {"IMPEL_TEST_SHRINK": "4"}
@@ -37,10 +38,11 @@ CELLS: list[Cell] = [
     Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/",
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
 
-    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", ALL, options={"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
-    Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20),
+    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", ALL,
+          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
+    Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20, options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", WIDTH_SENSITIVE, 23,
-          options={"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
+          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda", "cuda/|types/|examples/|headers|policies", nvcc=13,
           architectures="90", has_gpu=tools.has_nvidia_gpu),

@@ -86,7 +86,11 @@
 #if IMPEL_DETAIL_DEVICE_PASS
 #define IMPEL_INLINE IMPEL_HOST_DEVICE inline __attribute__((always_inline))
 #define IMPEL_KERNEL_CODE IMPEL_DEVICE inline __attribute__((always_inline))
+#ifdef IMPEL_SYCL_CPU_DEVICE  // its compiler takes minutes over what a GPU wants unrolled
+#define IMPEL_UNROLL _Pragma("unroll 1")
+#else
 #define IMPEL_UNROLL _Pragma("unroll")
+#endif
 #define IMPEL_NO_UNROLL _Pragma("unroll 1")
 #else
 #define IMPEL_INLINE IMPEL_HOST_DEVICE inline

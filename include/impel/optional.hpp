@@ -119,7 +119,8 @@ class optional {
   IMPEL_HOST_DEVICE constexpr explicit optional(in_place_t tag, std::initializer_list<U> list, Args&&... args)
       : storage_(tag, list, std::forward<Args>(args)...) {}
 
-  template <class U = T, std::enable_if_t<is_value<U> && std::is_convertible_v<U, T>, int> = 0>
+  template <class U = T,
+            std::enable_if_t<is_value<U> && std::is_convertible_v<U, T>, int> = 0>  // NOLINT(*-type-traits)
   IMPEL_HOST_DEVICE constexpr optional(U&& value) : storage_(in_place_t{}, std::forward<U>(value)) {}
   template <class U = T, std::enable_if_t<is_value<U> && !std::is_convertible_v<U, T>, int> = 0>
   IMPEL_HOST_DEVICE constexpr explicit optional(U&& value) : storage_(in_place_t{}, std::forward<U>(value)) {}
