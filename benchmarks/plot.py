@@ -39,12 +39,12 @@ def main() -> None:
     for panel, case in zip(panels.flat, cases, strict=False):
         for label, rows in arguments.timings:
             panel.plot(*curve(rows, case), marker=".", label=label)
-        panel.plot(*curve(first, "copy"), "k:", label="copy limit: as many 4-byte words")
+        panel.plot(*curve(first, "copy"), "k:", label="copy of 4-byte words")
         panel.set(title=case, yscale="log")
         panel.set_xscale("log", base=2)
         panel.minorticks_off()
         panel.spines[["top", "right"]].set_visible(False)
-    panels[0][0].legend(frameon=False, fontsize=6)
+    panels[0][0].legend(frameon=False, fontsize=6, loc="upper left")
     figure.supxlabel("elements")
     figure.supylabel("microseconds")
     figure.suptitle(arguments.title)
