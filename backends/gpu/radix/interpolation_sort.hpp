@@ -91,11 +91,12 @@ class interpolation_sort {
     IMPEL_KERNEL_CODE numbering(const Group& /*group*/, const extent& keys) : least(keys.least) {
       const code span = keys.greatest - least;
       dropped_key_bits = detail::larger(Group::highest(static_cast<code>(span | 1)) + 1 - bin_bits, 0);
-      // Masked, since a CPU device divides even where the branch is not taken.
-      const std::uint32_t values = (static_cast<std::uint32_t>(span) & (bin_count - 1)) + 1;
       if (span >= bin_count / 3) return;
+      // In floating point: SYCL's CPU device divides even where the branch is not taken, and an integer zero would
+      // trap.
+      const float share = bin_count / static_cast<float>(static_cast<std::uint32_t>(span) + 1);
       // Odd, or the keys of a warp would all meet in a few banks.
-      bins_per_key = (bin_count / values - 1) | 1;
+      bins_per_key = (static_cast<std::uint32_t>(share) - 1) | 1;
       bins_per_position = (bins_per_key << 16) / keys.count;
     }
     IMPEL_KERNEL_CODE std::uint32_t bin(code key_code, int position) const {
