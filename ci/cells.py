@@ -38,8 +38,9 @@ CELLS: list[Cell] = [
     Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/",
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
 
-    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", ALL,
-          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
+    # The CPU device takes many minutes to compile a scan of bytes. Other tests scan wider types on it.
+    Build("sycl-16", "DPC++, C++17, sub-groups of 16; not primitives/scan", "sycl", ALL,
+          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16", "IMPEL_TESTS_EXCEPT": "primitives/scan"}),
     Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20, options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", WIDTH_SENSITIVE, 23,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),

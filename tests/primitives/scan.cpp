@@ -30,9 +30,6 @@ void check_scans(trial& test, const std::vector<T>& items, const T& init, const 
   });
 }
 
-/// SYCL's CPU device takes many minutes to compile a scan of 200-byte values.
-using too_wide_to_stage = std::conditional_t<on_sycl, record<std::uint64_t, 5>, bytes_200>;
-
 }  // namespace
 
 TEST_SUITE_BEGIN("scan");
@@ -44,7 +41,7 @@ TEST_CASE_TEMPLATE("running sums of integers", T, std::uint8_t, std::uint32_t, s
   });
 }
 
-TEST_CASE_TEMPLATE("scans keep the order of operands", T, bytes_3, bytes_12, too_wide_to_stage) {
+TEST_CASE_TEMPLATE("scans keep the order of operands", T, bytes_3, bytes_12, bytes_200) {
   sweep<T>([](trial& test) {
     const auto items = random_values<T>(test.n, test.random);
     check_scans(test, items, T(test.random), compose{}, compose{});
