@@ -4,6 +4,7 @@ import argparse
 import os
 import subprocess
 import sys
+import traceback
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -44,6 +45,9 @@ def run_cell(cell: Cell, bench: Bench, strict: bool) -> Outcome:
         outcome = cell.run(bench)
     except AbsentToolError as absent:
         outcome = Outcome(failed=int(strict), skipped=int(not strict), state="skipped", note=str(absent))
+    except Exception as error:  # one broken cell must not cost the others their results
+        bench.log.write_text(bench.log.read_text() + traceback.format_exc())
+        outcome = Outcome(failed=1, note=repr(error))
     if outcome.failed:
         outcome.state = "FAILED"
         print("\n".join(bench.log.read_text().splitlines()[-LOG_LINES:]))

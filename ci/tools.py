@@ -1,6 +1,7 @@
 """Finds programs where a normal install, or ci/setup, puts them."""
 
 import os
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -29,11 +30,20 @@ def output_of(*command: str) -> str:
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
+def behind_wrapper(nvcc_or_wrapper: str) -> str:
+    """The nvcc on the PATH may be a script that lies outside the toolkit. Its dry run names the real one's folder."""
+    plan = subprocess.run(
+        [nvcc_or_wrapper, "--dryrun", "-E", "-x", "cu", os.devnull], capture_output=True, text=True, check=True
+    ).stderr
+    return str(Path(re.findall(r"^#\$ _HERE_=(.*)$", plan, re.MULTILINE)[0], "nvcc"))
+
+
 def nvcc(major: int) -> str:
+    """The compiler itself, in its toolkit's bin folder."""
     normal = [os.environ.get("CUDACXX", "nvcc"), "/usr/local/cuda/bin/nvcc", f"/usr/local/cuda-{major}/bin/nvcc"]
     for candidate in (*normal, *(str(prefix / f"cuda{major}/bin/nvcc") for prefix in PREFIXES)):
         if f"release {major}." in output_of(candidate, "--version"):
-            return program(candidate, "cuda")
+            return behind_wrapper(program(candidate, "cuda"))
     raise AbsentToolError(f"nvcc {major}", "cuda")
 
 

@@ -1,6 +1,7 @@
 """Other projects build against impel with the CUDA toolkit, and so with NVIDIA's Thrust, at hand.
 
-IMPEL_TEST_NVCC names the compiler. A test that needs a GPU builds its program, and is then skipped if there is none.
+IMPEL_TEST_NVCC names the compiler, in its toolkit's bin folder. A test that needs a GPU builds its program, and is then
+skipped if there is none.
 """
 
 import itertools
