@@ -11,7 +11,11 @@ add_executable(benchmark ${PROGRAM}.cpp)
 impel_compile(benchmark)
 target_compile_options(benchmark PRIVATE "$<$<COMPILE_LANG_AND_ID:CXX,GNU,Clang>:-march=native>")
 
-if(LIBRARY STREQUAL "impel")
+if(PROGRAM MATCHES "^cuda/")  # these have NVIDIA's Thrust and CUB beside impel::
+  target_link_libraries(benchmark PRIVATE impel::impel)
+elseif(PROGRAM MATCHES "^mpi_")
+  target_link_libraries(benchmark PRIVATE impel::mpi)
+elseif(LIBRARY STREQUAL "impel")
   target_link_libraries(benchmark PRIVATE impel::thrust)
   target_compile_definitions(benchmark PRIVATE WITH_IMPEL)
 elseif(LIBRARY STREQUAL "thrust-cached")

@@ -2,8 +2,13 @@
 //
 // Usage:  soak particles SORTS    that many particle sorts of varying size and disorder, every field checked
 //         soak keys COUNT         one sort of that many 32-bit keys
+//         soak streams SECONDS    16 host threads on their own streams, every result checked, and memory flat
 #include <thrust/count.h>
 #include <thrust/sort.h>
+
+#include <atomic>
+#include <impel/impel.hpp>
+#include <thread>
 
 #include "particles.hpp"
 
@@ -60,15 +65,69 @@ bool sort_keys(u64 count) {
   return thrust::is_sorted(keys.begin(), keys.end()) && checksum() == before;
 }
 
+struct draw_from {
+  u64 seed;
+  HD u32 operator()(u64 i) const { return static_cast<u32>(mix(seed + i) >> (32 + seed % 24)); }
+};
+
+struct is_odd {
+  HD bool operator()(u32 value) const { return value % 2 != 0; }
+};
+
+/// Each step's results follow from the others', so a thread checks them with no copy to the host.
+bool steps_agree(const impel::stream& stream, u64 seed, vec<u32>& keys, vec<u32>& out, vec<u32>& results) {
+  const auto now = impel::device.on(stream);
+  const auto later = impel::device_nosync.on(stream);
+  const auto first = keys.begin();
+  const auto last = first + static_cast<std::ptrdiff_t>(1 + mix(seed) % (keys.size() >> seed % 10));
+  impel::tabulate(later, first, last, draw_from{seed});
+  const u32 sum = impel::reduce(now, first, last);
+  const auto odd = impel::count_if(now, first, last, is_odd{});
+  seed % 2 == 0 ? impel::sort(now, first, last) : impel::sort(later, first, last);
+  impel::copy_if(impel::into(later, results.begin()), first, last, out.begin(), is_odd{});
+  const auto sums_end = impel::inclusive_scan(later, first, last, out.begin());
+  return impel::is_sorted(now, first, last) && impel::reduce(now, sums_end - 1, sums_end) == sum &&
+         impel::reduce(now, results.begin(), results.end()) == odd;
+}
+
+bool run_streams(u64 seconds) {
+  std::atomic<u64> steps{0};
+  std::atomic<bool> is_right{true};
+  std::atomic<bool> is_over{false};
+  std::vector<std::thread> threads(16);
+  for (std::thread& thread : threads) {
+    thread = std::thread([&] {
+      const impel::stream own;
+      vec<u32> keys(1 << 20);
+      vec<u32> out(keys.size());
+      vec<u32> results(1);
+      while (!is_over) {
+        if (!steps_agree(own, ++steps, keys, out, results)) is_right = false;
+      }
+    });
+  }
+  for (int quarter = 0; quarter < 4; ++quarter) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(250 * seconds));
+    const impel::memory_statistics memory = impel::memory_stats();
+    std::printf("%s steps: %zu MiB held, %zu system allocations\n", std::to_string(steps).c_str(),
+                (memory.live_bytes + memory.cached_bytes) >> 20, memory.system_allocations);
+  }
+  is_over = true;
+  for (std::thread& thread : threads) thread.join();
+  return is_right;
+}
+
 }  // namespace
 
 int main(int argc, char** argv) {
   const std::string job = argc == 3 ? argv[1] : "";
-  if (job != "particles" && job != "keys") {
-    std::fputs("usage: soak particles SORTS | soak keys COUNT\n", stderr);
+  if (job != "particles" && job != "keys" && job != "streams") {
+    std::fputs("usage: soak particles SORTS | soak keys COUNT | soak streams SECONDS\n", stderr);
     return 2;
   }
-  const bool is_right = (job == "keys" ? sort_keys : sort_particles)(std::stoull(argv[2]));
+  const bool is_right = (job == "keys"      ? sort_keys
+                         : job == "streams" ? run_streams
+                                            : sort_particles)(std::stoull(argv[2]));
   std::printf("%s %s: %s\n", argv[1], argv[2], is_right ? "right" : "WRONG");
   return is_right ? 0 : 1;
 }

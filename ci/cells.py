@@ -1,7 +1,7 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because seq-gcc and omp-gcc build all, and one cell of each other backend builds that backend's folder.
+file has a cell, because omp-gcc builds all that it can, and one cell of each other backend builds that backend's folder.
 """
 
 import lint
@@ -11,6 +11,7 @@ from suites import Build, Consumers
 from tidy import Tidy
 
 ALL = "."
+ALL_BUT_PROGRAMS = "headers|algorithms/|checked/|emulator/|examples/|kernels/|patterns/|primitives/|streams/|types/"
 EXAMPLE = "examples/particle_cells"
 SORTS = "primitives/(radix|merge)_sort"
 WIDTH_SENSITIVE = "primitives/float_order|algorithms/order_by"
@@ -19,43 +20,55 @@ ASAN = {"IMPEL_SANITIZE": "address,undefined"}
 SYCL_CPU = {"IMPEL_SYCL_CPU_DEVICE": "ON"}
 # Without it, TSan reports the OpenMP runtime's own synchronisation, which it cannot see into.
 TSAN_ENV = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1"}
+CHECKED = {"IMPEL_CHECKED": "ON"}
+MPI = {"IMPEL_WITH_MPI": "ON"}
 SHRUNK = {"IMPEL_TEST_SHRINK": "4"}
 
 # fmt: off
 CELLS: list[Cell] = [
-    Build("seq-gcc", "g++, C++17; every public header alone", "gcc", ALL),
-    Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|algorithms/seq/|{SORTS}", 23, "-O0",
+    Build("seq-gcc", "g++, C++17; every public header alone", "gcc", ALL_BUT_PROGRAMS),
+    Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|{SORTS}", 23, "-O0",
           options=ASAN, env=SHRUNK),
     Build("omp-gcc", "g++, C++17", "gcc", ALL, flags="-O2"),
-    Build("omp-clang", "clang, C++20, TSan", "clang", "primitives/|cpu/", 20,
+    Build("omp-clang", "clang, C++20, TSan", "clang", "primitives/|kernels/(concurrent|local)|patterns/s|streams/", 20,
           options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
-    Build("tbb-gcc", "g++, C++23", "gcc", "cpu/|examples/|headers|float_order|policies", 23),
-    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", ALL, flags="-O0", options=ASAN, env=SHRUNK),
+    Build("tbb-gcc", "g++, C++23", "gcc", "examples/|headers|float_order|policies|streams/|patterns/grids", 23),
+    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", ALL_BUT_PROGRAMS, flags="-O0", options=ASAN,
+          env=SHRUNK),
 
     Build("emulator-32", "the GPU kernels on fibers, warps of 32; g++, C++17", "gcc", ALL),
-    Build("emulator-16", "warps of 16; g++, C++20", "gcc", "float_order|primitives/(select|merge)", 20,
+    Build("emulator-16", "warps of 16; g++, C++20", "gcc", "float_order|primitives/(select|merge)|kernels/team", 20,
           options={"IMPEL_EMULATOR_WIDTH": "16"}),
-    Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/",
+    Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/|kernels/team|patterns/segmented",
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
 
-    # The CPU device takes many minutes to compile a scan of bytes. Other tests scan wider types on it.
-    Build("sycl-16", "DPC++, C++17, sub-groups of 16; not primitives/scan", "sycl", ALL,
-          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16", "IMPEL_TESTS_EXCEPT": "primitives/scan"}),
+    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", ALL_BUT_PROGRAMS,
+          flags="-O0", options=CHECKED | ASAN, env={"IMPEL_TEST_SHRINK": "16"}),
+    Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
+
+    Build("mpi-omp", "1 to 7 ranks", "gcc", "mpi/", options=MPI),
+    Build("mpi-emulator", "the same, on two GPUs", "clang", "mpi/", options=MPI),
+    Consumers("mpi-consumers", "a project that uses impel::mpi, and its mistakes", "mpi_*.py"),
+
+    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", ALL_BUT_PROGRAMS,
+          options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
     Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20, options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", WIDTH_SENSITIVE, 23,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
-    Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda", "cuda/|types/|examples/|headers|policies", nvcc=13,
-          architectures="90", has_gpu=tools.has_nvidia_gpu),
-    Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/|{EXAMPLE}", 20, nvcc=12,
+    Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
+          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/(grids|seg)|programs/(a|b)",
+          nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
+    Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),
     Build("cuda-sm52", "nvcc 12, the example for sm_52", "cuda", EXAMPLE, nvcc=12, architectures="52"),
 
-    Build("hip-amd", "ROCm's clang, gfx90a", "hip-amd", "hip/.*_test|types/|headers|float_order|policies",
+    Build("hip-amd", "ROCm's clang, gfx90a", "hip-amd",
+          "own_kernels|types/|headers|float_order|policies|kernels/concurrent|streams/",
           architectures="gfx90a", has_gpu=tools.has_amd_gpu),
     Build("hip-targets", "the example and the kernels' resources for seven AMD targets", "hip-amd",
           f"hip/resources|{EXAMPLE}", 20, architectures=AMD_TARGETS, env={"HIP_VISIBLE_DEVICES": "-1"}),
-    Build("hip-nvidia", "HIP over nvcc 13, sm_90", "hip-nvidia", f"hip/.*_test|{EXAMPLE}", nvcc=13,
+    Build("hip-nvidia", "HIP over nvcc 13, sm_90", "hip-nvidia", f"own_kernels|{EXAMPLE}", nvcc=13,
           architectures="90", has_gpu=tools.has_nvidia_gpu),
 
     Consumers("consumers-cpu", "CMake and Make projects that use impel, and their mistakes", "cpu_*.py"),

@@ -11,11 +11,13 @@ from cell import ROOT, AbsentToolError, Bench, Outcome
 
 # The sentence with which our CMake files stop when a compiler or a runtime is absent.
 ABSENT = re.compile(r"needs (.+?), which was not found.*?ci/setup (\w+)`|no (ROCm device libraries).*?ci/setup (\w+)`")
+# The groups of cells that cut across backends.
+ACROSS = ("checked", "mpi")
 
 
 @dataclass(frozen=True)
 class Build:
-    """One configuration of the CMake project, named after its backend.
+    """One configuration of the CMake project. Its name starts with its backend, or is a group of ACROSS and then that.
 
     `share` matches the names of the tests that fit a small machine's time.
     """
@@ -35,7 +37,8 @@ class Build:
 
     @property
     def backend(self) -> str:
-        return self.name.partition("-")[0]
+        group, _, rest = self.name.partition("-")
+        return rest if group in ACROSS else group
 
     def settings(self, bench: Bench) -> dict[str, str]:
         on_gpu = self.has_gpu()
@@ -99,6 +102,8 @@ class Consumers:
     def run(self, bench: Bench) -> Outcome:
         for name in ("cmake", "ninja", "make", "g++"):
             tools.program(name, "tests")
+        if self.name.startswith("mpi-"):
+            tools.program("mpicxx", "mpi")
         env = {"IMPEL_TEST_NVCC": tools.nvcc(self.nvcc)} if self.nvcc else {}
         discover = ["discover", "--verbose", "-s", "tests/consumers", "-p", self.pattern]
         succeeded, output = bench.run([sys.executable, "-m", "unittest", *discover], env)

@@ -51,13 +51,17 @@ def command(source: Path, backend: str) -> lint.Command:
     flags = ["-std=c++17", "-xc++", "-Wall", "-Wextra", "-DDOCTEST_CONFIG_SUPER_FAST_ASSERTS", *backend_flags(backend)]
     flags += ["-Wno-deprecated-declarations"]  # libstdc++ and the SYCL runtime call their own deprecated functions
     flags += [f"-I{ROOT / folder}" for folder in ("include", "include/drop_in", "tests")]
+    if "mpi" in source.stem or source.parent.name == "mpi":
+        folders = tools.output_of(tools.program("mpicxx", "mpi"), "--showme:incdirs").split()
+        flags += ["-DOMPI_SKIP_MPICXX", *(f"-isystem{folder}" for folder in folders)]
     tidy = tools.program("clang-tidy-19", "lint")
     return [tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, "--", *flags]
 
 
 def all_headers(folder: Path) -> Path:
-    """A source that includes every public header but those of another backend, for headers that no test includes."""
+    """A source that includes every public header that needs no other backend and no MPI, as no test does."""
     public = (path for path in lint.files() if path.parts[0] == "include" and not {*path.parts} & {*BACKENDS, "custom"})
+    public = (path for path in public if "mpi" not in str(path))
     source = folder / "all_headers.cpp"
     portable = (ROOT / path for path in public if "system/cuda/" not in (ROOT / path).read_text())
     source.write_text("".join(f'#include "{path}"\n' for path in portable))

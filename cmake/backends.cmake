@@ -151,6 +151,18 @@ function(_impel_use_tbb target)
   target_link_libraries(${target} INTERFACE "${IMPEL_TBB_LIBRARY}")
 endfunction()
 
+function(_impel_find_mpi)
+  if(NOT TARGET MPI::MPI_CXX)
+    set(MPI_CXX_SKIP_MPICXX ON)
+    find_package(MPI QUIET GLOBAL COMPONENTS CXX)
+  endif()
+  if(NOT TARGET MPI::MPI_CXX)
+    cmake_path(GET CMAKE_CURRENT_FUNCTION_LIST_DIR PARENT_PATH root)
+    message(FATAL_ERROR "impel: the target impel::mpi needs MPI, which was not found. Install one, or set MPI_HOME. "
+                        "On Debian, `${root}/ci/setup mpi` installs it.")
+  endif()
+endfunction()
+
 function(_impel_use_backend target backend language)
   if(backend STREQUAL "cuda")
     _impel_use_cuda(${target} cuda)

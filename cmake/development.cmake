@@ -1,5 +1,6 @@
 # Settings for impel's own programs. A user's project never reads this file.
 set(IMPEL_SANITIZE "" CACHE STRING "A value for -fsanitize=, such as address,undefined or thread")
+option(IMPEL_WITH_MPI "Build the example and the tests that need MPI" OFF)
 option(IMPEL_WARNINGS_AS_ERRORS "Fail the build on a warning" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)

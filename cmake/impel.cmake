@@ -1,4 +1,4 @@
-# All that a user's project gets: the targets impel::impel and impel::thrust, and the macro impel_compile.
+# All that a user's project gets: the targets impel::impel, impel::thrust and impel::mpi, and the macro impel_compile.
 # Paths are relative to this file and the targets are imported, so it serves a checkout and an installed copy alike.
 if(CMAKE_VERSION VERSION_LESS 3.25)
   message(FATAL_ERROR "impel needs CMake 3.25 or later, and this is ${CMAKE_VERSION}.")
@@ -12,6 +12,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/backends.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/compile.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/headers.cmake")
 
+option(IMPEL_CHECKED "Check ranges, orders and streams at run time, and report leaks" OFF)
+
 function(_impel_add_libraries default_backend)
   # Evaluated on the target that links us, so each target can have a backend of its own.
   set(chosen "$<TARGET_PROPERTY:IMPEL_BACKEND>")
@@ -19,10 +21,16 @@ function(_impel_add_libraries default_backend)
   add_library(impel::impel INTERFACE IMPORTED GLOBAL)
   _impel_use_headers(impel::impel include)
   target_link_libraries(impel::impel INTERFACE "impel::backend_$<IF:$<BOOL:${chosen}>,${chosen},${default_backend}>")
+  target_compile_definitions(impel::impel INTERFACE $<$<BOOL:${IMPEL_CHECKED}>:IMPEL_CHECKED>)
 
   add_library(impel::thrust INTERFACE IMPORTED GLOBAL)
   _impel_use_alias_headers(impel::thrust)
   target_link_libraries(impel::thrust INTERFACE impel::impel)
+
+  # MPI is looked for only once impel_compile meets a target that links this one.
+  add_library(impel::mpi INTERFACE IMPORTED GLOBAL)
+  target_compile_definitions(impel::mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
+  target_link_libraries(impel::mpi INTERFACE impel::impel MPI::MPI_CXX)
   set_property(GLOBAL PROPERTY IMPEL_BACKEND "${default_backend}")
 endfunction()
 

@@ -1,3 +1,25 @@
-add_executable(particle_cells particle_cells.cpp)
-target_link_libraries(particle_cells PRIVATE impel::impel)
-impel_compile(particle_cells)
+function(add_example name)
+  add_executable(${name} ${name}.cpp)
+  target_link_libraries(${name} PRIVATE impel::impel ${ARGN})
+  impel_compile(${name})
+endfunction()
+
+add_example(particle_cells)
+if(IMPEL_WITH_MPI)
+  add_example(particle_cells_mpi impel::mpi)
+endif()
+
+set(programs all_pairs blur heat_flow list_ranking matrix_rows overlapped_streams sparse_matrix_vector string_sort
+             suffix_array tridiagonal)
+foreach(name IN LISTS programs)
+  add_example(${name})
+endforeach()
+
+get_property(backend GLOBAL PROPERTY IMPEL_BACKEND)
+if(backend STREQUAL "cuda" AND TARGET CUDA::cublas)
+  add_executable(beside_cublas cuda/beside_cublas.cpp)
+  target_link_libraries(beside_cublas PRIVATE impel::impel CUDA::cublas)
+  impel_compile(beside_cublas)
+  list(APPEND programs beside_cublas)
+endif()
+set_property(DIRECTORY PROPERTY IMPEL_PROGRAMS ${programs})

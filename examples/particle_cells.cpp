@@ -2,39 +2,9 @@
 //
 //   particle_cells FILE CELL_SIZE   reads one "x y z" a line, separated by spaces, tabs or commas
 //   particle_cells                  makes its own block of fluid
-#include <cerrno>
-#include <cmath>
-#include <cstdint>
 #include <cstdio>
-#include <cstdlib>
-#include <cstring>
-#include <fstream>
-#include <impel/impel.hpp>
-#include <stdexcept>
-#include <string>
-#include <system_error>
-#include <vector>
 
-struct point {
-  double x, y, z;
-};
-
-IMPEL_HOST_DEVICE point operator+(point a, point b) { return {a.x + b.x, a.y + b.y, a.z + b.z}; }
-
-// Packs a cell's three coordinates into one key, 21 bits each.
-struct grid {
-  static constexpr std::int64_t reach = 1 << 20;
-  double size;
-
-  IMPEL_HOST_DEVICE double cell(double coordinate) const { return std::floor(coordinate / size); }
-  IMPEL_HOST_DEVICE bool holds(double coordinate) const {
-    return -reach <= cell(coordinate) && cell(coordinate) < reach;
-  }
-  IMPEL_HOST_DEVICE std::uint64_t bits(double coordinate) const {
-    return static_cast<std::uint64_t>(cell(coordinate) + reach);
-  }
-  IMPEL_HOST_DEVICE std::uint64_t operator()(point p) const { return bits(p.z) << 42 | bits(p.y) << 21 | bits(p.x); }
-};
+#include "particles.hpp"
 
 void summarise(impel::device_vector<point> points, grid cells) {
   impel::device_vector<std::uint64_t> keys(points.size());
@@ -47,57 +17,7 @@ void summarise(impel::device_vector<point> points, grid cells) {
                               .second;
   const auto fullest = impel::reduce(counts.begin(), counts_end, std::size_t{0}, impel::maximum<std::size_t>());
   const point sum = impel::reduce(points.begin(), points.end(), point{0, 0, 0});
-
-  const auto n = static_cast<double>(points.size());
-  std::printf("particles %zu\ncells %td\nfullest %zu\n", points.size(), counts_end - counts.begin(), fullest);
-  std::printf("centre %.5f %.5f %.5f\n", sum.x / n, sum.y / n, sum.z / n);
-}
-
-point parse_point(const std::string& line, grid cells, const std::string& place) {
-  const auto refuse = [&](const std::string& cause) { throw std::runtime_error(place + ": " + cause); };
-  const char* const expected = "expected three numbers, separated by spaces, tabs or commas";
-  const char* next = line.c_str();
-  double xyz[3];
-  for (int axis = 0; axis < 3; ++axis) {
-    char* end = nullptr;
-    xyz[axis] = std::strtod(next, &end);
-    if (end == next || std::strchr(" \t\r,", *end) == nullptr) refuse(expected);
-    if (!std::isfinite(xyz[axis])) refuse("a coordinate is NaN or infinite");
-    if (!cells.holds(xyz[axis])) refuse("the point is over 2^20 cells from the origin; use a larger cell size");
-    next = end + std::strspn(end, " \t\r");
-    if (axis < 2 && *next == ',') ++next;
-  }
-  if (next != line.c_str() + line.size()) refuse(expected);
-  return {xyz[0], xyz[1], xyz[2]};
-}
-
-std::vector<point> read_points(const std::string& path, grid cells) {
-  std::ifstream file(path);
-  std::vector<point> points;
-  std::string line;
-  for (std::size_t number = 1; std::getline(file, line); ++number) {
-    if (number == 1 && line.rfind("\xEF\xBB\xBF", 0) == 0) line.erase(0, 3);  // a byte order mark
-    if (line.find_first_not_of(" \t\r") == std::string::npos) continue;
-    points.push_back(parse_point(line, cells, path + ", line " + std::to_string(number)));
-  }
-  if (!file.eof()) throw std::system_error(errno, std::generic_category(), "cannot read " + path);
-  if (points.empty()) throw std::runtime_error(path + " holds no points");
-  return points;
-}
-
-grid parse_grid(const std::string& text) {
-  char* end = nullptr;
-  const double size = std::strtod(text.c_str(), &end);
-  if (*end == '\0' && std::isfinite(size) && size > 0) return {size};
-  throw std::runtime_error("the cell size must be a positive number, such as 0.25, not '" + text + "'");
-}
-
-// A unit cube of 64 x 64 x 64 evenly spaced particles.
-std::vector<point> block_of_fluid() {
-  const auto along = [](int step) { return (step % 64 + 0.5) / 64; };
-  std::vector<point> points(64 * 64 * 64);
-  for (int i = 0; i < 64 * 64 * 64; ++i) points[i] = {along(i >> 12), along(i >> 6), along(i)};
-  return points;
+  print_summary(points.size(), static_cast<std::size_t>(counts_end - counts.begin()), fullest, sum);
 }
 
 int main(int argc, char** argv) try {

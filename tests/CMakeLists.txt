@@ -1,7 +1,6 @@
 # Each test file is a program and a ctest entry: primitives/scan.cpp is the target primitives_scan and the test
 # primitives/scan. Exit code 77 means that the device is absent, and is reported as a skip.
 set(IMPEL_TESTS "." CACHE STRING "Build only the tests whose names match this regular expression")
-set(IMPEL_TESTS_EXCEPT "^$" CACHE STRING "Leave out the tests whose names match this regular expression")
 get_property(backend GLOBAL PROPERTY IMPEL_BACKEND)
 
 find_path(IMPEL_DOCTEST_INCLUDE_DIR doctest/doctest.h)
@@ -27,7 +26,6 @@ endif()
 
 function(keep_chosen list)
   list(FILTER ${list} INCLUDE REGEX "${IMPEL_TESTS}")
-  list(FILTER ${list} EXCLUDE REGEX "${IMPEL_TESTS_EXCEPT}")
   set(${list} "${${list}}" PARENT_SCOPE)
 endfunction()
 
@@ -47,18 +45,16 @@ endfunction()
 
 # ---- The conformance suite.
 
-set(for_all primitives/*.cpp algorithms/*.cpp types/*_device.cpp)
-set(for_seq types/*.cpp algorithms/seq/*.cpp)
-set(for_omp cpu/*.cpp)
-set(for_tbb cpu/*.cpp)
+set(for_all primitives/*.cpp algorithms/*.cpp types/*_device.cpp kernels/*.cpp streams/*.cpp checked/*.cpp
+            patterns/*.cpp)
+set(for_seq types/*.cpp)
 set(for_emulator emulator/*.cpp)
 set(for_cuda cuda/*.cpp)
-set(for_hip hip/*_test.cpp)
-set(for_sycl sycl/*.cpp)
+set(for_hip cuda/own_kernels.cpp)
 
 file(GLOB_RECURSE strays *.cpp *.cu)
-file(GLOB placed ${for_all} ${for_seq} ${for_omp} ${for_emulator} ${for_cuda} ${for_hip} ${for_sycl}
-                 main.cpp require_device.cpp hip/kernels.cpp consumers/*/*)
+file(GLOB placed ${for_all} ${for_seq} ${for_emulator} ${for_cuda}
+                 main.cpp require_device.cpp hip/kernels.cpp mpi/*.cpp consumers/*/*)
 list(REMOVE_ITEM strays ${placed})
 if(strays)
   message(AUTHOR_WARNING "impel: no backend builds ${strays}")
@@ -80,6 +76,28 @@ if(backend STREQUAL "omp" AND TARGET primitives_float_order)
   endforeach()
 endif()
 
+# ---- Across MPI ranks, where IMPEL_WITH_MPI asks for it.
+
+if(IMPEL_WITH_MPI)
+  _impel_find_mpi()
+  find_program(MPIEXEC_EXECUTABLE mpiexec REQUIRED)
+  add_executable(mpi_across_ranks mpi/across_ranks.cpp)
+  target_link_libraries(mpi_across_ranks PRIVATE impel::mpi test_main)
+  impel_compile(mpi_across_ranks)
+  # Open MPI's settings for more ranks than cores, and for a container's root user.
+  set(mpiexec "${CMAKE_COMMAND}" -E env OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
+              OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "${MPIEXEC_EXECUTABLE}")
+  foreach(ranks 1 2 3 4 7)
+    register(mpi/across_ranks_on_${ranks} ${launcher} ${mpiexec} -n ${ranks} $<TARGET_FILE:mpi_across_ranks>)
+  endforeach()
+  if(backend STREQUAL "emulator")
+    register(mpi/across_ranks_unstaged
+             "${CMAKE_COMMAND}" -E env IMPEL_MPI_GPU_AWARE=1 ${mpiexec} -n 3 $<TARGET_FILE:mpi_across_ranks>)
+  endif()
+  register(mpi/particle_cells ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/examples/particle_cells.py"
+           ${mpiexec} -n 3 $<TARGET_FILE:particle_cells_mpi>)
+endif()
+
 # ---- Whole programs: examples/<target>.py checks what that target prints.
 
 add_executable(yardstick ../benchmarks/yardstick.cpp)
@@ -94,6 +112,17 @@ foreach(name IN LISTS names)
   register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/${name}.py" $<TARGET_FILE:${target}>)
 endforeach()
 
+# The other examples print a few lines each, which programs.py works out for itself.
+get_property(names DIRECTORY ../examples PROPERTY IMPEL_PROGRAMS)
+set_target_properties(${names} PROPERTIES EXCLUDE_FROM_ALL ON)
+list(TRANSFORM names PREPEND programs/)
+keep_chosen(names)
+foreach(name IN LISTS names)
+  cmake_path(GET name FILENAME target)
+  set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL OFF)
+  register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/programs.py" $<TARGET_FILE:${target}>)
+endforeach()
+
 # ---- Every public header compiles alone. Those in system/<name>/ are built for that backend, and the rest for seq.
 
 set(names headers)
@@ -101,6 +130,7 @@ keep_chosen(names)
 if(names)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" ../include/*.h ../include/*.hpp)
   list(FILTER headers EXCLUDE REGEX "^impel/(.*/)?detail/")
+  list(FILTER headers EXCLUDE REGEX "^impel/mpi")  # they need MPI
   list(FILTER headers EXCLUDE REGEX "thrust/detail/integer_math")  # CUB's alone, and system/cuda/ has its contents
   if(backend STREQUAL "seq")
     list(FILTER headers EXCLUDE REGEX "/system/(omp|tbb|cuda|hip|sycl|custom)/")

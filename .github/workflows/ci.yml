@@ -25,6 +25,8 @@ jobs:
           - {group: sycl, setup: tests sycl}
           - {group: cuda, setup: tests cuda}
           - {group: hip, setup: tests hip cuda}
+          - {group: checked, setup: tests}
+          - {group: mpi, setup: tests mpi}
           - {group: consumers, setup: tests cuda}
           - {group: lint, setup: all}
     steps:

@@ -57,6 +57,17 @@
 #error "impel: IMPEL_BACKEND must be one of IMPEL_BACKEND_{CUDA,HIP,SYCL,OMP,TBB,SEQ}"
 #endif
 
+// A checked build's iterators are larger, so its symbols differ too.
+#define IMPEL_DETAIL_JOIN_EXPANDED(left, right) left##right
+#define IMPEL_DETAIL_JOIN(left, right) IMPEL_DETAIL_JOIN_EXPANDED(left, right)
+#if defined(IMPEL_CHECKED) && (~(~IMPEL_CHECKED + 0) != 0 || ~(~IMPEL_CHECKED + 1) == 1)  // empty, or not 0
+#define IMPEL_DETAIL_CHECKED 1
+#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_BACKEND_TAG, _checked)
+#else
+#define IMPEL_DETAIL_CHECKED 0
+#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_BACKEND_TAG
+#endif
+
 // ---- Function annotations.
 
 #if defined(__CUDACC__) || defined(__HIP__)
@@ -132,7 +143,7 @@
 
 // clang-format off
 #define IMPEL_NAMESPACE_BEGIN \
-  IMPEL_DETAIL_QUIET_BEGIN IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_BACKEND_TAG { namespace thrust {
+  IMPEL_DETAIL_QUIET_BEGIN IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_ABI_TAG { namespace thrust {
 #define IMPEL_NAMESPACE_END }}} IMPEL_DETAIL_QUIET_END
 // clang-format on
 

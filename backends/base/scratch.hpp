@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "errors.hpp"
-#include "integers.hpp"
+#include "ledger.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -77,11 +77,35 @@ class scratch_cache {
     const block found = take_best_fit(bytes);
     if (found.bytes >= bytes) return {found.data, found.bytes, this, give_back};
     // Replacing the outgrown block keeps as many blocks as were ever in use at once, and no more.
-    if (found.data != nullptr) memory_.release(found.data);
+    if (found.data != nullptr) release(found);
     // The margin, at most 3%, serves a size that creeps up from call to call.
-    const std::size_t rounded = detail::round_up(bytes, detail::larger(floor_power_of_two(bytes) / 32, 4096));
-    if (rounded < bytes) throw_out_of_memory(bytes);
-    return {allocate_or_throw(rounded, [&] { return memory_.allocate(rounded); }), rounded, this, give_back};
+    const std::size_t rounded = with_margin(bytes, 32);
+    return {acquire(rounded), rounded, this, give_back};
+  }
+
+  /// For a long-lived owner, which must not sit on a block that is much too large: one of its own size class.
+  void* take(std::size_t bytes) {
+    const std::size_t rounded = with_margin(bytes, 8);
+    {
+      const std::lock_guard<std::mutex> lock(mutex_);
+      for (auto each = idle_.end(); each != idle_.begin();) {
+        if ((--each)->bytes == rounded) return remove(each).data;
+      }
+    }
+    return acquire(rounded);
+  }
+  void put(void* data, std::size_t bytes) noexcept { give_back(this, data, with_margin(bytes, 8)); }
+
+  /// A user's block, which comes from `allocate` and bypasses the cache. The ledger strikes it off.
+  template <class Allocate>
+  void* allocate_for_user(std::size_t bytes, Allocate allocate) {
+    void* const data = allocate_or_throw(bytes, allocate);
+    ++account_.system_allocations;
+    try {
+      ledger::instance().enter(data, bytes, account_);
+    } catch (const std::bad_alloc&) {  // ignored: the block is good, though the statistics will miss it
+    }
+    return data;
   }
 
   /// Calls `allocate`, and once more with the cache emptied if that gave null.
@@ -96,14 +120,40 @@ class scratch_cache {
   /// Releases idle blocks, the longest idle first, until at most `bytes` remain.
   void trim_to(std::size_t bytes) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    while (idle_bytes_ > bytes) memory_.release(remove(idle_.begin()).data);
+    while (idle_bytes_ > bytes) release(remove(idle_.begin()));
   }
+
+  void set_cap(std::size_t bytes) {
+    cap_ = bytes;
+    trim_to(bytes);
+  }
+
+  std::size_t idle_bytes() const { return idle_bytes_; }
+  memory_account& account() { return account_; }
 
  private:
   struct block {
     void* data = nullptr;
     std::size_t bytes = 0;
   };
+
+  /// Rounded up by at most one part in `parts`, and to whole pages.
+  static std::size_t with_margin(std::size_t bytes, std::size_t parts) {
+    const std::size_t rounded = detail::round_up(bytes, detail::larger(floor_power_of_two(bytes) / parts, 4096));
+    return detail::larger(rounded, bytes);
+  }
+
+  void* acquire(std::size_t bytes) {
+    void* const data = allocate_or_throw(bytes, [&] { return memory_.allocate(bytes); });
+    ++account_.system_allocations;
+    account_.add(bytes);
+    return data;
+  }
+
+  void release(const block& unwanted) {
+    memory_.release(unwanted.data);
+    account_.held_bytes -= unwanted.bytes;
+  }
 
   /// The smallest idle block that is large enough, or else the largest.
   block take_best_fit(std::size_t bytes) {
@@ -128,9 +178,9 @@ class scratch_cache {
   static void give_back(void* owner, void* data, std::size_t bytes) noexcept {
     auto& cache = *static_cast<scratch_cache*>(owner);
     const std::lock_guard<std::mutex> lock(cache.mutex_);
-    if (bytes > cache.cap_) return cache.memory_.release(data);
-    while (cache.idle_bytes_ + bytes > cache.cap_ || cache.idle_.size() == most_idle_blocks) {
-      cache.memory_.release(cache.remove(cache.idle_.begin()).data);
+    if (bytes > cache.cap_) return cache.release({data, bytes});
+    while (!cache.idle_.empty() && (cache.idle_bytes_ + bytes > cache.cap_ || cache.idle_.size() == most_idle_blocks)) {
+      cache.release(cache.remove(cache.idle_.begin()));
     }
     cache.idle_.push_back({data, bytes});
     cache.idle_bytes_ += bytes;
@@ -139,10 +189,11 @@ class scratch_cache {
   static constexpr std::size_t most_idle_blocks = 1024;  // reserved up front, so that giving back cannot throw
 
   Memory memory_;
-  std::size_t cap_;
+  memory_account account_;
+  std::atomic<std::size_t> cap_;
   std::mutex mutex_;
   std::vector<block> idle_;
-  std::size_t idle_bytes_ = 0;
+  std::atomic<std::size_t> idle_bytes_{0};
 };
 
 }  // namespace detail

@@ -17,6 +17,8 @@ namespace detail::cpu {
 
 template <class Executor>
 struct backend : seq::host_memory {
+  int most_threads = INT32_MAX;
+
   template <class F>
   void for_each_index(index n, const F& f) const {
     cpu::for_each_index(workers(), n, f);
@@ -79,7 +81,7 @@ struct backend : seq::host_memory {
     cpu::merge_sort(workers(), n, keys, values, before);
   }
 
-  team workers() const { return {*this, Executor::concurrency(), Executor::run}; }
+  team workers() const { return team(*this, Executor::concurrency(), Executor::run).capped(most_threads); }
 };
 
 }  // namespace detail::cpu

@@ -78,7 +78,16 @@ class team : public seq::host_memory {
   int size() const { return size_; }
 
   team at_most(index workers) const {
-    return {*this, static_cast<int>(detail::clamped<index>(workers, 1, size_)), executor_};
+    team fewer = *this;
+    fewer.size_ = static_cast<int>(detail::clamped<index>(workers, 1, size_));
+    return fewer;
+  }
+
+  /// Like at_most, but no further thread joins in, however many tasks there are.
+  team capped(int threads) const {
+    team fewer = at_most(threads);
+    fewer.is_capped_ = threads < size_;
+    return fewer;
   }
 
   /// The team for one light pass over n elements. A fork and join costs as much as one thread's pass over 64 KiB.
@@ -113,11 +122,15 @@ class team : public seq::host_memory {
 
  private:
   __attribute__((noinline)) void run(int tasks, job::function call, const void* f) const {
+    if (is_capped_ && size_ > 1 && tasks > size_) {
+      return deal(tasks, [=](int /*worker*/, index task) { call(f, static_cast<int>(task)); });
+    }
     if (size_ > 1 && tasks > 1) return job(call, f).run_on(executor_, tasks);
     for (int task = 0; task < tasks; ++task) call(f, task);
   }
 
   int size_;
+  bool is_capped_ = false;
   void (*executor_)(int, task_function);
 };
 

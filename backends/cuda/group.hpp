@@ -8,9 +8,10 @@ namespace detail::cuda {
 
 struct group : gpu::group_defaults<group, 32> {
   static constexpr unsigned all_lanes = 0xffffffff;
+  unsigned first_block = 0;
 
   IMPEL_KERNEL_CODE int rank() const { return static_cast<int>(threadIdx.x); }
-  IMPEL_KERNEL_CODE index block() const { return blockIdx.x; }
+  IMPEL_KERNEL_CODE index block() const { return first_block + blockIdx.x; }
   IMPEL_KERNEL_CODE void sync() const { __syncthreads(); }
   IMPEL_KERNEL_CODE void sync_warp() const { __syncwarp(); }
   IMPEL_KERNEL_CODE std::uint32_t shuffle_word(std::uint32_t word, int lane) const {
@@ -108,7 +109,7 @@ struct group : gpu::group_defaults<group, 32> {
   }
 #endif
 
- private:
+  /// The type that CUDA's atomic functions take.
   static IMPEL_KERNEL_CODE unsigned* native(std::uint32_t* word) { return word; }
   static IMPEL_KERNEL_CODE unsigned long long* native(std::uint64_t* word) {
     return reinterpret_cast<unsigned long long*>(word);
@@ -130,7 +131,7 @@ inline constexpr int resident_blocks_v =
 #endif
 template <class Kernel>
 __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(
-    const Kernel kernel) {
+    const Kernel kernel, const unsigned first_block) {
   using storage = typename Kernel::template storage<group::width>;
   alignas(16) alignas(storage) __shared__ unsigned char shared[sizeof(storage)];
   const unsigned rank = threadIdx.x;
@@ -140,7 +141,7 @@ __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threa
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
 #endif
-  kernel(group{}, *reinterpret_cast<storage*>(shared));
+  kernel(group{{}, first_block}, *reinterpret_cast<storage*>(shared));
 }
 
 }  // namespace detail::cuda

@@ -1,46 +1,22 @@
 // CUDA's host-side vocabulary. A plain C++ compiler gets all of it but `launch`.
 #pragma once
 
-#include <cuda_runtime_api.h>
-
 #include <array>
 #include <atomic>
-#include <map>
-#include <mutex>
-#include <string>
 
 #include "../base/scratch.hpp"
-#include "../gpu/vocabulary.hpp"
+#include "runtime.hpp"
 #ifdef __CUDACC__
-#include "group.hpp"
+#include "thread.hpp"
 #endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cuda {
 
-class error_category : public std::error_category {
- public:
-  const char* name() const noexcept override { return "cuda"; }
-  std::string message(int code) const override {
-    const auto error = static_cast<cudaError_t>(code);
-    return std::string(cudaGetErrorName(error)) + ": " + cudaGetErrorString(error);
-  }
-};
-
-inline const std::error_category& category() {
-  static const auto* const instance = new error_category;
-  return *instance;
-}
-
-inline void check(cudaError_t error, const char* action) {
-  if (error == cudaSuccess) return;
-  static_cast<void>(cudaGetLastError());  // reported here, so it must not resurface in the user's next check
-  throw system_error(error, category(), action);
-}
-
 struct vendor {
   using stream = cudaStream_t;
   static constexpr bool orders_allocations = true;
+  static constexpr int threads_of_unlike_warps = 256;
 
   static stream default_stream() {
 #ifdef CUDA_API_PER_THREAD_DEFAULT_STREAM
@@ -50,24 +26,30 @@ struct vendor {
 #endif
   }
 
-  // Each context has a legacy stream of its own, and stream ids are never reused.
-  static std::uint64_t context(stream /*queue*/) {
-    unsigned long long id = 0;
-    check(cudaStreamGetId(cudaStreamLegacy, &id), "finding the current device");
-    return id;
+  static int device_count() {
+    static const int count = [] {
+      int found = 0;
+      forgive(cudaGetDeviceCount(&found));
+      return found;
+    }();
+    return count;
   }
+  static int current_device() { return cuda::current_device(); }
+  static void set_device(int device) { check(cudaSetDevice(device), "choosing a device"); }
 
-  static gpu::device_info describe(stream /*queue*/) {
-    cudaDeviceProp properties{};
-    check(cudaGetDeviceProperties(&properties, current_device()), "describing the device");
-    const bool is_old = properties.major < 6 || oldest_architecture < 600;
-    unsigned flags = 0;
-    check(cudaGetDeviceFlags(&flags), "describing the device");
-    const bool may_spin = (flags & (cudaDeviceScheduleYield | cudaDeviceScheduleBlockingSync)) == 0;
-    // Without concurrent access, the caller could not touch managed memory while a kernel is still ending.
-    return {properties.multiProcessorCount, properties.totalGlobalMem,
-            is_old ? gpu::progress::multi_launch : gpu::progress::single_pass,
-            may_spin && properties.concurrentManagedAccess != 0};
+  // Asking for a stream's id may invalidate a capture. Captured calls use nothing that a reset would make stale.
+  static std::uint64_t context(stream queue) {
+    return is_capturing(queue) ? ~static_cast<std::uint64_t>(current_device()) : current_context();
+  }
+  static gpu::device_info describe(stream /*queue*/) { return describe_current_device(); }
+
+  static bool reaches(stream /*queue*/, const void* address) {
+    cudaPointerAttributes where{};
+    check(cudaPointerGetAttributes(&where, address), "locating memory");
+    int reaches_pageable = 0;
+    check(cudaDeviceGetAttribute(&reaches_pageable, cudaDevAttrPageableMemoryAccess, current_device()),
+          "describing the device");
+    return where.devicePointer != nullptr || (where.type == cudaMemoryTypeUnregistered && reaches_pageable != 0);
   }
 
   static void* allocate(stream /*queue*/, std::size_t bytes, memory_kind kind) {
@@ -82,12 +64,23 @@ struct vendor {
     forgive(kind == memory_kind::pinned ? cudaFreeHost(block) : cudaFree(block));
   }
 
+  // A graph owns its allocations, and takes nothing from a pool.
   static void* allocate_ordered(stream queue, std::size_t bytes) {
     void* block = nullptr;
-    return allocated(cudaMallocFromPoolAsync(&block, bytes, pool(), queue)) ? block : nullptr;
+    const cudaError_t error = is_capturing(queue) ? cudaMallocAsync(&block, bytes, queue)
+                                                  : cudaMallocFromPoolAsync(&block, bytes, current_pool(), queue);
+    return allocated(error) ? block : nullptr;
   }
 
   static void release_ordered(stream queue, void* block) noexcept { forgive(cudaFreeAsync(block, queue)); }
+
+  static std::size_t pooled_bytes() {
+    std::uint64_t bytes = 0;
+    check(cudaMemPoolGetAttribute(current_pool(), cudaMemPoolAttrReservedMemCurrent, &bytes), "measuring a pool");
+    return bytes;
+  }
+  static void trim_pool(std::size_t bytes) { check(cudaMemPoolTrimTo(current_pool(), bytes), "trimming a pool"); }
+  static void limit_pool(std::size_t bytes) { set_idle_limit(current_pool(), bytes); }
 
   static void copy(stream queue, void* to, const void* from, std::size_t bytes) {
     check(cudaMemcpyAsync(to, from, bytes, cudaMemcpyDefault, queue), "copying memory");
@@ -122,69 +115,43 @@ struct vendor {
     check(status, "ordering two streams");
   }
 
+  static void call_back(stream queue, void (*function)(void*), void* context) {
+    check(cudaLaunchHostFunc(queue, function, context), "queueing a host function");
+  }
+
+  static bool is_capturing(stream queue) {
+    cudaStreamCaptureStatus status = cudaStreamCaptureStatusNone;
+    if (queue != cudaStreamLegacy) check(cudaStreamIsCapturing(queue, &status), "asking a stream about capture");
+    return status != cudaStreamCaptureStatusNone;
+  }
+
 #ifdef __CUDACC__
   static constexpr bool compiles_kernels = true;
+  static constexpr index most_threads = index{INT32_MAX} * 64;
+  using group = cuda::group;
+  using thread = cuda::thread;
 
   template <class Kernel>
-  static void launch(stream queue, index blocks, const Kernel& kernel, gpu::launch_order order) {
+  static void launch(stream queue, gpu::block_range blocks, const Kernel& kernel, gpu::launch_order order) {
     const auto* entry = reinterpret_cast<const void*>(&run<Kernel>);
     cudaLaunchAttribute overlap{};
     overlap.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     overlap.val.programmaticStreamSerializationAllowed = 1;
     cudaLaunchConfig_t config{};
-    config.gridDim = dim3(static_cast<unsigned>(blocks));
+    config.gridDim = dim3(static_cast<unsigned>(blocks.count));
     config.blockDim = dim3(Kernel::threads);
     config.stream = queue;
     config.attrs = &overlap;
     config.numAttrs = order == gpu::launch_order::follows_ours && waits_for_predecessor<Kernel>(entry) ? 1 : 0;
-    void* argument = const_cast<Kernel*>(&kernel);
-    check(cudaLaunchKernelExC(&config, entry, &argument), "launching a kernel");
+    auto first_block = static_cast<unsigned>(blocks.first);
+    void* arguments[] = {const_cast<Kernel*>(&kernel), &first_block};
+    check(cudaLaunchKernelExC(&config, entry, arguments), "launching a kernel");
   }
 #else
   static constexpr bool compiles_kernels = false;
 #endif
 
  private:
-#ifdef __CUDA_ARCH_LIST__
-  static constexpr int oldest_architecture = std::array{__CUDA_ARCH_LIST__}[0];
-#else
-  static constexpr int oldest_architecture = 600;
-#endif
-
-  static int current_device() {
-    int device = 0;
-    check(cudaGetDevice(&device), "finding the current device");
-    return device;
-  }
-
-  static bool allocated(cudaError_t error) {
-    if (error != cudaErrorMemoryAllocation) check(error, "allocating memory");
-    forgive(error);
-    return error == cudaSuccess;
-  }
-
-  static void forgive(cudaError_t error) noexcept {
-    if (error != cudaSuccess) static_cast<void>(cudaGetLastError());
-  }
-
-  /// A pool of our own for each device, so that its appetite is ours to set and the user's default pool is left alone.
-  static cudaMemPool_t pool() {
-    static std::mutex mutex;
-    static auto* const pools = new std::map<int, cudaMemPool_t>;
-    const int device = current_device();
-    const std::lock_guard<std::mutex> lock(mutex);
-    cudaMemPool_t& pool = (*pools)[device];
-    if (pool == nullptr) {
-      cudaMemPoolProps properties{};
-      properties.allocType = cudaMemAllocationTypePinned;
-      properties.location = {cudaMemLocationTypeDevice, device};
-      check(cudaMemPoolCreate(&pool, &properties), "creating a memory pool");
-      std::uint64_t kept = gpu::scratch_cap(describe(nullptr));
-      check(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &kept), "creating a memory pool");
-    }
-    return pool;
-  }
-
   /// Overlap is safe only if the image that this device runs was compiled for sm_90 or later, and so has the wait.
   template <class Kernel>
   static bool waits_for_predecessor(const void* entry) {

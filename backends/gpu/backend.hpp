@@ -18,20 +18,27 @@ namespace detail::gpu {
 
 template <class Vendor>
 struct backend : call_options<Vendor> {
+  using vendor = Vendor;
   static constexpr bool is_gpu = true;
   static constexpr bool compiles_kernels = Vendor::compiles_kernels;
 
   // ---- Memory. None of it needs a kernel, so a plain C++ file can own device data.
 
   void* allocate(std::size_t bytes, memory_kind kind) const {
-    return device_state<Vendor>::of(this->stream).allocate(this->stream, bytes, kind);
+    return cache().allocate_for_user(bytes, [&] { return Vendor::allocate(this->stream, bytes, kind); });
   }
 
-  void deallocate(void* block, memory_kind kind) const noexcept { Vendor::release(this->stream, block, kind); }
+  void deallocate(void* block, memory_kind kind) const noexcept {
+    ledger::instance().strike(block);
+    Vendor::release(this->stream, block, kind);
+  }
+
+  auto& cache() const { return device_state<Vendor>::of(this->stream).cache(); }
 
   /// Always waits, since either side may be host memory that the caller is about to use.
   void copy_bytes(void* to, const void* from, std::size_t bytes) const {
     if (bytes == 0) return;
+    gpu::refuse_under_capture<Vendor>(this->stream);
     Vendor::copy(this->stream, to, from, bytes);
     wait();
   }
@@ -46,6 +53,7 @@ struct backend : call_options<Vendor> {
   void fill_bytes(void* to, const void* pattern, std::size_t pattern_bytes, std::size_t count) const {
     const std::size_t bytes = pattern_bytes * count;
     if (bytes == 0) return;
+    gpu::refuse_under_capture<Vendor>(this->stream);
     const auto* const first = static_cast<const char*>(pattern);
     if (first[0] == 0 && __builtin_memcmp(first, first + 1, pattern_bytes - 1) == 0) {
       Vendor::clear(this->stream, to, bytes);
@@ -58,7 +66,7 @@ struct backend : call_options<Vendor> {
     wait();
   }
 
-  void wait() const { Vendor::wait(this->stream); }
+  void wait() const { gpu::wait<Vendor>(this->stream); }
 
   // ---- Primitives.
 

@@ -12,15 +12,12 @@ namespace detail::gpu {
 template <class Keys, class Values>
 inline constexpr int widest_row_v = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
 
-template <class Keys, class Values, class Compare,
-          int Threads = widest_row_v<Keys, Values> <= 4    ? 512
-                        : widest_row_v<Keys, Values> <= 16 ? 256
-                                                           : 256,
+template <class Keys, class Values, class Compare, int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : 256,
           int MostItems = widest_row_v<Keys, Values> <= 4 && is_nowhere_v<Values> ? 15 : 11>
 class block_sort {
   using key = value_t<Keys>;
   static constexpr bool has_values = !is_nowhere_v<Values>;
-  static constexpr bool is_checked = !is_trusted_order_v<Compare, key>;
+  static constexpr bool may_contradict = !is_trusted_order_v<Compare, key>;
 
  public:
   static constexpr int threads = Threads;
@@ -48,13 +45,14 @@ class block_sort {
     if (group.rank() == 0) contradictions_ = 0;
     group.sync();
     merge_rounds(group, staged_keys(), count, before);
-    return !is_checked || contradictions_ == 0;
+    return !may_contradict || contradictions_ == 0;
   }
 
-  template <class Group>
-  IMPEL_KERNEL_CODE void write(const Group& group, const Values& unsorted_values, const rows<Keys, Values>& to,
-                               index first, int count) {
-    gpu::copy_tile<key, threads, items>(group, count, staged_keys(), shifted<Keys>{to.keys, first});
+  /// `to` has the sinks `keys` and `values`.
+  template <class Group, class To>
+  IMPEL_KERNEL_CODE void write(const Group& group, const Values& unsorted_values, const To& to, index first,
+                               int count) {
+    gpu::copy_tile<key, threads, items>(group, count, staged_keys(), shifted<decltype(to.keys)>{to.keys, first});
     if constexpr (has_values) {
       using value = value_t<Values>;
       const Values values = rows_.template as<Values>();
@@ -109,9 +107,9 @@ class block_sort {
       const span from_a =
           has_moved ? merge_share(own, keys, a_first, b_first, b_last, before)
                     : span{detail::smaller(own.first, b_first), detail::smaller(own.first + own.count, b_first)};
-      if constexpr (is_checked) starts_[group.rank()] = static_cast<std::uint16_t>(from_a.first);
+      if constexpr (may_contradict) starts_[group.rank()] = static_cast<std::uint16_t>(from_a.first);
       sync_team(group, team);
-      if (is_checked && own.first + length < b_last && from_a.last != starts_[group.rank() + 1]) {
+      if (may_contradict && own.first + length < b_last && from_a.last != starts_[group.rank() + 1]) {
         group.add_shared(&contradictions_, 1);
       }
     }

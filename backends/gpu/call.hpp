@@ -16,6 +16,7 @@ enum class completion {
 template <class Vendor>
 struct call_options {
   typename Vendor::stream stream = Vendor::default_stream();
+  int device = any_device;  // the stream's, which the frontend makes current for the length of an algorithm
   completion ends = completion::blocking;
 #ifdef IMPEL_MULTI_LAUNCH
   progress mode = progress::multi_launch;
@@ -23,6 +24,7 @@ struct call_options {
   progress mode = progress::device_default;
 #endif
   scratch_allocator allocator = {};
+  index most_blocks = INT64_MAX;  // running at once
 
   /// Scratch can outlive a call only in stream order, so without that every call blocks.
   bool blocks() const { return ends == completion::blocking || !Vendor::orders_allocations; }
@@ -30,17 +32,17 @@ struct call_options {
   scratch_block scratch(std::size_t bytes) const {
     if (bytes == 0) return {};
     if (allocator.self != nullptr) return scratch_block::from(allocator, bytes);
-    auto& device = device_state<Vendor>::of(stream);
+    auto& cache = device_state<Vendor>::of(stream).cache();
     if constexpr (Vendor::orders_allocations) {
       if (!blocks()) {
-        void* block = device.allocate_or_throw(bytes, [&] { return Vendor::allocate_ordered(stream, bytes); });
+        void* block = cache.allocate_or_throw(bytes, [&] { return Vendor::allocate_ordered(stream, bytes); });
         void* owner = nullptr;
         static_assert(sizeof(stream) <= sizeof(owner), "the stream travels in the block's owner field");
         __builtin_memcpy(&owner, &stream, sizeof(stream));
         return {block, bytes, owner, release_ordered};
       }
     }
-    return device.lease(bytes);
+    return cache.lease(bytes);
   }
 
  private:
@@ -77,6 +79,7 @@ class call {
   template <class Destination = nowhere>
   explicit call(const call_options<Vendor>& options, const Destination& /*destination*/ = {}) : options_(options) {
     if (std::is_same_v<Destination, to_caller>) options_.ends = completion::blocking;
+    if (options_.ends != options.ends) gpu::refuse_under_capture<Vendor>(options_.stream);
   }
   call(const call&) = delete;
   call& operator=(const call&) = delete;
@@ -182,14 +185,21 @@ class call {
                   "impel: this element type is too large for a GPU algorithm");
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
-      Vendor::launch(options_.stream, blocks, kernel, std::exchange(order_, launch_order::follows_ours));
+      const index slice = detail::smaller(options_.most_blocks, Vendor::most_threads / Kernel::threads);
+      const launch_order order = std::exchange(order_, launch_order::follows_ours);
+      Vendor::launch(options_.stream, {0, detail::smaller(blocks, slice)}, kernel, order);
+      for (index first = slice; first < blocks; first += slice) {
+        Vendor::launch(options_.stream, {first, detail::smaller(blocks - first, slice)}, kernel, launch_order::first);
+      }
     }
   }
 
   void finish() {
-    if (unfinished_ && blocks()) Vendor::wait(options_.stream);
+    const bool waits = unfinished_ && blocks();
+    if (waits) Vendor::wait(options_.stream);
     unfinished_ = false;
     order_ = launch_order::first;
+    if (waits) gpu::raise_deferred<Vendor>(options_.stream);
   }
   template <class T, class Sink>
   void finish(const Sink& /*destination*/) {
@@ -204,6 +214,7 @@ class call {
   T finish(const notice<T>& result) {
     const T posted = await(result);
     unfinished_ = false;
+    gpu::raise_deferred<Vendor>(options_.stream);
     return posted;
   }
 
@@ -221,7 +232,8 @@ class call {
   char* pinned() {
     constexpr std::size_t bytes = mailbox::result_bytes + mailbox::notice_bytes;
     char*& block = box().pinned;
-    if (block == nullptr) block = static_cast<char*>(device().allocate(options_.stream, bytes, memory_kind::pinned));
+    if (block == nullptr)
+      block = static_cast<char*>(device().allocate_for_good(options_.stream, bytes, memory_kind::pinned));
     return block;
   }
 
@@ -229,7 +241,7 @@ class call {
     constexpr std::size_t bytes = mailbox::counter_bytes + mailbox::status_bytes;
     mailbox& mine = box();
     if (mine.board == nullptr) {
-      mine.board = static_cast<char*>(device().allocate(options_.stream, bytes, memory_kind::device));
+      mine.board = static_cast<char*>(device().allocate_for_good(options_.stream, bytes, memory_kind::device));
     }
     if (mine.epoch == 0 || mine.epoch == UINT32_MAX) {
       unfinished_ = true;

@@ -10,7 +10,6 @@
 #include "../base/known_operators.hpp"
 #include "call.hpp"
 #include "prefix.hpp"
-#include "streams.hpp"
 #include "tile.hpp"
 
 IMPEL_NAMESPACE_BEGIN

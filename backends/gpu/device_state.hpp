@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "../base/scratch.hpp"
+#include "devices.hpp"
 #include "vocabulary.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -41,14 +42,13 @@ class device_state {
   }
 
   const device_info& info() const { return info_; }
-  scratch_block lease(std::size_t bytes) { return cache_.lease(bytes); }
+  auto& cache() { return cache_; }
 
-  template <class Allocate>
-  void* allocate_or_throw(std::size_t bytes, Allocate allocate) {
-    return cache_.allocate_or_throw(bytes, allocate);
-  }
-  void* allocate(const stream& queue, std::size_t bytes, memory_kind kind) {
-    return allocate_or_throw(bytes, [&] { return Vendor::allocate(queue, bytes, kind); });
+  /// For a mailbox, which is never given back.
+  void* allocate_for_good(const stream& queue, std::size_t bytes, memory_kind kind) {
+    void* const block = cache_.allocate_or_throw(bytes, [&] { return Vendor::allocate(queue, bytes, kind); });
+    ++cache_.account().system_allocations;
+    return block;
   }
 
   mailbox* take_mailbox() {

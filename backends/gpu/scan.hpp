@@ -13,12 +13,19 @@ inline constexpr int staged_bytes_v = sizeof(T);
 template <class T>
 inline constexpr int staged_bytes_v<flagged<T>> = detail::larger<int>(sizeof(T), 8);
 
+#ifdef IMPEL_SYCL_CPU_DEVICE  // its compiler takes minutes over a long unrolled tree
+inline constexpr int most_scan_items = 4;
+#else
+inline constexpr int most_scan_items = 32;
+#endif
+
 /// How many consecutive values a thread takes. Wide ones are read twice, in runs long enough to keep the status words
 /// within two bits an element.
 template <class T>
-inline constexpr int scan_items_v = staged_bytes_v<T> <= int{widest_staged_value}
-                                        ? detail::floor_power_of_two(detail::smaller(32, 128 / staged_bytes_v<T>))
-                                        : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
+inline constexpr int scan_items_v =
+    staged_bytes_v<T> <= int{widest_staged_value}
+        ? detail::floor_power_of_two(detail::smaller(most_scan_items, 128 / staged_bytes_v<T>))
+        : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
 
 template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {

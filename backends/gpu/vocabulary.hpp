@@ -7,21 +7,27 @@
 // The vendor, all static:
 //   stream                               a cheap handle to an in-order queue
 //   compiles_kernels                     false under a plain C++ compiler, where only the memory calls exist
+//   threads_of_unlike_warps              the size of a block whose warps each go their own way
 //   orders_allocations                   whether allocate_ordered and release_ordered exist
 //   default_stream()
+//   device_count(), current_device(), set_device(number)       the current device is one host thread's
 //   context(stream)                      a number for the stream's device, which changes when the device is reset
 //   describe(stream)                     a device_info; asked once for each context
+//   reaches(stream, address)             whether a kernel may touch it
 //   allocate(stream, bytes, kind)        aligned to 256 bytes, or null when memory is out
 //   release(stream, block, kind)         never throws; waits for work that uses the block
-//   allocate_ordered(stream, bytes), release_ordered(stream, block)      device memory in stream order; null as above
-//   copy(stream, to, from, bytes)        any direction; queued, like the next two
+//   copy(stream, to, from, bytes)        any direction, also between devices; queued, like the next four
 //   clear(stream, block, bytes)
-//   launch(stream, blocks, kernel, launch_order)
-//   wait(stream)                         throws system_error for a fault; so may every call but release
-// and for the frontend's async.hpp, if orders_allocations:
-//   create_stream(), destroy_stream(stream)      a stream that is ordered with no other; the second never throws
-//   is_idle(stream)                      whether all its work is done; never waits
+//   launch(stream, block_range, kernel, launch_order)          at most `most_threads` threads
+//   call_back(stream, function, context) on the host
 //   follow(stream, leader)               the stream's later work waits for what `leader` holds now
+//   wait(stream)                         throws system_error for a fault; so may every call that is not noexcept
+//   is_idle(stream), is_capturing(stream)                      neither waits
+//   create_stream(), destroy_stream(stream)                    a stream that is ordered with no other
+//   group, thread                        the next type, and the one that seq/thread.hpp describes
+// and if orders_allocations:
+//   allocate_ordered(stream, bytes), release_ordered(stream, block)      device memory in stream order; null as above
+//   pooled_bytes(), trim_pool(bytes), limit_pool(bytes)                  what the current device keeps for those
 //
 // The group, one block's view of itself, derives from group_defaults<Group, Width> and adds:
 //   rank(), block()                      the thread's number in its block, and the block's in its launch
@@ -55,6 +61,12 @@ struct device_info {
 
 /// How much idle scratch a device may keep.
 inline std::size_t scratch_cap(const device_info& device) { return device.memory_bytes / 8; }
+
+/// The blocks of one launch. A grid may go in several, each when the one before it has ended.
+struct block_range {
+  index first;
+  index count;
+};
 
 enum class launch_order {
   first,

@@ -44,7 +44,7 @@ struct alignas(Alignment) raw_words {
 
 /// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
 template <class T>
-IMPEL_KERNEL_CODE void blank(slot<T>& room) {
+IMPEL_INLINE void blank(slot<T>& room) {
   __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
 }
 template <class T, int Count>

@@ -30,6 +30,13 @@ struct platform {
   static IMPEL_KERNEL_CODE void store(volatile Word* word, Word value) {
     *word = value;
   }
+  template <class Word>
+  static IMPEL_KERNEL_CODE Word acquire(const Word* word) {
+    const Word value = load<Word>(word);
+    __threadfence();
+    return value;
+  }
+  static IMPEL_KERNEL_CODE void trap() { __trap(); }
 };
 
 // Two shared libraries may each hold a static CUDA runtime, and each must launch the copy that it registered.
@@ -70,6 +77,11 @@ struct platform {
   static IMPEL_KERNEL_CODE void store(Word* word, Word value) {
     __hip_atomic_store(word, value, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_AGENT);
   }
+  template <class Word>
+  static IMPEL_KERNEL_CODE Word acquire(const Word* word) {
+    return __hip_atomic_load(word, __ATOMIC_ACQUIRE, __HIP_MEMORY_SCOPE_AGENT);
+  }
+  static IMPEL_KERNEL_CODE void trap() { __builtin_trap(); }
 };
 
 #define IMPEL_DETAIL_HIP_ENTRY __global__

@@ -55,23 +55,33 @@ inline gpu::device_info describe_current_device() {
   return {multiprocessors, total_bytes, gpu::progress::single_pass};
 }
 
+struct pool_names {
+#ifdef __HIP_PLATFORM_NVIDIA__  // whose headers, in HIP 5, lack them
+  static constexpr auto pinned = cudaMemAllocationTypePinned;
+  static constexpr auto on_device = cudaMemLocationTypeDevice;
+  static constexpr auto idle_limit = cudaMemPoolAttrReleaseThreshold;
+  static constexpr auto reserved_bytes = cudaMemPoolAttrReservedMemCurrent;
+#else
+  static constexpr auto pinned = hipMemAllocationTypePinned;
+  static constexpr auto on_device = hipMemLocationTypeDevice;
+  static constexpr auto idle_limit = hipMemPoolAttrReleaseThreshold;
+  static constexpr auto reserved_bytes = hipMemPoolAttrReservedMemCurrent;
+#endif
+};
+
+inline void set_idle_limit(hipMemPool_t pool, std::uint64_t bytes) {
+  hip::check(hipMemPoolSetAttribute(pool, pool_names::idle_limit, &bytes), "hipMemPoolSetAttribute");
+}
+
 /// A pool that keeps as much idle memory as the scratch cache may. The default pool keeps none.
 inline hipMemPool_t create_pool(int device) {
   hipMemPoolProps properties{};
+  properties.allocType = pool_names::pinned;
+  properties.location.type = pool_names::on_device;
   properties.location.id = device;
-#ifdef __HIP_PLATFORM_NVIDIA__  // whose headers, in HIP 5, lack these three names
-  properties.allocType = cudaMemAllocationTypePinned;
-  properties.location.type = cudaMemLocationTypeDevice;
-  const hipMemPoolAttr threshold = cudaMemPoolAttrReleaseThreshold;
-#else
-  properties.allocType = hipMemAllocationTypePinned;
-  properties.location.type = hipMemLocationTypeDevice;
-  const hipMemPoolAttr threshold = hipMemPoolAttrReleaseThreshold;
-#endif
-  std::uint64_t idle_bytes = gpu::scratch_cap(describe_current_device());
   hipMemPool_t pool = nullptr;
   hip::check(hipMemPoolCreate(&pool, &properties), "hipMemPoolCreate");
-  hip::check(hipMemPoolSetAttribute(pool, threshold, &idle_bytes), "hipMemPoolSetAttribute");
+  hip::set_idle_limit(pool, gpu::scratch_cap(describe_current_device()));
   return pool;
 }
 

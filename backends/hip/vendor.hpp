@@ -1,10 +1,12 @@
 // HIP's host-side vocabulary, for its AMD and NVIDIA platforms. A plain C++ compiler gets all of it but `launch`.
 #pragma once
 
+#include <memory>
+
 #include "../base/scratch.hpp"
 #include "runtime.hpp"
 #if defined(__HIP__) || defined(__CUDACC__)
-#include "group.hpp"
+#include "thread.hpp"
 #endif
 
 IMPEL_NAMESPACE_BEGIN
@@ -13,6 +15,7 @@ namespace detail::hip {
 struct vendor {
   using stream = hipStream_t;
   static constexpr bool orders_allocations = true;
+  static constexpr int threads_of_unlike_warps = 256;
 
   static stream default_stream() {
 #ifdef HIP_API_PER_THREAD_DEFAULT_STREAM
@@ -22,9 +25,29 @@ struct vendor {
 #endif
   }
 
+  static int device_count() {
+    static const int count = [] {
+      int found = 0;
+      return hip::claim(hipGetDeviceCount(&found)) == hipSuccess ? found : 0;
+    }();
+    return count;
+  }
+  static int current_device() { return hip::current_device(); }
+  static void set_device(int device) { hip::check(hipSetDevice(device), "hipSetDevice"); }
+
   // HIP has no number that a reset changes, so a device must not be used again after hipDeviceReset.
   static std::uint64_t context(stream /*queue*/) { return static_cast<std::uint64_t>(current_device()) + 1; }
   static gpu::device_info describe(stream /*queue*/) { return describe_current_device(); }
+
+  // Before ROCm 6, memory that the runtime does not know is an error here.
+  static bool reaches(stream /*queue*/, const void* address) {
+    hipPointerAttribute_t where{};
+    int reaches_pageable = 0;
+    hip::check(hipDeviceGetAttribute(&reaches_pageable, hipDeviceAttributePageableMemoryAccess, current_device()),
+               "hipDeviceGetAttribute");
+    const bool is_known = hip::claim(hipPointerGetAttributes(&where, address)) == hipSuccess;
+    return (is_known && where.devicePointer != nullptr) || reaches_pageable != 0;
+  }
 
   static void* allocate(stream /*queue*/, std::size_t bytes, memory_kind kind) {
     // Coherent, so that the host sees a kernel's result without a flush.
@@ -47,13 +70,22 @@ struct vendor {
 
   static void* allocate_ordered(stream queue, std::size_t bytes) {
     void* block = nullptr;
-    const hipError_t status = hipMallocFromPoolAsync(&block, bytes, current_pool(), queue);
+    const hipError_t status = is_capturing(queue) ? hipMallocAsync(&block, bytes, queue)
+                                                  : hipMallocFromPoolAsync(&block, bytes, current_pool(), queue);
     return hip::unless_out_of_memory(status, block, "hipMallocFromPoolAsync");
   }
 
   static void release_ordered(stream queue, void* block) noexcept {
     static_cast<void>(hip::claim(hipFreeAsync(block, queue)));
   }
+
+  static std::size_t pooled_bytes() {
+    std::uint64_t bytes = 0;
+    hip::check(hipMemPoolGetAttribute(current_pool(), pool_names::reserved_bytes, &bytes), "hipMemPoolGetAttribute");
+    return bytes;
+  }
+  static void trim_pool(std::size_t bytes) { hip::check(hipMemPoolTrimTo(current_pool(), bytes), "hipMemPoolTrimTo"); }
+  static void limit_pool(std::size_t bytes) { hip::set_idle_limit(current_pool(), bytes); }
 
   static void copy(stream queue, void* to, const void* from, std::size_t bytes) {
     hip::check(hipMemcpyAsync(to, from, bytes, hipMemcpyDefault, queue), "hipMemcpyAsync");
@@ -88,19 +120,36 @@ struct vendor {
     hip::check(status, "hipStreamWaitEvent");
   }
 
+  // HIP 5.2 has no hipLaunchHostFunc.
+  static void call_back(stream queue, void (*function)(void*), void* context) {
+    using callback = std::pair<void (*)(void*), void*>;
+    auto owned = std::make_unique<callback>(function, context);
+    const auto call = [](hipStream_t /*queue*/, hipError_t /*status*/, void* erased) {
+      const std::unique_ptr<callback> due(static_cast<callback*>(erased));
+      due->first(due->second);
+    };
+    hip::check(hipStreamAddCallback(queue, call, owned.get(), 0), "hipStreamAddCallback");
+    static_cast<void>(owned.release());
+  }
+
+  static bool is_capturing(stream queue) {
+    hipStreamCaptureStatus status = hipStreamCaptureStatusNone;
+    if (queue != nullptr) hip::check(hipStreamIsCapturing(queue, &status), "hipStreamIsCapturing");
+    return status != hipStreamCaptureStatusNone;
+  }
+
 #if defined(__HIP__) || defined(__CUDACC__)
   static constexpr bool compiles_kernels = true;
+  static constexpr index most_threads = UINT32_MAX;
+  using group = hip::group;
+  using thread = hip::thread;
 
-  /// AMD counts a grid's threads in 32 bits, so a larger grid goes in slices.
   template <class Kernel>
-  static void launch(stream queue, index blocks, const Kernel& kernel, gpu::launch_order /*order*/) {
-    constexpr index slice = index{UINT32_MAX} / Kernel::threads;
+  static void launch(stream queue, gpu::block_range blocks, const Kernel& kernel, gpu::launch_order /*order*/) {
     const auto* entry = reinterpret_cast<const void*>(&run<Kernel>);
-    for (index first = 0; first < blocks; first += slice) {
-      const dim3 grid(static_cast<unsigned>(detail::smaller(blocks - first, slice)));
-      void* arguments[] = {const_cast<Kernel*>(&kernel), &first};
-      hip::check(hipLaunchKernel(entry, grid, dim3(Kernel::threads), arguments, 0, queue), "hipLaunchKernel");
-    }
+    const dim3 grid(static_cast<unsigned>(blocks.count));
+    void* arguments[] = {const_cast<Kernel*>(&kernel), &blocks.first};
+    hip::check(hipLaunchKernel(entry, grid, dim3(Kernel::threads), arguments, 0, queue), "hipLaunchKernel");
   }
 #else
   static constexpr bool compiles_kernels = false;

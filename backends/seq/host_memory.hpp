@@ -31,10 +31,16 @@ struct host_memory {
     return allocator.self != nullptr && bytes > 0 ? scratch_block::from(allocator, bytes) : host_cache().lease(bytes);
   }
   static void* allocate(std::size_t bytes, memory_kind /*kind*/) {
-    return host_cache().allocate_or_throw(bytes, [&] { return system_memory::allocate(bytes); });
+    return host_cache().allocate_for_user(bytes, [&] { return system_memory::allocate(bytes); });
   }
-  static void deallocate(void* block, memory_kind /*kind*/) noexcept { system_memory::release(block); }
+  static void deallocate(void* block, memory_kind /*kind*/) noexcept {
+    ledger::instance().strike(block);
+    system_memory::release(block);
+  }
+  static auto& cache() { return host_cache(); }
+
   static void copy_bytes(void* to, const void* from, std::size_t bytes) { std::memcpy(to, from, bytes); }
+  static void copy_bytes_in_order(void* to, const void* from, std::size_t bytes) { copy_bytes(to, from, bytes); }
 };
 
 }  // namespace detail::seq

@@ -7,6 +7,19 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
+/// Two sorted runs, from `first` and from `middle`.
+struct adjacent_runs {
+  index first, middle, last;
+
+  /// How far each run has been used when their merge reaches `position`.
+  template <class Keys, class Compare>
+  IMPEL_INLINE cut<index> cut_at(index position, const Keys& keys, const Compare& before) const {
+    const index from_a = detail::merge_path(shifted<Keys>{keys, first}, middle - first, shifted<Keys>{keys, middle},
+                                            last - middle, position - first, before);
+    return {first + from_a, middle + (position - first - from_a)};
+  }
+};
+
 /// Keys and values as rows that can be exchanged. Each view is both source and sink; `values` may be `nowhere`.
 template <class Keys, class Values>
 struct swappable_rows {
@@ -16,18 +29,22 @@ struct swappable_rows {
   template <class View>
   static IMPEL_INLINE void swap_in(const View& view, index i, index j) {
     if constexpr (!is_nowhere_v<View>) {
-      value_t<View> first = view(i);
-      value_t<View> second = view(j);
-      view(i, second);
-      view(j, first);
+      using T = value_t<View>;
+      using given = std::conditional_t<std::is_same_v<decltype(view(i)), T&>, T&&, decltype(view(i))>;
+      T first = static_cast<given>(view(i));
+      T second = static_cast<given>(view(j));
+      view(i, static_cast<T&&>(second));
+      view(j, static_cast<T&&>(first));
     }
   }
 
+  IMPEL_INLINE void swap(index i, index j) const {
+    swap_in(keys, i, j);
+    swap_in(values, i, j);
+  }
+
   IMPEL_INLINE void reverse(index first, index last) const {
-    for (--last; first < last; ++first, --last) {
-      swap_in(keys, first, last);
-      swap_in(values, first, last);
-    }
+    for (--last; first < last; ++first, --last) swap(first, last);
   }
 
   /// Brings [middle, last) before [first, middle).
@@ -37,36 +54,50 @@ struct swappable_rows {
     reverse(middle, last);
     reverse(first, last);
   }
+
+  template <class Compare>
+  IMPEL_INLINE bool precedes(index i, index j, const Compare& before) const {
+    auto&& left = keys(i);
+    auto&& right = keys(j);
+    return before(left, right);
+  }
+
+  template <class Compare>
+  IMPEL_INLINE void insertion_sort(index first, index last, const Compare& before) const {
+    for (index next = first + 1; next < last; ++next) {
+      for (index i = next; i > first && precedes(i, i - 1, before); --i) swap(i - 1, i);
+    }
+  }
+
+  IMPEL_INLINE bool merges_directly(const adjacent_runs& /*runs*/) const { return false; }
 };
 
-template <class Keys, class Values, class Compare>
-IMPEL_HOST_DEVICE void sort_in_place(index n, const Keys& keys, const Values& values, const Compare& before) {
-  const swappable_rows<Keys, Values> rows{keys, values};
-  struct pending_merge {
-    index first, middle, last;
-  };
-  pending_merge pending[64];  // each split halves a merge
-
-  for (index run = 1; run < n; run *= 2) {
+/// Sorts `n` rows whose aligned runs of `sorted` are in order. `mover` has rotate and merges_directly, as above.
+template <class Keys, class Compare, class Mover>
+IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, const Compare& before,
+                                      const Mover& mover) {
+  adjacent_runs pending[64];  // each split halves a merge
+  for (index run = sorted; run < n; run *= 2) {
     for (index start = 0; start + run < n; start += 2 * run) {
       int height = 0;
       pending[height++] = {start, start + run, detail::smaller(start + 2 * run, n)};
       while (height > 0) {
-        const pending_merge merge = pending[--height];
-        const index a_count = merge.middle - merge.first;
-        const index b_count = merge.last - merge.middle;
-        if (a_count == 0 || b_count == 0) continue;
+        const adjacent_runs merge = pending[--height];
+        if (merge.first == merge.middle || merge.middle == merge.last || mover.merges_directly(merge)) continue;
         // Cut the output in half, and rotate what belongs in each half together.
-        const index half = (a_count + b_count) / 2;
-        const index from_a = detail::merge_path(shifted<Keys>{keys, merge.first}, a_count,
-                                                shifted<Keys>{keys, merge.middle}, b_count, half, before);
-        const index b_cut = merge.middle + half - from_a;
-        rows.rotate(merge.first + from_a, merge.middle, b_cut);
-        pending[height++] = {merge.first + half, b_cut, merge.last};
-        pending[height++] = {merge.first, merge.first + from_a, merge.first + half};
+        const index half = merge.first + (merge.last - merge.first) / 2;
+        const cut<index> used = merge.cut_at(half, keys, before);
+        mover.rotate(used.a, merge.middle, used.b);
+        pending[height++] = {half, used.b, merge.last};
+        pending[height++] = {merge.first, used.a, half};
       }
     }
   }
+}
+
+template <class Keys, class Values, class Compare>
+IMPEL_HOST_DEVICE void sort_in_place(index n, const Keys& keys, const Values& values, const Compare& before) {
+  seq::merge_runs_in_place(n, 1, keys, before, swappable_rows<Keys, Values>{keys, values});
 }
 
 }  // namespace detail::seq

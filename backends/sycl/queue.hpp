@@ -1,4 +1,4 @@
-// The default queue, and the handle that stands for it or for a user's own.
+// Each device's default queue, and the handle that stands for the current one or for a user's own.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -6,7 +6,7 @@
 #include <algorithm>
 #include <deque>
 #include <mutex>
-#include <optional>
+#include <vector>
 
 #include "../base/errors.hpp"
 #include "../base/integers.hpp"
@@ -30,6 +30,13 @@ struct place {
   ::sycl::device device;
 };
 
+inline ::sycl::queue make_queue(const place& where) {
+  const auto rethrow = [](const ::sycl::exception_list& faults) {
+    for (const std::exception_ptr& fault : faults) std::rethrow_exception(fault);
+  };
+  return {where.context, where.device, rethrow, ::sycl::property::queue::in_order()};
+}
+
 /// Leaked, since static destructors may still call.
 class registry {
  public:
@@ -47,35 +54,55 @@ class registry {
     return known != places_.end() ? *known : places_.emplace_back(wanted);
   }
 
-  ::sycl::queue& default_queue() {
-    const std::lock_guard<std::mutex> lock(default_mutex_);
-    if (!default_) {
-      const auto rethrow = [](const ::sycl::exception_list& faults) {
-        for (const std::exception_ptr& fault : faults) std::rethrow_exception(fault);
-      };
-      sycl::checked("choosing a device", [&] { default_.emplace(rethrow, ::sycl::property::queue::in_order()); });
-    }
-    return *default_;  // NOLINT(bugprone-unchecked-optional-access): `checked` has filled it or thrown
+  struct numbered_device {
+    ::sycl::queue queue;
+    const place* where;
+  };
+
+  static int& current_device() {
+    thread_local int number = 0;
+    return number;
   }
 
+  int device_count() { return static_cast<int>(devices().size()); }
+  numbered_device& current() { return devices()[static_cast<std::size_t>(current_device())]; }
+
   void set_default_queue(const ::sycl::queue& queue) {
-    const std::lock_guard<std::mutex> lock(default_mutex_);
-    if (default_ && default_ != queue) {
-      throw system_error(::sycl::make_error_code(::sycl::errc::invalid),
-                         "set_default_queue must come before the first use of the device");
-    }
-    if (!default_) default_ = queue;
+    std::call_once(numbered_, [&] { number_devices(queue); });
+    if (devices_.front().queue == queue) return;
+    throw system_error(::sycl::make_error_code(::sycl::errc::invalid),
+                       "set_default_queue must come before the first use of the device");
   }
 
  private:
+  std::vector<numbered_device>& devices() {
+    std::call_once(numbered_, [&] {
+      sycl::checked("choosing a device", [&] {
+        const ::sycl::queue chosen;
+        number_devices(sycl::make_queue({chosen.get_context(), chosen.get_device()}));
+      });
+    });
+    return devices_;
+  }
+
+  /// Device 0 is the default queue's. The others are those that share its context, and so can copy to and from it.
+  void number_devices(const ::sycl::queue& first) {
+    devices_ = {{first, &place_of(first)}};
+    for (const ::sycl::device& device : first.get_context().get_devices()) {
+      if (device == first.get_device()) continue;
+      const ::sycl::queue queue = sycl::make_queue({first.get_context(), device});
+      devices_.push_back({queue, &place_of(queue)});
+    }
+  }
+
   std::mutex places_mutex_;
   std::deque<place> places_;
-  std::mutex default_mutex_;
-  std::optional<::sycl::queue> default_;
+  std::once_flag numbered_;
+  std::vector<numbered_device> devices_;
 };
 
 /// The queue of device_vector and of every call that names no other. Submit to it to order your kernels with ours.
-inline ::sycl::queue& default_queue() { return registry::instance().default_queue(); }
+inline ::sycl::queue& default_queue() { return registry::instance().current().queue; }
 
 /// Makes `queue` the default. Call it before anything uses the device.
 inline void set_default_queue(const ::sycl::queue& queue) { registry::instance().set_default_queue(queue); }
@@ -89,11 +116,9 @@ class queue_handle {
 
   ::sycl::queue& queue() const { return queue_ != nullptr ? *queue_ : default_queue(); }
 
-  const place& where() const {
-    if (place_ != nullptr) return *place_;
-    static const place& of_default = registry::instance().place_of(default_queue());
-    return of_default;
-  }
+  operator ::sycl::queue&() const { return queue(); }  // NOLINT(google-explicit-constructor): a native handle
+
+  const place& where() const { return place_ != nullptr ? *place_ : *registry::instance().current().where; }
 
   /// The queue, set to run its next command after all earlier ones.
   ::sycl::queue& in_order() const {

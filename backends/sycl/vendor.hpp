@@ -6,6 +6,7 @@
 #include "queue.hpp"
 #ifdef SYCL_LANGUAGE_VERSION
 #include "group.hpp"
+#include "thread.hpp"
 #endif
 
 IMPEL_NAMESPACE_BEGIN
@@ -16,6 +17,10 @@ struct vendor {
   static constexpr bool orders_allocations = false;
 
   static constexpr stream default_stream() { return {}; }
+
+  static int device_count() { return registry::instance().device_count(); }
+  static int current_device() { return registry::current_device(); }
+  static void set_device(int device) { registry::current_device() = device; }
   static std::uint64_t context(stream handle) { return reinterpret_cast<std::uintptr_t>(&handle.where()); }
 
   // SYCL promises no progress to a work-group while another waits for it.
@@ -23,6 +28,12 @@ struct vendor {
     const ::sycl::device& device = handle.where().device;
     return {static_cast<int>(device.get_info<::sycl::info::device::max_compute_units>()),
             device.get_info<::sycl::info::device::global_mem_size>(), gpu::progress::multi_launch};
+  }
+
+  static bool reaches(stream handle, const void* address) {
+    const place& where = handle.where();
+    return ::sycl::get_pointer_type(address, where.context) != ::sycl::usm::alloc::unknown ||
+           where.device.has(::sycl::aspect::usm_system_allocations);
   }
 
   static void* allocate(stream handle, std::size_t bytes, memory_kind kind) {
@@ -57,17 +68,41 @@ struct vendor {
     sycl::checked("waiting for the device", [&] { handle.queue().wait_and_throw(); });
   }
 
+  static stream create_stream() {
+    const place& where = default_stream().where();
+    return *sycl::checked("creating a queue", [&] { return new ::sycl::queue(sycl::make_queue(where)); });
+  }
+
+  static void destroy_stream(stream handle) noexcept { delete &handle.queue(); }
+
+  static bool is_idle(stream handle) {
+    return sycl::checked("asking a queue for its progress", [&] { return handle.queue().ext_oneapi_empty(); });
+  }
+
+  static void follow(stream handle, stream leader) {
+    sycl::checked("ordering two queues",
+                  [&] { handle.queue().ext_oneapi_submit_barrier({leader.queue().ext_oneapi_submit_barrier()}); });
+  }
+
+  static void call_back(stream handle, void (*function)(void*), void* context) {
+    const auto submit = [=](::sycl::handler& commands) { commands.host_task([=] { function(context); }); };
+    sycl::checked("queueing a host function", [&] { handle.in_order().submit(submit); });
+  }
+
+  static bool is_capturing(stream /*handle*/) { return false; }
+
 #ifdef SYCL_LANGUAGE_VERSION
   static constexpr bool compiles_kernels = true;
+  static constexpr index most_threads = INT32_MAX;  // DPC++ counts a grid's work-items in an int
+  using group = sycl::group;
+  using thread = sycl::thread;
+  // Intel's CPU device gives wrong results if a work-group's sub-groups reach different collectives.
+  static constexpr int threads_of_unlike_warps = group::width;
 
-  /// DPC++ assumes that a grid's work-items can be counted in an int, so a larger grid goes in slices.
   template <class Kernel>
-  static void launch(stream handle, index blocks, const Kernel& kernel, gpu::launch_order /*order*/) {
-    constexpr index slice = INT32_MAX / Kernel::threads;
+  static void launch(stream handle, gpu::block_range blocks, const Kernel& kernel, gpu::launch_order /*order*/) {
     try {
-      for (index first = 0; first < blocks; first += slice) {
-        sycl::submit<group::width>(handle.in_order(), first, detail::smaller(blocks - first, slice), kernel);
-      }
+      sycl::submit<group::width>(handle.in_order(), blocks.first, blocks.count, kernel);
     } catch (const ::sycl::exception& error) {
       throw_refusal(handle.where().device, error);
     }

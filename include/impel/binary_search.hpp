@@ -62,9 +62,13 @@ struct sorted_search {
   }
 };
 
-template <search_goal Goal, class Backend, class Iterator, class Compare>
+/// The search for values of type T.
+template <search_goal Goal, class T, class Backend, class Iterator, class Compare>
 IMPEL_HOST_DEVICE auto search_in(const Backend& backend, const Iterator& first, const Iterator& last,
                                  const Compare& before) {
+  if constexpr (is_checking_v<Backend>) {
+    backend.template check_search<T>(last - first, detail::lower(backend, first), detail::wrap<bool>(backend, before));
+  }
   return sorted_search<Goal, decltype(detail::lower(backend, first)), function_for<Backend, bool, Compare>>{
       detail::lower(backend, first), last - first, {before}};
 }
@@ -80,10 +84,10 @@ struct never_combined {
 template <search_goal Goal, class Result, class Backend, class Iterator, class T, class Compare>
 IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& first, const Iterator& last,
                                         const T& value, const Compare& before) {
-  const auto search = detail::search_in<Goal>(backend, first, last, before);
-  if constexpr (Backend::is_gpu) {
-    return backend.reduce(1, detail::map_over(search, repeated<T>{value}), maybe<Result>(), never_combined{},
-                          to_caller{});
+  const auto search = detail::search_in<Goal, T>(backend, first, last, before);
+  if constexpr (Backend::is_gpu || diverts_v<Backend>) {
+    return detail::finish_fold<Result>(backend, 1, detail::map_over(search, repeated<T>{value}), never_combined{},
+                                       unchanged{});
   } else {
     return search(value);
   }
@@ -94,8 +98,8 @@ IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator&
                                          const Values& values_first, const Values& values_last, const Output& result,
                                          const Compare& before) {
   const index n = values_last - values_first;
-  const auto found =
-      detail::map_over(detail::search_in<Goal>(backend, first, last, before), detail::lower(backend, values_first));
+  const auto found = detail::map_over(detail::search_in<Goal, iterator_value_t<Values>>(backend, first, last, before),
+                                      detail::lower(backend, values_first));
   // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
   const auto sink = detail::lower(backend, result);
   backend.for_each_index(n, passing<decltype(found), decltype(sink)>{found, sink});

@@ -18,6 +18,8 @@ inline constexpr bool copies_bytes_v =
 /// Through the GPU's runtime, which reaches host memory too.
 template <class Backend, class Input, class Output>
 IMPEL_HOST_DEVICE void copy_bytes_in_order(const Backend& backend, const Input& first, index n, const Output& result) {
+  if constexpr (is_checking_v<Backend>)
+    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
   backend.copy_bytes_in_order(detail::lower(backend, result).data, detail::lower(backend, first).data,
                               static_cast<std::size_t>(n) * sizeof(iterator_value_t<Output>));
 }
@@ -28,12 +30,21 @@ IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first,
   if constexpr (is_gpu_policy_v<Policy> && is_mixed_v<system_for_t<Input, Output>> && copies_bytes_v<Input, Output>) {
     detail::copy_bytes_in_order(backend, first, n, result);  // one side may really be on the host
   } else {
+    if constexpr (is_gpu_policy_v<Policy> && copies_bytes_v<Input, Output>) {
+      // A kernel could not reach another device's memory.
+      if (gpu::has_several_devices<vendor_t<Policy>>()) return detail::copy_bytes_in_order(backend, first, n, result);
+    }
     detail::copy_view(backend, n, detail::lower(backend, first), detail::lower(backend, result));
   }
 }
 
 template <class From, class To, class Input, class Output>
 IMPEL_HOST_DEVICE void copy_range(cross_system<From, To>& systems, Input first, index n, Output result) {
+  if constexpr (is_checked && !IMPEL_DETAIL_DEVICE_PASS && is_contiguous_iterator_v<Input> &&
+                is_contiguous_iterator_v<Output>) {
+    const auto backend = detail::backend_for(systems.from);
+    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
+  }
   detail::copy_between(systems.from, systems.to, first, n, result);
 }
 

@@ -43,21 +43,31 @@ IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
 IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
 IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
 
-template <class T, class Backend, class Source, class Compare>
-IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
-                                          const Compare& before) {
-  if (n == 0) return 0;
-  return backend
-      .reduce(n, detail::map_over(known::locate<T>{}, indices{}, source), maybe<known::located<T>>(),
-              known::earliest_least<Compare>{before}, to_caller{})
-      .position;
-}
-
 template <class T>
 struct extremes {
   known::located<T> least;
   known::located<T> greatest;
 };
+
+struct positions_of {
+  template <class T>
+  IMPEL_INLINE index operator()(const known::located<T>& found) const {
+    return found.position;
+  }
+  template <class T>
+  IMPEL_INLINE cut<index> operator()(const extremes<T>& found) const {
+    return {found.least.position, found.greatest.position};
+  }
+};
+
+template <class T, class Backend, class Source, class Compare>
+IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
+                                          const Compare& before) {
+  if (n == 0) return detail::foregone(backend, n);
+  if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
+  return detail::finish_fold<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
+                                                known::earliest_least<Compare>{before}, positions_of{});
+}
 
 template <class T>
 struct locate_twice {
@@ -103,12 +113,14 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
   using T = iterator_value_t<Iterator>;
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  if (n == 0) return {last, last};
+  const auto source = detail::lower(backend, first);
   auto lowered = detail::lower_comparator<T>(backend, before);
-  const extremes<T> found =
-      backend.reduce(n, detail::map_over(locate_twice<T>{}, indices{}, detail::lower(backend, first)),
-                     maybe<extremes<T>>(), earliest_extremes<decltype(lowered)>{lowered}, to_caller{});
-  return {first + found.least.position, first + found.greatest.position};
+  if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
+  const cut<index> found =
+      n == 0 ? detail::foregone(backend, cut<index>{})
+             : detail::finish_fold<extremes<T>>(backend, n, detail::map_over(locate_twice<T>{}, indices{}, source),
+                                                earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
+  return {first + found.a, first + found.b};
 }
 
 }  // namespace generic

@@ -20,7 +20,9 @@ IMPEL_HOST_DEVICE bool none_of(execution_policy<Policy>& policy, Input first, In
 
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE bool any_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  return !generic::none_of(policy, first, last, predicate);
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  return detail::finish_search(backend, n, detail::applied<bool>(backend, predicate, first), ended_at{n, false});
 }
 
 }  // namespace detail::generic

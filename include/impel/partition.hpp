@@ -36,15 +36,40 @@ IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const K
   return last.boundary;
 }
 
+// The positions from a boundary that only the device knows, and whether they are below `n`.
+struct after_boundary {
+  const index* boundary;
+
+  IMPEL_INLINE index operator()(index i) const { return *boundary + i; }
+};
+struct before_end {
+  const index* boundary;
+  index n;
+
+  IMPEL_INLINE bool operator()(index i) const { return *boundary + i < n; }
+};
+
 /// The kept elements close up where they are, while the others wait in scratch.
 template <class Backend, class View, class Keep>
 index partition_through_scratch(const Backend& backend, index n, const View& view, const Keep& keep) {
+  detail::expect_to_wait(backend);
   room_for_t<View> others{};
-  const workspace<Backend> space(backend, [&](arena& memory) { others = detail::take_room_for(memory, view, n); });
+  memory<index> stored{};
+  const workspace<Backend> space(backend, [&](arena& memory) {
+    others = detail::take_room_for(memory, view, n);
+    stored.data = memory.take<index>(diverts_v<Backend> ? 1 : 0);
+  });
   index boundary = 0;
   detail::occupy(backend, n, others, [&] {
-    boundary = backend.template select<aliasing::in_place>(n, view, keep, view, others, to_caller{});
-    backend.map(n - boundary, detail::moved_from(others), detail::from(boundary, view));
+    if constexpr (diverts_v<Backend>) {
+      backend.plain().template select<aliasing::in_place>(n, view, keep, view, others, stored);
+      detail::map_where(backend, n, before_end{stored.data, n}, detail::moved_from(others),
+                        detail::scattered_over(view, after_boundary{stored.data}));
+      backend.map(1, stored, backend.diverted);
+    } else {
+      boundary = backend.template select<aliasing::in_place>(n, view, keep, view, others, to_caller{});
+      backend.map(n - boundary, detail::moved_from(others), detail::from(boundary, view));
+    }
   });
   return boundary;
 }
@@ -142,7 +167,8 @@ IMPEL_HOST_DEVICE bool is_partitioned(execution_policy<Policy>& policy, Input fi
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
   const out_of_partition<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> misplaced{{predicate}};
-  return n < 2 || detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, misplaced, first, first + 1));
+  if (n < 2) return detail::foregone(backend, true);
+  return detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, misplaced, first, first + 1));
 }
 
 template <class Policy, class Iterator, class Predicate>

@@ -18,6 +18,43 @@ IMPEL_HOST_DEVICE auto fold(const Backend& backend, const Input& first, const In
                         detail::lower_operator<T>(backend, op), destination);
 }
 
+/// The fold of those elements of a run that lie below a stored count. They come first, if there are any.
+template <class T>
+struct counted_fold {
+  T value;
+  bool has_elements;
+};
+
+template <class T, class Source, class Count>
+struct counted_items {
+  Source source;
+  below_count<Count> is_present;
+  T filler;
+
+  IMPEL_INLINE counted_fold<T> operator()(index i) const {
+    if (is_present(i)) return {T(source(i)), true};
+    return {filler, false};
+  }
+};
+
+template <class Op>
+struct fold_present {
+  Op op;
+
+  template <class T>
+  IMPEL_INLINE counted_fold<T> operator()(counted_fold<T> left, counted_fold<T> right) const {
+    if (!right.has_elements) return left;
+    return {op(left.value, right.value), true};
+  }
+};
+
+struct folded_value {
+  template <class T>
+  IMPEL_INLINE T operator()(const counted_fold<T>& fold) const {
+    return fold.value;
+  }
+};
+
 namespace generic {
 
 template <class Policy, class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
@@ -32,6 +69,19 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
   detail::fold(backend, first, last, init, op, detail::lower(backend, result));
 }
 
+template <class Policy, class Input, class Count, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
+IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, stored_count_t<Count> length,
+                                   Output result, T init = T(), Op op = {}) {
+  const auto backend = detail::backend_for(policy);
+  using backend_type = decltype(backend);
+  const counted_items<T, lowered_t<backend_type, Input>, lowered_t<backend_type, Count>> items{
+      detail::lower(backend, first), {detail::lower(backend, length.count)}, init};
+  const auto lowered = detail::lower_operator<T>(backend, op);
+  backend.reduce(length.bound, items, maybe<counted_fold<T>>(counted_fold<T>{init, true}),
+                 fold_present<decltype(lowered)>{lowered},
+                 premapped<folded_value, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
+}
+
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
           class Equal = equal_to<iterator_value_t<Keys>>, class Op = plus<>>
 IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Policy>& policy, Keys keys_first,
@@ -40,6 +90,7 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Po
   using total = iterator_value_t<Values>;
   const auto backend = detail::backend_for(policy);
   const index n = keys_last - keys_first;
+  detail::expect_to_wait(backend);
   const auto key_sink = detail::lower(backend, keys_result);
   const auto value_sink = detail::lower(backend, values_result);
   const auto keys = detail::kept_apart(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);

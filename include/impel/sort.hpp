@@ -16,13 +16,23 @@ namespace detail {
 template <class Backend, class Keys, class Values, class Compare>
 IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& keys, const Values& values,
                                   const Compare& before) {
-  if (n < 2) return;
-  if constexpr (runs_in_kernel_v<Backend>) {
+  if constexpr (is_checking_v<Backend>) {
+    if (!backend.allows_sort(n, keys, values, detail::wrap<bool>(backend, before))) return;
+    detail::sort_views<unchecked_t<Backend>>(backend, n, keys, values, before);
+  } else if (n < 2) {
+    return;
+  } else if constexpr (is_team_v<Backend>) {
+    backend.sort(n, keys, values, before);
+  } else if constexpr (runs_in_kernel_v<Backend>) {
     seq::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
   } else {
     detail::sort_rows(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
   }
 }
+
+struct successor {
+  IMPEL_INLINE index operator()(index position) const { return position + 1; }
+};
 
 namespace generic {
 
@@ -57,15 +67,17 @@ IMPEL_HOST_DEVICE Iterator is_sorted_until(execution_policy<Policy>& policy, Ite
                                            Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  if (n < 2) return last;
-  return first + (1 + backend.find_first(n - 1, detail::applied<bool>(backend, before, first + 1, first), to_caller{}));
+  if (n < 2) return first + detail::foregone(backend, n);
+  return first +
+         detail::finish_search(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first), successor{});
 }
 
 template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
 IMPEL_HOST_DEVICE bool is_sorted(execution_policy<Policy>& policy, Iterator first, Iterator last, Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  return n < 2 || detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first));
+  if (n < 2) return detail::foregone(backend, true);
+  return detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first));
 }
 
 }  // namespace generic

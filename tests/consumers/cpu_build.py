@@ -40,3 +40,18 @@ class Mistakes(Consumer):
         source = ROOT / "tests/consumers/sources/kernels.cu"
         system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"
         self.assert_first_error("impel: .*-fopenmp", "g++", "-fsyntax-only", "-xc++", DROP_IN, system, source)
+
+    def test_a_checked_build_reports_what_is_still_live_after_static_destructors(self) -> None:
+        source = self.source(
+            "#include <thrust/device_malloc.h>\n#include <thrust/device_vector.h>\n"
+            "thrust::device_vector<int> freed_at_exit(10);\n"
+            "int main() { freed_at_exit.resize(20); thrust::device_malloc<int>(25); }\n"
+        )
+        self.succeeds("g++", "-DIMPEL_CHECKED", DROP_IN, source)
+        self.assertRegex(self.attempt("./a.out").stderr, r"\Aimpel: leak: 100 bytes at \w+ were never freed\n\Z")
+
+    def test_the_alias_headers_declare_none_of_impels_own_names(self) -> None:
+        headers = "".join(f"#include <thrust/{path.name}>\n" for path in (ROOT / "include/drop_in/thrust").glob("*.h"))
+        names = "stream, grid, histogram, team, heap, window, tile, into, hash, local, stencil, top_k, device_count"
+        source = self.source(f"{headers}using namespace thrust;\nint {names};\nint f() {{ return {names}; }}\n")
+        self.succeeds("g++", "-fsyntax-only", DROP_IN, source)

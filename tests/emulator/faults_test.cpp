@@ -90,7 +90,7 @@ std::string outcome(fault planted, emulator::device_settings settings) {
   std::swap(emulator::settings, settings);
   std::string result;
   try {
-    vendor::launch({}, tiles, chained_scan{planted, data.data(), &ticket, statuses.data()}, {});
+    vendor::launch({}, {0, tiles}, chained_scan{planted, data.data(), &ticket, statuses.data()}, {});
     vendor::wait({});
     result = data == expected ? "right" : "wrong";
   } catch (const impel::system_error& error) {

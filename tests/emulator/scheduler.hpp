@@ -75,7 +75,9 @@ class scheduler {
       start(blocks_[i]);
     }
     running_ = &host_;
+    in_kernel = true;
     switch_warp();
+    in_kernel = false;
     if (!fault_.empty()) fibers_.clear();  // they stopped halfway through a kernel
     return fault_;
   }
@@ -119,6 +121,8 @@ class scheduler {
     warp_->ready |= std::uint64_t{1} << lane_;
     switch_warp();
   }
+
+  std::uint64_t thread_number() const { return static_cast<std::uint64_t>(block_->number * 1024 + rank()); }
 
   /// Abandons the launch.
   [[noreturn]] void fail(const char* cause) {

@@ -25,12 +25,15 @@ struct device_settings {
   int most_resident_blocks = 6;
   /// Few, so that small inputs fill the device and reach the code for large ones.
   int multiprocessors = 2;
+  int devices = 1;
+  /// The largest request that a kernel's malloc meets.
+  std::size_t largest_malloc = SIZE_MAX;
   std::size_t memory_bytes = std::size_t{2} << 30;
   /// This many atomic loads in a row, with no atomic write and no thread ending, are a deadlock.
   std::int64_t patience = std::int64_t{1} << 22;
   /// Withdraws the promise that a started block keeps running: the first to write atomically then runs last.
   bool stalls_a_block = false;
-  /// When `counters.allocations` reaches this number, memory is out for that request and those after it.
+  /// When the two counts of allocations together reach this number, memory is out for that request and those after it.
   std::int64_t first_failing_allocation = INT64_MAX;
 };
 
@@ -38,12 +41,14 @@ struct device_counters {
   std::int64_t allocations = 0;  // requests to the system, met or not
   std::int64_t ordered_allocations = 0;
   std::int64_t launches = 0;
+  std::int64_t widest_launch = 0;  // in blocks
   std::int64_t waits = 0;
   std::size_t bytes_in_use = 0;
 };
 
 inline device_settings settings;
 inline device_counters counters;
+inline thread_local bool in_kernel = false;
 
 /// A number below `bound`, by SplitMix64.
 inline std::uint32_t draw(std::size_t bound) {

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs the example on files of its own making: particle_cells.py PROGRAM"""
+"""Runs the example on files of its own making: particle_cells.py [LAUNCHER...] PROGRAM"""
 
 import math
 import random
@@ -10,12 +10,12 @@ import unittest
 from collections import Counter
 from pathlib import Path
 
-PROGRAM = sys.argv.pop(1)
+COMMAND = sys.argv[1:]
 THREE_POINTS = "particles 3\ncells 2\nfullest 2\ncentre 0.16667 1.00000 2.00000\n"
 
 
 def run(*arguments: str | Path) -> subprocess.CompletedProcess[str]:
-    return subprocess.run([PROGRAM, *arguments], capture_output=True, text=True, check=False)
+    return subprocess.run([*COMMAND, *arguments], capture_output=True, text=True, check=False)
 
 
 class ParticleCells(unittest.TestCase):
@@ -104,4 +104,4 @@ class ParticleCells(unittest.TestCase):
 
 
 if __name__ == "__main__":
-    unittest.main()
+    unittest.main(argv=sys.argv[:1])

@@ -119,7 +119,7 @@ TEST_CASE("zipped keys, under a comparator") {
   sweep<bytes_12>(each_size, largest_sort);
 }
 
-TEST_CASE("a comparator that is no order still leaves a permutation") {
+TEST_CASE("a comparator that is no order still leaves a permutation" * doctest::skip(is_checked)) {
   sweep_keys<std::uint32_t, bytes_12>([](trial& test, const auto& keys) {
     const std::size_t flaw = test.random.below(4);
     CAPTURE(flaw);

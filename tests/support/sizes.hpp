@@ -15,6 +15,9 @@ inline constexpr bool on_seq = IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SEQ;
 inline constexpr bool on_gpu =
     !on_seq && IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_OMP && IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_TBB;
 
+/// A checked build waits for its looks at the data, and refuses the mistakes that some tests make on purpose.
+inline constexpr bool is_checked = IMPEL_DETAIL_CHECKED;
+
 /// The emulator and SYCL's CPU device are slow, and have so few multiprocessors that small inputs are large to them.
 inline std::size_t shrink() {
   static const std::size_t divisor = from_environment("IMPEL_TEST_SHRINK", on_emulator || on_sycl ? 16 : 1);

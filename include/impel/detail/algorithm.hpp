@@ -1,4 +1,4 @@
-// What every algorithm header needs: dispatch, lowering, and the small views that algorithms are composed of.
+// What every algorithm header needs: dispatch, lowering, and the steps that many algorithms share.
 #pragma once
 
 #include <type_traits>
@@ -8,8 +8,10 @@
 #include "../functional.hpp"
 #include "../iterator/iterator_traits.hpp"
 #include "../pair.hpp"
+#include "composed_views.hpp"
 #include "dispatch.hpp"
 #include "lower.hpp"
+#include "results.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -56,8 +58,8 @@ IMPEL_HOST_DEVICE index position_where(const Backend& backend, const Input& firs
   return backend.find_first(last - first, test, to_caller{});
 }
 /// A stream is read no further than the match.
-template <class Input, class Test>
-index position_where(const seq::backend& /*backend*/, const recording_iterator<Input>& first,
+template <class Backend, class Input, class Test>
+index position_where(const Backend& /*backend*/, const recording_iterator<Input>& first,
                      const recording_iterator<Input>& last, const Test& test) {
   index i = 0;
   while ((first + i).base() != last.base() && !test(i)) ++i;
@@ -66,7 +68,7 @@ index position_where(const seq::backend& /*backend*/, const recording_iterator<I
 
 template <class Backend, class Test>
 IMPEL_HOST_DEVICE bool holds_nowhere(const Backend& backend, index n, const Test& test) {
-  return backend.find_first(n, test, to_caller{}) == n;
+  return detail::finish_search(backend, n, test, ended_at{n});
 }
 
 /// The default predicate of a stencil.
@@ -84,66 +86,6 @@ struct equals_value {
   template <class Element>
   IMPEL_INLINE bool operator()(Element&& element) const {
     return equal_to<>{}(element, value);
-  }
-};
-
-/// Maps a position of any arithmetic type to the element there.
-template <class Source>
-struct element_of {
-  Source source;
-
-  template <class Position>
-  IMPEL_INLINE decltype(auto) operator()(const Position& position) const {
-    return source(static_cast<index>(position));
-  }
-};
-
-/// The source source(positions(i)).
-template <class Source, class Positions>
-IMPEL_INLINE mapped<element_of<Source>, Positions> gathered(const Source& source, const Positions& positions) {
-  return detail::map_over(element_of<Source>{source}, positions);
-}
-
-/// The source last, last - 1, ...
-struct countdown {
-  index last;
-
-  IMPEL_INLINE index operator()(index i) const { return last - i; }
-};
-
-/// The sink that writes element i at positions(i).
-template <class Sink, class Positions>
-struct scattered {
-  Sink sink;
-  Positions positions;
-
-  template <class T>
-  IMPEL_INLINE void operator()(index i, T&& value) const {
-    sink(static_cast<index>(positions(i)), static_cast<T&&>(value));
-  }
-};
-template <class Sink, class Positions>
-IMPEL_INLINE scattered<Sink, Positions> scattered_over(const Sink& sink, const Positions& positions) {
-  return {sink, positions};
-}
-
-template <class View>
-IMPEL_INLINE shifted<View> from(index offset, const View& view) {
-  return {view, offset};
-}
-template <class T>
-IMPEL_INLINE memory<T> from(index offset, const memory<T>& view) {
-  return {view.data + offset};
-}
-
-template <class Test, class Source, class Sink>
-struct conditional_store {
-  Test test;
-  Source source;
-  Sink sink;
-
-  IMPEL_INLINE void operator()(index i) const {
-    if (test(i)) sink(i, source(i));
   }
 };
 

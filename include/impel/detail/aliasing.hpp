@@ -90,8 +90,8 @@ owned_view<Columns> copy_columns(const Backend& backend, index n, const Columns&
   const Columns copy = arena(block.data()).take_like(columns, n);
   detail::for_each_column(
       [&](auto* to, auto* from) {
-        backend.copy_bytes(const_cast<void*>(static_cast<const void*>(to)), from,
-                           static_cast<std::size_t>(n) * sizeof(*to));
+        backend.copy_bytes_in_order(const_cast<void*>(static_cast<const void*>(to)), from,
+                                    static_cast<std::size_t>(n) * sizeof(*to));
       },
       copy, columns);
   return {copy, static_cast<scratch_block&&>(block)};

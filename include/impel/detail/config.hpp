@@ -80,6 +80,8 @@ struct use_default {};
 
 namespace detail {
 
+inline constexpr bool is_checked = IMPEL_DETAIL_CHECKED;
+
 template <class T>
 using remove_cvref_t = std::remove_cv_t<std::remove_reference_t<T>>;
 

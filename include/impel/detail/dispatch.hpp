@@ -10,25 +10,78 @@
 #include <utility>
 
 #include "../../../backends/seq/backend.hpp"
+#include "immediate.hpp"
 #include "policy.hpp"
 #include "raw_reference_cast.hpp"
+#include "results.hpp"
 #include "select_system.hpp"
 #include "sequential_ranges.hpp"
+#if IMPEL_DETAIL_CHECKED
+#include "checked/backend.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace checked {
+template <class Base>
+struct backend;
+}  // namespace checked
+
+template <class Policy>
+using make_backend_t = decltype(std::declval<Policy&>().make_backend());
+
 template <class Policy>
 IMPEL_HOST_DEVICE auto backend_for(execution_policy<Policy>& policy) {
-  return detail::backend_of(detail::derived_cast(policy));
+  if constexpr (is_detected_v<make_backend_t, Policy>) {
+    return detail::derived_cast(policy).make_backend();
+  } else if constexpr (is_checked && !(IMPEL_DETAIL_DEVICE_PASS && is_serial_policy_v<Policy>)) {
+    return checked::backend<backend_t<Policy>>{detail::backend_of(detail::derived_cast(policy))};
+  } else {
+    return detail::backend_of(detail::derived_cast(policy));
+  }
 }
 
 template <class Backend>
-inline constexpr bool is_serial_v = std::is_same_v<std::decay_t<Backend>, seq::backend>;
+using unchecked_t = typename Backend::unchecked;
+template <class Backend>
+inline constexpr bool is_checking_v = is_detected_v<unchecked_t, Backend>;
+
+template <class Backend>
+inline constexpr bool is_serial_v = std::is_base_of_v<seq::backend, std::decay_t<Backend>>;
 
 /// Whether a call is compiled for one thread of a kernel, which has no scratch memory.
 template <class Backend>
 inline constexpr bool runs_in_kernel_v = IMPEL_DETAIL_DEVICE_PASS && is_serial_v<Backend>;
+
+/// Whether the threads of a team make a call together (team.hpp).
+template <class Backend>
+inline constexpr bool is_team_v = false;
+
+/// On a GPU, an algorithm has its stream's device current throughout, and ends with any error that its waits found.
+template <class Algorithm, class Policy, class... Args>
+decltype(auto) invoke_from_host(Policy& policy, Args&&... args) {
+#if IMPEL_DETAIL_CHECKED
+  const checked::algorithm_scope named(Algorithm::title);
+#endif
+  if constexpr (is_gpu_policy_v<Policy>) {
+    using vendor = typename backend_t<Policy>::vendor;
+    const auto options = detail::backend_for(policy);
+    const gpu::device_scope<vendor> on_its_device(options.device);
+    if (options.blocks()) gpu::refuse_under_capture<vendor>(options.stream);
+    const deferred_errors::whole_call uninterrupted(detail::key_of_stream(options.stream));
+    return Algorithm::call(policy, args...);
+  } else {
+    return Algorithm::call(policy, args...);
+  }
+}
+
+/// For an algorithm that queues work before the step that gives its result.
+template <class Backend>
+IMPEL_HOST_DEVICE void expect_to_wait([[maybe_unused]] const Backend& backend) {
+  if constexpr (Backend::is_gpu && !diverts_v<Backend>)
+    gpu::refuse_under_capture<typename Backend::vendor>(backend.stream);
+}
 
 /// The policy for ranges that threads cannot share. A serial one stays, for the sake of its allocator.
 template <class Policy>
@@ -62,11 +115,15 @@ struct invocation {
 
   template <class Policy, class... Args>
   static IMPEL_HOST_DEVICE decltype(auto) on(Policy& policy, Args&... args) {
+#if IMPEL_DETAIL_CHECKED && !IMPEL_DETAIL_DEVICE_PASS
+    const checked::algorithm_scope named(Algorithm::title);
+#endif
     if constexpr (is_gpu_policy_v<Policy>) {
       static_assert((is_subscriptable_v<Ranges> && ...), "impel: an algorithm on a GPU needs random-access iterators");
       // Inside a kernel, a call on a GPU system runs in the calling thread.
       [[maybe_unused]] seq_t one_thread;
-      IMPEL_DETAIL_RETURN_BY_SIDE(Algorithm::call(one_thread, args...), Algorithm::call(policy, args...));
+      IMPEL_DETAIL_RETURN_BY_SIDE(Algorithm::call(one_thread, args...),
+                                  detail::invoke_from_host<Algorithm>(policy, args...));
     } else if constexpr (!(needs_one_thread_v<Ranges> || ...)) {
       return Algorithm::call(policy, args...);
     } else if constexpr (std::is_void_v<decltype(Algorithm::call(policy, args...))>) {
@@ -100,6 +157,7 @@ IMPEL_NAMESPACE_END
 #define IMPEL_DETAIL_DEFAULT_OVERLOAD(name, position)                                                \
   namespace detail::defaults {                                                                       \
   struct name##_algorithm {                                                                          \
+    static constexpr const char* title = #name;                                                      \
     static constexpr IMPEL_HOST_DEVICE std::size_t first_value([[maybe_unused]] std::size_t arity) { \
       return position;                                                                               \
     }                                                                                                \
@@ -133,4 +191,34 @@ IMPEL_NAMESPACE_END
     using detail::defaults::name;                                                                         \
     auto system = detail::invocation_of<detail::defaults::name##_algorithm, Iterator, Args...>::system(); \
     return name(system, first, detail::plain(args)...);                                                   \
+  }
+
+// For impel's own algorithms, which launch work and so are for host code.
+#define IMPEL_DETAIL_HOST_CALL(name)             \
+  namespace detail::defaults {                   \
+  struct name##_algorithm {                      \
+    static constexpr const char* title = #name;  \
+    template <class... Args>                     \
+    static decltype(auto) call(Args&&... args) { \
+      return generic::name(args...);             \
+    }                                            \
+  };                                             \
+  }
+
+// Publishes one of those, with a policy.
+#define IMPEL_DETAIL_HOST_ALGORITHM(name)                                           \
+  IMPEL_DETAIL_HOST_CALL(name)                                                      \
+  template <class Policy, class... Args>                                            \
+  auto name(const detail::execution_policy_base<Policy>& policy, Args... args)      \
+      -> IMPEL_DETAIL_RESULT(name, detail::plain(args)...) {                        \
+    return detail::invoke_from_host<detail::defaults::name##_algorithm>(            \
+        detail::derived_cast(detail::strip_const(policy)), detail::plain(args)...); \
+  }
+
+// The same, and the form that takes its system from its iterators.
+#define IMPEL_DETAIL_HOST_RANGE_ALGORITHM(name)                                                         \
+  IMPEL_DETAIL_HOST_ALGORITHM(name)                                                                     \
+  template <class Iterator, class... Args, detail::require<detail::is_iterator_v<Iterator>> = 0>        \
+  auto name(Iterator first, Args... args) -> IMPEL_DETAIL_RESULT(name, first, detail::plain(args)...) { \
+    return impel::name(detail::system_for<Iterator, Args...>(), first, args...);                        \
   }

@@ -49,10 +49,27 @@ class distribution : random_state<Derived> {
   T second_;
 };
 
+/// Thrust's engines have `min` and `max` as constants, and the standard's as functions.
+template <class Engine>
+struct engine_range {
+  template <class Bound>
+  static IMPEL_INLINE constexpr typename Engine::result_type value_of(Bound bound) {
+    if constexpr (std::is_pointer_v<Bound>) {
+      return bound();
+    } else {
+      return bound;
+    }
+  }
+
+  static constexpr typename Engine::result_type least = value_of(Engine::min);
+  static constexpr typename Engine::result_type width = value_of(Engine::max) - least;
+};
+
 /// One draw, scaled from the engine's range to [0, 1). Rounding to float can yield 1.
 template <class Real, class Engine>
 IMPEL_HOST_DEVICE Real draw_fraction(Engine& engine) {
-  return static_cast<Real>(engine() - Engine::min) / (1 + static_cast<Real>(Engine::max - Engine::min));
+  return static_cast<Real>(engine() - engine_range<Engine>::least) /
+         (1 + static_cast<Real>(engine_range<Engine>::width));
 }
 
 }  // namespace detail

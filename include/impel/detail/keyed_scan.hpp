@@ -96,6 +96,16 @@ struct packed_heads {
   IMPEL_INLINE bool operator()(index i) const { return (bytes[i >> 3] >> (i & 7) & 1) != 0; }
 };
 
+template <class Backend, class Heads, class Values, class Sink, class Rules>
+void scan_after_marking(const Backend& backend, index n, const Heads& heads, const Values& values, const Sink& sink,
+                        const Rules& rules) {
+  const index byte_count = detail::divide_up(n, 8);
+  const scratch_block block = backend.scratch(static_cast<std::size_t>(byte_count));
+  auto* const bytes = static_cast<std::uint8_t*>(block.data());
+  backend.map(byte_count, pack_heads<Heads>{heads, n}, memory<std::uint8_t>{bytes});
+  detail::scan_segments(backend, n, packed_heads{bytes}, values, sink, rules);
+}
+
 template <class Backend, class Keys, class Equal, class Values, class Sink, class Rules>
 IMPEL_HOST_DEVICE void scan_by_key(const Backend& backend, index n, const Keys& keys, const Equal& equal,
                                    const Values& values, const Sink& sink, const Rules& rules) {
@@ -105,11 +115,7 @@ IMPEL_HOST_DEVICE void scan_by_key(const Backend& backend, index n, const Keys& 
       if constexpr (is_serial_v<Backend>) {
         detail::scan_segments(backend, n, remembered_heads<Keys, Equal>{keys, equal, {}}, values, sink, rules);
       } else {
-        const index byte_count = detail::divide_up(n, 8);
-        const scratch_block block = backend.scratch(static_cast<std::size_t>(byte_count));
-        auto* const bytes = static_cast<std::uint8_t*>(block.data());
-        backend.map(byte_count, pack_heads<segment_heads<Keys, Equal>>{heads, n}, memory<std::uint8_t>{bytes});
-        detail::scan_segments(backend, n, packed_heads{bytes}, values, sink, rules);
+        detail::scan_after_marking(backend, n, heads, values, sink, rules);
       }
       return;
     }

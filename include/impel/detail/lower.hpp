@@ -11,6 +11,9 @@
 #include "../type_traits/is_contiguous_iterator.hpp"
 #include "lower_functor.hpp"
 #include "raw_reference_cast.hpp"
+#if IMPEL_DETAIL_CHECKED
+#include "checked/vectors.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -45,10 +48,17 @@ struct iterated {
 };
 
 template <class Iterator>
+using block_number_t = decltype(Iterator::block_number);
+
+template <class Iterator>
 struct lowering {
   template <class Backend>
   static IMPEL_INLINE auto apply(const Backend& /*backend*/, const Iterator& iterator) {
     if constexpr (is_contiguous_iterator_v<Iterator>) {
+#if IMPEL_DETAIL_CHECKED && !IMPEL_DETAIL_DEVICE_PASS
+      if constexpr (is_detected_v<block_number_t, Iterator>)
+        checked::vectors::instance().require_live(iterator.block_number);
+#endif
       auto* const data = impel::unwrap_contiguous_iterator(iterator);
       return memory<std::remove_pointer_t<decltype(data)>>{data};
     } else {

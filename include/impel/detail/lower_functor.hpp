@@ -5,6 +5,7 @@
 
 #include "../../../backends/base/function.hpp"
 #include "../../../backends/base/known_operators.hpp"
+#include "../compat/copyable_arguments.hpp"
 #include "../functional.hpp"
 #if IMPEL_USE_LIBCUDACXX
 #include <cuda/functional>

@@ -5,40 +5,14 @@
 #include <vector>
 
 #include "../../../backends/base/errors.hpp"
-#include "policy_base.hpp"
+#include "immediate.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-namespace gpu {
-template <class Vendor>
-struct backend;
-}  // namespace gpu
-
-/// Stands in for the vendor of a backend whose calls are done when they return. One stream, always idle, serves all.
-struct immediate {
-  using stream = const void*;
-
-  static stream default_stream() { return nullptr; }
-  static int context(stream /*queue*/) { return 0; }
-  static stream create_stream() {
-    static const char only = 0;
-    return &only;
-  }
-  static void destroy_stream(stream /*queue*/) noexcept {}
-  static bool is_idle(stream /*queue*/) { return true; }
-  static void follow(stream /*queue*/, stream /*leader*/) {}
-  static void wait(stream /*queue*/) {}
-};
-
-template <class Backend>
-struct queueing : type_identity<immediate> {};
-template <class Vendor>
-struct queueing<gpu::backend<Vendor>> : std::conditional<Vendor::orders_allocations, Vendor, immediate> {};
-
 /// The vendor whose streams a policy's asynchronous calls wait in.
 template <class Policy>
-using queueing_t = typename queueing<backend_t<remove_cvref_t<Policy>>>::type;
+using queueing_t = std::conditional_t<vendor_t<Policy>::orders_allocations, vendor_t<Policy>, immediate>;
 
 template <class Policy>
 inline constexpr bool queues_v = !std::is_same_v<queueing_t<Policy>, immediate>;

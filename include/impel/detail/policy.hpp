@@ -2,10 +2,22 @@
 #pragma once
 
 #include "execute_with_allocator.hpp"
-#include "policy_base.hpp"
+#include "immediate.hpp"
 #include "temporary_buffer.hpp"
 
 IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Vendor>
+class basic_stream;  // stream.hpp
+
+inline int positive_cap(int cap) {
+  if (cap < 1) throw std::invalid_argument("impel: a cap on blocks or threads must be at least 1");
+  return cap;
+}
+
+}  // namespace detail
+
 namespace system::detail::sequential {
 
 struct tag;
@@ -16,6 +28,16 @@ struct execution_policy
   /// These choose how a GPU's blocks cooperate. A CPU has nothing to choose.
   IMPEL_HOST_DEVICE Derived multi_launch() const { return static_cast<const Derived&>(*this); }
   IMPEL_HOST_DEVICE Derived single_pass() const { return static_cast<const Derived&>(*this); }
+  IMPEL_HOST_DEVICE Derived max_blocks(int /*blocks*/) const { return static_cast<const Derived&>(*this); }
+  IMPEL_HOST_DEVICE Derived max_threads(int /*threads*/) const { return static_cast<const Derived&>(*this); }
+
+  /// Work on a CPU is done when its call returns, so every stream is the same.
+  Derived on(const impel::detail::basic_stream<impel::detail::immediate>& /*stream*/) const {
+    return static_cast<const Derived&>(*this);
+  }
+  Derived on(const impel::detail::gpu::placed_stream<impel::detail::immediate>& /*place*/) const {
+    return static_cast<const Derived&>(*this);
+  }
 };
 
 struct tag : execution_policy<tag> {};
@@ -31,6 +53,21 @@ struct seq_t : system::detail::sequential::execution_policy<seq_t>,
   IMPEL_INLINE constexpr seq_t(const impel::execution_policy<Policy>& /*policy*/) {}
 };
 
+/// The base of a parallel CPU system's policies, which adds a cap on threads to `Parent`.
+template <class Derived, class Parent>
+struct threaded_policy : Parent {
+  int most_threads = INT32_MAX;
+
+  Derived max_threads(int threads) const {
+    Derived changed = static_cast<const Derived&>(*this);
+    changed.threaded_policy::most_threads = detail::positive_cap(threads);
+    return changed;
+  }
+};
+
+template <class T>
+using most_threads_t = decltype(T::most_threads);
+
 template <class Backend>
 using reason_t = typename Backend::reason;
 
@@ -44,6 +81,7 @@ IMPEL_HOST_DEVICE backend_t<Policy> backend_of(const execution_policy_base<Polic
     backend.stream = get_stream(policy);
     apply_call_options(policy, backend);
   }
+  if constexpr (is_detected_v<most_threads_t, backend_t<Policy>>) backend.most_threads = policy.most_threads;
   if constexpr (hooks::supplies_scratch_v<Policy>) {
     backend.allocator = {&policy, hooks::erased_hooks<Policy>::allocate, hooks::erased_hooks<Policy>::deallocate};
   }

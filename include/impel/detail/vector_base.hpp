@@ -125,11 +125,11 @@ class vector_base {
   IMPEL_INLINE reference back() { return (*this)[size() - 1]; }
   IMPEL_INLINE const_reference back() const { return (*this)[size() - 1]; }
 
-  IMPEL_INLINE iterator begin() { return data(); }
-  IMPEL_INLINE const_iterator begin() const { return data(); }
+  IMPEL_INLINE iterator begin() { return {data(), storage_.origin()}; }
+  IMPEL_INLINE const_iterator begin() const { return {data(), storage_.origin()}; }
   IMPEL_INLINE const_iterator cbegin() const { return begin(); }
-  IMPEL_INLINE iterator end() { return data() + static_cast<difference_type>(size()); }
-  IMPEL_INLINE const_iterator end() const { return data() + static_cast<difference_type>(size()); }
+  IMPEL_INLINE iterator end() { return begin() + static_cast<difference_type>(size()); }
+  IMPEL_INLINE const_iterator end() const { return begin() + static_cast<difference_type>(size()); }
   IMPEL_INLINE const_iterator cend() const { return end(); }
   IMPEL_INLINE reverse_iterator rbegin() { return reverse_iterator(end()); }
   IMPEL_INLINE const_reverse_iterator rbegin() const { return const_reverse_iterator(end()); }
@@ -139,6 +139,9 @@ class vector_base {
   IMPEL_INLINE const_reverse_iterator crend() const { return rend(); }
 
   allocator_type get_allocator() const { return storage_.allocator(); }
+
+  /// The number of the GPU that holds the elements, or of the current one if there have never been any.
+  int device() const { return storage_.device(); }
 
   // ---- Size.
 

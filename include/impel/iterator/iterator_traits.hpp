@@ -31,8 +31,13 @@ struct iterator_reference {
 template <class Iterator>
 using iterator_reference_t = typename iterator_reference<Iterator>::type;
 
-template <class Iterator>
+/// A user's traits for an output iterator may leave it out.
+template <class Iterator, class = void>
 struct iterator_difference {
+  using type = std::ptrdiff_t;
+};
+template <class Iterator>
+struct iterator_difference<Iterator, std::void_t<typename iterator_traits<Iterator>::difference_type>> {
   using type = typename iterator_traits<Iterator>::difference_type;
 };
 template <class Iterator>

@@ -33,10 +33,10 @@ class normal_distribution : public thrust::detail::distribution<normal_distribut
   IMPEL_HOST_DEVICE Real draw(Engine& engine, Real centre, Real spread) {
 #if IMPEL_DETAIL_HAS_ERFCINV
     // The upper half mirrors the lower, so that both tails are equally fine.
-    constexpr auto range = Engine::max - Engine::min;
+    constexpr auto range = impel::detail::engine_range<Engine>::width;
     constexpr auto step = static_cast<Real>(1 / static_cast<double>(range));
     constexpr auto root_two = static_cast<Real>(1.4142135623730950488);
-    const auto drawn = engine() - Engine::min;
+    const auto drawn = engine() - impel::detail::engine_range<Engine>::least;
     const bool upper = drawn > range / 2;
     const Real tail = static_cast<Real>(upper ? range - drawn : drawn) * step + step / 2;
     return centre + spread * (upper ? root_two : -root_two) * ::erfcinv(2 * tail);

@@ -11,35 +11,49 @@ namespace detail {
 template <class Vendor>
 void apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
 
-/// A policy with a stream and a mode. Each setter returns a changed copy.
+/// A policy with a stream and other options. Each setter returns a changed copy.
 template <class Derived, class Base, class Vendor, gpu::completion Ends>
 class stream_policy : public Base {
  public:
   using vendor_type = Vendor;
 
-  stream_policy(typename Vendor::stream stream = Vendor::default_stream()) : stream_(stream) {}
+  stream_policy(typename Vendor::stream stream = Vendor::default_stream()) : place_{stream} {}
 
-  Derived on(const typename Vendor::stream& stream) const { return with(stream, mode_); }
+  /// A native stream must belong to the current device. An impel::stream knows its own.
+  Derived on(const typename Vendor::stream& stream) const { return on(gpu::placed_stream<Vendor>{stream}); }
+  Derived on(const basic_stream<Vendor>& stream) const { return on(place_of(stream)); }
+  Derived on(const gpu::placed_stream<Vendor>& place) const { return with(&stream_policy::place_, place); }
+
   /// No block waits for another. Results have the same bits in both modes.
-  Derived multi_launch() const { return with(stream_, gpu::progress::multi_launch); }
-  Derived single_pass() const { return with(stream_, gpu::progress::single_pass); }
+  Derived multi_launch() const { return with(&stream_policy::mode_, gpu::progress::multi_launch); }
+  Derived single_pass() const { return with(&stream_policy::mode_, gpu::progress::single_pass); }
+
+  /// At most this many blocks run at once, which leaves room for other streams.
+  Derived max_blocks(int blocks) const {
+    return with(&stream_policy::most_blocks_, index{detail::positive_cap(blocks)});
+  }
+  /// For a CPU's threads. A GPU has nothing to choose.
+  Derived max_threads(int /*threads*/) const { return static_cast<const Derived&>(*this); }
 
  private:
-  Derived with(const typename Vendor::stream& stream, gpu::progress mode) const {
+  template <class T>
+  Derived with(T stream_policy::* option, const T& value) const {
     Derived changed = static_cast<const Derived&>(*this);
-    static_cast<stream_policy&>(changed).stream_ = stream;
-    static_cast<stream_policy&>(changed).mode_ = mode;
+    static_cast<stream_policy&>(changed).*option = value;
     return changed;
   }
 
-  friend typename Vendor::stream get_stream(const stream_policy& policy) { return policy.stream_; }
+  friend typename Vendor::stream get_stream(const stream_policy& policy) { return policy.place_.handle; }
   friend void apply_call_options(const stream_policy& policy, gpu::call_options<Vendor>& options) {
+    options.device = policy.place_.device;
     options.ends = Ends;
-    options.mode = policy.mode_;
+    if (policy.mode_ != gpu::progress::device_default) options.mode = policy.mode_;
+    options.most_blocks = policy.most_blocks_;
   }
 
-  typename Vendor::stream stream_;
+  gpu::placed_stream<Vendor> place_;
   gpu::progress mode_ = gpu::progress::device_default;
+  index most_blocks_ = INT64_MAX;
 };
 
 /// par and par_nosync. They hold nothing, so that they can be constants, and turn into an `OnStream` when given state.
@@ -48,6 +62,10 @@ struct stateless_policy : Base, allocator_aware_execution_policy<OnStreamBase> {
   using stream_attachment_type = OnStream;
 
   OnStream on(const typename OnStream::vendor_type::stream& stream) const { return OnStream(stream); }
+  OnStream on(const basic_stream<typename OnStream::vendor_type>& stream) const { return OnStream().on(stream); }
+  OnStream on(const gpu::placed_stream<typename OnStream::vendor_type>& place) const { return OnStream().on(place); }
+  OnStream max_blocks(int blocks) const { return OnStream().max_blocks(blocks); }
+  OnStream max_threads(int /*threads*/) const { return OnStream(); }
   OnStream multi_launch() const { return OnStream().multi_launch(); }
   OnStream single_pass() const { return OnStream().single_pass(); }
 
@@ -98,7 +116,7 @@ IMPEL_NAMESPACE_END
   }                                                                                                                  \
   template <class Derived>                                                                                           \
   void synchronize(const execution_policy<Derived>& policy) {                                                        \
-    vendor::wait(home::stream(policy));                                                                              \
+    impel::detail::gpu::wait<vendor>(home::stream(policy));                                                          \
   }                                                                                                                  \
   }                                                                                                                  \
   namespace system::name {                                                                                           \

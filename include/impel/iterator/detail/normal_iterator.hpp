@@ -7,8 +7,15 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+/// In a checked build, which block of which vector an iterator came from (checked/vectors.hpp).
+struct provenance {
+#if IMPEL_DETAIL_CHECKED
+  std::uint64_t block_number = 0;
+#endif
+};
+
 template <class Pointer>
-class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointer> {
+class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointer>, public provenance {
   using adaptor = iterator_adaptor<normal_iterator, Pointer>;
 
  public:
@@ -16,8 +23,9 @@ class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointe
 
   IMPEL_INLINE normal_iterator() : adaptor(Pointer()) {}
   IMPEL_INLINE normal_iterator(Pointer position) : adaptor(position) {}
+  IMPEL_INLINE normal_iterator(Pointer position, const provenance& from) : adaptor(position), provenance(from) {}
   template <class Other, require<std::is_convertible_v<Other, Pointer>> = 0>
-  IMPEL_INLINE normal_iterator(const normal_iterator<Other>& other) : adaptor(other.base()) {}
+  IMPEL_INLINE normal_iterator(const normal_iterator<Other>& other) : adaptor(other.base()), provenance(other) {}
 
   IMPEL_INLINE Pointer operator->() const { return this->base(); }
 };

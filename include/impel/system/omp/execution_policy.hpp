@@ -26,5 +26,5 @@ using backend = impel::detail::unusable_backend<openmp_is_off>;
 
 }  // namespace system::omp
 
-IMPEL_DETAIL_CPU_SYSTEM(omp, cpp::execution_policy)
+IMPEL_DETAIL_CPU_SYSTEM(omp, cpp::threaded_policy)
 IMPEL_NAMESPACE_END

@@ -10,5 +10,5 @@ namespace system::tbb {
 using backend = impel::detail::cpu::backend<impel::detail::tbb::executor>;
 }  // namespace system::tbb
 
-IMPEL_DETAIL_CPU_SYSTEM(tbb, cpp::execution_policy)
+IMPEL_DETAIL_CPU_SYSTEM(tbb, cpp::threaded_policy)
 IMPEL_NAMESPACE_END

@@ -1,0 +1,65 @@
+// The book of every block that impel has from a system: what memory_stats reports, and where leaks show.
+#pragma once
+
+#include <atomic>
+#include <map>
+#include <mutex>
+
+#include "integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The totals of one device, or of the host.
+struct memory_account {
+  std::atomic<std::size_t> held_bytes{0};
+  std::atomic<std::size_t> peak_bytes{0};
+  std::atomic<std::size_t> system_allocations{0};
+
+  void add(std::size_t bytes) {
+    const std::size_t held = held_bytes += bytes;
+    std::size_t peak = peak_bytes;
+    while (peak < held && !peak_bytes.compare_exchange_weak(peak, held)) {
+    }
+  }
+};
+
+/// Users' blocks, which come back by address alone.
+class ledger {
+ public:
+  /// Leaked, since static destructors still free memory.
+  static ledger& instance() {
+    static auto* const only = new ledger;
+    return *only;
+  }
+
+  void enter(const void* block, std::size_t bytes, memory_account& account) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    entries_[block] = {bytes, &account};  // an older entry here was lost in a device reset
+    account.add(bytes);
+  }
+
+  void strike(const void* block) noexcept {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    if (const auto found = entries_.extract(block)) found.mapped().account->held_bytes -= found.mapped().bytes;
+  }
+
+  /// Calls f(block, bytes).
+  template <class F>
+  void for_each(const F& f) {
+    const std::lock_guard<std::mutex> lock(mutex_);
+    for (const auto& [block, held] : entries_) f(block, held.bytes);
+  }
+
+ private:
+  struct entry {
+    std::size_t bytes;
+    memory_account* account;
+  };
+
+  std::mutex mutex_;
+  std::map<const void*, entry> entries_;
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

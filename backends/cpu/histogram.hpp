@@ -1,0 +1,37 @@
+// histogram: each worker counts its share on its own, and the counts are then summed.
+#pragma once
+
+#include <algorithm>
+
+#include "for_each.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+/// `Bins` is a source of bin numbers, of which those out of range count nowhere.
+template <class Bins, class Sink>
+void histogram(const team& everyone, index n, const Bins& bin_of, index bins, const Sink& sink) {
+  const team workers =
+      everyone.for_pass(n, sizeof(index)).at_most(n / bins);  // more would spend longer on their tables
+  const index pitch = detail::round_up(bins, 16);
+  const scratch_array<std::uint64_t> counts(workers, workers.size() * pitch);
+  workers.run([&](int worker) {
+    const Bins local = bin_of;
+    const auto limit = static_cast<std::uint64_t>(bins);
+    std::uint64_t* const own = &counts[worker * pitch];
+    std::fill_n(own, bins, 0);
+    const range share = range{0, n}.part(worker, workers.size());
+    for (index i = share.first; i < share.last; ++i) {
+      const auto bin = static_cast<std::uint64_t>(local(i));
+      if (bin < limit) ++own[bin];
+    }
+  });
+  cpu::for_each_index(everyone, bins, [&](index bin) {
+    std::uint64_t total = 0;
+    for (int worker = 0; worker < workers.size(); ++worker) total += counts[worker * pitch + bin];
+    sink(bin, total);
+  });
+}
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END

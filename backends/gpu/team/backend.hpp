@@ -1,0 +1,103 @@
+// The primitives that a team runs together inside a kernel. Each starts and ends with a barrier, so it sees what any
+// member wrote before it, and every member sees its output.
+#pragma once
+
+#include "fold.hpp"
+#include "sort.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <class Group>
+struct team_primitives {
+  team_member<Group> member;
+
+  template <class F>
+  IMPEL_KERNEL_CODE void for_each_index(index n, const F& f) const {
+    member.sync();
+    for (index i = member.rank(); i < n; i += member.size()) f(i);
+    member.sync();
+  }
+
+  template <class Source, class Sink>
+  IMPEL_KERNEL_CODE void map(index n, const Source& source, const Sink& sink) const {
+    using T = value_t<Source>;
+    member.sync();
+    index i = member.rank();
+    if constexpr (is_bytewise_v<T> && sizeof(T) <= 16) {
+      constexpr int batch = 4;  // loads in flight
+      for (; i + (batch - 1) * member.size() < n; i += batch * member.size()) {
+        slot<T> items[batch];
+        IMPEL_UNROLL
+        for (int k = 0; k < batch; ++k) items[k].put(source(i + k * member.size()));
+        IMPEL_UNROLL
+        for (int k = 0; k < batch; ++k) sink(i + k * member.size(), items[k].value);
+      }
+    }
+    IMPEL_NO_UNROLL
+    for (; i < n; i += member.size()) sink(i, source(i));
+    member.sync();
+  }
+
+  template <class Source, class T, class Op>
+  IMPEL_KERNEL_CODE T reduce(index n, const Source& source, const maybe<T>& init, const Op& op,
+                             to_caller /*every member*/) const {
+    member.sync();
+    const T total = gpu::team_reduce(member, n, source, init, op);
+    member.sync();
+    return total;
+  }
+
+  template <class Matches>
+  IMPEL_KERNEL_CODE index find_first(index n, const Matches& matches, to_caller /*every member*/) const {
+    member.sync();
+    index first = 0;
+    for (; first < n; first += member.size()) {
+      const bool found = first + member.rank() < n && matches(first + member.rank());
+      const auto found_so_far = member.count(found);
+      if (found_so_far.total == 0) continue;
+      first += member.count(!found && found_so_far.before == 0).total;
+      break;
+    }
+    member.sync();
+    return detail::smaller(first, n);
+  }
+
+  template <class Source, class T, class Op, class Finish, class Sink>
+  IMPEL_KERNEL_CODE void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
+                              const Sink& sink) const {
+    member.sync();
+    gpu::team_scan(member, n, source, init, op, finish, sink);
+    member.sync();
+  }
+
+  template <class Source, class Keep, class Kept, class Rejected>
+  IMPEL_KERNEL_CODE index select(index n, const Source& source, const Keep& keep, const Kept& kept,
+                                 const Rejected& rejected) const {
+    index count = 0;
+    member.sync();
+    for (index first = 0; first < n; first += member.size()) {
+      const index i = first + member.rank();
+      maybe<value_t<Source>> item;
+      if (i < n) item.set(source(i));
+      const bool keeps = i < n && keep(i, *item);
+      const auto keepers = member.count(keeps);
+      member.sync();  // in place, all have read before any writes
+      if (keeps) kept(count + keepers.before, *item);
+      if (!keeps && i < n) rejected(i - count - keepers.before, *item);
+      count += keepers.total;
+      member.sync();
+    }
+    return count;
+  }
+
+  template <class Keys, class Values, class Compare>
+  IMPEL_KERNEL_CODE void sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
+    member.sync();
+    team_sorter<team_member<Group>, Keys, Values, Compare>(member, keys, values, before).sort(n);
+    member.sync();
+  }
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

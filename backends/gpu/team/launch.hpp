@@ -1,0 +1,51 @@
+// for_each_team: a warp or a block for each index.
+#pragma once
+
+#include "../call.hpp"
+#include "member.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// Calls f(member, i). Whether a team is a block is a constant, so that the other case folds away inside `f`.
+template <class F, bool IsBlock, int Threads>
+struct team_kernel {
+  static constexpr int threads = Threads;
+  static constexpr int resident_blocks = 1;
+  /// A block of several warps takes as many indices as it has warps at the narrowest width.
+  static constexpr int indices = IsBlock || threads <= 64 ? 1 : threads / 16;
+  template <int Width>
+  using storage = team_exchange;
+
+  index first;
+  index last;
+  F f;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, team_exchange& shared) const {
+    if constexpr (IsBlock) {
+      f(team_member<Group>(group, group.rank(), threads, &shared), first + group.block());
+    } else {
+      const index start = first + group.block() * indices;
+      IMPEL_NO_UNROLL
+      for (index i = start + group.warp(); i < detail::smaller(start + indices, last); i += threads / Group::width) {
+        f(team_member<Group>(group, group.lane(), Group::width, &shared), i);
+      }
+    }
+  }
+};
+
+template <bool IsBlock, class Vendor, class F>
+void for_each_team(const call_options<Vendor>& options, index n, const F& f) {
+  using kernel = team_kernel<F, IsBlock, IsBlock ? 256 : Vendor::threads_of_unlike_warps>;
+  constexpr index most_blocks = INT32_MAX;
+  call<Vendor> call(options);
+  for (index first = 0; first < n; first += most_blocks * kernel::indices) {
+    const index last = detail::smaller(first + most_blocks * kernel::indices, n);
+    call.launch(detail::divide_up<index>(last - first, kernel::indices), kernel{first, last, f});
+  }
+  call.finish();
+}
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

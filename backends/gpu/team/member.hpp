@@ -1,0 +1,103 @@
+// One thread's place in a team: a warp, or a block of whole warps, whose size is known only at run time.
+#pragma once
+
+#include "../prefix.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// The shared memory through which a block's warps pass values, a few words at a time.
+struct team_exchange {
+  static constexpr int most_warps = 32;
+  static constexpr int words_at_once = 4;
+  std::uint32_t words[words_at_once][most_warps];
+};
+
+/// Also a group, as far as prefix.hpp needs one. Every member calls every function.
+template <class Group>
+class team_member {
+ public:
+  static constexpr int width = Group::width;
+
+  IMPEL_KERNEL_CODE team_member(const Group& group, int rank, int size, team_exchange* exchange)
+      : group_(group), rank_(rank), size_(size), exchange_(exchange) {}
+
+  IMPEL_KERNEL_CODE int rank() const { return rank_; }
+  IMPEL_KERNEL_CODE int size() const { return size_; }
+  IMPEL_KERNEL_CODE int lane() const { return static_cast<int>(static_cast<unsigned>(rank_) % width); }
+  IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(static_cast<unsigned>(rank_) / width); }
+  IMPEL_KERNEL_CODE bool is_warp() const { return size_ == width; }
+  /// The first members, whose number is a power of two: tiles of the tree order are made for those.
+  IMPEL_KERNEL_CODE int workers() const { return 1 << Group::highest(static_cast<std::uint32_t>(size_)); }
+
+  IMPEL_KERNEL_CODE void sync() const { is_warp() ? group_.sync_warp() : group_.sync(); }
+  IMPEL_KERNEL_CODE std::uint32_t shuffle_word(std::uint32_t word, int lane) const {
+    return group_.shuffle_word(word, lane);
+  }
+
+  IMPEL_KERNEL_CODE auto ballot(bool vote) const { return group_.ballot(vote); }
+
+  /// In every warp, lane w gets what lane `source` of warp w holds.
+  template <class T>
+  IMPEL_KERNEL_CODE void collect(const slot<T>& own, int source, slot<T>& of_warp) const {
+    if (is_warp()) return gpu::shuffle(*this, own, source, of_warp);
+    constexpr int at_once = team_exchange::words_at_once;
+    words_of<T> value;
+    value.pack(own);
+    IMPEL_UNROLL
+    for (int first = 0; first < words_of<T>::count; first += at_once) {
+      const int last = detail::smaller(first + at_once, words_of<T>::count);
+      IMPEL_UNROLL
+      for (int w = first; w < last; ++w) {
+        if (lane() == source) exchange_->words[w - first][warp()] = value.words[w];
+      }
+      group_.sync();
+      IMPEL_UNROLL
+      for (int w = first; w < last; ++w)
+        value.words[w] = lane() < size_ / width ? exchange_->words[w - first][lane()] : 0;
+      group_.sync();
+    }
+    value.unpack(of_warp);
+  }
+
+  /// What the member of rank `source` holds.
+  template <class T>
+  IMPEL_KERNEL_CODE T broadcast(const slot<T>& own, int source) const {
+    slot<T> of_warp;
+    slot<T> result;
+    collect(own, source % width, of_warp);
+    gpu::shuffle(*this, of_warp, source / width, result);
+    return result.value;
+  }
+
+  struct tally {
+    int before;  // the votes of lower ranks
+    int total;
+  };
+
+  IMPEL_KERNEL_CODE tally count(bool vote) const {
+    const auto votes = group_.ballot(vote);
+    const int in_warp = Group::count(votes & ((decltype(votes){1} << lane()) - 1));
+    if (is_warp()) return {in_warp, Group::count(votes)};
+    slot<std::uint32_t> own;
+    slot<std::uint32_t> of_warp;
+    own.put(static_cast<std::uint32_t>(Group::count(votes)));
+    collect(own, 0, of_warp);
+    // Both sums in one word: a team has at most 1,024 members.
+    const std::uint32_t sums = sum(of_warp.value * (lane() < warp() ? 0x10001U : 1U));
+    return {in_warp + static_cast<int>(sums >> 16), static_cast<int>(sums & 0xffff)};
+  }
+
+ private:
+  IMPEL_KERNEL_CODE std::uint32_t sum(std::uint32_t value) const {
+    return shuffle_word(gpu::running_sum(*this, value), width - 1);
+  }
+
+  Group group_;
+  int rank_;
+  int size_;
+  team_exchange* exchange_;
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

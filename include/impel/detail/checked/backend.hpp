@@ -1,0 +1,291 @@
+// The backend of a checked build: each primitive inspects its views, and then runs as usual.
+#pragma once
+
+#include "../../../../backends/base/columns.hpp"
+#include "inspection.hpp"
+#include "leaks.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::checked {
+
+/// Drops what a sink has no room for. The count then tells of it.
+template <class Sink>
+struct bounded {
+  Sink sink;
+  index room;
+
+  template <class T>
+  IMPEL_INLINE void operator()(index i, T&& value) const {
+    if (i < room) sink(i, static_cast<T&&>(value));
+  }
+};
+
+template <class Sink>
+bounded<Sink> bound(const Sink& sink) {
+  return {sink, checked::room_in(sink)};
+}
+inline nowhere bound(nowhere sink) { return sink; }
+
+template <class Sink>
+const Sink& output_of(const Sink& origins) {
+  return origins;
+}
+template <class Values1, class Values2, class Sink>
+const Sink& output_of(const values_by_origin<Values1, Values2, Sink>& origins) {
+  return origins.sink;
+}
+
+template <class Sink>
+void require_room_for(index count, const Sink& sink) {
+  const index room = checked::room_in(sink);
+  if (count <= room) return;
+  throw mistake_in_data("an output range is too short: it needs " + std::to_string(count) +
+                        " elements, and its vector has " + std::to_string(room) + " from there on");
+}
+
+template <class Base>
+struct backend : Base {
+  using unchecked = Base;
+
+  template <class F>
+  void for_each_index(index n, const F& f) const {
+    run_checked(nowhere{}, [&] {
+      inspect().add(n, f, access::read).check_spans(sharing::in_place).check_positions(n, f, access::read);
+      Base::for_each_index(n, f);
+    });
+  }
+
+  template <class Source, class Sink>
+  void map(index n, const Source& source, const Sink& sink) const {
+    run_checked(nowhere{}, [&] {
+      check_passing(n, source, sink);
+      Base::map(n, source, sink);
+    });
+  }
+
+  template <class Source, class T, class Op, class Destination>
+  delivered_t<T, Destination> reduce(index n, const Source& source, const maybe<T>& init, const Op& op,
+                                     const Destination& destination) const {
+    return run_checked(destination, [&] {
+      check_query(n, source, destination);
+      return Base::reduce(n, source, init, op, destination);
+    });
+  }
+
+  template <class Matches, class Destination>
+  delivered_t<index, Destination> find_first(index n, const Matches& matches, const Destination& destination) const {
+    return run_checked(destination, [&] {
+      check_query(n, matches, destination);
+      return Base::find_first(n, matches, destination);
+    });
+  }
+
+  template <class Source, class T, class Op, class Finish, class Sink>
+  void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
+            const Sink& sink) const {
+    run_checked(nowhere{}, [&] {
+      check_passing(n, source, sink);
+      Base::scan(n, source, init, op, finish, sink);
+    });
+  }
+
+  template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected, class Destination>
+  delivered_t<index, Destination> select(index n, const Source& source, const Keep& keep, const Kept& kept,
+                                         const Rejected& rejected, const Destination& destination) const {
+    return run_checked(destination, [&] {
+      auto views = inspect();
+      views.add(n, source, access::read).add(n, keep, access::read).add(1, destination, access::write);
+      if constexpr (Aliasing == aliasing::in_place) {
+        views.add(n, kept, access::write).check_spans(sharing::in_place).check_positions(n, source, access::read);
+        return Base::template select<Aliasing>(n, source, keep, kept, rejected, destination);
+      } else {
+        views.add_start_of(kept).add_start_of(rejected).check_spans(sharing::none);
+        views.check_positions(n, source, access::read);
+        return count_then_check(
+            destination, detail::smaller(checked::room_in(kept), checked::room_in(rejected)) >= n,
+            [&, &base = plain()](const auto& to) {
+              return base.template select<Aliasing>(n, source, keep, checked::bound(kept), checked::bound(rejected),
+                                                    to);
+            },
+            [&](index count) {
+              checked::require_room_for(count, kept);
+              checked::require_room_for(n - count, rejected);
+            });
+      }
+    });
+  }
+
+  template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink, class Destination>
+  delivered_t<index, Destination> reduce_runs(index n, const Keys& keys, const Values& values, const Equal& equal,
+                                              const Op& op, const KeySink& key_sink, const ValueSink& value_sink,
+                                              const Destination& destination) const {
+    return run_checked(destination, [&] {
+      auto views = inspect();
+      views.add(n, keys, access::read).add(n, values, access::read).add(1, destination, access::write);
+      views.add_start_of(key_sink).add_start_of(value_sink).check_spans(sharing::none);
+      views.check_positions(n, keys, access::read).check_positions(n, values, access::read);
+      return count_then_check(
+          destination, detail::smaller(checked::room_in(key_sink), checked::room_in(value_sink)) >= n,
+          [&, &base = plain()](const auto& to) {
+            return base.template reduce_runs<T>(n, keys, values, equal, op, checked::bound(key_sink),
+                                                checked::bound(value_sink), to);
+          },
+          [&](index runs) {
+            checked::require_room_for(runs, key_sink);
+            checked::require_room_for(runs, value_sink);
+          });
+    });
+  }
+
+  template <class A, class B, class Compare, class Sink, class Origins>
+  void merge(index a_count, const A& a, index b_count, const B& b, const Compare& before, const Sink& sink,
+             const Origins& origins) const {
+    run_checked(nowhere{}, [&] {
+      auto views = inspect();
+      views.add(a_count + b_count, sink, access::write).add(a_count + b_count, output_of(origins), access::write);
+      check_merge(views, a_count, a, b_count, b, before, origins);
+      Base::merge(a_count, a, b_count, b, before, sink, origins);
+    });
+  }
+
+  template <class Rule, class A, class B, class Compare, class Sink, class Origins, class Destination>
+  delivered_t<index, Destination> merge_select(index a_count, const A& a, index b_count, const B& b,
+                                               const Compare& before, const Sink& sink, const Origins& origins,
+                                               const Destination& destination) const {
+    return run_checked(destination, [&] {
+      auto views = inspect();
+      views.add_start_of(sink).add_start_of(output_of(origins)).add(1, destination, access::write);
+      check_merge<Rule::keeps_only_in_second>(views, a_count, a, b_count, b, before, origins);
+      const index room = detail::smaller(checked::room_in(sink), checked::room_in(output_of(origins)));
+      return count_then_check(
+          destination, room >= a_count + b_count,
+          [&, &base = plain()](const auto& to) {
+            return base.template merge_select<Rule>(a_count, a, b_count, b, before, bounded<Sink>{sink, room},
+                                                    bounded<Origins>{origins, room}, to);
+          },
+          [&](index count) {
+            checked::require_room_for(count, sink);
+            checked::require_room_for(count, output_of(origins));
+          });
+    });
+  }
+
+  // ---- For the frontend, where an algorithm is more than one primitive shows. False: leave the call undone.
+
+  template <class Keys, class Values, class Compare>
+  bool allows_sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
+    return allows([&] {
+      auto views = inspect();
+      views.add(n, keys, access::write).add(n, values, access::write).check_spans(sharing::none);
+      views.check_positions(n, keys, access::write).check_positions(n, values, access::write);
+      checked::require_strict(plain(), n, keys, before);
+    });
+  }
+
+  template <class Source, class Sink>
+  void check_ranges(index n, const Source& source, index outputs, const Sink& sink) const {
+    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_spans(sharing::none);
+  }
+
+  /// A copy by the runtime, which reaches all memory.
+  template <class Source, class Sink>
+  void check_copy(index n, const Source& source, const Sink& sink) const {
+    inspect().add(n, source, access::read).add(n, sink, access::write).check_layout(sharing::in_place);
+  }
+
+  /// A comparator between two types says nothing of the order within one.
+  template <class T, class Sorted, class Compare>
+  void check_search(index n, const Sorted& sorted, [[maybe_unused]] const Compare& before) const {
+    allows([&] {
+      inspect().add(n, sorted, access::read).check_spans(sharing::none);
+      if constexpr (std::is_same_v<T, value_t<Sorted>>) checked::require_sorted(plain(), n, sorted, before);
+    });
+  }
+
+  template <class Source, class Compare>
+  void check_order(index n, const Source& source, const Compare& before) const {
+    allows([&] {
+      inspect().add(n, source, access::read).check_spans(sharing::none);
+      checked::require_strict(plain(), n, source, before);
+    });
+  }
+
+ private:
+  const Base& plain() const { return *this; }
+  inspection<Base> inspect() const { return inspection<Base>(plain()); }
+
+  /// Queued work with a mistake in its data is left undone, and its stream's next wait throws.
+  template <class Check>
+  bool allows(const Check& check) const {
+    try {
+      check();
+      return true;
+    } catch (const mistake_in_data&) {
+      if constexpr (Base::is_gpu) {
+        if (this->ends == decltype(this->ends)::queued) {
+          deferred_errors::instance().post(detail::key_of_stream(this->stream), std::current_exception());
+          return false;
+        }
+      }
+      throw;
+    }
+  }
+
+  template <class Destination, class Call>
+  auto run_checked(const Destination& /*destination*/, const Call& call) const {
+    if constexpr (std::is_same_v<Destination, to_caller>) {
+      auto result = call();
+      if constexpr (Base::is_gpu) stream_order::instance().finish(detail::key_of_stream(this->stream));
+      return result;
+    } else {
+      allows(call);
+    }
+  }
+
+  template <class Source, class Sink>
+  void check_passing(index n, const Source& source, const Sink& sink) const {
+    auto views = inspect();
+    views.add(n, source, access::read).add(n, sink, access::write).check_spans(sharing::in_place);
+    views.check_positions(n, source, access::read).check_positions(n, sink, access::write);
+  }
+
+  template <class Source, class Destination>
+  void check_query(index n, const Source& source, const Destination& destination) const {
+    inspect().add(n, source, access::read).check_spans(sharing::none).check_positions(n, source, access::read);
+    inspect().add(1, destination, access::write).check_spans(sharing::none);  // it is written last, so it may overlap
+  }
+
+  template <bool ReadsSecondValues = true, class A, class B, class Compare, class Origins>
+  void check_merge(inspection<Base>& views, index a_count, const A& a, index b_count, const B& b, const Compare& before,
+                   [[maybe_unused]] const Origins& origins) const {
+    views.add(a_count, a, access::read).add(b_count, b, access::read);
+    if constexpr (!is_nowhere_v<Origins>) {
+      views.add(a_count, origins.values1, access::read);
+      views.add(ReadsSecondValues ? b_count : 0, origins.values2, access::read);
+    }
+    views.check_spans(sharing::none);
+    if constexpr (std::is_same_v<value_t<A>, value_t<B>>) {
+      checked::require_sorted(plain(), a_count, a, before);
+      checked::require_sorted(plain(), b_count, b, before);
+    }
+  }
+
+  /// Where an output may be too short, the host has to see the count even if the caller does not want it.
+  template <class Destination, class Run, class Check>
+  delivered_t<index, Destination> count_then_check(const Destination& destination, [[maybe_unused]] bool must_fit,
+                                                   const Run& run, const Check& check) const {
+    if constexpr (!std::is_same_v<Destination, to_caller>) {
+      if (must_fit || !checked::can_read_data(plain())) return run(destination);
+    }
+    const index count = run(to_caller{});
+    check(count);
+    if constexpr (std::is_same_v<Destination, to_caller>) {
+      return count;
+    } else {
+      Base::map(1, repeated<index>{count}, destination);
+    }
+  }
+};
+
+}  // namespace detail::checked
+IMPEL_NAMESPACE_END

@@ -1,0 +1,253 @@
+// The checks of one primitive's views, before it runs.
+#pragma once
+
+#include "../immediate.hpp"
+#include "spans.hpp"
+#include "stream_order.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::checked {
+
+/// Collects the spans of views.
+struct span_list {
+  std::vector<span> spans;
+
+  void array(const span& found) { spans.push_back(found); }
+  template <class Base, class Positions>
+  void indexed(const Base& /*base*/, const Positions& /*positions*/, const extent& /*where*/) {}
+
+  /// The data decides which of these positions are touched.
+  struct conditional {
+    span_list& list;
+
+    void array(const span& found) { list.array({found.unknown(), found.origin, found.element_bytes}); }
+    template <class Base, class Positions>
+    void indexed(const Base& /*base*/, const Positions& /*positions*/, const extent& /*where*/) {}
+  };
+  template <class Test>
+  conditional only_where(const Test& /*test*/) {
+    return {*this};
+  }
+};
+
+template <class View>
+std::vector<span> spans_of(const View& view, const extent& where) {
+  span_list list;
+  walk(list, view, where);
+  return list.spans;
+}
+
+/// How many elements a sink has room for.
+template <class Sink>
+index room_in(const Sink& sink) {
+  index room = INT64_MAX;
+  for (const span& each : checked::spans_of(sink, {0, 1, access::write})) {
+    const cut<index> fit = each.positions_in_vector();
+    if (each.count > 0) room = detail::smaller(room, each.is_reversed ? each.first + 1 - fit.a : fit.b - each.first);
+  }
+  return room;
+}
+
+/// A graph records its work and runs none, so the elements cannot be looked at.
+template <class Backend>
+bool can_read_data([[maybe_unused]] const Backend& backend) {
+  if constexpr (Backend::is_gpu) {
+    return !Backend::vendor::is_capturing(backend.stream);
+  } else {
+    return true;
+  }
+}
+
+/// Finds a computed position outside its vector, or on another element that the same call touches.
+template <class Test, class Positions>
+struct stray_position {
+  Test test;
+  Positions positions;
+  index first;
+  cut<index> allowed;
+  cut<index> taken;
+
+  IMPEL_INLINE bool operator()(index k) const {
+    if (!test(first + k)) return false;
+    const auto position = static_cast<index>(positions(first + k));
+    return position < allowed.a || position >= allowed.b ||
+           (position >= taken.a && position < taken.b && position != taken.a + k);
+  }
+};
+
+template <class Backend, class Test>
+struct position_checker {
+  const Backend& backend;
+  const std::vector<span>& others;
+  Test test;
+
+  /// A span that is touched everywhere has been checked as a whole.
+  void array([[maybe_unused]] const span& found) {
+    if constexpr (!std::is_same_v<Test, everywhere>) {
+      const cut<index> allowed = found.positions_in_vector();
+      if (found.is_reversed || found.first + found.count <= allowed.b) return;
+      const stray_position<Test, indices> is_stray{test, {}, found.first, allowed, {}};
+      if (backend.find_first(found.count, is_stray, to_caller{}) == found.count) return;
+      throw mistake_in_data("a range is too short: its vector has " + std::to_string(allowed.b) + " elements");
+    }
+  }
+
+  template <class Base, class Positions>
+  void indexed(const Base& base, const Positions& positions, const extent& where) {
+    for (const span& array : checked::spans_of(base, {0, 1, where.how})) {
+      if (array.count == 0 || array.is_reversed || array.first != 0) continue;
+      const cut<index> allowed = array.positions_in_vector();
+      stray_position<Test, Positions> is_stray{test, positions, where.first, allowed, {}};
+      require_none(is_stray, where.count,
+                   " is out of range: its vector has " + std::to_string(allowed.b) + " elements");
+      for (const span& other : others) {
+        if (other.count == 0 || (where.how == access::write) == (other.how == access::write)) continue;
+        if (other.origin != array.origin || other.element_bytes != array.element_bytes) continue;
+        is_stray.taken = array.positions_in(other.memory());
+        require_none(is_stray, where.count, " makes an output range overlap an input range");
+      }
+    }
+  }
+
+  template <class Inner>
+  position_checker<Backend, Inner> only_where(const Inner& inner) {
+    return {backend, others, inner};
+  }
+
+ private:
+  template <class Positions>
+  void require_none(const stray_position<Test, Positions>& is_stray, index n, const std::string& cause) const {
+    const index found = backend.find_first(n, is_stray, to_caller{});
+    if (found < n) throw mistake_in_data("the index at position " + std::to_string(found) + cause);
+  }
+};
+
+enum class sharing {
+  none,
+  in_place,  // an output may be an input, element for element
+};
+
+template <class Backend>
+class inspection {
+ public:
+  explicit inspection(const Backend& backend) : backend_(backend) {}
+
+  template <class View>
+  inspection& add(index n, const View& view, access how) {
+    if (n < 0) throw mistake("a range ends before it begins");
+    if (n > 0) walk(list_, view, extent{0, n, how});
+    return *this;
+  }
+
+  /// An output of unknown length. Only its first element is certain to be in the way of anything.
+  template <class Sink>
+  inspection& add_start_of(const Sink& sink) {
+    return checked::room_in(sink) > 0 ? add(1, sink, access::write) : *this;
+  }
+
+  const inspection& check_spans(sharing allowed) const {
+    for (const span& each : list_.spans) {
+      if (each.count > 0 || !each.is_reversed) require_reach(each);
+    }
+    return check_layout(allowed);
+  }
+
+  const inspection& check_layout(sharing allowed) const {
+    for (const span& each : list_.spans) {
+      if (each.count == 0) continue;
+      require_room(each);
+      for (const span& other : list_.spans) {
+        if (&other != &each && each.how == access::write) require_apart(each, other, allowed);
+      }
+    }
+    if constexpr (Backend::is_gpu) require_order();
+    return *this;
+  }
+
+  template <class View>
+  const inspection& check_positions(index n, const View& view, access how) const {
+    position_checker<Backend, everywhere> checker{backend_, list_.spans, {}};
+    if (n > 0 && checked::can_read_data(backend_)) walk(checker, view, extent{0, n, how});
+    return *this;
+  }
+
+ private:
+  void require_reach([[maybe_unused]] const span& array) const {
+    if constexpr (Backend::is_gpu) {
+      const auto* const address = reinterpret_cast<const void*>(array.inside());  // NOLINT(performance-no-int-to-ptr)
+      if (address == nullptr || !checked::can_read_data(backend_) || Backend::vendor::reaches(backend_.stream, address))
+        return;
+      throw mistake("a range is in memory that this device cannot reach: host memory, or another device's");
+    }
+  }
+
+  static void require_room(const span& array) {
+    const cut<index> fit = array.positions_in_vector();
+    if (array.first >= fit.a && array.first + array.count <= fit.b) return;
+    const index present = array.is_reversed ? array.first + array.count - fit.a : fit.b - array.first;
+    throw mistake(std::string(array.how == access::write ? "an output" : "a") + " range is too short: it needs " +
+                  std::to_string(array.count) + " elements, and its vector has " +
+                  std::to_string(detail::larger(present, 0)) + " from there on");
+  }
+
+  static void require_apart(const span& written, const span& other, sharing allowed) {
+    const bytes to = written.memory();
+    const bytes from = other.memory();
+    if (other.count == 0 || !to.overlaps(from)) return;
+    const bool in_step = written.element_bytes == other.element_bytes && written.is_reversed == other.is_reversed;
+    const bool same_start = written.is_reversed ? to.last == from.last : to.first == from.first;
+    const bool reads_other = other.how != access::write;
+    if (allowed == sharing::in_place && reads_other && in_step && same_start) return;
+    // One thread reads each element before it writes an earlier one, as in std::copy.
+    const bool trails = written.is_reversed ? to.last >= from.last : to.first <= from.first;
+    if (std::is_same_v<Backend, seq::backend> && reads_other && in_step && trails) return;
+    throw mistake(reads_other ? "an output range overlaps an input range" : "two ranges that it writes overlap");
+  }
+
+  void require_order() const {
+    stream_order& order = stream_order::instance();
+    const std::uint64_t key = detail::key_of_stream(backend_.stream);
+    for (const span& each : list_.spans) {
+      if (each.count > 0) order.touch(key, each.memory(), each.how != access::read);
+    }
+    if (backend_.blocks()) order.finish(key);
+  }
+
+  const Backend& backend_;
+  span_list list_;
+};
+
+// ---- Orders.
+
+template <class Source, class Compare>
+struct out_of_order {
+  Source source;
+  Compare before;
+  index distance;  // 0: an element precedes itself
+
+  IMPEL_INLINE bool operator()(index i) const {
+    auto&& earlier = source(i);
+    auto&& later = source(i + distance);
+    return before(later, earlier);
+  }
+};
+
+template <class Backend, class Source, class Compare>
+void require_strict(const Backend& backend, index n, const Source& source, const Compare& before) {
+  if (!checked::can_read_data(backend)) return;
+  if (backend.find_first(n, out_of_order<Source, Compare>{source, before, 0}, to_caller{}) == n) return;
+  throw mistake_in_data("the comparator is not a strict order: it puts an element before itself. Use <, not <=");
+}
+
+template <class Backend, class Source, class Compare>
+void require_sorted(const Backend& backend, index n, const Source& source, const Compare& before) {
+  checked::require_strict(backend, n, source, before);
+  if (n < 2 || !checked::can_read_data(backend)) return;
+  const index found = backend.find_first(n - 1, out_of_order<Source, Compare>{source, before, 1}, to_caller{});
+  if (found == n - 1) return;
+  throw mistake_in_data("an input is not sorted: element " + std::to_string(found + 1) + " belongs before element " +
+                        std::to_string(found));
+}
+
+}  // namespace detail::checked
+IMPEL_NAMESPACE_END

@@ -1,0 +1,126 @@
+/// Device memory from which the containers of impel::local grow, far faster than from a kernel's malloc.
+///
+///     impel::heap heap(1 << 30);
+///     impel::for_each_n(impel::counting_iterator<int>(0), n, [memory = heap.view()] IMPEL_HOST_DEVICE(int i) {
+///       impel::local::vector<int> neighbours(memory);
+///       ...
+///     });
+///
+/// Blocks are a power of two from 64 bytes to 4 KiB, and whole multiples of 4 KiB beyond. A growing container holds two
+/// at once, so allow three times the bytes that threads hold at one time.
+///
+/// When a container cannot grow in a GPU's kernel, it keeps what fits and stays safe to use, and the next wait throws
+/// std::bad_alloc. On a CPU it throws at once.
+#pragma once
+
+#include "detail/bitmap_heap.hpp"
+#include "devices.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+/// A trivially copyable handle for kernels. By default it stands for malloc.
+class heap_view {
+ public:
+  heap_view() = default;
+
+  IMPEL_INLINE friend bool operator==(heap_view left, heap_view right) { return left.state_ == right.state_; }
+  IMPEL_INLINE friend bool operator!=(heap_view left, heap_view right) { return left.state_ != right.state_; }
+
+  /// How many bytes a request really gets.
+  IMPEL_INLINE std::size_t block_bytes(std::size_t bytes) const {
+    return state_ == nullptr ? bytes : detail::bitmap_heap::block_bytes(bytes);
+  }
+
+  /// Null if there is no room. Aligned to 16 bytes.
+  IMPEL_INLINE void* allocate(std::size_t bytes) const {
+    return state_ == nullptr ? detail::this_thread::allocate(bytes) : state_->allocate(block_bytes(bytes));
+  }
+
+  IMPEL_INLINE void deallocate(void* block, std::size_t bytes) const {
+    state_ == nullptr ? detail::this_thread::release(block) : state_->release(block, block_bytes(bytes));
+  }
+
+  /// Throws bad_alloc, or has the next wait throw it. A kernel with no heap prints the cause and traps.
+  IMPEL_HOST_DEVICE void report_exhaustion(std::size_t bytes) const {
+    using error = system::detail::bad_alloc;
+    if (state_ == nullptr) {
+      detail::this_thread::fail<error>(
+          "impel: malloc has no room for a local container. Raise its limit, or give the container an impel::heap");
+    } else if (detail::this_thread::can_throw()) {
+      detail::this_thread::fail<error>("an impel::heap had no room for a local container");
+    } else {
+      detail::this_thread::tell_host(state_->refused, detail::larger<std::uint64_t>(bytes, 1));
+    }
+  }
+
+ private:
+  friend class heap;
+  explicit heap_view(const detail::bitmap_heap* state) : state_(state) {}
+
+  const detail::bitmap_heap* state_ = nullptr;
+};
+
+/// It must outlive the work that uses it.
+class heap {
+ public:
+  explicit heap(std::size_t bytes)
+      : page_count_(pages_for(bytes)),
+        block_(take(pages_offset() + page_count_ * bitmap::page_bytes, detail::memory_kind::device)),
+        refused_(take(sizeof(std::uint64_t), detail::memory_kind::pinned)) {
+    char* const first = static_cast<char*>(block_.data());
+    const bitmap state{reinterpret_cast<std::uint64_t*>(first + bitmap_offset), first + pages_offset(), page_count_,
+                       refused()};
+    std::vector<char> image(pages_offset());
+    std::memcpy(image.data(), &state, sizeof(state));
+    *refused() = 0;
+    backend{}.copy_bytes(first, image.data(), image.size());
+    detail::deferred_errors::instance().watch_heap(refused());
+  }
+  heap(const heap&) = delete;
+  heap& operator=(const heap&) = delete;
+
+  ~heap() {
+    block_ = {};  // which waits for the kernels that may still report
+    detail::deferred_errors::instance().forget_heap(refused());
+  }
+
+  heap_view view() const { return heap_view(static_cast<const bitmap*>(block_.data())); }
+  std::size_t capacity() const { return page_count_ * bitmap::page_bytes; }
+
+  /// For a kernel of your own, once you have waited for it yourself.
+  void throw_if_exhausted() const {
+    if (*refused() != 0) detail::deferred_errors::throw_exhausted(std::exchange(*refused(), 0));
+  }
+
+ private:
+  using backend = detail::backend_t<detail::device_t>;
+  using bitmap = detail::bitmap_heap;
+  static constexpr std::size_t bitmap_offset = 256;
+
+  static std::size_t pages_for(std::size_t bytes) {
+    if (bytes > PTRDIFF_MAX / 2) detail::throw_out_of_memory(bytes);
+    return detail::divide_up(bytes, bitmap::page_bytes);
+  }
+
+  static detail::scratch_block take(std::size_t bytes, detail::memory_kind kind) {
+    const auto release_device = [](void* /*owner*/, void* block, std::size_t /*bytes*/) {
+      backend{}.deallocate(block, detail::memory_kind::device);
+    };
+    const auto release_pinned = [](void* /*owner*/, void* block, std::size_t /*bytes*/) {
+      backend{}.deallocate(block, detail::memory_kind::pinned);
+    };
+    return {backend{}.allocate(bytes, kind), bytes, nullptr,
+            kind == detail::memory_kind::device ? +release_device : +release_pinned};
+  }
+
+  std::size_t pages_offset() const {
+    return bitmap_offset + detail::round_up(page_count_ * sizeof(std::uint64_t), 256);
+  }
+  std::uint64_t* refused() const { return static_cast<std::uint64_t*>(refused_.data()); }
+
+  std::size_t page_count_;
+  detail::scratch_block block_;
+  detail::scratch_block refused_;
+};
+
+IMPEL_NAMESPACE_END

@@ -1,0 +1,109 @@
+/// columns(x, y, z) stands for several vectors of one length that travel together, as keys or as values. As keys, a
+/// row is a tuple.
+#pragma once
+
+#include <tuple>
+
+#include "../../../backends/gpu/words.hpp"
+#include "../detail/algorithm.hpp"
+#include "../detail/vector_base.hpp"
+#include "../iterator/zip_iterator.hpp"
+#include "detail/communicator.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace mpi {
+
+template <class... Vectors>
+struct columns_t {
+  std::tuple<Vectors&...> vectors;
+};
+
+template <class First, class... Rest>
+columns_t<First, Rest...> columns(First& first, Rest&... rest) {
+  return {{first, rest...}};
+}
+
+}  // namespace mpi
+
+namespace detail::mpi {
+
+// A table is a vector, several columns, or `nowhere`.
+
+template <class Vector, class F>
+void for_each_vector(Vector& vector, const F& f) {
+  f(vector);
+}
+template <class... Vectors, class F>
+void for_each_vector(impel::mpi::columns_t<Vectors...>& table, const F& f) {
+  std::apply([&](Vectors&... each) { (mpi::for_each_vector(each, f), ...); }, table.vectors);
+}
+template <class F>
+void for_each_vector(nowhere& /*table*/, const F& /*f*/) {}
+
+template <class Vector>
+auto begin_of(Vector& vector) {
+  mpi::require_bytewise<typename Vector::value_type>();
+  if constexpr (std::is_pointer_v<decltype(vector.data())>) {
+    return vector.data();
+  } else {
+    return vector.begin();
+  }
+}
+template <class... Vectors>
+auto begin_of(impel::mpi::columns_t<Vectors...>& table) {
+  return std::apply([](Vectors&... each) { return impel::make_zip_iterator(mpi::begin_of(each)...); }, table.vectors);
+}
+inline not_a_range begin_of(nowhere& /*table*/) { return {}; }
+
+template <class Backend, class Table>
+auto view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& table) {
+  if constexpr (is_nowhere_v<Table>) {
+    return nowhere{};
+  } else {
+    return detail::lower(backend, mpi::begin_of(table));
+  }
+}
+
+/// The backend that reaches all of these iterators.
+template <class... Iterators>
+auto backend_over() {
+  return detail::backend_of(detail::system_for<Iterators...>());
+}
+template <class... Tables>
+auto backend_over_tables(Tables&... tables) {
+  return mpi::backend_over<decltype(mpi::begin_of(tables))...>();
+}
+
+template <class... Tables>
+index common_length(Tables&... tables) {
+  index length = -1;
+  const auto compare = [&](const auto& vector) {
+    const auto own = static_cast<index>(vector.size());
+    if (length >= 0 && own != length) {
+      throw std::invalid_argument("the vectors differ in length: " + std::to_string(length) + " and " +
+                                  std::to_string(own));
+    }
+    length = own;
+  };
+  (mpi::for_each_vector(tables, compare), ...);
+  return length;
+}
+
+template <class... Tables>
+void reserve_all(index n, Tables&... tables) {
+  (mpi::for_each_vector(tables, [&](auto& vector) { vector.reserve(static_cast<std::size_t>(n)); }), ...);
+}
+
+/// Within the capacity. New rows are about to be overwritten, so their type needs no default constructor.
+template <class... Tables>
+void resize_all(index n, Tables&... tables) {
+  const auto resize = [&](auto& vector) {
+    slot<typename std::decay_t<decltype(vector)>::value_type> zero;
+    gpu::blank(zero);
+    vector.resize(static_cast<std::size_t>(n), zero.value);
+  };
+  (mpi::for_each_vector(tables, resize), ...);
+}
+
+}  // namespace detail::mpi
+IMPEL_NAMESPACE_END

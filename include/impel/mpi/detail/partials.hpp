@@ -1,0 +1,50 @@
+// One value from each rank, brought to where a user's functor can run.
+#pragma once
+
+#include "../columns.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::mpi {
+
+/// A copy of a host array in a backend's scratch.
+template <class T>
+struct uploaded {
+  scratch_block block;
+  index size;
+
+  template <class Backend>
+  uploaded(const Backend& backend, const std::vector<T>& values)
+      : block(backend.scratch(values.size() * sizeof(T))), size(static_cast<index>(values.size())) {
+    if (size > 0) backend.copy_bytes(block.data(), values.data(), values.size() * sizeof(T));
+  }
+  memory<T> view() const { return {static_cast<T*>(block.data())}; }
+};
+
+template <class T, class Backend, class Op>
+maybe<T> fold_values(const Backend& backend, const std::vector<T>& values, const maybe<T>& init, const Op& op) {
+  if (values.empty()) return init;
+  const uploaded<T> copy(backend, values);
+  return backend.reduce(copy.size, copy.view(), init, op, to_caller{});
+}
+
+/// The fold of `init` and the elements of the ranks below `end`.
+template <class T, class Backend, class Source, class Op>
+maybe<T> fold_ranks(const communicator& ranks, const Backend& backend, index n, const Source& source,
+                    const maybe<T>& init, const Op& op, int end) {
+  mpi::require_bytewise<T>();
+  maybe<T> own;
+  ranks.together([&] {
+    if (n > 0) own.set(backend.reduce(n, source, maybe<T>(), op, to_caller{}));
+  });
+  const std::vector<maybe<T>> all = ranks.gather(own);
+  std::vector<T> totals;
+  for (int rank = 0; rank < end; ++rank) {
+    if (all[rank]) totals.push_back(*all[rank]);
+  }
+  maybe<T> folded;
+  ranks.together([&] { folded = mpi::fold_values(backend, totals, init, op); });
+  return folded;
+}
+
+}  // namespace detail::mpi
+IMPEL_NAMESPACE_END

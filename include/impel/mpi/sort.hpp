@@ -1,0 +1,174 @@
+/// sort(comm, keys[, comp]) and sort_by_key(comm, keys, values[, comp]) sort stably across ranks, and resize the
+/// vectors to shares that differ by at most one, the longer ones first. Keys and values are each a vector, or
+/// columns(...).
+///
+/// Each row crosses the network at most once. A rank takes all its memory before any row moves, so if that runs out,
+/// the vectors are as they were.
+#pragma once
+
+#include "../detail/host_workers.hpp"
+#include "../detail/merging.hpp"
+#include "../sort.hpp"
+#include "detail/splitters.hpp"
+#include "rebalance.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::mpi {
+
+/// The comparator that agrees with a radix order, and so with the local sorts on where NaN keys go.
+template <class Order, int Word = 0, bool = Word == Order::words>
+struct by_words {
+  decltype(std::declval<Order>().template encoder<Word>()) encode;
+  by_words<Order, Word + 1> less_significant;
+
+  explicit by_words(const Order& order) : encode(order.template encoder<Word>()), less_significant(order) {}
+
+  template <class A, class B>
+  IMPEL_INLINE bool operator()(A&& a, B&& b) const {
+    return encode(a) != encode(b) ? encode(a) < encode(b) : less_significant(a, b);
+  }
+};
+template <class Order, int Word>
+struct by_words<Order, Word, true> {
+  explicit by_words(const Order& /*order*/) {}
+
+  template <class A, class B>
+  IMPEL_INLINE bool operator()(A&& /*a*/, B&& /*b*/) const {
+    return false;
+  }
+};
+
+template <class Key, class Backend, class Compare>
+auto comparator_of_sort(const Backend& backend, const Compare& before) {
+  if constexpr (radix_order<Compare, Key>::exists && !(std::is_integral_v<Key> && is_standard_order_v<Compare>)) {
+    const auto order = radix_order<Compare, Key>::lower(backend, before);
+    return by_words<std::remove_const_t<decltype(order)>>(order);
+  } else {
+    return detail::lower_comparator<Key>(backend, before);
+  }
+}
+
+template <class Keys, class Values>
+struct table_view {
+  Keys keys;
+  Values values;
+};
+
+/// Merges neighbouring runs, level by level, back and forth. Returns the side that holds the result.
+template <class Backend, class Side, class Compare>
+Side merge_runs(const Backend& backend, bounds runs, Side from, Side to, const Compare& before) {
+  runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
+  for (; runs.size() > 2; std::swap(from, to)) {
+    bounds merged = {0};
+    for (std::size_t r = 0; r + 1 < runs.size(); r += 2) {
+      const index first = runs[r];
+      const index middle = runs[r + 1];
+      const index last = merged.emplace_back(runs[detail::smaller(r + 2, runs.size() - 1)]);
+      const auto merge = [&](const auto& origins) {
+        backend.merge(middle - first, detail::from(first, from.keys), last - middle, detail::from(middle, from.keys),
+                      before, detail::from(first, to.keys), origins);
+      };
+      using values = decltype(from.values);
+      if constexpr (is_nowhere_v<values>) {
+        merge(nowhere{});
+      } else {
+        merge(premapped<values, values>{detail::from(first, from.values), detail::from(first, to.values)});
+      }
+    }
+    runs = merged;
+  }
+  return from;
+}
+
+/// What a local sort of `n` rows may take, which is also room for them and for their merges' tables.
+template <class Backend, class Side>
+std::size_t working_bytes([[maybe_unused]] const Backend& backend, index n) {
+  const std::size_t copy =
+      static_cast<std::size_t>(n) * (row_bytes_v<decltype(Side::keys)> + row_bytes_v<decltype(Side::values)>);
+  std::size_t threads = 1;
+  if constexpr (!Backend::is_gpu) threads = static_cast<std::size_t>(detail::host_workers(backend).size());
+  return copy + copy / 2 + ((threads + 1) << 20);
+}
+
+template <class Keys, class Values, class Compare>
+void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compare) {
+  communicator& ranks = communicator::of(comm);
+  auto backend = mpi::backend_over_tables(keys, values);
+  using backend_type = decltype(backend);
+  const auto user_side = [&] {
+    return table_view<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
+        mpi::view_of(backend, keys), mpi::view_of(backend, values)};
+  };
+  using side = decltype(user_side());
+  using key = value_t<decltype(side::keys)>;
+  const distribution rows(ranks, keys, values);
+  const auto sort_own_rows = [&](const backend_type& sorter) {
+    detail::sort_views(sorter, rows.length, user_side().keys, user_side().values, compare);
+  };
+  if (ranks.size() == 1) return sort_own_rows(backend);
+
+  // One block serves the local sort, and then the rows that arrive.
+  const std::size_t bytes = mpi::working_bytes<backend_type, side>(backend, detail::larger(rows.length, rows.share));
+  char* room = nullptr;
+  pivot<key>* pivots = nullptr;
+  std::optional<workspace<backend_type>> space;
+  ranks.together([&] {
+    mpi::reserve_all(rows.share, keys, values);
+    exchange<backend_type>::prepare(ranks, backend);
+    space.emplace(backend, [&](arena& memory) {
+      pivots = memory.take<pivot<key>>(ranks.size() + 1);
+      room = memory.take<char>(static_cast<index>(bytes));
+    });
+  });
+  ranks.together([&] {
+    lent_scratch<backend_type> lent(backend, room, bytes);
+    backend_type sorter = lent.borrower();
+    if constexpr (backend_type::is_gpu) {
+      // The comparison sorts that need the host's help also need more memory.
+      if (!radix_order<Compare, key>::exists) sorter.ends = decltype(sorter.ends)::queued;
+    }
+    sort_own_rows(sorter);
+    if constexpr (backend_type::is_gpu) backend.wait();
+  });
+
+  const auto before = mpi::comparator_of_sort<key>(backend, compare);
+  bounds cuts = splitter(ranks, backend, user_side().keys, rows.length, before, pivots, rows.even).run();
+  if (cuts.empty()) cuts = rows.cuts_by_position(ranks.rank());
+
+  arena layout(room);
+  const side arrived{layout.take_like(user_side().keys, rows.share), layout.take_like(user_side().values, rows.share)};
+  exchange route(ranks, backend, cuts);
+  route.run(user_side().keys, arrived.keys);
+  route.run(user_side().values, arrived.values);
+  ranks.together([&] {
+    mpi::resize_all(rows.share, keys, values);
+    lent_scratch<backend_type> lent(backend, room + layout.used(), bytes - layout.used());
+    const side merged = mpi::merge_runs(lent.borrower(), route.received(), arrived, user_side(), before);
+    bool is_home = true;
+    detail::for_each_column([&](auto* held, auto* users) { is_home = held == users; }, merged.keys, user_side().keys);
+    if (is_home) return;
+    mpi::copy_columns_back(backend, rows.share, merged.keys, user_side().keys);
+    mpi::copy_columns_back(backend, rows.share, merged.values, user_side().values);
+  });
+}
+
+template <class Table>
+using row_of_t = iterator_value_t<decltype(mpi::begin_of(std::declval<Table&>()))>;
+
+}  // namespace detail::mpi
+
+namespace mpi {
+
+template <class Keys, class Compare = less<detail::mpi::row_of_t<Keys>>>
+void sort(MPI_Comm comm, Keys&& keys, Compare before = {}) {
+  detail::nowhere no_values;
+  detail::mpi::sort_tables(comm, keys, no_values, before);
+}
+
+template <class Keys, class Values, class Compare = less<detail::mpi::row_of_t<Keys>>>
+void sort_by_key(MPI_Comm comm, Keys&& keys, Values&& values, Compare before = {}) {
+  detail::mpi::sort_tables(comm, keys, values, before);
+}
+
+}  // namespace mpi
+IMPEL_NAMESPACE_END

@@ -1,0 +1,77 @@
+/// partial_sort([policy,] first, middle, last[, comp]) brings the first elements of a stable sort into [first, middle).
+/// nth_element([policy,] first, nth, last[, comp]) puts at `nth` what a stable sort would, with nothing greater before
+/// it and nothing less after it. The order of the other elements is unspecified, but the same on every backend.
+///
+/// They partition around the keys of a sample, and sort what lies between. Elements of over 32 bytes, or that are not
+/// trivially copyable, are sorted whole. They wait, under any policy.
+#pragma once
+
+#include "detail/rank_sample.hpp"
+#include "partition.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class T, class Compare>
+struct ahead_of_pivot {
+  T* pivot;
+  Compare before;
+  bool or_level;
+
+  template <class Element>
+  IMPEL_INLINE bool operator()(index /*i*/, Element&& element) const {
+    return or_level ? !before(*pivot, element) : before(element, *pivot);
+  }
+};
+
+/// Leaves the rows from `wanted.a` up to `wanted.b` as a stable sort would, and the others on their own side of those.
+template <class Backend, class Keys, class Compare>
+void sort_ranks(const Backend& backend, index n, const Keys& keys, const cut<index>& wanted, const Compare& before) {
+  if (wanted.a < 0 || wanted.b > n) throw std::invalid_argument("impel: the middle iterator is outside its range");
+  if (wanted.a >= wanted.b) return;
+  cut<index> unsorted{0, n};
+  if constexpr (picked_rows<Keys>::copies_keys) {
+    rank_sample<Keys> sample{n};
+    if (n >= sample.shortest_range) {
+      detail::expect_to_wait(backend);
+      const workspace space(backend, [&](arena& memory) { sample.rows.lay_out(memory, sample.size); });
+      sample.take(backend, keys, before);
+      // A boundary that misses its mark is no use, but does no harm: the partitions are stable.
+      const auto split = [&](index pivot, bool or_level) {
+        if (pivot < 0 || pivot >= sample.size) return;
+        const ahead_of_pivot<value_t<Keys>, function_for<Backend, bool, Compare>> leads{
+            sample.rows.copies.data + pivot, {before}, or_level};
+        const index boundary = unsorted.a + detail::partition_through_scratch(backend, unsorted.b - unsorted.a,
+                                                                              detail::from(unsorted.a, keys), leads);
+        if (boundary <= wanted.a) unsorted.a = boundary;
+        if (boundary >= wanted.b) unsorted.b = boundary;
+      };
+      split(sample.bracket(wanted.b).b, true);
+      split(sample.bracket(wanted.a).a, false);
+    }
+  }
+  detail::sort_views(backend, unsorted.b - unsorted.a, detail::from(unsorted.a, keys), nowhere{}, before);
+}
+
+namespace generic {
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+void partial_sort(execution_policy<Policy>& policy, Iterator first, Iterator middle, Iterator last,
+                  Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {0, middle - first}, before);
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+void nth_element(execution_policy<Policy>& policy, Iterator first, Iterator nth, Iterator last, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  if (nth == last) return;
+  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {nth - first, nth - first + 1}, before);
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(partial_sort)
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(nth_element)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,79 @@
+/// run_length_encode([policy,] first, last, values_result, lengths_result[, equal]) writes the first element and the
+/// length of each run of adjacent equal elements, and returns the two ends.
+///
+/// run_length_decode([policy,] values_first, values_last, lengths_first, result) writes each value as often as its
+/// length says, and returns the end. The work is shared out by output, however uneven the runs. It waits for the total,
+/// under any policy. A negative length is std::invalid_argument, before anything is written.
+#pragma once
+
+#include <stdexcept>
+
+#include "detail/workspace.hpp"
+#include "iterator/constant_iterator.hpp"
+#include "reduce.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// A sum that one negative term turns into -1.
+struct sum_of_lengths {
+  IMPEL_INLINE index operator()(index a, index b) const { return a < 0 || b < 0 ? -1 : a + b; }
+};
+
+/// Writes a stretch of the output. Stretches are equal shares of the merge of the runs' ends with the outputs.
+template <class Values, class Sink>
+struct run_expander {
+  memory<const index> ends;
+  index runs;
+  index total;
+  index share;
+  Values values;
+  Sink sink;
+
+  IMPEL_INLINE void operator()(index t) const {
+    index run = detail::merge_path(ends, runs, indices{}, total, t * share, known::less{});
+    index written = t * share - run;
+    for (index step = 0; step < share && written < total; ++step) {
+      ends(run) <= written ? static_cast<void>(++run) : sink(written++, values(run));
+    }
+  }
+};
+
+namespace generic {
+
+template <class Policy, class Input, class Values, class Lengths, class Equal = equal_to<iterator_value_t<Input>>>
+pair<Values, Lengths> run_length_encode(execution_policy<Policy>& policy, Input first, Input last, Values values_result,
+                                        Lengths lengths_result, Equal equal = {}) {
+  using length = std::conditional_t<std::is_integral_v<iterator_value_t<Lengths>>, iterator_value_t<Lengths>, index>;
+  return generic::reduce_by_key(policy, first, last, constant_iterator<length>(1), values_result, lengths_result,
+                                equal);
+}
+
+template <class Policy, class Values, class Lengths, class Output>
+Output run_length_decode(execution_policy<Policy>& policy, Values values_first, Values values_last,
+                         Lengths lengths_first, Output result) {
+  const auto backend = detail::backend_for(policy);
+  const index runs = values_last - values_first;
+  const auto lengths = detail::lower(backend, lengths_first);
+  const index total = backend.reduce(runs, lengths, maybe<index>(0), sum_of_lengths{}, to_caller{});
+  if (total < 0) throw std::invalid_argument("impel::run_length_decode: a length is negative");
+  if (total == 0) return result;
+
+  auto values = detail::lower(backend, values_first);
+  auto sink = detail::lower(backend, result);
+  if constexpr (is_checking_v<decltype(backend)>) backend.check_ranges(runs, values, total, sink);
+  memory<index> ends{};
+  const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
+  backend.scan(runs, lengths, maybe<index>(), known::plus{}, inclusive{}, ends);
+  const index share = decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
+  backend.for_each_index(detail::divide_up(runs + total, share),
+                         run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, total, share, values, sink});
+  return result + total;
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(run_length_encode)
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(run_length_decode)
+IMPEL_NAMESPACE_END

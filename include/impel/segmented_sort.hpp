@@ -1,0 +1,230 @@
+/// segmented_sort([policy,] first, last, offsets_first, offsets_last[, comp]) and
+/// segmented_sort_by_key([policy,] keys_first, keys_last, values_first, offsets_first, offsets_last[, comp]) sort each
+/// segment [offsets[s], offsets[s + 1]), stably. Elements that belong to no segment stay.
+///
+/// They first wait for a survey of the offsets, under any policy. Offsets that descend or leave the range are
+/// std::invalid_argument, before anything has moved. If memory runs out, some segments may be sorted already.
+#pragma once
+
+#include "../../backends/gpu/segment_sort.hpp"
+#include "detail/filters.hpp"
+#include "detail/host_workers.hpp"
+#include "detail/offsets.hpp"
+#include "detail/sort_by_position.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+struct segment_survey {
+  index wrong_offsets;
+  index long_segments;
+  index long_rows;
+
+  struct sum {
+    IMPEL_INLINE segment_survey operator()(const segment_survey& a, const segment_survey& b) const {
+      return {a.wrong_offsets + b.wrong_offsets, a.long_segments + b.long_segments, a.long_rows + b.long_rows};
+    }
+  };
+};
+
+/// The segments of more than `limit` rows.
+template <class Offsets>
+struct long_segments {
+  Offsets offsets;
+  index limit;
+
+  IMPEL_INLINE index rows_in(index s) const {
+    const cut<index> own = s < offsets.count ? offsets.bounds(s) : cut<index>{};
+    return own.b - own.a > limit ? own.b - own.a : 0;
+  }
+  IMPEL_INLINE segment_survey operator()(index s) const { return {offsets.is_wrong(s), rows_in(s) > 0, rows_in(s)}; }
+  IMPEL_INLINE bool operator()(index s, index /*same*/) const { return rows_in(s) > 0; }
+};
+
+template <class Offsets>
+struct bounds_of {
+  Offsets offsets;
+  IMPEL_INLINE cut<index> operator()(index s) const { return offsets.bounds(s); }
+};
+
+struct length_between {
+  IMPEL_INLINE index operator()(const cut<index>& bounds) const { return bounds.b - bounds.a; }
+};
+
+/// The source of the positions in a list of segments, one after another. `ends` has their running lengths.
+struct listed_positions {
+  const cut<index>* segments;
+  const index* ends;
+  index count;
+
+  IMPEL_INLINE index operator()(index i) const {
+    const index k = detail::first_failure(index{0}, count, [&](index other) { return ends[other] <= i; });
+    return segments[k].b - (ends[k] - i);
+  }
+};
+
+/// Maps a position to the number of its segment in the list.
+struct listed_segment {
+  const cut<index>* segments;
+  index count;
+
+  IMPEL_INLINE index operator()(index position) const {
+    return detail::first_failure(index{0}, count, [&](index k) { return segments[k].b <= position; });
+  }
+};
+
+/// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted as
+/// one range, and then sorted back into their segments.
+template <class Backend, class Keys, class Values, class Offsets, class Compare>
+class segment_sorter {
+  using comparator = function_for<Backend, bool, Compare>;
+  static constexpr bool fits_on_chip =
+      is_narrow_columns_v<Keys, widest_sorted_key> && is_narrow_columns_v<Values, widest_sorted_value>;
+
+ public:
+  segment_sorter(const Backend& backend, const Keys& keys, const Values& values, const Offsets& offsets,
+                 const Compare& before)
+      : backend_(backend), keys_(keys), values_(values), offsets_(offsets), before_(before) {}
+
+  void run(const char* algorithm) const {
+    const long_segments<Offsets> longer{offsets_, short_limit()};
+    const segment_survey survey =
+        backend_.reduce(offsets_.count + 1, longer, maybe<segment_survey>(), segment_survey::sum{}, to_caller{});
+    if (survey.wrong_offsets > 0) detail::require_valid(backend_, algorithm, offsets_);
+    if (offsets_.n < 2 || offsets_.count == 0) return;
+    if (survey.long_segments > 0) sort_long(longer, survey);
+    if (survey.long_rows < offsets_.n) sort_short(longer.limit);
+  }
+
+ private:
+  index short_limit() const {
+    if constexpr (!Backend::is_gpu) {
+      return detail::larger<index>(offsets_.n / (4 * detail::host_workers(backend_).size()), 1 << 14);
+    } else if constexpr (fits_on_chip) {
+      return gpu::segment_sort_kernel_for<Keys, Values, Offsets, comparator>::tile;
+    } else {
+      return 1;
+    }
+  }
+
+  template <class Sorter>
+  void sort_one(const Sorter& sorter, const cut<index>& own) const {
+    detail::sort_views(sorter, own.b - own.a, detail::from(own.a, keys_), detail::from(own.a, values_), before_);
+  }
+
+  void sort_short([[maybe_unused]] index limit) const {
+    if constexpr (!Backend::is_gpu) {
+      const index total = offsets_.n + offsets_.count;
+      const cpu::team workers = detail::host_workers(backend_).for_pass(total, 64);
+      const index share = detail::divide_up<index>(total, 16 * workers.size());
+      workers.deal(detail::divide_up(total, share), [&](int /*worker*/, index t) {
+        const seq::swappable_rows<Keys, Values> rows{keys_, values_};
+        const comparator before{before_};
+        const auto is_earlier = [&](index s) { return offsets_(s) + s < t * share; };
+        for (index s = detail::first_failure(index{0}, offsets_.count, is_earlier);
+             s < offsets_.count && offsets_(s) + s < (t + 1) * share; ++s) {
+          const cut<index> own = offsets_.bounds(s);
+          if (own.b - own.a <= 24) {
+            rows.insertion_sort(own.a, own.b, before);
+          } else if (own.b - own.a <= limit) {
+            sort_one(seq::backend{}, own);  // not the policy's allocator, which need not serve several threads
+          }
+        }
+      });
+    } else if constexpr (fits_on_chip) {
+      gpu::sort_short_segments(backend_, keys_, values_, offsets_, comparator{before_});
+    }
+  }
+
+  void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
+    memory<cut<index>> list{};
+    const workspace space(backend_, [&](arena& memory) { list.data = memory.take<cut<index>>(survey.long_segments); });
+    backend_.template select<aliasing::none>(offsets_.count, indices{}, longer,
+                                             premapped<bounds_of<Offsets>, memory<cut<index>>>{{offsets_}, list},
+                                             nowhere{}, to_caller{});
+    if constexpr (Backend::is_gpu) {
+      // A sort of its own fills the device from about 2^20 rows on.
+      if (survey.long_segments > 2 + (survey.long_rows >> 20)) return sort_together(list, survey);
+    }
+    std::vector<cut<index>> on_host(static_cast<std::size_t>(survey.long_segments));
+    backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(cut<index>));
+    for (const cut<index>& own : on_host) sort_one(backend_, own);
+  }
+
+  void sort_together(const memory<cut<index>>& list, const segment_survey& survey) const {
+    const index n = survey.long_rows;
+    picked_rows<Keys> picked;
+    memory<index> ends{};
+    memory<index> numbers{};
+    room_for_t<Keys> sorted_keys{};
+    [[maybe_unused]] room_for_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>> sorted_values{};
+    const workspace space(backend_, [&](arena& memory) {
+      picked.lay_out(memory, n);
+      ends.data = memory.take<index>(survey.long_segments);
+      numbers.data = memory.take<index>(n);
+      sorted_keys = detail::take_room_for(memory, keys_, n);
+      if constexpr (!is_nowhere_v<Values>) sorted_values = detail::take_room_for(memory, values_, n);
+    });
+    backend_.scan(survey.long_segments, detail::map_over(length_between{}, list), maybe<index>(), known::plus{},
+                  inclusive{}, ends);
+    const listed_positions places{list.data, ends.data, survey.long_segments};
+    space.without_waiting().map(n, places, picked.positions);
+    picked.sort(backend_, n, keys_, before_);
+    space.without_waiting().map(n, detail::map_over(listed_segment{list.data, survey.long_segments}, picked.positions),
+                                numbers);
+    detail::sort_views(backend_, n, numbers, picked.positions, less<index>());
+
+    const auto rearrange = [&](const auto& view, const auto& sorted) {
+      using in_order = permuted<value_t<std::decay_t<decltype(view)>>, std::decay_t<decltype(view)>, memory<index>>;
+      detail::occupy(backend_, n, sorted, [&] {
+        space.without_waiting().map(n, detail::moved_from(in_order{view, picked.positions}), sorted);
+        backend_.map(n, detail::moved_from(sorted), detail::scattered_over(view, places));
+      });
+    };
+    rearrange(keys_, sorted_keys);
+    if constexpr (!is_nowhere_v<Values>) rearrange(values_, sorted_values);
+  }
+
+  Backend backend_;
+  Keys keys_;
+  Values values_;
+  Offsets offsets_;
+  Compare before_;
+};
+
+template <class Backend, class Keys, class Values, class Offsets, class Compare>
+void sort_segments(const Backend& backend, const char* algorithm, const Keys& keys, const Values& values,
+                   const Offsets& offsets, const Compare& before) {
+  if constexpr (is_checking_v<Backend>) {
+    if (!backend.allows_sort(offsets.n, keys, values, detail::wrap<bool>(backend, before))) return;
+    detail::sort_segments<unchecked_t<Backend>>(backend, algorithm, keys, values, offsets, before);
+  } else {
+    segment_sorter<Backend, Keys, Values, Offsets, Compare>(backend, keys, values, offsets, before).run(algorithm);
+  }
+}
+
+namespace generic {
+
+template <class Policy, class Iterator, class Offsets, class Compare = less<iterator_value_t<Iterator>>>
+void segmented_sort(execution_policy<Policy>& policy, Iterator first, Iterator last, Offsets offsets_first,
+                    Offsets offsets_last, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  detail::sort_segments(backend, "segmented_sort", detail::lower(backend, first), nowhere{},
+                        detail::lower_offsets(backend, last - first, offsets_first, offsets_last), before);
+}
+
+template <class Policy, class Keys, class Values, class Offsets, class Compare = less<iterator_value_t<Keys>>>
+void segmented_sort_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last, Values values_first,
+                           Offsets offsets_first, Offsets offsets_last, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  detail::sort_segments(backend, "segmented_sort_by_key", detail::lower(backend, keys_first),
+                        detail::lower(backend, values_first),
+                        detail::lower_offsets(backend, keys_last - keys_first, offsets_first, offsets_last), before);
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_sort)
+IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_sort_by_key)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,22 @@
+"""Other projects use impel::mpi."""
+
+from consumer import ROOT, Consumer
+
+
+class WithMpi(Consumer):
+    def test_linking_the_target_is_enough(self) -> None:
+        self.build("with_mpi")
+        self.assertEqual(self.succeeds("./app"), "6\n")
+
+    def test_a_missing_mpi_stops_the_configuration(self) -> None:
+        self.assertIn(
+            "ci/setup mpi", " ".join(self.fails(*self.cmake("with_mpi", "-DCMAKE_DISABLE_FIND_PACKAGE_MPI=ON")).split())
+        )
+
+    def test_elements_that_are_not_trivially_copyable(self) -> None:
+        source = self.source(
+            "#include <impel/mpi.hpp>\n"
+            "void f(std::vector<int>& k, std::vector<std::string>& v) { impel::mpi::sort_by_key(0, k, v); }\n"
+        )
+        command = ["mpicxx", "-fsyntax-only", "-DOMPI_SKIP_MPICXX", f"-I{ROOT / 'include'}"]
+        self.assert_first_error("impel: .*trivially copyable", *command, source)

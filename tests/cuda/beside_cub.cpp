@@ -1,0 +1,67 @@
+// CUB and cuda::std in the same file as the alias headers.
+#include <thrust/device_vector.h>
+#include <thrust/iterator/transform_iterator.h>
+#include <thrust/iterator/zip_iterator.h>
+#include <thrust/reduce.h>
+
+#include <cub/cub.cuh>
+#include <cuda/std/functional>
+#include <cuda/std/tuple>
+
+#include "support/examples.hpp"
+
+using namespace support;
+
+namespace {
+
+struct product_of_pair {
+  __host__ __device__ int operator()(cuda::std::tuple<int, int> row) const {
+    return cuda::std::get<0>(row) * cuda::std::get<1>(row);
+  }
+};
+
+/// CUB's calls first say how much scratch they need.
+template <class Call>
+void with_scratch(const Call& call) {
+  std::size_t bytes = 0;
+  REQUIRE(call(nullptr, bytes) == cudaSuccess);
+  thrust::device_vector<char> scratch(bytes);
+  REQUIRE(call(scratch.data().get(), bytes) == cudaSuccess);
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("beside_cub");
+
+TEST_CASE("CUB takes our vectors and iterators, and agrees with our algorithms") {
+  numbers keys = numbers_below(100, 1);
+  const device_numbers in = keys;
+  device_numbers out(length);
+  const auto squares =
+      thrust::make_transform_iterator(thrust::make_zip_iterator(in.begin(), in.begin()), product_of_pair());
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceReduce::Sum(scratch, bytes, squares, out.begin(), length);
+  });
+  CHECK(out[0] == std::inner_product(keys.begin(), keys.end(), keys.begin(), 0));
+  CHECK(out[0] == thrust::reduce(squares, squares + length, 0, cuda::std::plus<>()));
+
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceRadixSort::SortKeys(scratch, bytes, in.data().get(), out.data().get(), length);
+  });
+  std::sort(keys.begin(), keys.end());
+  REQUIRE_SAME(out, keys);
+
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceScan::InclusiveSum(scratch, bytes, out.begin(), out.begin(), length);
+  });
+  std::partial_sum(keys.begin(), keys.end(), keys.begin());
+  REQUIRE_SAME(out, keys);
+
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceMergeSort::SortKeys(scratch, bytes, out.begin(), length, thrust::greater<int>());
+  });
+  std::reverse(keys.begin(), keys.end());
+  REQUIRE_SAME(out, keys);
+}
+
+TEST_SUITE_END;

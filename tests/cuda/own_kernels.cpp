@@ -1,0 +1,51 @@
+// Teams and containers in a user's own __global__ kernels. HIP builds this file too.
+#include "support/examples.hpp"
+
+using namespace support;
+
+namespace {
+
+__global__ void push_and_sum(int* sums) {
+  impel::local::vector<int> a;
+  for (int i = 0; i < (threadIdx.x % 200 == 0 ? 10'000 : 10); i++) a.push_back(i);
+  sums[threadIdx.x] = impel::reduce(impel::seq, a.begin(), a.end());
+}
+
+/// The block sorts all, and then each warp sums a stretch.
+__global__ void sort_and_sum(int* data, int n, int* sums) {
+  const impel::team block = impel::team::of_block();
+  const impel::team warp = impel::team::of_warp();
+  impel::sort(block, data, data + n);
+  const int total = impel::reduce(block, data, data + n);
+  const int own = block.rank() / warp.size();
+  const int part = impel::reduce(warp, data + 100 * own, data + 100 * (own + 1));
+  if (warp.rank() == 0 && own < 3) sums[own] = total - part;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("own_kernels");
+
+TEST_CASE("a local vector needs no set-up") {
+  device_numbers sums(512);
+  push_and_sum<<<1, 512>>>(sums.data().get());
+  REQUIRE_SAME(sums, tabulated(512, [](std::size_t i) { return i % 200 == 0 ? 49'995'000 : 45; }));
+}
+
+TEST_CASE("a kernel makes teams from its block and its warps, whatever the block's shape") {
+  numbers sorted = numbers_below(1'000, 1);
+  const numbers unsorted = sorted;
+  std::sort(sorted.begin(), sorted.end());
+  for (const dim3 shape : {dim3(192), dim3(16, 8, 2)}) {
+    device_numbers data = unsorted;
+    device_numbers sums(3);
+    sort_and_sum<<<1, shape>>>(data.data().get(), length, sums.data().get());
+    REQUIRE_SAME(data, sorted);
+    REQUIRE_SAME(sums, tabulated(3, [&](std::size_t k) {
+                   const int* const part = sorted.data() + 100 * k;
+                   return std::accumulate(sorted.begin(), sorted.end(), 0) - std::accumulate(part, part + 100, 0);
+                 }));
+  }
+}
+
+TEST_SUITE_END;

@@ -1,0 +1,260 @@
+// The MPI algorithms against the one-process result. Every rank makes the whole input, and keeps its own part.
+#include <impel/mpi.hpp>
+
+#include <array>
+#include <cmath>
+
+#include "support/examples.hpp"
+#include "support/sizes.hpp"
+
+namespace {
+
+using namespace support;
+
+struct session {
+  int rank = 0;
+  int size = 0;
+
+  session() {
+    MPI_Init(nullptr, nullptr);
+    MPI_Comm_rank(MPI_COMM_WORLD, &rank);
+    MPI_Comm_size(MPI_COMM_WORLD, &size);
+    impel::detail::mpi::message_bytes = 3'000;  // so that a stretch takes several messages, which split elements
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+    emulator::settings.devices = 2;
+#endif
+    impel::mpi::assign_device(MPI_COMM_WORLD);
+  }
+  session(const session&) = delete;
+  ~session() { MPI_Finalize(); }
+};
+const session world;
+
+using cuts = std::vector<std::size_t>;
+
+cuts even_cuts(std::size_t n) {
+  const auto ranks = static_cast<std::size_t>(world.size);
+  return tabulated(ranks + 1, [&](std::size_t r) { return n / ranks * r + std::min(r, n % ranks); });
+}
+
+/// Calls check(n, cuts) for even, lopsided and random spreads, with some ranks empty.
+template <class Check>
+void for_each_spread(const Check& check) {
+  generator random(1);
+  for (const std::size_t n : {0, 2, 5'003}) {
+    cuts on_last(static_cast<std::size_t>(world.size) + 1);
+    on_last.back() = n;
+    cuts scattered = on_last;
+    for (int r = 1; r < world.size; ++r) scattered[r] = r % 3 == 2 ? scattered[r - 1] : random.below(n + 1);
+    std::sort(scattered.begin(), scattered.end());
+    for (const cuts& spread : {even_cuts(n), on_last, scattered}) check(n, spread);
+  }
+}
+
+template <class T>
+std::vector<T> own_part(const std::vector<T>& whole, const cuts& spread) {
+  return {whole.data() + spread[world.rank], whole.data() + spread[world.rank + 1]};
+}
+
+numbers random_numbers(std::size_t n, std::size_t bound) {
+  generator random(n + bound);
+  return tabulated(n, [&](std::size_t /*i*/) { return static_cast<int>(random.below(bound)); });
+}
+
+numbers first_numbers(std::size_t n) {
+  return tabulated(n, [](std::size_t i) { return static_cast<int>(i); });
+}
+
+template <class Before>
+numbers stable_order(std::size_t n, const Before& before) {
+  numbers order = first_numbers(n);
+  std::stable_sort(order.begin(), order.end(), before);
+  return order;
+}
+
+/// This rank's even share of `whole` in that order.
+template <class T>
+std::vector<T> own_share(const std::vector<T>& whole, const numbers& order) {
+  return own_part(tabulated(whole.size(), [&](std::size_t i) { return whole[order[i]]; }), even_cuts(whole.size()));
+}
+
+/// Not an order at all, unless `is_sound`.
+struct coarse_greater {
+  bool is_sound;
+  IMPEL_HOST_DEVICE bool operator()(int a, int b) const { return is_sound ? a / 10 > b / 10 : (a * 7 + b) % 3 == 0; }
+};
+
+/// x -> a x + b in the halves of a word: associative, and far from commutative.
+struct then {
+  IMPEL_HOST_DEVICE unsigned operator()(unsigned f, unsigned g) const {
+    return (f >> 16) * (g >> 16) << 16 | ((f * (g >> 16) + g) & 0xffff);
+  }
+};
+
+struct square {
+  IMPEL_HOST_DEVICE std::int64_t operator()(int x) const { return std::int64_t{x} * x; }
+};
+
+}  // namespace
+
+// A rank that left a test early would leave the others waiting, so nothing here is a REQUIRE.
+#define CHECK_SAME(actual, ...) CHECK_EQ(support::difference(actual, __VA_ARGS__), "none")
+
+TEST_SUITE_BEGIN("across_ranks");
+
+TEST_CASE("sort_by_key is stable and leaves even shares, whatever the keys") {
+  for_each_spread([](std::size_t n, const cuts& spread) {
+    for (const numbers& keys : {random_numbers(n, 1 << 30), random_numbers(n, 3), numbers(n, 7), first_numbers(n)}) {
+      device_numbers own_keys = own_part(keys, spread);
+      device_numbers own_values = own_part(first_numbers(n), spread);
+      impel::mpi::sort_by_key(MPI_COMM_WORLD, own_keys, own_values);
+      const numbers order = stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; });
+      CHECK_SAME(own_keys, own_share(keys, order));
+      CHECK_SAME(own_values, own_share(first_numbers(n), order));
+    }
+  });
+}
+
+TEST_CASE("columns travel together, and NaN keys go where the local sort puts them") {
+  for_each_spread([](std::size_t n, const cuts& spread) {
+    const numbers draws = random_numbers(n, 400);
+    const auto cells = tabulated(n, [&](std::size_t i) { return std::int64_t{draws[i] % 4 - 2}; });
+    const auto depths =
+        tabulated(n, [&](std::size_t i) { return draws[i] < 20 ? NAN : static_cast<float>(draws[i] % 7); });
+    const auto rows =
+        tabulated(n, [](std::size_t i) { return std::array<int, 6>{static_cast<int>(i), 1, 2, 3, 4, 5}; });
+    impel::device_vector<std::int64_t> own_cells = own_part(cells, spread);
+    impel::device_vector<float> own_depths = own_part(depths, spread);
+    impel::device_vector<std::array<int, 6>> own_rows = own_part(rows, spread);
+    device_numbers own_draws = own_part(draws, spread);
+    impel::mpi::sort_by_key(MPI_COMM_WORLD, impel::mpi::columns(own_cells, own_depths),
+                            impel::mpi::columns(own_rows, own_draws));
+    const auto key = [&](int i) { return std::pair(cells[i], std::isnan(depths[i]) ? INFINITY : depths[i]); };
+    const numbers order = stable_order(n, [&](int a, int b) { return key(a) < key(b); });
+    CHECK_SAME(own_rows, own_share(rows, order));
+    CHECK_SAME(own_draws, own_share(draws, order));
+    CHECK_SAME(own_depths, own_share(depths, order));
+  });
+}
+
+TEST_CASE("a comparator sorts, and one that is no order loses nothing") {
+  for_each_spread([](std::size_t n, const cuts& spread) {
+    const numbers keys = random_numbers(n, 1'000);
+    device_numbers own = own_part(keys, spread);
+    impel::mpi::sort(MPI_COMM_WORLD, own, coarse_greater{true});
+    CHECK_SAME(own, own_share(keys, stable_order(n, [&](int a, int b) { return keys[a] / 10 > keys[b] / 10; })));
+    impel::mpi::sort(MPI_COMM_WORLD, own, coarse_greater{false});
+    CHECK(impel::mpi::transform_reduce(MPI_COMM_WORLD, own.begin(), own.end(), square(), std::int64_t{1},
+                                       impel::plus<>()) ==
+          std::inner_product(keys.begin(), keys.end(), keys.begin(), std::int64_t{1}));
+  });
+}
+
+TEST_CASE("folds keep their order and use the initial value once, and rebalance keeps the order") {
+  constexpr unsigned init = 0x3'0005;
+  for_each_spread([&](std::size_t n, const cuts& spread) {
+    generator random(2);
+    const auto maps = tabulated(n, [&](std::size_t /*i*/) { return static_cast<unsigned>(random()) | 0x10000; });
+    impel::device_vector<unsigned> own = own_part(maps, spread);
+    CHECK(impel::mpi::reduce(MPI_COMM_WORLD, own.begin(), own.end(), init, then()) ==
+          std::accumulate(maps.begin(), maps.end(), init, then()));
+
+    impel::device_vector<unsigned> out(own.size());
+    std::vector<unsigned> wanted(n);
+    impel::mpi::inclusive_scan(MPI_COMM_WORLD, own.begin(), own.end(), out.begin(), then());
+    std::inclusive_scan(maps.begin(), maps.end(), wanted.begin(), then());
+    CHECK_SAME(out, own_part(wanted, spread));
+    impel::mpi::exclusive_scan(MPI_COMM_WORLD, own.begin(), own.end(), own.begin(), init, then());
+    std::exclusive_scan(maps.begin(), maps.end(), wanted.begin(), init, then());
+    CHECK_SAME(own, own_part(wanted, spread));
+
+    impel::mpi::rebalance(MPI_COMM_WORLD, own, out);
+    CHECK_SAME(own, own_part(wanted, even_cuts(n)));
+    CHECK(out.size() == own.size());
+  });
+}
+
+TEST_CASE("reduce_by_key joins runs that cross ranks, on the rank where they start") {
+  generator random(3);
+  for_each_spread([&](std::size_t n, const cuts& spread) {
+    for (const auto& keys : {keys_in_runs(n, random), std::vector<unsigned>(n, 1)}) {
+      const auto maps = tabulated(n, [&](std::size_t /*i*/) { return static_cast<unsigned>(random()) | 0x10000; });
+      std::vector<unsigned> heads;
+      std::vector<unsigned> totals;
+      for (std::size_t i = spread[world.rank]; i < spread[world.rank + 1]; ++i) {
+        if (i > 0 && keys[i] == keys[i - 1]) continue;
+        heads.push_back(keys[i]);
+        totals.push_back(maps[i]);
+        for (std::size_t j = i + 1; j < n && keys[j] == keys[i]; ++j) totals.back() = then()(totals.back(), maps[j]);
+      }
+      impel::device_vector<unsigned> own_keys = own_part(keys, spread);
+      impel::device_vector<unsigned> own_maps = own_part(maps, spread);
+      const auto ends =
+          impel::mpi::reduce_by_key(MPI_COMM_WORLD, own_keys.begin(), own_keys.end(), own_maps.begin(),
+                                    own_keys.begin(), own_maps.begin(), impel::equal_to<unsigned>(), then());
+      own_keys.erase(ends.first, own_keys.end());
+      own_maps.erase(ends.second, own_maps.end());
+      CHECK_SAME(own_keys, heads);
+      CHECK_SAME(own_maps, totals);
+    }
+  });
+}
+
+namespace {
+
+/// Refuses to grow a vector, on the ranks where `is_spent` is set.
+template <class T>
+struct spent_allocator : impel::device_malloc_allocator<T> {
+  static inline bool is_spent = false;
+  template <class U>
+  struct rebind {
+    using other = spent_allocator<U>;
+  };
+
+  impel::device_ptr<T> allocate(std::size_t n) {
+    if (is_spent) throw std::bad_alloc();
+    return impel::device_malloc_allocator<T>::allocate(n);
+  }
+};
+
+}  // namespace
+
+TEST_CASE("one rank's failure is every rank's, the input stays, and the user's messages are left alone") {
+  MPI_Comm comm = MPI_COMM_NULL;
+  MPI_Comm_dup(MPI_COMM_WORLD, &comm);
+  int message = -1;
+  MPI_Request pending = MPI_REQUEST_NULL;
+  MPI_Irecv(&message, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &pending);
+
+  const bool is_last = world.rank == world.size - 1;
+  const numbers keys = random_numbers(is_last ? 1 : 900, 1'000);
+  device_numbers own_keys = keys;
+  impel::device_vector<int, spent_allocator<int>> own_values(keys.size() + (is_last ? 1 : 0));
+  CHECK_THROWS_WITH_AS(impel::mpi::sort_by_key(comm, own_keys, own_values),
+                       doctest::Contains("differ in length: 1 and 2"), std::invalid_argument);
+  own_values.resize(keys.size());
+  spent_allocator<int>::is_spent = is_last;
+  if (world.size > 1) CHECK_THROWS_AS(impel::mpi::sort_by_key(comm, own_keys, own_values), std::bad_alloc);
+  CHECK_SAME(own_keys, keys);
+  spent_allocator<int>::is_spent = false;
+  impel::mpi::sort_by_key(comm, own_keys, own_values);
+  CHECK(impel::is_sorted(own_keys.begin(), own_keys.end()));
+
+  MPI_Send(&world.rank, 1, MPI_INT, world.rank, 0, comm);
+  MPI_Wait(&pending, MPI_STATUS_IGNORE);
+  CHECK(message == world.rank);
+  MPI_Comm_free(&comm);
+}
+
+TEST_CASE("a sort stays within four times its data, and the ranks of a node get different devices") {
+  constexpr std::size_t n = 600'000;
+  impel::trim_scratch();
+  const std::size_t before = impel::memory_stats().live_bytes;
+  impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0, 1);
+  impel::mpi::sort(MPI_COMM_WORLD, keys);
+  const impel::memory_statistics after = impel::memory_stats();
+  CHECK(after.live_bytes + after.cached_bytes - before <= 4 * n * sizeof(std::int64_t));
+  CHECK(impel::current_device() == world.rank % impel::device_count());
+}
+
+TEST_SUITE_END;

@@ -1,0 +1,151 @@
+// The segmented algorithms on every mix of segments, against a loop over the segments.
+#include <array>
+
+#include "support/examples.hpp"
+#include "support/sizes.hpp"
+
+namespace {
+
+using namespace support;
+
+/// Calls check(n, offsets) for tiny, empty, middling, long and mixed segments. Some leave the range's ends uncovered.
+template <class Check>
+void for_each_layout(const Check& check) {
+  check(0, numbers{0});
+  check(0, numbers{0, 0, 0});
+  check(5, numbers{2, 2});
+  generator random(1);
+  const int size = static_cast<int>(large_size(400'000, 4));
+  for (const int longest : {1, 3, 70, 3'000, 9'000, size, -size}) {
+    CAPTURE(longest);
+    numbers offsets = {std::abs(longest) % 3};
+    while (offsets.back() < size) {
+      const auto bound = static_cast<std::size_t>(std::abs(longest));
+      if (random.below(2'000) == 0) offsets.insert(offsets.end(), 2'500, offsets.back());
+      offsets.push_back(offsets.back() +
+                        static_cast<int>(longest < 0 ? random.any_magnitude(bound / 2) - 1 : random.below(bound + 1)));
+    }
+    check(offsets.back() + (longest % 2 != 0 ? 4 : 0), offsets);
+  }
+}
+
+/// x -> a x + b in the halves of a word: associative, and far from commutative.
+struct then {
+  IMPEL_HOST_DEVICE unsigned operator()(unsigned f, unsigned g) const {
+    return (f >> 16) * (g >> 16) << 16 | ((f * (g >> 16) + g) & 0xffff);
+  }
+};
+
+std::vector<unsigned> random_maps(int n) {
+  generator random(2);
+  return tabulated(static_cast<std::size_t>(n),
+                   [&](std::size_t /*i*/) { return static_cast<unsigned>(random()) | 0x10000; });
+}
+
+struct by_tens {
+  IMPEL_HOST_DEVICE bool operator()(int a, int b) const { return a / 10 > b / 10; }
+};
+
+using wide = std::array<int, 9>;
+
+template <class Compare>
+numbers order_within(const numbers& offsets, const numbers& keys, Compare before) {
+  numbers order = tabulated(keys.size(), [](std::size_t i) { return static_cast<int>(i); });
+  for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+    std::stable_sort(order.begin() + offsets[s], order.begin() + offsets[s + 1],
+                     [&](int a, int b) { return before(keys[a], keys[b]); });
+  }
+  return order;
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("segmented");
+
+TEST_CASE("reductions and scans keep their order, and use the initial value once in each segment") {
+  constexpr unsigned init = 0x3'0005;
+  for_each_layout([&](int n, const numbers& offsets) {
+    const std::vector<unsigned> items = random_maps(n);
+    std::vector<unsigned> totals;
+    std::vector<unsigned> inclusive(items.size());
+    std::vector<unsigned> exclusive = items;
+    for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
+      const unsigned* const first = items.data() + offsets[s];
+      const unsigned* const last = items.data() + offsets[s + 1];
+      totals.push_back(std::accumulate(first, last, init, then()));
+      std::inclusive_scan(first, last, inclusive.begin() + offsets[s], then());
+      std::exclusive_scan(first, last, exclusive.begin() + offsets[s], init, then());
+    }
+
+    impel::device_vector<unsigned> data = items;
+    const device_numbers cuts = offsets;
+    impel::device_vector<unsigned> out(totals.size());
+    CHECK(impel::segmented_reduce(data.begin(), data.end(), cuts.begin(), cuts.end(), out.begin(), init, then()) ==
+          out.end());
+    REQUIRE_SAME(out, totals);
+    out.assign(items.size(), 0);
+    impel::segmented_inclusive_scan(data.begin(), data.end(), cuts.begin(), cuts.end(), out.begin(), then());
+    REQUIRE_SAME(out, inclusive);
+    impel::segmented_exclusive_scan(data.begin(), data.end(), cuts.begin(), cuts.end(), data.begin(), init, then());
+    REQUIRE_SAME(data, exclusive);
+  });
+}
+
+TEST_CASE("sorts are stable within each segment") {
+  for_each_layout([&](int n, const numbers& offsets) {
+    generator random(3);
+    const numbers keys = tabulated(static_cast<std::size_t>(n),
+                                   [&](std::size_t /*i*/) { return static_cast<int>(random.below(900)) - 400; });
+    const device_numbers cuts = offsets;
+    const auto in_order = [&](const numbers& order) {
+      return tabulated(order.size(), [&](std::size_t i) { return keys[order[i]]; });
+    };
+
+    device_numbers alone = keys;
+    impel::segmented_sort(alone.begin(), alone.end(), cuts.begin(), cuts.end());
+    REQUIRE_SAME(alone, in_order(order_within(offsets, keys, std::less<>())));
+
+    const numbers order = order_within(offsets, keys, by_tens());
+    device_numbers paired = keys;
+    device_numbers values(keys.size());
+    impel::sequence(values.begin(), values.end());
+    impel::segmented_sort_by_key(paired.begin(), paired.end(), values.begin(), cuts.begin(), cuts.end(), by_tens());
+    REQUIRE_SAME(values, order);
+    REQUIRE_SAME(paired, in_order(order));
+  });
+}
+
+TEST_CASE("wide values follow their keys") {
+  const numbers offsets = {1, 2, 2, 40, 43, 900, 1'000};
+  numbers keys = numbers_below(50, 4);
+  keys.resize(1'001);
+  const numbers order = order_within(offsets, keys, std::less<>());
+  const device_numbers cuts = offsets;
+  device_numbers device_keys = keys;
+  const auto row = [](int i) { return wide{i, 1, 2, 3, 4, 5, 6, 7, -i}; };
+  impel::device_vector<wide> rows = tabulated(keys.size(), [&](std::size_t i) { return row(static_cast<int>(i)); });
+  impel::segmented_sort_by_key(device_keys.begin(), device_keys.end(), rows.begin(), cuts.begin(), cuts.end());
+  REQUIRE_SAME(rows, tabulated(keys.size(), [&](std::size_t i) { return row(order[i]); }));
+}
+
+TEST_CASE("wrong offsets are named, and a sort then moves nothing") {
+  const numbers keys = numbers_below(1'000, 5);
+  device_numbers data = keys;
+  impel::device_vector<unsigned> maps = random_maps(length);
+  impel::device_vector<unsigned> out(length);
+  for (const numbers& offsets : {numbers{0, 9'000, 100, length}, numbers{0, 5, length + 1}, numbers{3, 3, -1}}) {
+    const device_numbers cuts = offsets;
+    const doctest::Contains message("offset 2 is out of order");
+    CHECK_THROWS_WITH_AS(impel::segmented_sort(data.begin(), data.end(), cuts.begin(), cuts.end()), message,
+                         std::invalid_argument);
+    CHECK_THROWS_WITH(
+        impel::segmented_reduce(maps.begin(), maps.end(), cuts.begin(), cuts.end(), out.begin(), 0U, then()), message);
+    CHECK_THROWS_WITH(
+        impel::segmented_inclusive_scan(maps.begin(), maps.end(), cuts.begin(), cuts.end(), out.begin(), then()),
+        message);
+    CHECK_THROWS_AS(impel::segmented_sort(data.begin(), data.end(), cuts.end(), cuts.end()), std::invalid_argument);
+  }
+  REQUIRE_SAME(data, keys);
+}
+
+TEST_SUITE_END;

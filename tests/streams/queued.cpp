@@ -1,0 +1,179 @@
+// impel::stream, results that stay on the device, and the memory in plain view.
+#include <atomic>
+#include <set>
+#include <thread>
+
+#include "support/sizes.hpp"
+#include "support/time_step.hpp"
+
+using namespace support;
+
+TEST_SUITE_BEGIN("queued");
+
+TEST_CASE("a whole step is queued, also under caps on blocks and threads") {
+  const impel::stream stream;
+  time_step step(length);
+  for (const int cap : {1'000'000, 3, 1}) {
+    step.load(static_cast<std::uint64_t>(cap));
+    step.queue(impel::device_nosync.max_blocks(cap).on(stream).max_threads(cap));
+    stream.wait();
+    CHECK(step.is_right());
+  }
+  CHECK(stream.is_idle());
+  CHECK(stream.device() == impel::current_device());
+  CHECK_THROWS_WITH_AS(impel::stream{impel::device_count()}, doctest::Contains("no device"), std::out_of_range);
+}
+
+TEST_CASE("wait_for orders two streams, both ways, and then runs in its turn") {
+  const impel::stream first;
+  const impel::stream second;
+  const impel::stream borrowed = impel::stream::borrow(second.native_handle());
+  device_numbers data(length);
+  std::atomic<int> callbacks{0};
+  for (int round = 0; round < 3; ++round) {
+    impel::for_each(impel::device_nosync.on(first), data.begin(), data.end(), add_one());
+    first.then([&] { callbacks = callbacks * 4 + 1; });
+    borrowed.wait_for(first);
+    impel::inclusive_scan(impel::device_nosync.on(borrowed), data.begin(), data.end(), data.begin(),
+                          impel::bit_xor<int>());
+    second.then([&] { callbacks = callbacks * 4 + 2; });
+    first.wait_for(second);
+  }
+  first.wait();
+  CHECK(callbacks == 0b01'10'01'10'01'10);
+  numbers wanted(length);
+  for (int round = 0; round < 3; ++round) {
+    std::for_each(wanted.begin(), wanted.end(), add_one());
+    std::partial_sum(wanted.begin(), wanted.end(), wanted.begin(), std::bit_xor<>());
+  }
+  REQUIRE_SAME(data, wanted);
+}
+
+TEST_CASE("a callback's exception surfaces at its own stream's wait, once") {
+  const impel::stream stream;
+  const impel::stream other;
+  stream.then([] { throw std::runtime_error("from a callback"); });
+  other.wait_for(stream);
+  other.wait();
+  CHECK_THROWS_WITH(stream.wait(), "from a callback");
+  stream.wait();
+}
+
+TEST_CASE("into writes what each kind of algorithm would return") {
+  const impel::stream stream;
+  const auto later = impel::device_nosync.on(stream);
+  for (const std::ptrdiff_t n : {0, 1, 5'000}) {
+    numbers a = numbers_below(50, 1);
+    a.resize(static_cast<std::size_t>(n));
+    numbers s = a;
+    std::sort(s.begin(), s.end());
+    const device_numbers data = a;
+    const device_numbers sorted = s;
+    device_numbers out(2 * a.size());
+    device_numbers parted = a;
+    impel::device_vector<std::ptrdiff_t> results(20, -1);
+    std::vector<std::ptrdiff_t> wanted;
+    const auto expecting = [&](auto... values) {
+      const auto result = results.begin() + static_cast<std::ptrdiff_t>(wanted.size());
+      (wanted.push_back(values), ...);
+      return impel::into(later, result);
+    };
+    const auto first = data.begin();
+    const auto last = data.end();
+    const auto position = [&](const numbers& in, numbers::const_iterator found) { return found - in.begin(); };
+    const auto odd = std::count_if(a.begin(), a.end(), is_odd());
+    const auto distinct = static_cast<std::ptrdiff_t>(std::set<int>(a.begin(), a.end()).size());
+
+    impel::count_if(expecting(odd), first, last, is_odd());
+    impel::find(expecting(position(a, std::find(a.begin(), a.end(), 7))), first, last, 7);
+    impel::any_of(expecting(odd > 0), first, last, is_odd());
+    impel::is_sorted(expecting(std::is_sorted(a.begin(), a.end())), first, last);
+    impel::is_sorted_until(expecting(position(a, std::is_sorted_until(a.begin(), a.end()))), first, last);
+    impel::minmax_element(
+        expecting(position(a, std::min_element(a.begin(), a.end())), position(a, std::max_element(a.begin(), a.end()))),
+        first, last);
+    impel::equal_range(expecting(position(s, std::lower_bound(s.begin(), s.end(), 9)),
+                                 position(s, std::upper_bound(s.begin(), s.end(), 9))),
+                       sorted.begin(), sorted.end(), 9);
+    impel::set_union(expecting(n), sorted.begin(), sorted.end(), sorted.begin(), sorted.end(), out.begin());
+    impel::reduce_by_key(expecting(distinct), sorted.begin(), sorted.end(), first, out.begin(), out.begin() + n);
+    impel::stable_partition(expecting(odd), parted.begin(), parted.end(), is_odd());
+    stream.wait();
+
+    wanted.resize(results.size(), -1);
+    REQUIRE_SAME(results, wanted);
+    std::stable_partition(a.begin(), a.end(), is_odd());
+    REQUIRE_SAME(parted, a);
+  }
+}
+
+TEST_CASE("host threads on their own streams get right results") {
+  std::atomic<int> right{0};
+  std::vector<std::thread> threads;
+  for (std::uint64_t thread = 0; thread < 4; ++thread) {
+    threads.emplace_back([&right, thread] {
+      const impel::stream own;
+      time_step step(3'000 + thread * 4'000);
+      step.load(thread);
+      step.queue(impel::device_nosync.on(own));
+      own.wait();
+      right += step.is_right() ? 1 : 0;
+      step.load(thread + 10);
+      step.queue(impel::device.on(own));
+      right += step.is_right() ? 1 : 0;
+    });
+  }
+  for (std::thread& thread : threads) thread.join();
+  CHECK(right == 8);
+}
+
+TEST_CASE("the statistics follow vectors and scratch, which can be trimmed and capped") {
+  impel::trim_scratch();
+  const impel::memory_statistics start = impel::memory_stats();
+  CHECK(start.cached_bytes == 0);
+  {
+    time_step step(length);
+    const std::size_t vectors = impel::memory_stats().live_bytes - start.live_bytes;
+    CHECK(vectors == (3 * length + 1) * sizeof(int) + sizeof(std::int64_t));
+    step.load(1);
+    step.queue(impel::device);
+    const impel::memory_statistics after = impel::memory_stats();
+    CHECK(after.live_bytes - start.live_bytes == vectors);
+    CHECK(after.cached_bytes > 0);
+    CHECK(after.peak_bytes >= after.live_bytes + after.cached_bytes);
+
+    impel::set_scratch_cap(0);
+    step.load(2);
+    step.queue(impel::device);
+    CHECK(step.is_right());
+    CHECK(impel::memory_stats().cached_bytes == 0);
+    impel::set_scratch_cap(std::size_t{1} << 30);
+  }
+  CHECK(impel::memory_stats().live_bytes == start.live_bytes);
+}
+
+TEST_CASE("a pooled temporary asks the system for memory once") {
+  using pooled = impel::device_vector<int, impel::pooled_allocator<int>>;
+  const impel::stream stream;
+  std::size_t after_first = 0;
+  for (int round = 0; round < 4; ++round) {
+    pooled temporary(static_cast<std::size_t>(length - round), round, impel::pooled_allocator<int>(stream));
+    const pooled zeros(1'000);
+    CHECK(temporary.back() + zeros.front() == round);
+    impel::for_each(impel::device_nosync.on(stream), temporary.begin(), temporary.end(), add_one());
+    if (round == 0) after_first = impel::memory_stats().system_allocations;
+  }
+  CHECK(impel::memory_stats().system_allocations == after_first);
+}
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+TEST_CASE("max_threads holds, also with an allocator") {
+  std::vector<std::thread::id> workers(1 << 22);
+  std::allocator<char> allocator;
+  impel::generate(impel::device.max_threads(1)(allocator), workers.begin(), workers.end(), std::this_thread::get_id);
+  CHECK(std::count(workers.begin(), workers.end(), std::this_thread::get_id()) == 1 << 22);
+  CHECK_THROWS_AS(impel::device.max_threads(0), std::invalid_argument);
+}
+#endif
+
+TEST_SUITE_END;
