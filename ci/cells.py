@@ -1,7 +1,7 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because omp-gcc builds all that it can, and one cell of each other backend builds that backend's folder.
+file has a cell, because omp-gcc builds all that it can, and one cell of each other backend builds its own folder.
 """
 
 import lint

@@ -14,8 +14,12 @@ from cell import ROOT, AbsentToolError, Bench, Outcome
 
 # It sorts, scans and reduces, so it shows each backend's templates as they are instantiated.
 EVERY_BACKEND = Path("examples/particle_cells.cpp")
-# It includes NVIDIA's Thrust, which is not ours to lint.
-BESIDE_THRUST = Path("tests/consumers/sources/beside_thrust.cpp")
+# They include NVIDIA's Thrust or CUB, which clang 19 cannot parse.
+BESIDE_PEERS = {
+    Path("tests/consumers/sources/beside_thrust.cpp"),
+    Path("tests/cuda/beside_cub.cpp"),
+    Path("benchmarks/cuda/against_cub.cpp"),
+}
 BACKEND_OF_FOLDER = {"cpu": "omp", "cuda": "cuda", "emulator": "emulator", "hip": "hip", "sycl": "sycl"}
 BACKENDS = ("seq", "omp", "tbb", "emulator", "cuda", "hip", "sycl")
 
@@ -77,7 +81,7 @@ class Tidy:
     backends: tuple[str, ...]
 
     def run(self, bench: Bench) -> Outcome:
-        sources = [path for path in lint.sources() if path.suffix in (".cpp", ".cu") and path != BESIDE_THRUST]
+        sources = [path for path in lint.sources() if path.suffix in (".cpp", ".cu") and path not in BESIDE_PEERS]
         jobs = {(source, backend_of(source)) for source in sources if backend_of(source) in self.backends}
         jobs |= {(EVERY_BACKEND, backend) for backend in self.backends}
         if "seq" in self.backends:

@@ -46,7 +46,7 @@ class Programs(unittest.TestCase):
         self.assert_prints(300, closest=[*closest, apart[closest]], energy=[-sum(1 / d for d in apart.values())])
 
     def blur(self) -> None:
-        pixels = list(itertools.product(range(40), repeat=2))
+        pixels = list(itertools.product(range(40), range(40)))
         noisy = {(y, x): philox(1, 40 * y + x)[0] % 128 + 100 * ((y - 13) ** 2 + (x - 20) ** 2 <= 5) for y, x in pixels}
         near = [[min(max(p + d, 0), 39) for d in range(-2, 3)] for p in range(40)]
         sums = {(y, x): sum(noisy[other] for other in itertools.product(near[y], near[x])) for y, x in pixels}
@@ -79,7 +79,8 @@ class Programs(unittest.TestCase):
 
     def sparse_matrix_vector(self) -> None:
         rows = [range(step, 3001, step) for step in range(1, 3001)]
-        self.assert_prints(3000, entries=[sum(map(len, rows))], first=[sum(rows[0]) / 2], sum=[sum(map(sum, rows)) / 2])
+        total = sum(itertools.chain(*rows))
+        self.assert_prints(3000, entries=[sum(map(len, rows))], first=[sum(rows[0]) / 2], sum=[total / 2])
 
     def string_sort(self) -> None:
         generator = random.Random(1)

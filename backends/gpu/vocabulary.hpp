@@ -1,4 +1,4 @@
-// What a vendor supplies. Every GPU primitive is written against these two types and nothing else.
+// What a vendor supplies. Every GPU primitive is written against these types and nothing else.
 //
 // A kernel is a copyable functor with a constant `threads` (a multiple of 64), a constant `resident_blocks` (how many
 // blocks should fit a multiprocessor, to bound registers), a class template `storage<Width>` for its shared memory (at

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <memory>
+#include <tuple>
 
 #include "../base/scratch.hpp"
 #include "runtime.hpp"
@@ -129,7 +130,7 @@ struct vendor {
       due->first(due->second);
     };
     hip::check(hipStreamAddCallback(queue, call, owned.get(), 0), "hipStreamAddCallback");
-    static_cast<void>(owned.release());
+    std::ignore = owned.release();  // the callback frees it
   }
 
   static bool is_capturing(stream queue) {

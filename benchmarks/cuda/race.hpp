@@ -40,13 +40,15 @@ inline bool wanted(const std::string& name) {
 template <class Reset, class Run>
 double microseconds(const Reset& reset, const Run& run) {
   std::vector<double> times;
-  for (double total = 0; times.size() < 4 || (total < 2e4 && times.size() < 100); total += times.back()) {
+  double total = 0;
+  while (times.size() < 4 || (total < 2e4 && times.size() < 100)) {
     reset();
     check(cudaDeviceSynchronize());
     const auto start = std::chrono::steady_clock::now();
     run();
     check(cudaDeviceSynchronize());
     times.push_back(std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count());
+    total += times.back();
   }
   std::sort(times.begin() + 1, times.end());
   return times[1 + (times.size() - 1) / 4];

@@ -120,7 +120,7 @@ into_t<Policy, Output> into(const detail::execution_policy_base<Policy>& policy,
 }
 
 template <class Iterator, class Size>
-stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
+detail::stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
   return {count, static_cast<std::ptrdiff_t>(detail::length_of(bound))};
 }
 

@@ -187,7 +187,7 @@ class team : public execution_policy<team> {
 
   template <bool IsBlock>
   static IMPEL_KERNEL_CODE team of_kernel() {
-#if IMPEL_DETAIL_DEVICE_PASS && IMPEL_DETAIL_KERNEL_SIDE && (IMPEL_DETAIL_CUDA_COMPILER || IMPEL_DETAIL_HIP_COMPILER)
+#if IMPEL_DETAIL_DEVICE_PASS && (IMPEL_DETAIL_CUDA_COMPILER || IMPEL_DETAIL_HIP_COMPILER)
     using thread = detail::this_thread;
     using member = detail::gpu::team_member<detail::this_group>;
     if (thread::block_size() % member::width != 0) {
@@ -248,8 +248,6 @@ IMPEL_INLINE void for_each_voter([[maybe_unused]] const team& warp, bool vote, c
 template <bool IsBlock, class Backend, class F>
 void run_teams(const Backend& backend, index n, const F& f) {
   if constexpr (Backend::is_gpu) {
-    static_assert(std::is_same_v<typename Backend::vendor, vendor_t<device_t>>,
-                  "impel: teams run on a GPU only if it is the device backend");
     gpu::for_each_team<IsBlock>(backend, n, team_body<F>{f});
   } else {
     backend.for_each_index(n, team_body<F>{f});

@@ -34,6 +34,16 @@ class WithMake(Consumer):
         self.succeeds(*self.make(f"CXXFLAGS={flags}", f"KERNEL_FLAGS={flags}"))
         self.assertEqual(self.succeeds("./app"), app_output(SEQ))
 
+    def test_the_multi_launch_macro_reaches_every_policy(self) -> None:
+        source = self.source(
+            "#include <impel/execution_policy.hpp>\n"
+            "template <class Policy> int mode(Policy p) { return static_cast<int>(impel::detail::backend_of(p).mode); }\n"
+            "int main() { return mode(impel::device) != mode(impel::device.multi_launch()); }\n"
+        )
+        emulator = ["-DIMPEL_BACKEND=IMPEL_BACKEND_CUSTOM", f'-DIMPEL_VENDOR_HEADER="{ROOT}/tests/emulator/vendor.hpp"']
+        self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH", *emulator, f"-I{ROOT / 'include'}", source)
+        self.succeeds("./a.out")
+
 
 class Mistakes(Consumer):
     def test_omp_without_openmp(self) -> None:

@@ -1,4 +1,6 @@
-"""Other projects use impel::mpi."""
+"""Other projects use impel::mpi. The manual's code is compiled here too, since some of it does."""
+
+import re
 
 from consumer import ROOT, Consumer
 
@@ -20,3 +22,11 @@ class WithMpi(Consumer):
         )
         command = ["mpicxx", "-fsyntax-only", "-DOMPI_SKIP_MPICXX", f"-I{ROOT / 'include'}"]
         self.assert_first_error("impel: .*trivially copyable", *command, source)
+
+    def test_the_code_in_the_manual_compiles(self) -> None:
+        text = "".join(page.read_text() for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
+        blocks = re.findall(r"^```cpp\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
+        self.assertGreater(len(blocks), 5)
+        parts = (block if "int main" in block else f"void part_{i}() {{\n{block}}}\n" for i, block in enumerate(blocks))
+        source = self.source("#include <impel/impel.hpp>\n#include <impel/mpi.hpp>\n" + "".join(parts))
+        self.succeeds("mpicxx", "-fsyntax-only", "-DOMPI_SKIP_MPICXX", f"-I{ROOT / 'include'}", source)

@@ -98,8 +98,8 @@ class runtime {
   }
 
   bool reaches(const void* address) {
-    auto found = blocks_.upper_bound(const_cast<void*>(address));
-    if (found == blocks_.begin() || address > static_cast<char*>((--found)->first) + found->second.bytes) return false;
+    const auto found = std::make_reverse_iterator(blocks_.upper_bound(const_cast<void*>(address)));
+    if (found == blocks_.rend() || address > static_cast<char*>(found->first) + found->second.bytes) return false;
     return found->second.device == current_device || found->second.device == every_device;
   }
 

@@ -101,6 +101,10 @@ TEST_CASE_FIXTURE(with_two_devices, "a vector stays on its device, and copies cr
   CHECK(far.device() == 1);
   CHECK(impel::reduce(impel::device.on(impel::stream(1)), far.begin(), far.end()) == 14 * length);
 
+  const impel::stream far_stream(1);
+  const impel::device_vector<int, impel::pooled_allocator<int>> pooled(9, 1, impel::pooled_allocator<int>(far_stream));
+  CHECK(pooled.device() == 1);
+
   impel::copy(near.begin(), near.end(), far.begin() + length);
   device_numbers back(far.begin() + length, far.end());
   CHECK(back.device() == 0);

@@ -53,7 +53,7 @@ IMPEL_HOST_DEVICE void on_vectors(player& game, Nested& all, int steps) {
     if (kind == 2) game.see(*one.insert(one.begin() + place, step));
     if (kind == 3) one.insert(one.begin() + place, static_cast<std::size_t>(count), step);
     if (kind == 4) one.erase(one.begin() + place / 2, one.begin() + place);
-    if (kind == 5) one.resize(static_cast<std::size_t>(3 * count));
+    if (kind == 5) one.resize(3 * static_cast<std::size_t>(count));
     if (kind == 6) one = other;
     if (kind == 7) one.swap(other);
     if (kind == 8) one.shrink_to_fit();

@@ -56,7 +56,8 @@ template <int N>
 void check_stencil(const shape& size, int radius) {
   generator random(static_cast<std::uint64_t>(size[2] + radius));
   const int pitch = size[2] + 3;
-  const auto volume = static_cast<std::size_t>(size[0] * size[1] * pitch);
+  const int elements = size[0] * size[1] * pitch;
+  const auto volume = static_cast<std::size_t>(elements);
   const numbers in = tabulated(volume, [&](std::size_t /*i*/) { return static_cast<int>(random.below(10'000)); });
   device_numbers device_in = in;
   for (int rule = 0; rule < 4; ++rule) {

@@ -110,6 +110,7 @@ TEST_CASE("into writes what each kind of algorithm would return") {
 TEST_CASE("host threads on their own streams get right results") {
   std::atomic<int> right{0};
   std::vector<std::thread> threads;
+  threads.reserve(4);
   for (std::uint64_t thread = 0; thread < 4; ++thread) {
     threads.emplace_back([&right, thread] {
       const impel::stream own;

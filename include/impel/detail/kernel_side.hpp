@@ -2,14 +2,23 @@
 #pragma once
 
 #include "../../../backends/seq/thread.hpp"
-#include "immediate.hpp"
 #include "systems.hpp"
 
-/// Whether this pass compiles the device backend's kernels. Those of a custom backend may be host code.
-#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM ||                                              \
-    (IMPEL_DETAIL_DEVICE_PASS &&                                                                 \
-     (IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP || \
-      IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SYCL))
+// A device pass belongs to its compiler's vendor, whatever `device` means. A custom backend's kernels may be host code.
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+#define IMPEL_DETAIL_KERNEL_SYSTEM custom
+#elif IMPEL_DETAIL_DEVICE_PASS && (IMPEL_DETAIL_HIP_COMPILER || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP)
+#include "../system/hip/execution_policy.hpp"
+#define IMPEL_DETAIL_KERNEL_SYSTEM hip
+#elif IMPEL_DETAIL_DEVICE_PASS && IMPEL_DETAIL_CUDA_COMPILER
+#include "../system/cuda/execution_policy.hpp"
+#define IMPEL_DETAIL_KERNEL_SYSTEM cuda
+#elif IMPEL_DETAIL_DEVICE_PASS
+#include "../system/sycl/execution_policy.hpp"
+#define IMPEL_DETAIL_KERNEL_SYSTEM sycl
+#endif
+
+#ifdef IMPEL_DETAIL_KERNEL_SYSTEM
 #define IMPEL_DETAIL_KERNEL_SIDE 1
 #else
 #define IMPEL_DETAIL_KERNEL_SIDE 0
@@ -19,8 +28,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 #if IMPEL_DETAIL_KERNEL_SIDE
-using this_thread = vendor_t<device_system_tag>::thread;
-using this_group = vendor_t<device_system_tag>::group;
+using this_thread = system::IMPEL_DETAIL_KERNEL_SYSTEM::vendor::thread;
+using this_group = system::IMPEL_DETAIL_KERNEL_SYSTEM::vendor::group;
 #else
 using this_thread = seq::thread;
 #endif

@@ -6,6 +6,7 @@
 #include "config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
+namespace detail {
 
 /// A length that only the device knows (into.hpp).
 template <class Iterator>
@@ -13,8 +14,6 @@ struct stored_count_t {
   Iterator count;
   std::ptrdiff_t bound;
 };
-
-namespace detail {
 
 template <class Backend>
 using diverted_t = decltype(Backend::diverted);

@@ -130,6 +130,15 @@ class vector_storage : provenance {
   elements<T, Allocator> work() { return elements<T, Allocator>(allocator_); }
   T* at(std::size_t position) const { return impel::raw_pointer_cast(data_) + position; }
 
+  /// An allocator's stream has the first say.
+  int first_device() {
+    if constexpr (!std::is_same_v<vendor, immediate>) {
+      const int of_stream = detail::backend_of(detail::policy_of(allocator_)).device;
+      if (of_stream != gpu::any_device) return of_stream;
+    }
+    return vendor::current_device();
+  }
+
   void set_size(std::size_t size) noexcept {
     size_ = size;
 #if IMPEL_DETAIL_CHECKED
@@ -140,7 +149,8 @@ class vector_storage : provenance {
   template <class Fill>
   void reallocate(std::size_t capacity, std::size_t size, Fill fill) {
     if (capacity > max_size()) refuse_length();
-    device_ = device();
+    if (device_ == gpu::any_device) device_ = first_device();
+    const on_device scope(device_);
     const pointer block = allocator_.allocate(capacity);
     try {
       fill(impel::raw_pointer_cast(block));

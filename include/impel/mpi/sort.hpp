@@ -102,10 +102,10 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
   using side = decltype(user_side());
   using key = value_t<decltype(side::keys)>;
   const distribution rows(ranks, keys, values);
-  const auto sort_own_rows = [&](const backend_type& sorter) {
-    detail::sort_views(sorter, rows.length, user_side().keys, user_side().values, compare);
+  const auto sort_rows = [&](const backend_type& sorter, index n) {
+    detail::sort_views(sorter, n, user_side().keys, user_side().values, compare);
   };
-  if (ranks.size() == 1) return sort_own_rows(backend);
+  if (ranks.size() == 1) return sort_rows(backend, rows.length);
 
   // One block serves the local sort, and then the rows that arrive.
   const std::size_t bytes = mpi::working_bytes<backend_type, side>(backend, detail::larger(rows.length, rows.share));
@@ -120,16 +120,16 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
       room = memory.take<char>(static_cast<index>(bytes));
     });
   });
-  ranks.together([&] {
+  constexpr bool compares_on_gpu = backend_type::is_gpu && !radix_order<Compare, key>::exists;
+  const auto sort_in_room = [&](index n) {
     lent_scratch<backend_type> lent(backend, room, bytes);
     backend_type sorter = lent.borrower();
-    if constexpr (backend_type::is_gpu) {
-      // The comparison sorts that need the host's help also need more memory.
-      if (!radix_order<Compare, key>::exists) sorter.ends = decltype(sorter.ends)::queued;
-    }
-    sort_own_rows(sorter);
+    // The comparison sorts that need the host's help also need more memory.
+    if constexpr (compares_on_gpu) sorter.ends = decltype(sorter.ends)::queued;
+    sort_rows(sorter, n);
     if constexpr (backend_type::is_gpu) backend.wait();
-  });
+  };
+  ranks.together([&] { sort_in_room(rows.length); });
 
   const auto before = mpi::comparator_of_sort<key>(backend, compare);
   bounds cuts = splitter(ranks, backend, user_side().keys, rows.length, before, pivots, rows.even).run();
@@ -140,15 +140,23 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
   exchange route(ranks, backend, cuts);
   route.run(user_side().keys, arrived.keys);
   route.run(user_side().values, arrived.values);
+  const auto bring_home = [&](const side& held) {
+    bool is_home = true;
+    detail::for_each_column([&](auto* column, auto* users) { is_home = column == users; }, held.keys, user_side().keys);
+    if (is_home) return;
+    mpi::copy_columns_back(backend, rows.share, held.keys, user_side().keys);
+    mpi::copy_columns_back(backend, rows.share, held.values, user_side().values);
+  };
   ranks.together([&] {
     mpi::resize_all(rows.share, keys, values);
-    lent_scratch<backend_type> lent(backend, room + layout.used(), bytes - layout.used());
-    const side merged = mpi::merge_runs(lent.borrower(), route.received(), arrived, user_side(), before);
-    bool is_home = true;
-    detail::for_each_column([&](auto* held, auto* users) { is_home = held == users; }, merged.keys, user_side().keys);
-    if (is_home) return;
-    mpi::copy_columns_back(backend, rows.share, merged.keys, user_side().keys);
-    mpi::copy_columns_back(backend, rows.share, merged.values, user_side().values);
+    if constexpr (compares_on_gpu) {
+      // A GPU's merge trusts the comparator, and would lose rows under one that is no order. Its sort does not.
+      bring_home(arrived);
+      sort_in_room(rows.share);
+    } else {
+      lent_scratch<backend_type> lent(backend, room + layout.used(), bytes - layout.used());
+      bring_home(mpi::merge_runs(lent.borrower(), route.received(), arrived, user_side(), before));
+    }
   });
 }
 

@@ -1,6 +1,7 @@
 // Where every vector's elements are, in a checked build.
 #pragma once
 
+#include <iterator>
 #include <map>
 #include <mutex>
 #include <set>
@@ -56,8 +57,8 @@ class vectors {
   bytes elements_around(std::uintptr_t address) const {
     if (address == 0) return {};
     const std::shared_lock<std::shared_mutex> lock(mutex_);
-    auto found = blocks_.upper_bound(address);
-    if (found == blocks_.begin() || address - (--found)->first >= found->second.capacity) return {0, INTPTR_MAX};
+    const auto found = std::make_reverse_iterator(blocks_.upper_bound(address));
+    if (found == blocks_.rend() || address - found->first >= found->second.capacity) return {0, INTPTR_MAX};
     return {found->first, found->first + found->second.size};
   }
 

@@ -8,7 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::local {
 
-/// By default a container holds 64 bytes inline. T may be incomplete only with an explicit inline size.
+/// By default a container holds 64 bytes inline.
 template <class T>
 inline constexpr std::size_t default_inline_v = detail::larger<std::size_t>(64 / sizeof(T), 1);
 

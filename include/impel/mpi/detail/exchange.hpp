@@ -19,8 +19,8 @@ inline std::size_t message_bytes = std::size_t{16} << 20;
 
 /// IMPEL_MPI_GPU_AWARE, as 0 or 1, says so for an MPI that cannot be asked.
 inline bool takes_device_memory() {
-  if (const char* const stated = std::getenv("IMPEL_MPI_GPU_AWARE"))
-    return std::strcmp(stated, "1") == 0;  // NOLINT(concurrency-mt-unsafe)
+  const char* const stated = std::getenv("IMPEL_MPI_GPU_AWARE");  // NOLINT(concurrency-mt-unsafe)
+  if (stated != nullptr) return std::strcmp(stated, "1") == 0;
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA && (defined(MPIX_CUDA_AWARE_SUPPORT) || defined(MPIX_GPU_SUPPORT_CUDA))
   return MPIX_Query_cuda_support() == 1;
 #elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP && defined(MPIX_ROCM_AWARE_SUPPORT)
