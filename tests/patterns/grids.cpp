@@ -11,26 +11,29 @@ using shape = std::array<int, 3>;
 
 constexpr int outside = -5;
 
-/// Reads the corners, the centre and one more neighbour, each with a weight of its own.
+struct tap {
+  int weight, dz, dy, dx;
+};
+
+/// Two corners, the centre and one more neighbour.
+IMPEL_HOST_DEVICE tap tap_of(int k, int r) {
+  const tap all[] = {{1, -r, -r, -r}, {3, r, -r, r}, {7, 0, 0, 0}, {11, -r / 2, r, r / 2}};
+  return all[k];
+}
+
 template <int N>
 struct probe {
   int r;
 
-  template <class Read>
-  static IMPEL_HOST_DEVICE int weigh(int r, int x, const Read& at) {
-    return at(-r, -r, -r) + 3 * at(r, -r, r) + 7 * at(0, 0, 0) + 11 * at(-r / 2, r, r / 2) + 1'000 * x;
-  }
-
   IMPEL_HOST_DEVICE int operator()(impel::window<int, N> window) const {
-    return weigh(r, static_cast<int>(window.position(N - 1)),
-                 [&]([[maybe_unused]] int dz, [[maybe_unused]] int dy, int dx) {
-                   if constexpr (N == 1)
-                     return window(dx);
-                   else if constexpr (N == 2)
-                     return window(dy, dx);
-                   else
-                     return window(dz, dy, dx);
-                 });
+    int sum = 1'000 * static_cast<int>(window.position(N - 1));
+    for (int k = 0; k < 4; ++k) {
+      const tap each = tap_of(k, r);
+      if constexpr (N == 1) sum += each.weight * window(each.dx);
+      if constexpr (N == 2) sum += each.weight * window(each.dy, each.dx);
+      if constexpr (N == 3) sum += each.weight * window(each.dz, each.dy, each.dx);
+    }
+    return sum;
   }
 };
 
@@ -73,12 +76,15 @@ void check_stencil(const shape& size, int radius) {
                    const shape at = {static_cast<int>(i) / pitch / size[1], static_cast<int>(i) / pitch % size[1],
                                      static_cast<int>(i) % pitch};
                    if (at[2] >= size[2]) return -1;
-                   return probe<N>::weigh(radius, at[2], [&](int dz, int dy, int dx) {
+                   int sum = 1'000 * at[2];
+                   for (int k = 0; k < 4; ++k) {
+                     const auto [weight, dz, dy, dx] = tap_of(k, radius);
                      const int z = N > 2 ? beyond(rule, at[0] + dz, size[0]) : 0;
                      const int y = N > 1 ? beyond(rule, at[1] + dy, size[1]) : 0;
                      const int x = beyond(rule, at[2] + dx, size[2]);
-                     return z < 0 || y < 0 || x < 0 ? outside : in[(z * size[1] + y) * pitch + x];
-                   });
+                     sum += weight * (z < 0 || y < 0 || x < 0 ? outside : in[(z * size[1] + y) * pitch + x]);
+                   }
+                   return sum;
                  }));
   }
 }

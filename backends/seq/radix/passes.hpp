@@ -1,9 +1,9 @@
 // The loops of the radix sort that know the types. What drives them is compiled once, for all types.
 #pragma once
 
-#include "../packed_rows.hpp"
 #include "bucket_map.hpp"
 #include "in_cache.hpp"
+#include "packed_rows.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

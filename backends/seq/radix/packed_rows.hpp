@@ -4,7 +4,7 @@
 
 #include <cstring>
 
-#include "../base/columns.hpp"
+#include "../../base/columns.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
