@@ -1,13 +1,17 @@
 cmake_minimum_required(VERSION 3.25)
-project(impel VERSION 0.1.0 DESCRIPTION "Parallel algorithms for GPUs and CPUs, with Thrust's API" LANGUAGES CXX)
+file(STRINGS include/impel/version.hpp version REGEX "^#define IMPEL_VERSION_")
+string(REGEX MATCHALL "[0-9]+" version "${version}")
+list(JOIN version . version)
+project(impel VERSION ${version} DESCRIPTION "Parallel algorithms for GPUs and CPUs, with Thrust's API" LANGUAGES CXX)
 
 if(NOT PROJECT_IS_TOP_LEVEL)
-  include(cmake/impel.cmake)
+  include(cmake/impel-config.cmake)
   return()
 endif()
 
 include(cmake/development.cmake)
-include(cmake/impel.cmake)
+include(cmake/impel-config.cmake)
+include(cmake/package.cmake)
 add_subdirectory(examples)
 
 option(IMPEL_BUILD_TESTS "Build the tests, which need doctest" ON)

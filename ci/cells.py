@@ -73,11 +73,13 @@ CELLS: list[Cell] = [
 
     Consumers("consumers-cpu", "CMake and Make projects that use impel, and their mistakes", "cpu_*.py"),
     Consumers("consumers-cuda", "the same with nvcc 13, and beside NVIDIA's Thrust", "cuda_*.py", nvcc=13),
+    Consumers("package", "the tarball, the Debian package, FetchContent and pkg-config", "package_*.py", nvcc=13),
 
     Tidy("lint-tidy-cpu", "clang-tidy over sources and tests", ("seq", "omp", "tbb", "emulator")),
     Tidy("lint-tidy-gpu", "clang-tidy over the vendors' code", ("cuda", "hip", "sycl")),
     lint.Lint("lint-format", "clang-format", lint.formatting),
     lint.Lint("lint-layers", "includes run one way", lint.layers),
+    lint.Lint("lint-reference", "the API reference is up to date", lint.reference),
     lint.Lint("lint-shell", "shellcheck", lint.shell),
     lint.Lint("lint-python", "ruff and mypy", lint.python),
     lint.Lint("lint-workflows", "actionlint", lint.workflows),

@@ -39,6 +39,10 @@ def layers() -> list[Command]:
     return [[sys.executable, "ci/layers.py"]]
 
 
+def reference() -> list[Command]:
+    return [[sys.executable, "ci/reference.py", "--check"]]
+
+
 def shell() -> list[Command]:
     return [[tools.program("shellcheck", "lint"), *scripts("bash", ".sh")]]
 

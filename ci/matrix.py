@@ -68,7 +68,7 @@ def print_table(cells: list[Cell], benches: list[Bench], outcomes: list[Outcome]
 def main() -> int:
     arguments, cells = parse_arguments()
     # A vendor's compiler is gigabytes, so only an explicit ci/setup fetches one. What stays absent shows in the table.
-    wanted = {"lint" if group(cell) == "lint" else "tests" for cell in cells}
+    wanted = {group(cell) if group(cell) in ("lint", "package") else "tests" for cell in cells}
     subprocess.run([ROOT / "ci/setup", *sorted(wanted)], check=False)
 
     benches = [Bench(arguments.build_dir.resolve() / cell.name, arguments.jobs, arguments.full) for cell in cells]

@@ -28,6 +28,7 @@ jobs:
           - {group: checked, setup: tests}
           - {group: mpi, setup: tests mpi}
           - {group: consumers, setup: tests cuda}
+          - {group: package, setup: tests cuda package}
           - {group: lint, setup: all}
     steps:
       - run: apt-get update && apt-get install --yes --no-install-recommends bzip2 ca-certificates git

@@ -103,4 +103,5 @@
 #include "uninitialized_fill.hpp"
 #include "unique.hpp"
 #include "universal_vector.hpp"
+#include "version.hpp"
 #include "zip_function.hpp"

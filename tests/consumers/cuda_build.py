@@ -1,19 +1,14 @@
 """Other projects build against impel with the CUDA toolkit, and so with NVIDIA's Thrust, at hand.
 
-IMPEL_TEST_NVCC names the compiler, in its toolkit's bin folder. A test that needs a GPU builds its program, and is then
-skipped if there is none.
+A test that needs a GPU builds its program, and is then skipped if there is none.
 """
 
 import itertools
-import os
 import shutil
-from pathlib import Path
 
 from consumer import CUDA, DROP_IN, HERE, OMP, ROOT, Consumer, app_output, parts_output
+from toolkit import CUDA_INCLUDES, NVCC, RUNTIME_HEADER
 
-NVCC = os.environ.get("IMPEL_TEST_NVCC", "/usr/local/cuda/bin/nvcc")
-RUNTIME_HEADER = min(Path(NVCC).resolve().parents[1].glob("targets/*/include/cuda_runtime_api.h"))
-CUDA_INCLUDES = [f"-I{RUNTIME_HEADER.parent}", f"-I{RUNTIME_HEADER.parent / 'cccl'}"]
 CMAKE_OPTIONS = [f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
 GUARD = ["-DTHRUST_NS_PREFIX=another_Thrust_comes_before_impel_on_the_include_path", "-DTHRUST_NS_QUALIFIER=::thrust"]
 
@@ -52,6 +47,12 @@ class BesideNvidiasThrust(Consumer):
     def test_both_libraries_in_one_file_under_nvcc(self) -> None:
         source = HERE / "sources/beside_thrust.cpp"
         self.succeeds(NVCC, "-x", "cu", "-ptx", "-DIMPEL_FIRST", f"-I{ROOT / 'include'}", source)
+
+    def test_a_header_of_cub_before_any_of_ours(self) -> None:
+        for header in ("block/block_scan", "warp/warp_reduce", "device/device_segmented_sort"):
+            with self.subTest(header):
+                source = self.source(f"#include <cub/{header}.cuh>\n#include <thrust/sort.h>\n", "source.cu")
+                self.succeeds(NVCC, "-ptx", DROP_IN, *GUARD, source)
 
     def test_their_headers_first_on_the_path(self) -> None:
         source = self.source("#include <thrust/pair.h>\n")

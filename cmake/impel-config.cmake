@@ -1,5 +1,5 @@
-# All that a user's project gets: the targets impel::impel, impel::thrust and impel::mpi, and the macro impel_compile.
-# Paths are relative to this file and the targets are imported, so it serves a checkout and an installed copy alike.
+# What find_package(impel) and add_subdirectory give: the targets impel::impel, impel::thrust and impel::mpi, and
+# the macro impel_compile. Paths are relative to this file, so it serves a checkout and an installed copy alike.
 if(CMAKE_VERSION VERSION_LESS 3.25)
   message(FATAL_ERROR "impel needs CMake 3.25 or later, and this is ${CMAKE_VERSION}.")
 endif()

@@ -1,0 +1,127 @@
+#!/usr/bin/env python3
+"""Writes docs/reference.md from the public headers: each one's comments, and its declarations without their bodies."""
+
+import argparse
+import re
+import sys
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from cell import ROOT
+
+PAGE = ROOT / "docs/reference.md"
+FOLDERS = (".", "concurrent", "iterator", "local", "mpi", "mr", "random")
+INTRODUCTION = """# Reference
+
+`ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi`.
+`[policy]` is an optional execution policy. Template parameters, member types and inherited members are left out.
+"""
+
+TOKEN = re.compile(r"//.*|/\*.*?\*/|^#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])'|\w+|\s+|.", re.MULTILINE)
+PUBLISHED = re.compile(r"^IMPEL_DETAIL_\w*ALGORITHM\w*\((\w+)", re.MULTILINE)
+MACRO_LINE = re.compile(r"^ *IMPEL_(NAMESPACE_\w+|DETAIL_\w+(\(.*\))?)$", re.MULTILINE)
+ANNOTATION = re.compile(r"\b(IMPEL_[A-Z_]+|inline|constexpr|friend) |\[\[\w+\]\] | noexcept(\(.*\))?")
+POLICY = re.compile(r"\((const )?execution_policy<\w+>& \w+")
+
+
+@dataclass
+class Declaration:
+    comment: list[str]
+    head: str
+    body: str
+
+
+def declarations(text: str) -> Iterator[Declaration]:
+    """Splits one scope, of a source that clang-format has laid out."""
+    found, braces, parentheses = Declaration([], "", ""), 0, 0
+    for match in TOKEN.finditer(text):
+        token = match[0]
+        if braces == 0 and token.startswith("///"):
+            found.comment.append(token[4:])
+        if braces == 0 and token.startswith(("//", "#")):
+            continue
+        parentheses += (token == "(") - (token == ")")
+        opens, closes = (parentheses == 0 and token == brace for brace in "{}")
+        braces += opens - closes
+        if braces > opens:
+            found.body += token
+        elif closes or (token == ";" and parentheses == 0) or found.head.strip() + token in ("public:", "private:"):
+            if found.head.strip():
+                yield found
+            found = Declaration([], "", "")
+        elif not opens:
+            found.head += token
+
+
+def without_template(head: str) -> str:
+    if not head.startswith("template <"):
+        return head
+    depth = 0
+    for bracket in re.finditer(r"\([^()]*\)|[<>]", head):
+        depth += (bracket[0] == "<") - (bracket[0] == ">")
+        if depth == 0:
+            return head[bracket.end() :].strip()
+    return head
+
+
+def signature(head: str) -> str:
+    head = ANNOTATION.sub("", without_template(" ".join(head.split())))
+    head = re.sub(r"(?<=\)) : .*| : (public |private )?detail::.*| = (default|.*detail::.*)$", "", head)
+    return POLICY.sub("([policy]", head.replace("( ", "(").replace("/*", "").replace("*/", ""))
+
+
+def listing(text: str, published: set[str], only_published: bool = False, is_public: bool = True) -> Iterator[str]:
+    for each in declarations(text):
+        head = signature(each.head)
+        if head in ("public", "private") or head.startswith("protected:"):
+            is_public = head == "public"
+        elif head.startswith("namespace ") and (only_published or "detail" in head):
+            is_generic = head.endswith("generic")
+            yield from listing(each.body, published, only_published=True, is_public=is_generic)
+        elif head.startswith("namespace "):
+            yield from (f"{head} {{", *listing(each.body, published), "}")
+        elif is_public and is_listed(each, head, published if only_published else None):
+            yield from (f"/// {line}".rstrip() for line in each.comment)
+            is_class = head.startswith(("class ", "struct "))
+            inside = listing(each.body, published, is_public=head.startswith("struct ")) if is_class else ()
+            members = [line for line in inside if not line.startswith("using ")]
+            if head.startswith("enum "):
+                head += " { " + " ".join(re.sub("//.*", "", each.body).split()) + " }"
+            yield from (f"{head} {{", *(f"  {member}" for member in members), "};") if members else (f"{head};",)
+
+
+def is_listed(each: Declaration, head: str, names: set[str] | None) -> bool:
+    if names is not None:
+        return any(f" {name}(" in head for name in names)
+    is_announcement = head.startswith(("class ", "struct ")) and not each.body and " : " not in each.head
+    is_specialisation = re.match(r"(class|struct) [\w:]+<", head)
+    return not (is_announcement or is_specialisation or head.startswith("static_assert") or head.endswith("= delete"))
+
+
+def section(name: str, text: str) -> str:
+    top, _, code = text.partition("#pragma once")
+    about = "".join(line.lstrip("/").removeprefix(" ") + "\n" for line in top.splitlines()).replace("<", "&lt;")
+    about = re.sub(r"`[^`]*`|^    .*", lambda code: code[0].replace("&lt;", "<"), about, flags=re.MULTILINE)
+    lines = "\n".join(listing(MACRO_LINE.sub("", code), set(PUBLISHED.findall(code))))
+    parts = (f"## `<impel/{name}>`\n", about, f"```c++\n{lines}\n```\n" if lines else "")
+    return "\n".join(filter(None, parts)) if about or lines else ""
+
+
+def page() -> str:
+    root = ROOT / "include/impel"
+    headers = (path for folder in FOLDERS for path in sorted((root / folder).glob("*.hpp")))
+    sections = (section(str(path.relative_to(root)), path.read_text()) for path in headers)
+    return "\n".join([INTRODUCTION, *filter(None, sections)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--check", action="store_true", help="write nothing, and fail if the page is out of date")
+    if not parser.parse_args().check:
+        PAGE.write_text(page())
+    elif PAGE.read_text() != page():
+        sys.exit("docs/reference.md is out of date: run ci/reference.py")
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,3 @@
+CXXFLAGS = -std=c++17 -fopenmp $(shell pkg-config --cflags impel)
+
+particle_cells: particle_cells.cpp
