@@ -29,19 +29,27 @@ inline constexpr bool is_exact_v = known::is_order_free_v<Op, T>;
 template <class Op, class T>
 inline constexpr bool is_exact_v<segmented<Op>, flagged<T>> = known::is_order_free_v<Op, T>;
 
-/// A run of flagged values that is known to hold no head, which spares the operator its branch.
+/// The values of a run of flagged ones. Where it holds no head, the plain tree over these gives the same bits, and
+/// stays in vector registers.
 template <class T, class Source>
-struct headless {
-  const Source& source;
+struct unflagged {
+  Source source;
 
-  T operator()(index i) const { return {T(source(i)).value, false}; }
+  auto operator()(index i) const { return T(source(i)).value; }
 };
 
-template <int Count, class T, class Source>
-bool has_head(const Source& source, index first) {
-  bool any = false;
-  for (int k = 0; k < Count; ++k) any |= T(source(first + k)).head;
-  return any;
+/// Whether a node is of a size that is worth the test, and holds no head.
+template <class T, class Source>
+__attribute__((flatten)) bool is_headless(const Source& source, index first, index size) {
+  constexpr int step = 32;
+  // Element 0 is a head. Knowing that it is not here lets the compiler vectorise the comparison of neighbours.
+  if (first <= 0 || (size != tree_block && size != step)) return false;
+  for (index start = first; start < first + size; start += step) {
+    unsigned heads = 0;
+    for (int k = 0; k < step; ++k) heads |= T(source(start + k)).head ? 1U : 0U;
+    if (heads != 0) return false;
+  }
+  return true;
 }
 
 /// The elements of a block as an array: in place if they are stored as T, or else in `room`.
@@ -93,10 +101,16 @@ struct tree_reducer {
   }
 
   __attribute__((noinline)) T split(index first, index size) const {
+    if constexpr (is_segmented_v<Op> && leaf > 1) {
+      if (cpu::is_headless<T>(source, first, size)) {
+        using plain = tree_reducer<decltype(T::value), unflagged<T, Source>, decltype(Op::op)>;
+        return {plain{{source}, op.op}.node(first, size), false};
+      }
+    }
     if constexpr (std::is_arithmetic_v<T>) {
       if (size == tree_block) return block(first);
     }
-    if constexpr (leaf > 1) {
+    if constexpr (leaf > 1 && !is_segmented_v<Op>) {
       if (size == 4 * leaf) return four_leaves(first);
     }
     if (size == 1) return source(first);
@@ -119,17 +133,8 @@ struct tree_reducer {
 
   __attribute__((noinline, flatten)) T four_leaves(index first) const {
     slot<T> nodes[4];
-    for (int k = 0; k < 4; ++k) nodes[k].put(leaf_node(first + k * leaf));
+    for (int k = 0; k < 4; ++k) nodes[k].put(detail::tree_node<leaf, T>(source, first + k * leaf, op));
     return detail::tree_node<4, T>([&](int k) -> T& { return nodes[k].value; }, 0, op);
-  }
-
-  T leaf_node(index first) const {
-    if constexpr (is_segmented_v<Op>) {
-      if (!cpu::has_head<leaf, T>(source, first)) {
-        return detail::tree_node<leaf, T>(headless<T, Source>{source}, first, op);
-      }
-    }
-    return detail::tree_node<leaf, T>(source, first, op);
   }
 };
 

@@ -29,6 +29,31 @@ T block_prefixes(const T* __restrict items, T prefix, const Op& op, T* __restric
   }
 }
 
+/// A keyed scan's Finish and Sink, for the plain scan of a run that holds no head.
+template <class Op, class Finish>
+struct unflagged_finish {
+  Op op;
+  Finish finish;
+
+  template <class PlainOp, class T>
+  T operator()(const PlainOp& plain, T& prefix, T& item) const {
+    if constexpr (std::is_same_v<Finish, inclusive>) return plain(prefix, item);
+    flagged<T> before{prefix, false};
+    flagged<T> own{item, false};
+    return finish(op, before, own).value;
+  }
+};
+
+template <class Sink>
+struct unflagged_sink {
+  Sink sink;
+
+  template <class T>
+  void operator()(index i, const T& value) const {
+    sink(i, flagged<T>{value, false});
+  }
+};
+
 template <class T, class Source, class Op, class Finish, class Sink>
 struct tree_scanner {
   Source source;
@@ -50,6 +75,9 @@ struct tree_scanner {
   }
 
  private:
+  template <class, class, class, class, class>
+  friend struct tree_scanner;
+
   static constexpr int leaf = tree_leaf_v<T>;
 
   // By value, so that the compiler knows that the sink's stores cannot change the views.
@@ -84,13 +112,20 @@ struct tree_scanner {
 
   /// Scans an aligned run whose size is a power of two, and returns its node.
   __attribute__((noinline)) T node(index first, index size, T& prefix) const {
+    if constexpr (is_segmented_v<Op> && leaf > 1) {
+      if (cpu::is_headless<T>(source, first, size)) {
+        using plain = tree_scanner<decltype(T::value), unflagged<T, Source>, decltype(Op::op),
+                                   unflagged_finish<Op, Finish>, unflagged_sink<Sink>>;
+        return {plain{{source}, op.op, {op, finish}, {sink}}.node(first, size, prefix.value), false};
+      }
+    }
     if constexpr (std::is_arithmetic_v<T>) {
       if (size == tree_block) return block(first, prefix);
     }
     if constexpr (leaf > 1) {
       if (size == 4 * leaf) return four_leaves(first, prefix);
     }
-    if (size == 1) return unrolled<1>(source, first, prefix);
+    if (size == 1) return unrolled<1>(first, prefix);
     T left = node(first, size / 2, prefix);
     T middle = op(prefix, left);
     T right = node(first + size / 2, size / 2, middle);
@@ -125,24 +160,19 @@ struct tree_scanner {
   __attribute__((noinline, flatten)) T leaf_node(index first, const T& before) const {
     const tree_scanner local = *this;
     T prefix = before;
-    if constexpr (is_segmented_v<Op>) {
-      if (!cpu::has_head<leaf, T>(local.source, first)) {
-        return local.template unrolled<leaf>(headless<T, Source>{local.source}, first, prefix);
-      }
-    }
-    return local.template unrolled<leaf>(local.source, first, prefix);
+    return local.template unrolled<leaf>(first, prefix);
   }
 
-  template <int Count, class Items>
-  T unrolled(const Items& items, index first, T& prefix) const {
+  template <int Count>
+  T unrolled(index first, T& prefix) const {
     if constexpr (Count == 1) {
-      T item = items(first);
+      T item = source(first);
       sink(first, finish(op, prefix, item));
       return item;
     } else {
-      T left = unrolled<Count / 2>(items, first, prefix);
+      T left = unrolled<Count / 2>(first, prefix);
       T middle = op(prefix, left);
-      T right = unrolled<Count / 2>(items, first + Count / 2, middle);
+      T right = unrolled<Count / 2>(first + Count / 2, middle);
       return op(left, right);
     }
   }

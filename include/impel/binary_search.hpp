@@ -7,6 +7,7 @@
 #include <cstdint>
 
 #include "../../backends/base/merge_path.hpp"
+#include "../../backends/seq/branchless.hpp"
 #include "detail/algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -23,15 +24,29 @@ struct sorted_search {
 
   template <class T>
   IMPEL_INLINE auto operator()(T&& value) const {
-    if constexpr (Goal == search_goal::lower_bound) {
-      return lower(value);
-    } else if constexpr (Goal == search_goal::upper_bound) {
-      return upper(value);
-    } else if constexpr (Goal == search_goal::equal_range) {
+    if constexpr (Goal == search_goal::equal_range) {
       return cut<index>{lower(value), upper(value)};
     } else {
-      const index position = lower(value);
+      return answer(value, bisect([&](index i) { return lies_after(value, i); }));
+    }
+  }
+
+  /// Whether the position sought is past i.
+  template <class T>
+  IMPEL_INLINE bool lies_after(T& value, index i) const {
+    if constexpr (Goal == search_goal::upper_bound) {
+      return !precedes(value, i);
+    } else {
+      return follows(value, i);
+    }
+  }
+
+  template <class T>
+  IMPEL_INLINE auto answer([[maybe_unused]] T& value, index position) const {
+    if constexpr (Goal == search_goal::presence) {
       return position < n && !precedes(value, position);
+    } else {
+      return position;
     }
   }
 
@@ -42,11 +57,14 @@ struct sorted_search {
   }
 
   template <class T>
+  IMPEL_INLINE bool follows(T& value, index i) const {
+    auto&& element = sorted(i);
+    return before(element, value);
+  }
+
+  template <class T>
   IMPEL_INLINE index lower(T& value) const {
-    return bisect([&](index i) {
-      auto&& element = sorted(i);
-      return before(element, value);
-    });
+    return bisect([&](index i) { return follows(value, i); });
   }
 
   template <class T>
@@ -93,16 +111,53 @@ IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& 
   }
 }
 
+/// On a CPU, searches advance side by side and with no branch, so that their waits for memory overlap.
+template <class Search, class Values, class Sink>
+struct search_batch {
+  static constexpr int lanes = 16;
+
+  Search search;
+  Values values;
+  index count;
+  Sink sink;
+
+  void operator()(index batch) const {
+    const index first = batch * lanes;
+    if (count - first < lanes || search.n == 0) {
+      for (index i = first; i < detail::smaller(count, first + lanes); ++i) sink(i, search(values(i)));
+      return;
+    }
+    slot<value_t<Values>> sought[lanes];
+    index low[lanes] = {};
+    for (int k = 0; k < lanes; ++k) sought[k].put(values(first + k));
+    // Each answer lies in [low, low + left].
+    for (index left = search.n; left > 0; left /= 2) {
+      const index step = left - left / 2;
+      for (int k = 0; k < lanes; ++k)
+        low[k] += step & -seq::as_number(search.lies_after(sought[k].value, low[k] + step - 1));
+    }
+    for (int k = 0; k < lanes; ++k) sink(first + k, search.answer(sought[k].value, low[k]));
+  }
+};
+
 template <search_goal Goal, class Backend, class Iterator, class Values, class Output, class Compare>
 IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator& first, const Iterator& last,
                                          const Values& values_first, const Values& values_last, const Output& result,
                                          const Compare& before) {
   const index n = values_last - values_first;
-  const auto found = detail::map_over(detail::search_in<Goal, iterator_value_t<Values>>(backend, first, last, before),
-                                      detail::lower(backend, values_first));
-  // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
+  const auto search = detail::search_in<Goal, iterator_value_t<Values>>(backend, first, last, before);
+  const auto values = detail::lower(backend, values_first);
   const auto sink = detail::lower(backend, result);
-  backend.for_each_index(n, passing<decltype(found), decltype(sink)>{found, sink});
+  using value = value_t<decltype(values)>;
+  if constexpr (!Backend::is_gpu && !IMPEL_DETAIL_DEVICE_PASS && !is_team_v<Backend> && !is_checking_v<Backend> &&
+                is_bytewise_v<value> && sizeof(value) <= 64) {
+    using batch = search_batch<decltype(search), decltype(values), decltype(sink)>;
+    backend.for_each_index(detail::divide_up<index>(n, batch::lanes), batch{search, values, n, sink});
+  } else {
+    // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
+    const auto found = detail::map_over(search, values);
+    backend.for_each_index(n, passing<decltype(found), decltype(sink)>{found, sink});
+  }
   return result + n;
 }
 
