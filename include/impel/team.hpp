@@ -31,7 +31,8 @@ struct lone_primitives : seq::backend {
   template <class Source, class T, class Op>
   T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller /*destination*/) const {
     const cpu::tree_reducer<T, Source, Op> reducer{source, op};
-    maybe<T> total = init;
+    maybe<T> total;
+    if (init) total.set(*init);
     for (index first = 0, size = detail::floor_power_of_two(n); first < n; first += size) {
       while (size > n - first) size /= 2;
       total.append(op, reducer.node(first, size));

@@ -30,6 +30,25 @@ TEST_CASE("the first position that breaks a rule") {
   CHECK(!impel::all_of(whole.begin(), whole.end(), is_odd()));
 }
 
+TEST_CASE("searches for many values find every position of every short range") {
+  constexpr int sought = 37;
+  for (int n = 0; n <= 66; ++n) {
+    const device_numbers sorted =
+        tabulated(static_cast<std::size_t>(n), [](std::size_t i) { return static_cast<int>(i / 2); });
+    const auto check = [&](const device_numbers& found, int offset) {
+      REQUIRE_SAME(found, tabulated(sought, [&](std::size_t i) {
+                     return std::clamp(2 * (static_cast<int>(i) - 1) + offset, 0, n);
+                   }));
+    };
+    const impel::counting_iterator<int> values(-1);
+    device_numbers out(sought);
+    impel::lower_bound(sorted.begin(), sorted.end(), values, values + sought, out.begin());
+    check(out, 0);
+    impel::upper_bound(sorted.begin(), sorted.end(), values, values + sought, out.begin());
+    check(out, 2);
+  }
+}
+
 TEST_CASE("searches for one value, and for many in any order") {
   numbers a = numbers_below(20'000, 1);
   std::sort(a.begin(), a.end());

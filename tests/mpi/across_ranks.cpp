@@ -11,11 +11,11 @@ namespace {
 
 using namespace support;
 
-struct session {
+struct mpi_lifetime {
   int rank = 0;
   int size = 0;
 
-  session() {
+  mpi_lifetime() {
     MPI_Init(nullptr, nullptr);
     MPI_Comm_rank(MPI_COMM_WORLD, &rank);
     MPI_Comm_size(MPI_COMM_WORLD, &size);
@@ -25,10 +25,10 @@ struct session {
 #endif
     impel::mpi::assign_device(MPI_COMM_WORLD);
   }
-  session(const session&) = delete;
-  ~session() { MPI_Finalize(); }
+  mpi_lifetime(const mpi_lifetime&) = delete;
+  ~mpi_lifetime() { MPI_Finalize(); }
 };
-const session world;
+const mpi_lifetime world;
 
 using cuts = std::vector<std::size_t>;
 
