@@ -21,10 +21,10 @@ int main(int argc, char** argv) {
 
   impel::device_vector<jump> doubled(jumps.size());
   for (int reach = 1; reach < n; reach *= 2, jumps.swap(doubled)) {
-    impel::transform(jumps.begin(), jumps.end(), doubled.begin(),
-                     [all = jumps.data().get()] IMPEL_HOST_DEVICE(jump own) {
-                       return jump{all[own.next].next, own.length + all[own.next].length};
-                     });
+    const jump* all = jumps.data().get();
+    impel::transform(jumps.begin(), jumps.end(), doubled.begin(), [all] IMPEL_HOST_DEVICE(jump own) {
+      return jump{all[own.next].next, own.length + all[own.next].length};
+    });
   }
 
   std::printf("ranks");

@@ -14,11 +14,11 @@ impel::device_vector<std::int64_t> suffix_array(const impel::device_vector<unsig
   impel::device_vector<std::int64_t> order(ranks.size());
   impel::sequence(order.begin(), order.end());
 
+  const auto* rank = ranks.data().get();
   for (std::int64_t half = 1;; half *= 2) {
-    impel::transform(order.begin(), order.end(), keys.begin(),
-                     [rank = ranks.data().get(), half, n] IMPEL_HOST_DEVICE(std::int64_t i) {
-                       return std::uint64_t{rank[i]} << 32 | (i + half < n ? rank[i + half] : 0);
-                     });
+    impel::transform(order.begin(), order.end(), keys.begin(), [rank, half, n] IMPEL_HOST_DEVICE(std::int64_t i) {
+      return std::uint64_t{rank[i]} << 32 | (i + half < n ? rank[i + half] : 0);
+    });
     impel::sort_by_key(keys.begin(), keys.end(), order.begin());
     if (impel::unique_count(keys.begin(), keys.end()) == n + 1) return order;
     const auto steps = impel::make_transform_iterator(

@@ -1,7 +1,8 @@
 /// Device memory from which the containers of impel::local grow, far faster than from a kernel's malloc.
 ///
 ///     impel::heap heap(1 << 30);
-///     impel::for_each_n(impel::counting_iterator<int>(0), n, [memory = heap.view()] IMPEL_HOST_DEVICE(int i) {
+///     auto memory = heap.view();
+///     impel::for_each_n(impel::counting_iterator<int>(0), n, [=] IMPEL_HOST_DEVICE(int i) {
 ///       impel::local::vector<int> neighbours(memory);
 ///       ...
 ///     });

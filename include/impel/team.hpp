@@ -31,13 +31,14 @@ struct lone_primitives : seq::backend {
   template <class Source, class T, class Op>
   T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller /*destination*/) const {
     const cpu::tree_reducer<T, Source, Op> reducer{source, op};
-    maybe<T> total;
-    if (init) total.set(*init);
-    for (index first = 0, size = detail::floor_power_of_two(n); first < n; first += size) {
+    index size = detail::floor_power_of_two(n);
+    T total = init ? *init : reducer.node(0, size);
+    for (index first = init ? 0 : size; first < n; first += size) {
       while (size > n - first) size /= 2;
-      total.append(op, reducer.node(first, size));
+      T node = reducer.node(first, size);
+      total = op(total, node);
     }
-    return *total;
+    return total;
   }
   template <class Source, class T, class Op, class Finish, class Sink>
   void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,

@@ -7,6 +7,7 @@ import itertools
 import shutil
 
 from consumer import CUDA, DROP_IN, HERE, OMP, ROOT, Consumer, app_output, parts_output
+from manual import manual_as_source
 from toolkit import CUDA_INCLUDES, NVCC, RUNTIME_HEADER
 
 CMAKE_OPTIONS = [f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual"]
@@ -35,6 +36,12 @@ class OnTheGpu(Consumer):
         (self.folder / "app.o").unlink()
         self.succeeds(*make, f"CXXFLAGS=-fopenmp {' '.join(CUDA_INCLUDES).replace('-I', '-isystem ')}")
         self.assert_prints(app_output(CUDA), "./app")
+
+
+class Manual(Consumer):
+    def test_its_code_compiles_under_nvcc(self) -> None:
+        source = self.source(manual_as_source(with_mpi=False), "manual.cu")
+        self.succeeds(NVCC, "-ptx", "--extended-lambda", f"-I{ROOT / 'include'}", source)
 
 
 class BesideNvidiasThrust(Consumer):

@@ -1,8 +1,7 @@
 """Other projects use impel::mpi. The manual's code is compiled here too, since some of it does."""
 
-import re
-
 from consumer import ROOT, Consumer
+from manual import manual_as_source
 
 
 class WithMpi(Consumer):
@@ -24,9 +23,5 @@ class WithMpi(Consumer):
         self.assert_first_error("impel: .*trivially copyable", *command, source)
 
     def test_the_code_in_the_manual_compiles(self) -> None:
-        text = "".join(page.read_text() for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
-        blocks = re.findall(r"^```cpp\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
-        self.assertGreater(len(blocks), 5)
-        parts = (block if "int main" in block else f"void part_{i}() {{\n{block}}}\n" for i, block in enumerate(blocks))
-        source = self.source("#include <impel/impel.hpp>\n#include <impel/mpi.hpp>\n" + "".join(parts))
+        source = self.source("#include <impel/mpi.hpp>\n" + manual_as_source(with_mpi=True))
         self.succeeds("mpicxx", "-fsyntax-only", "-DOMPI_SKIP_MPICXX", f"-I{ROOT / 'include'}", source)

@@ -1,7 +1,8 @@
 /// Hash maps that all threads of a kernel share. The host object owns the memory; kernels get its view().
 ///
 ///     impel::concurrent_map<int, int> counts(2 * distinct);
-///     impel::for_each(words.begin(), words.end(), [map = counts.view()] IMPEL_HOST_DEVICE(int word) {
+///     auto map = counts.view();
+///     impel::for_each(words.begin(), words.end(), [=] IMPEL_HOST_DEVICE(int word) {
 ///       map.insert_or_update(word, 1, impel::plus<int>());
 ///     });
 ///
