@@ -57,7 +57,7 @@ CELLS: list[Cell] = [
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
-          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/(grids|seg)|programs/(a|b)",
+          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/(grids|seg)|programs/",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
     Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),

@@ -21,9 +21,11 @@ int main(int argc, char** argv) {
   impel::device_vector<float> x(static_cast<std::size_t>(n) + 1);
   impel::sequence(x.begin(), x.end());
 
-  const auto products = impel::make_transform_iterator(
-      numbers, [values = values.data().get(), columns = columns.data().get(), x = x.data().get()]
-      IMPEL_HOST_DEVICE(int k) { return values[k] * x[columns[k]]; });
+  const float* value = values.data().get();
+  const int* column = columns.data().get();
+  const float* factor = x.data().get();
+  const auto products =
+      impel::make_transform_iterator(numbers, [=] IMPEL_HOST_DEVICE(int k) { return value[k] * factor[column[k]]; });
   impel::device_vector<float> y(static_cast<std::size_t>(n));
   impel::segmented_reduce(products, products + entries, starts.begin(), starts.end(), y.begin());
 

@@ -15,6 +15,7 @@ impel::device_vector<std::int64_t> suffix_array(const impel::device_vector<unsig
   impel::sequence(order.begin(), order.end());
 
   const auto* rank = ranks.data().get();
+  const auto* key = keys.data().get();
   for (std::int64_t half = 1;; half *= 2) {
     impel::transform(order.begin(), order.end(), keys.begin(), [rank, half, n] IMPEL_HOST_DEVICE(std::int64_t i) {
       return std::uint64_t{rank[i]} << 32 | (i + half < n ? rank[i + half] : 0);
@@ -22,8 +23,8 @@ impel::device_vector<std::int64_t> suffix_array(const impel::device_vector<unsig
     impel::sort_by_key(keys.begin(), keys.end(), order.begin());
     if (impel::unique_count(keys.begin(), keys.end()) == n + 1) return order;
     const auto steps = impel::make_transform_iterator(
-        impel::counting_iterator<std::int64_t>(0), [key = keys.data().get()]
-        IMPEL_HOST_DEVICE(std::int64_t k) { return k > 0 && key[k] != key[k - 1] ? 1U : 0U; });
+        impel::counting_iterator<std::int64_t>(0),
+        [key] IMPEL_HOST_DEVICE(std::int64_t k) { return k > 0 && key[k] != key[k - 1] ? 1U : 0U; });
     impel::inclusive_scan(steps, steps + (n + 1), impel::make_permutation_iterator(ranks.begin(), order.begin()));
   }
 }
