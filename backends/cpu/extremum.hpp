@@ -21,7 +21,7 @@ inline constexpr bool
 /// answer then depends on the order of the comparisons.
 template <class T, class Values, class Compare>
 maybe<known::located<T>> extremum(const mapped<known::locate<T>, indices, Values>& source,
-                                  const known::earliest_least<Compare>& /*op*/, index first, index size) {
+                                  known::earliest_least<Compare> /*op*/, index first, index size) {
   constexpr int block = 512;
   if (size < block) return {};
   // Compilers vectorise a minimum of integers, but not one of floats.
