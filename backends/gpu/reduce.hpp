@@ -228,7 +228,7 @@ struct reduce_kernel {
       const join_ragged<T, Op> join{op, gpu::tile_count(full, first, total_tile), level};
       slot<T> nodes[1];
       gpu::blank(nodes);
-      shared.totals.load(group, [&](int p) { return memory<T>{&own[p].value}; }, join, nodes);
+      shared.totals.load(group, [&](int p) { return memory<T>{__builtin_addressof(own[p].value)}; }, join, nodes);
       shared.totals.combine(group, join, nodes);
       below += members;
       position /= total_tile;

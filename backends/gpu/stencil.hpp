@@ -46,7 +46,8 @@ struct stencil_kernel {
     for (int row = group.rank() / across; row < own.z * own.y; row += threads / across) {
       const int z = own.plane_of(row);
       const int y = row - z * own.y;
-      const T* const centres = &shared.staged[((z + halo.z) * padded.y + y + halo.y) * padded.x + halo.x].value;
+      const T* const centres =
+          __builtin_addressof(shared.staged[((z + halo.z) * padded.y + y + halo.y) * padded.x + halo.x].value);
       U* const results = out.at(origin + triple{z, y, 0});
       for (int x = group.rank() % across; x < own.x; x += across) {
         results[x] = f(centres + x, padded.x, padded.y * padded.x, origin + triple{z, y, x});

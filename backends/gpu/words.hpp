@@ -15,7 +15,7 @@ struct words_of {
 
   IMPEL_INLINE void pack(const slot<T>& from) {
     words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T));
+    __builtin_memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T));
   }
   IMPEL_INLINE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
 };
@@ -28,7 +28,7 @@ struct words_of<flagged<T>> {
 
   IMPEL_INLINE void pack(const slot<flagged<T>>& from) {
     words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T) + 1);
+    __builtin_memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T) + 1);
   }
   IMPEL_INLINE void unpack(slot<flagged<T>>& to) const {
     __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T) + 1);

@@ -28,8 +28,8 @@ T choose(bool condition, const T& yes, const T& no) {
     constexpr std::size_t count = detail::divide_up(sizeof(T), sizeof(word));
     word chosen[count] = {};
     word other[count] = {};
-    std::memcpy(chosen, static_cast<const void*>(&yes), sizeof(T));
-    std::memcpy(other, static_cast<const void*>(&no), sizeof(T));
+    std::memcpy(chosen, static_cast<const void*>(__builtin_addressof(yes)), sizeof(T));
+    std::memcpy(other, static_cast<const void*>(__builtin_addressof(no)), sizeof(T));
     for (std::size_t k = 0; k < count; ++k) chosen[k] = seq::choose(condition, chosen[k], other[k]);
     slot<T> result;
     std::memcpy(static_cast<void*>(&result), chosen, sizeof(T));

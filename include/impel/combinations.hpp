@@ -79,7 +79,7 @@ class subset_members {
 
   IMPEL_INLINE T& operator[](std::size_t k) { return members_[k].value; }
   IMPEL_INLINE const T& operator[](std::size_t k) const { return members_[k].value; }
-  IMPEL_INLINE const T* begin() const { return &members_[0].value; }
+  IMPEL_INLINE const T* begin() const { return __builtin_addressof(members_[0].value); }
   IMPEL_INLINE const T* end() const { return begin() + static_cast<const Subset&>(*this).size(); }
 
   IMPEL_INLINE friend bool operator==(const Subset& left, const Subset& right) {

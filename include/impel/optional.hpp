@@ -169,8 +169,8 @@ class optional {
 
   IMPEL_HOST_DEVICE constexpr bool has_value() const noexcept { return storage_.full(); }
   IMPEL_HOST_DEVICE constexpr explicit operator bool() const noexcept { return storage_.full(); }
-  IMPEL_HOST_DEVICE constexpr auto* operator->() { return &storage_.get(); }
-  IMPEL_HOST_DEVICE constexpr auto* operator->() const { return &storage_.get(); }
+  IMPEL_HOST_DEVICE constexpr auto* operator->() { return __builtin_addressof(storage_.get()); }
+  IMPEL_HOST_DEVICE constexpr auto* operator->() const { return __builtin_addressof(storage_.get()); }
 
   /// `other` if this has a value, and nothing otherwise.
   template <class U>

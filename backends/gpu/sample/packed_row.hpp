@@ -15,14 +15,16 @@ class packed_row {
     words_[size / 4 - 1] = 0;
     for_each_field(from, [&](auto* column, std::size_t offset) {
       const auto field = column[i];
-      __builtin_memcpy(reinterpret_cast<char*>(words_) + offset, static_cast<const void*>(&field), sizeof(field));
+      __builtin_memcpy(reinterpret_cast<char*>(words_) + offset, static_cast<const void*>(__builtin_addressof(field)),
+                       sizeof(field));
     });
   }
 
   IMPEL_KERNEL_CODE void unpack(const rows<Keys, Values>& to, index i) const {
     for_each_field(to, [&](auto* column, std::size_t offset) {
       slot<std::remove_pointer_t<decltype(column)>> field;
-      __builtin_memcpy(static_cast<void*>(&field), reinterpret_cast<const char*>(words_) + offset, sizeof(field));
+      __builtin_memcpy(static_cast<void*>(__builtin_addressof(field)), reinterpret_cast<const char*>(words_) + offset,
+                       sizeof(field));
       column[i] = field.value;
     });
   }

@@ -44,7 +44,7 @@ template <class T>
 struct packed_reader<memory<T>> {
   static T read(const unsigned char*& at) {
     slot<T> element;
-    std::memcpy(static_cast<void*>(&element), at, sizeof(T));
+    std::memcpy(static_cast<void*>(__builtin_addressof(element)), at, sizeof(T));
     at += sizeof(T);
     return element.value;
   }

@@ -21,7 +21,7 @@ template <class Backend, class T, class Sink>
 IMPEL_HOST_DEVICE void fill_view(const Backend& backend, index n, const T& value, const Sink& sink) {
   if constexpr (lacks_kernels_v<Backend> && moves_bytes_v<Sink, Sink>) {
     const auto element = static_cast<value_t<Sink>>(value);
-    backend.fill_bytes(sink.data, &element, sizeof(element), static_cast<std::size_t>(n));
+    backend.fill_bytes(sink.data, __builtin_addressof(element), sizeof(element), static_cast<std::size_t>(n));
   } else {
     backend.map(n, repeated<T>{value}, sink);
   }

@@ -114,14 +114,15 @@ template <class T>
 class referring_optional_storage {
  public:
   referring_optional_storage() = default;
-  IMPEL_HOST_DEVICE constexpr explicit referring_optional_storage(in_place_t, T& object) : object_(&object) {}
+  IMPEL_HOST_DEVICE constexpr explicit referring_optional_storage(in_place_t, T& object)
+      : object_(__builtin_addressof(object)) {}
   explicit referring_optional_storage(in_place_t, T&& temporary) = delete;
 
   IMPEL_HOST_DEVICE constexpr bool full() const { return object_ != nullptr; }
   IMPEL_HOST_DEVICE constexpr T& get() const { return *object_; }
   IMPEL_HOST_DEVICE void clear() { object_ = nullptr; }
-  IMPEL_HOST_DEVICE void emplace(T& object) { object_ = &object; }
-  IMPEL_HOST_DEVICE void assign(T& object) { object_ = &object; }
+  IMPEL_HOST_DEVICE void emplace(T& object) { object_ = __builtin_addressof(object); }
+  IMPEL_HOST_DEVICE void assign(T& object) { object_ = __builtin_addressof(object); }
   void emplace(T&& temporary) = delete;
   void assign(T&& temporary) = delete;
 

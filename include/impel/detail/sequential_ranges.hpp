@@ -157,7 +157,7 @@ struct input_adapter {
   recording<Iterator> record{};
 
   recording_iterator<Iterator> adapt(Iterator& iterator) {
-    record.source = &iterator;
+    record.source = __builtin_addressof(iterator);
     return {{}, &record, 0};
   }
 };

@@ -87,8 +87,8 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
   // ---- Access.
 
-  IMPEL_INLINE T* data() { return spilled_ != nullptr ? spilled_ : &inline_[0].value; }
-  IMPEL_INLINE const T* data() const { return spilled_ != nullptr ? spilled_ : &inline_[0].value; }
+  IMPEL_INLINE T* data() { return spilled_ != nullptr ? spilled_ : __builtin_addressof(inline_[0].value); }
+  IMPEL_INLINE const T* data() const { return spilled_ != nullptr ? spilled_ : __builtin_addressof(inline_[0].value); }
   IMPEL_INLINE T& operator[](size_type i) { return data()[detail::smaller(i, size_ - 1)]; }
   IMPEL_INLINE const T& operator[](size_type i) const { return data()[detail::smaller(i, size_ - 1)]; }
   IMPEL_INLINE T& at(size_type i) { return data()[detail::local::position_below(i, size_)]; }
@@ -264,7 +264,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
   /// Null means the inline room.
   IMPEL_HOST_DEVICE void move_to(T* block, size_type capacity) {
-    relocate(data(), block != nullptr ? block : &inline_[0].value);
+    relocate(data(), block != nullptr ? block : __builtin_addressof(inline_[0].value));
     if (spilled_ != nullptr) heap_.deallocate(spilled_, capacity_ * sizeof(T));
     spilled_ = block;
     capacity_ = capacity;

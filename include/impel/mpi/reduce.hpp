@@ -94,7 +94,7 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
       if (all[k].runs > 1) break;
     }
     const maybe<T> last_total = mpi::fold_values(backend, rest_of_last_run, maybe<T>(own.last_total.value), op);
-    backend.copy_bytes(totals.data + own.runs - 1, &*last_total, sizeof(T));
+    backend.copy_bytes(totals.data + own.runs - 1, __builtin_addressof(*last_total), sizeof(T));
     const index skipped = all[place].continues ? 1 : 0;
     written = own.runs - skipped;
     backend.map(written, detail::from(skipped, heads), key_sink);

@@ -26,7 +26,7 @@ struct cell {
 
   static IMPEL_INLINE cell of(const T& value) {
     cell copy{};
-    __builtin_memcpy(copy.words, static_cast<const void*>(&value), sizeof(T));
+    __builtin_memcpy(copy.words, static_cast<const void*>(__builtin_addressof(value)), sizeof(T));
     return copy;
   }
   /// Where no thread writes.

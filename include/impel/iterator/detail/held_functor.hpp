@@ -42,7 +42,7 @@ class held_functor<F, false, false> {
     if (this == &other) return *this;
     F copy(other.f_);  // first, so that a failure to copy leaves this one whole
     f_.~F();
-    ::new (static_cast<void*>(&f_)) F(static_cast<F&&>(copy));
+    ::new (static_cast<void*>(__builtin_addressof(f_))) F(static_cast<F&&>(copy));
     return *this;
   }
   IMPEL_INLINE F& get() const { return f_; }

@@ -22,7 +22,7 @@ class tree_iterator {
   IMPEL_INLINE tree_iterator(const tree_iterator<Tree, Other>& other) : tree_(other.tree_), node_(other.node_) {}
 
   IMPEL_INLINE Value& operator*() const { return tree_->nodes_[node_].room.value; }
-  IMPEL_INLINE Value* operator->() const { return &**this; }
+  IMPEL_INLINE Value* operator->() const { return __builtin_addressof(**this); }
 
   IMPEL_INLINE tree_iterator& operator++() { return *this = {tree_, tree_->neighbour(node_, 1)}; }
   IMPEL_INLINE tree_iterator& operator--() { return *this = {tree_, tree_->neighbour(node_, 0)}; }
