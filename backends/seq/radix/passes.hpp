@@ -72,11 +72,7 @@ class typed_radix_passes final : public radix_passes {
     for (index i = part.first; i < part.last; ++i) {
       row* const target = packed + cursors[bucket_of(local.code(i))]++;
       // No hardware prefetcher follows so many streams.
-#if !defined(SCATTER_PREFETCH)
       __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 1);
-#elif SCATTER_PREFETCH == 1
-      __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 0, 2);
-#endif
       seq::pack(local.keys, local.values, i, *target);
     }
   }

@@ -18,19 +18,30 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Device-only for a GPU, so that a host-only iterator is a compile error there.
-template <bool OnGpu>
+template <class Iterator>
+using dereferenced_t = unwrapped_t<decltype(*(std::declval<Iterator&>() + iterator_difference_t<Iterator>{}))>;
+
+/// Device-only for a GPU, so that a host-only iterator is a compile error there. The result is spelled out, because
+/// nvcc tells host code that a device function with a deduced result returns void. `write` is one expression, because
+/// an output iterator may be its own reference.
+template <class Iterator, bool OnGpu>
 struct element_access {
-  template <class Iterator>
-  static IMPEL_INLINE decltype(auto) at(Iterator& first, index i) {
-    return detail::unwrap(*(first + static_cast<iterator_difference_t<Iterator>>(i)));
+  static IMPEL_INLINE dereferenced_t<Iterator> read(Iterator& first, iterator_difference_t<Iterator> i) {
+    return detail::unwrap(*(first + i));
+  }
+  template <class U>
+  static IMPEL_INLINE void write(Iterator& first, iterator_difference_t<Iterator> i, U&& value) {
+    detail::unwrap(*(first + i)) = static_cast<U&&>(value);
   }
 };
-template <>
-struct element_access<true> {
-  template <class Iterator>
-  static IMPEL_KERNEL_CODE decltype(auto) at(Iterator& first, index i) {
-    return detail::unwrap(*(first + static_cast<iterator_difference_t<Iterator>>(i)));
+template <class Iterator>
+struct element_access<Iterator, true> {
+  static IMPEL_KERNEL_CODE dereferenced_t<Iterator> read(Iterator& first, iterator_difference_t<Iterator> i) {
+    return detail::unwrap(*(first + i));
+  }
+  template <class U>
+  static IMPEL_KERNEL_CODE void write(Iterator& first, iterator_difference_t<Iterator> i, U&& value) {
+    detail::unwrap(*(first + i)) = static_cast<U&&>(value);
   }
 };
 
@@ -38,12 +49,16 @@ struct element_access<true> {
 template <class Iterator, bool OnGpu>
 struct iterated {
   using value_type = iterator_value_t<Iterator>;
+  using access = element_access<Iterator, OnGpu>;
+  using offset = iterator_difference_t<Iterator>;
   mutable Iterator first;
 
-  IMPEL_INLINE decltype(auto) operator()(index i) const { return element_access<OnGpu>::at(first, i); }
+  IMPEL_INLINE dereferenced_t<Iterator> operator()(index i) const {
+    return access::read(first, static_cast<offset>(i));
+  }
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
-    element_access<OnGpu>::at(first, i) = static_cast<U&&>(value);
+    access::write(first, static_cast<offset>(i), static_cast<U&&>(value));
   }
 };
 
