@@ -1,7 +1,8 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because omp-gcc builds all that it can, and one cell of each other backend builds its own folder.
+file has a cell, because omp-gcc builds all that it can but kinds/, which tbb-clang takes, and one cell of each other
+backend builds its own folder.
 """
 
 import lint
@@ -10,8 +11,8 @@ from cell import Cell
 from suites import Build, Consumers
 from tidy import Tidy
 
-ALL = "."
-ALL_BUT_PROGRAMS = "headers|algorithms/|checked/|emulator/|examples/|kernels/|patterns/|primitives/|streams/|types/"
+COMMON = "headers|algorithms/|checked/|emulator/|examples/|kernels/|patterns/|primitives/|streams/|types/"
+ALL_BUT_KINDS = f"{COMMON}|programs/"
 EXAMPLE = "examples/particle_cells"
 SORTS = "primitives/(radix|merge)_sort"
 WIDTH_SENSITIVE = "primitives/float_order|algorithms/order_by"
@@ -26,23 +27,24 @@ SHRUNK = {"IMPEL_TEST_SHRINK": "4"}
 
 # fmt: off
 CELLS: list[Cell] = [
-    Build("seq-gcc", "g++, C++17; every public header alone", "gcc", ALL_BUT_PROGRAMS),
+    Build("seq-gcc", "g++, C++17; every public header alone", "gcc", COMMON),
     Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|{SORTS}", 23, "-O0",
           options=ASAN, env=SHRUNK),
-    Build("omp-gcc", "g++, C++17", "gcc", ALL, flags="-O2"),
+    Build("omp-gcc", "g++, C++17", "gcc", ALL_BUT_KINDS, flags="-O2"),
     Build("omp-clang", "clang, C++20, TSan", "clang", "primitives/|kernels/(concurrent|local)|patterns/s|streams/", 20,
           options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
     Build("tbb-gcc", "g++, C++23", "gcc", "examples/|headers|float_order|policies|streams/|patterns/grids", 23),
-    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", ALL_BUT_PROGRAMS, flags="-O0", options=ASAN,
+    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", f"{COMMON}|kinds/", flags="-O0", options=ASAN,
           env=SHRUNK),
 
-    Build("emulator-32", "the GPU kernels on fibers, warps of 32; g++, C++17", "gcc", ALL),
+    Build("emulator-32", "the GPU kernels on fibers, warps of 32; g++, C++17", "gcc", ALL_BUT_KINDS),
     Build("emulator-16", "warps of 16; g++, C++20", "gcc", "float_order|primitives/(select|merge)|kernels/team", 20,
           options={"IMPEL_EMULATOR_WIDTH": "16"}),
     Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/|kernels/team|patterns/segmented",
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
+    Build("emulator-kinds", "awkward values and iterators; g++, C++17", "gcc", "kinds/", flags="-O0"),
 
-    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", ALL_BUT_PROGRAMS,
+    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", COMMON,
           flags="-O0", options=CHECKED | ASAN, env={"IMPEL_TEST_SHRINK": "16"}),
     Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
 
@@ -50,14 +52,14 @@ CELLS: list[Cell] = [
     Build("mpi-emulator", "the same, on two GPUs", "clang", "mpi/", options=MPI),
     Consumers("mpi-consumers", "a project that uses impel::mpi, and its mistakes", "mpi_*.py"),
 
-    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", ALL_BUT_PROGRAMS,
+    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", COMMON,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
     Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20, options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", WIDTH_SENSITIVE, 23,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
-          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/(grids|seg)|programs/",
+          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|kinds/proxies|patterns/(grids|seg)|programs/",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
     Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),

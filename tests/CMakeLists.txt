@@ -46,8 +46,10 @@ endfunction()
 # ---- The conformance suite.
 
 set(for_all primitives/*.cpp algorithms/*.cpp types/*_device.cpp kernels/*.cpp streams/*.cpp checked/*.cpp
-            patterns/*.cpp)
-set(for_seq types/*.cpp)
+            patterns/*.cpp kinds/*.cpp)
+set(for_omp kinds/host/*.cpp)
+set(for_tbb ${for_omp})
+set(for_seq ${for_omp} types/*.cpp)
 set(for_emulator emulator/*.cpp)
 set(for_cuda cuda/*.cpp)
 set(for_hip cuda/own_kernels.cpp)

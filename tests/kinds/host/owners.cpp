@@ -1,0 +1,86 @@
+// Values that own memory, and functors that throw.
+#include <atomic>
+#include <memory>
+#include <stdexcept>
+
+#include "kinds/tour.hpp"
+
+namespace {
+
+struct counters {
+  static inline std::atomic<long> live_values{0};
+  static inline std::atomic<long> calls_left{0};  // the call that takes this to zero throws
+};
+
+/// Its number lies on the heap, so a copy of its bytes, or a use after a move or destruction, shows.
+class owner {
+ public:
+  explicit owner(int number) : number_(std::make_unique<int>(number)) { ++counters::live_values; }
+  owner(const owner& other) : owner(other.number()) {}
+  owner(owner&& other) noexcept : number_(std::move(other.number_)) { ++counters::live_values; }
+  owner& operator=(const owner& other) { return *this = owner(other); }
+  owner& operator=(owner&& other) noexcept {
+    number_.reset();  // as std::vector does, it forgets its contents when moved onto itself
+    number_ = std::move(other.number_);
+    return *this;
+  }
+  ~owner() { --counters::live_values; }
+
+  int number() const { return number_ ? *number_ : -1; }
+  friend bool operator==(const owner& a, const owner& b) { return a.number() == b.number(); }
+  friend bool operator<(const owner& a, const owner& b) { return a.number() < b.number(); }
+
+ private:
+  std::unique_ptr<int> number_;
+};
+
+struct owners {
+  using value = owner;
+  using argument = owner;  // by value, so an element that the library moved into a functor would be lost
+  using column = kinds::stored<owners>;
+  using output = column;
+  using indices = impel::device_vector<int>;
+
+  static owner make(int number) { return owner(number); }
+  static int number_of(const owner& x) {
+    if (--counters::calls_left == 0) throw std::domain_error("refused");
+    return x.number();
+  }
+};
+
+}  // namespace
+
+TEST_CASE("every algorithm constructs, moves and destroys values that own memory") {
+  kinds::check_tour<owners>();
+  CHECK(counters::live_values == 0);
+}
+
+TEST_CASE("a functor's exception reaches the caller of every algorithm, and no value leaks") {
+  const kinds::contents start(support::length);
+  for (const auto& step : kinds::tour<owners>()) {
+    long calls = 0;
+    {
+      kinds::stage<owners> undisturbed(start);
+      counters::calls_left = 0;
+      step.run(undisturbed);
+      calls = -counters::calls_left;
+    }
+    for (const long fatal : {calls / 3, calls - calls / 50}) {
+      INFO(step.call, ", at call ", fatal, " of ", calls);
+      {
+        kinds::stage<owners> disturbed(start);
+        counters::calls_left = fatal;
+        bool caught = false;
+        try {
+          step.run(disturbed);
+        } catch (const std::domain_error&) {
+          caught = true;
+        }
+        // A search that ends early makes more or fewer calls from run to run.
+        CHECK(caught == (fatal > 0 && counters::calls_left <= 0));
+        counters::calls_left = 0;
+      }
+      CHECK(counters::live_values.exchange(0) == 0);
+    }
+  }
+}
