@@ -6,11 +6,13 @@
 /// std::invalid_argument, before anything has moved. If memory runs out, some segments may be sorted already.
 #pragma once
 
+#include <limits>
+
 #include "../../backends/gpu/segment_sort.hpp"
 #include "detail/filters.hpp"
 #include "detail/host_workers.hpp"
 #include "detail/offsets.hpp"
-#include "detail/sort_by_position.hpp"
+#include "detail/sort_segments_together.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -47,34 +49,8 @@ struct bounds_of {
   IMPEL_INLINE cut<index> operator()(index s) const { return offsets.bounds(s); }
 };
 
-struct length_between {
-  IMPEL_INLINE index operator()(const cut<index>& bounds) const { return bounds.b - bounds.a; }
-};
-
-/// The source of the positions in a list of segments, one after another. `ends` has their running lengths.
-struct listed_positions {
-  const cut<index>* segments;
-  const index* ends;
-  index count;
-
-  IMPEL_INLINE index operator()(index i) const {
-    const index k = detail::first_failure(index{0}, count, [&](index other) { return ends[other] <= i; });
-    return segments[k].b - (ends[k] - i);
-  }
-};
-
-/// Maps a position to the number of its segment in the list.
-struct listed_segment {
-  const cut<index>* segments;
-  index count;
-
-  IMPEL_INLINE index operator()(index position) const {
-    return detail::first_failure(index{0}, count, [&](index k) { return segments[k].b <= position; });
-  }
-};
-
-/// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted as
-/// one range, and then sorted back into their segments.
+/// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted
+/// together.
 template <class Backend, class Keys, class Values, class Offsets, class Compare>
 class segment_sorter {
   using comparator = function_for<Backend, bool, Compare>;
@@ -144,45 +120,13 @@ class segment_sorter {
                                              nowhere{}, to_caller{});
     if constexpr (Backend::is_gpu) {
       // A sort of its own fills the device from about 2^20 rows on.
-      if (survey.long_segments > 2 + (survey.long_rows >> 20)) return sort_together(list, survey);
+      const index count = survey.long_segments;
+      if (count > 2 + (survey.long_rows >> 20) && count <= std::numeric_limits<segment_number>::max())
+        return detail::sort_segments_together(backend_, list, count, survey.long_rows, keys_, values_, before_);
     }
     std::vector<cut<index>> on_host(static_cast<std::size_t>(survey.long_segments));
     backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(cut<index>));
     for (const cut<index>& own : on_host) sort_one(backend_, own);
-  }
-
-  void sort_together(const memory<cut<index>>& list, const segment_survey& survey) const {
-    const index n = survey.long_rows;
-    picked_rows<Keys> picked;
-    memory<index> ends{};
-    memory<index> numbers{};
-    room_for_t<Keys> sorted_keys{};
-    [[maybe_unused]] room_for_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>> sorted_values{};
-    const workspace space(backend_, [&](arena& memory) {
-      picked.lay_out(memory, n);
-      ends.data = memory.take<index>(survey.long_segments);
-      numbers.data = memory.take<index>(n);
-      sorted_keys = detail::take_room_for(memory, keys_, n);
-      if constexpr (!is_nowhere_v<Values>) sorted_values = detail::take_room_for(memory, values_, n);
-    });
-    backend_.scan(survey.long_segments, detail::map_over(length_between{}, list), maybe<index>(), known::plus{},
-                  inclusive{}, ends);
-    const listed_positions places{list.data, ends.data, survey.long_segments};
-    space.without_waiting().map(n, places, picked.positions);
-    picked.sort(backend_, n, keys_, before_);
-    space.without_waiting().map(n, detail::map_over(listed_segment{list.data, survey.long_segments}, picked.positions),
-                                numbers);
-    detail::sort_views(backend_, n, numbers, picked.positions, less<index>());
-
-    const auto rearrange = [&](const auto& view, const auto& sorted) {
-      using in_order = permuted<value_t<std::decay_t<decltype(view)>>, std::decay_t<decltype(view)>, memory<index>>;
-      detail::occupy(backend_, n, sorted, [&] {
-        space.without_waiting().map(n, detail::moved_from(in_order{view, picked.positions}), sorted);
-        backend_.map(n, detail::moved_from(sorted), detail::scattered_over(view, places));
-      });
-    };
-    rearrange(keys_, sorted_keys);
-    if constexpr (!is_nowhere_v<Values>) rearrange(values_, sorted_values);
   }
 
   Backend backend_;

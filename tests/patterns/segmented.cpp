@@ -48,14 +48,47 @@ struct by_tens {
 
 using wide = std::array<int, 9>;
 
-template <class Compare>
-numbers order_within(const numbers& offsets, const numbers& keys, Compare before) {
+struct last_digit {
+  IMPEL_HOST_DEVICE char operator()(int key) const { return static_cast<char>(key % 10); }
+};
+
+/// Wider than any key that is sorted where it lies, and not to be copied as bytes.
+struct bulky {
+  long number;
+  long padding[4]{};
+
+  IMPEL_HOST_DEVICE explicit bulky(int from) : number(from) {}
+  IMPEL_HOST_DEVICE bulky(const bulky& other) : number(other.number) {}
+  bulky& operator=(const bulky&) = default;
+  friend IMPEL_HOST_DEVICE bool operator<(const bulky& a, const bulky& b) { return a.number < b.number; }
+  friend bool operator==(const bulky& a, const bulky& b) { return a.number == b.number; }
+};
+
+template <class Key, class Compare>
+numbers order_within(const numbers& offsets, const std::vector<Key>& keys, Compare before) {
   numbers order = tabulated(keys.size(), [](std::size_t i) { return static_cast<int>(i); });
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
     std::stable_sort(order.begin() + offsets[s], order.begin() + offsets[s + 1],
                      [&](int a, int b) { return before(keys[a], keys[b]); });
   }
   return order;
+}
+
+template <class Key, class Compare>
+void check_many_long_segments(Compare before) {
+  const numbers offsets = {3, 9'000, 9'002, 18'500, 27'000, 27'000, 37'000, 46'000};
+  generator random(6);
+  const auto keys =
+      tabulated(46'007, [&](std::size_t /*i*/) { return Key(static_cast<int>(random.below(900)) - 400); });
+  const numbers order = order_within(offsets, keys, before);
+  const device_numbers cuts = offsets;
+  impel::device_vector<Key> sorted = keys;
+  device_numbers values(keys.size());
+  impel::sequence(values.begin(), values.end());
+  impel::segmented_sort_by_key(sorted.begin(), sorted.end(), values.begin(), cuts.begin(), cuts.end(), before);
+  REQUIRE_SAME(values, order);
+  const impel::host_vector<Key> result = sorted;
+  CHECK(std::equal(order.begin(), order.end(), result.begin(), [&](int i, const Key& key) { return keys[i] == key; }));
 }
 
 }  // namespace
@@ -113,6 +146,12 @@ TEST_CASE("sorts are stable within each segment") {
     REQUIRE_SAME(values, order);
     REQUIRE_SAME(paired, in_order(order));
   });
+}
+
+TEST_CASE("many long segments are sorted by keys of any width, in any order") {
+  check_many_long_segments<double>(impel::greater<double>());
+  check_many_long_segments<int>(impel::order_by(last_digit()));
+  check_many_long_segments<bulky>(impel::less<bulky>());
 }
 
 TEST_CASE("wide values follow their keys") {
