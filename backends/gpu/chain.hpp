@@ -81,7 +81,8 @@ class chain {
     for (; shift >= 0; shift -= log_width<Group>) {
       const std::uint32_t position = own >> shift;
       const int siblings = static_cast<int>(position % width);
-      slot<T> node = nearest;
+      slot<T> node;
+      gpu::copy_slot(nearest, node);
       if (siblings > 0) {
         if (!asks_nearest || shift > 0) await(group, here.first + position - siblings, siblings, node);
         gpu::build_nodes<width / 2>(group, node, siblings, op);

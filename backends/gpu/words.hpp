@@ -15,7 +15,7 @@ struct words_of {
 
   IMPEL_INLINE void pack(const slot<T>& from) {
     words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T));
+    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T));
   }
   IMPEL_INLINE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
 };
@@ -28,7 +28,7 @@ struct words_of<flagged<T>> {
 
   IMPEL_INLINE void pack(const slot<flagged<T>>& from) {
     words[count - 1] = 0;
-    __builtin_memcpy(words, static_cast<const void*>(__builtin_addressof(from)), sizeof(T) + 1);
+    __builtin_memcpy(words, static_cast<const void*>(&from), sizeof(T) + 1);
   }
   IMPEL_INLINE void unpack(slot<flagged<T>>& to) const {
     __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T) + 1);
@@ -41,6 +41,12 @@ struct alignas(Alignment) raw_words {
   using word = unsigned_of<detail::smaller<std::size_t>(Alignment, 4)>;
   word words[Size / sizeof(word)];
 };
+
+/// Copies a slot, whether or not it holds a value.
+template <class T>
+IMPEL_INLINE void copy_slot(const slot<T>& from, slot<T>& to) {
+  __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(to));
+}
 
 /// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
 template <class T>
