@@ -21,18 +21,15 @@ struct segment_folder {
   static constexpr index share = 2048;
   static constexpr index longest_for_one_lane = 32;
 
-  struct pieces {
-    slot<T> continued;   // of the long segment that reaches into this share
-    slot<T> begun;       // of the one that starts here, with `init`
-    index long_segment;  // the latter, or -1
-  };
+  using room = room_for_t<memory<T>>;
 
   Source source;
   Offsets offsets;
   T init;
   Op op;
   Sink sink;
-  pieces* of_share;
+  room pieces;           // two for each share
+  index* long_segments;  // the one that starts in each share, or -1
   offset_alarm alarm;
 
   IMPEL_INLINE index share_count() const { return detail::divide_up(offsets.n + offsets.count + 1, share); }
@@ -47,10 +44,9 @@ struct segment_folder {
   };
 
  private:
-  struct piece_source {
-    const pieces* first;
-    IMPEL_INLINE const T& operator()(index i) const { return first[i].continued.value; }
-  };
+  /// The places of share t's pieces: of the long segment that reaches into it, and of the one that starts there.
+  IMPEL_INLINE index continued(index t) const { return t; }
+  IMPEL_INLINE index begun(index t) const { return share_count() + t; }
 
   /// The elements of segment s that lie in share t.
   IMPEL_INLINE cut<index> part_in(index t, index s, const cut<index>& whole) const {
@@ -78,7 +74,7 @@ struct segment_folder {
          s += warp.size()) {
       alarm.check(offsets, s);
     }
-    if (warp.rank() == 0) of_share[t].long_segment = -1;
+    if (warp.rank() == 0) long_segments[t] = -1;
 
     // The segment before the first may reach into this share.
     const index first = first_segment(warp, t);
@@ -107,16 +103,16 @@ struct segment_folder {
                                                starts_here ? maybe<T>(init) : maybe<T>(), op, to_caller{});
     if (warp.rank() != 0) return;
     if (!is_long) return sink(s, total);
-    (starts_here ? of_share[t].begun : of_share[t].continued).put(total);
-    if (starts_here) of_share[t].long_segment = s;
+    pieces(starts_here ? begun(t) : continued(t), total);
+    if (starts_here) long_segments[t] = s;
   }
 
   IMPEL_INLINE void fold_pieces(const team& warp, index t) const {
-    const index s = of_share[t].long_segment;
+    const index s = long_segments[t];
     if (s < 0) return;
     const index later_shares = detail::larger<index>((offsets.bounds(s).b - 1 + s) / share - t, 0);
-    const T total = warp.make_backend().reduce(later_shares, piece_source{of_share + t + 1},
-                                               maybe<T>(of_share[t].begun.value), op, to_caller{});
+    const T total = warp.make_backend().reduce(later_shares, shifted<room>{pieces, continued(t + 1)},
+                                               maybe<T>(pieces(begun(t))), op, to_caller{});
     if (warp.rank() == 0) sink(s, total);
   }
 };
@@ -126,27 +122,30 @@ namespace generic {
 template <class Policy, class Input, class Offsets, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
 Output segmented_reduce(execution_policy<Policy>& policy, Input first, Input last, Offsets offsets_first,
                         Offsets offsets_last, Output result, T init = T(), Op op = {}) {
-  static_assert(is_bytewise_v<T>, "impel: segmented_reduce needs a trivially copyable result");
   const auto backend = detail::backend_for(policy);
   using backend_type = decltype(backend);
   auto offsets = detail::lower_offsets(backend, last - first, offsets_first, offsets_last);
   auto fold = detail::lower_operator<T>(backend, op);
   using folder_type = segment_folder<T, lowered_t<backend_type, Input>, decltype(offsets), decltype(fold),
                                      lowered_t<backend_type, Output>>;
-  folder_type folder{detail::lower(backend, first), offsets, init, fold, detail::lower(backend, result), nullptr, {}};
+  folder_type folder{detail::lower(backend, first), offsets, init, fold, detail::lower(backend, result), {}, {}, {}};
   if constexpr (is_checking_v<backend_type>) {
     backend.check_ranges(offsets.n, folder.source, offsets.count, folder.sink);
   }
 
   const index shares = folder.share_count();
-  const workspace space(backend,
-                        [&](arena& memory) { folder.of_share = memory.take<typename folder_type::pieces>(shares); });
-  detail::watching_offsets(backend, "segmented_reduce", offsets, [&](offset_alarm alarm) {
-    folder.alarm = alarm;
-    const bool may_split = offsets.n > folder_type::share;
-    detail::run_teams<false>(may_split ? space.without_waiting() : backend, shares,
-                             typename folder_type::first_pass{folder});
-    if (may_split) detail::run_teams<false>(backend, shares, typename folder_type::second_pass{folder});
+  const workspace space(backend, [&](arena& scratch) {
+    folder.pieces = detail::take_room_for(scratch, memory<T>{}, 2 * shares);
+    folder.long_segments = scratch.take<index>(shares);
+  });
+  detail::occupy(backend, 2 * shares, folder.pieces, [&] {
+    detail::watching_offsets(backend, "segmented_reduce", offsets, [&](offset_alarm alarm) {
+      folder.alarm = alarm;
+      const bool may_split = offsets.n > folder_type::share;
+      detail::run_teams<false>(may_split ? space.without_waiting() : backend, shares,
+                               typename folder_type::first_pass{folder});
+      if (may_split) detail::run_teams<false>(backend, shares, typename folder_type::second_pass{folder});
+    });
   });
   return result + offsets.count;
 }
