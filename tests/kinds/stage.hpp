@@ -68,6 +68,9 @@ struct functors {
   struct equal : base {
     IMPEL_HOST_DEVICE bool operator()(argument a, argument b) { return this->key(a) == this->key(b); }
   };
+  struct key_of : base {
+    IMPEL_HOST_DEVICE int operator()(argument x) { return this->key(x); }
+  };
   struct next : base {
     IMPEL_HOST_DEVICE value operator()(argument x) { return Kind::make(Kind::number_of(x) + 1); }
   };
@@ -105,10 +108,12 @@ struct contents {
         b(in_short_runs(n, 2)),
         sorted_a(by_key(in_short_runs(n, 3))),
         sorted_b(by_key(in_short_runs(n, 4))),
-        blank(2 * n),
-        positions(support::tabulated(n, [&](std::size_t i) { return static_cast<int>((i + n / 3) % n); })) {}
+        blank(2 * n + 5),
+        positions(support::tabulated(n, [&](std::size_t i) { return static_cast<int>((i + n / 3) % n); })),
+        offsets(support::tabulated(
+            6, [&](std::size_t i) { return static_cast<int>(i < 2 ? n / 999 * i : n * (i - 1) / 4); })) {}
 
-  numbers a, b, sorted_a, sorted_b, blank, positions;
+  numbers a, b, sorted_a, sorted_b, blank, positions, offsets;
 };
 
 template <class Kind>
@@ -123,7 +128,9 @@ struct stage {
         sorted_b(start.sorted_b),
         out(start.blank),
         other_out(start.blank),
-        positions(start.positions) {}
+        positions(start.positions),
+        offsets(start.offsets),
+        counts(numbers(101, 3)) {}
 
   /// For the filters in place, which leave anything behind the end that they return.
   template <class Iterator>
@@ -138,8 +145,8 @@ struct stage {
   }
 
   numbers read() {
-    numbers all(positions.size());
-    impel::copy(positions.begin(), positions.end(), all.begin());
+    numbers all(positions.size() + counts.size());
+    impel::copy(counts.begin(), counts.end(), impel::copy(positions.begin(), positions.end(), all.begin()));
     for (const numbers& part : {a.read(), b.read(), sorted_a.read(), sorted_b.read(), out.read(), other_out.read()})
       all.insert(all.end(), part.begin(), part.end());
     return all;
@@ -149,12 +156,15 @@ struct stage {
   typename Kind::column a, b, sorted_a, sorted_b;
   typename Kind::output out, other_out;
   typename Kind::indices positions;  // a permutation
+  typename Kind::indices offsets;    // of a short segment and four long ones
+  typename Kind::indices counts;     // one for each key, and one more
   typename Kind::value some = Kind::make(17 * key_unit + 1);
   typename with::is_odd is_odd{{key_unit}};
   typename with::is_small is_small{{key_unit}};
   typename with::less less{{key_unit}};
   typename with::const_less const_less{{key_unit}};
   typename with::equal equal{{key_unit}};
+  typename with::key_of key_of{{key_unit}};
   typename with::next next{{key_unit}};
   typename with::join join{{key_unit}};
   typename with::from_index from_index{{key_unit}};

@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "stage.hpp"
+#include "inside_kernel.hpp"
 
 namespace kinds {
 
@@ -145,6 +145,23 @@ std::vector<step<Kind>> tour() {
     STEP(impel::scatter_if(ALL(a), s.positions.begin(), s.b.begin(), s.out.begin(), s.is_odd));
     STEP(impel::shuffle(ALL(a), impel::default_random_engine(3)));
     STEP(impel::shuffle_copy(ALL(a), s.out.begin(), impel::default_random_engine(3)));
+
+    // Beyond Thrust
+    STEP(impel::sort_by_key(ALL(a), s.b.begin(), impel::order_by(s.key_of)));
+    STEP(place(s.out, impel::top_k(ALL(a), 50, s.out.begin(), s.less)));
+    STEP(place(s.out, impel::top_k_by_key(ALL(a), s.b.begin(), 50, s.out.begin(), s.other_out.begin(), s.less).first));
+    STEP(impel::partial_sort(s.a.begin(), s.a.begin() + s.n / 9, s.a.end(), s.less), s.cut(s.a, s.a.begin() + s.n / 9));
+    STEP(impel::histogram(ALL(a), ALL(counts), s.key_of));
+    STEP(impel::multisplit(ALL(a), ALL(counts), s.key_of));
+    STEP(place(s.out, impel::run_length_encode(ALL(a), s.out.begin(), s.positions.begin(), s.equal).first));
+    STEP(place(s.out, impel::run_length_decode(s.a.begin(), s.a.begin() + s.n / 300, s.counts.begin(), s.out.begin())));
+    STEP(impel::segmented_sort_by_key(ALL(a), s.b.begin(), ALL(offsets), s.less));
+    STEP(place(s.out, impel::segmented_inclusive_scan(ALL(a), ALL(offsets), s.out.begin(), s.join)));
+    STEP(place(s.a, impel::segmented_exclusive_scan(ALL(a), ALL(offsets), s.a.begin(), s.some, s.join)));
+    STEP(place(s.out, impel::segmented_reduce(ALL(a), ALL(offsets), s.out.begin(), s.some, s.join)));
+    STEP(impel::reduce_into(ALL(a), s.out.begin(), s.some, s.join));
+    STEP(kinds::run_inside_kernel<true>(s));
+    STEP(kinds::run_inside_kernel<false>(s));
   }
   return steps;
 }
