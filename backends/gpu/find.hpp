@@ -11,7 +11,7 @@ template <class Matches, class Result>
 struct find_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamped(64 / detail::larger(streams<Matches>::bytes, 8), 1, 8);
+  static constexpr int items = detail::clamped(64 / detail::larger(arrays_of<Matches>::bytes, 8), 1, 8);
   static constexpr int tile = threads * items;
   static constexpr int blocks_per_multiprocessor = 8;
 

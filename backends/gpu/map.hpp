@@ -1,8 +1,8 @@
 // for_each_index and map.
 #pragma once
 
+#include "arrays.hpp"
 #include "call.hpp"
-#include "streams.hpp"
 #include "tile.hpp"
 
 IMPEL_NAMESPACE_BEGIN

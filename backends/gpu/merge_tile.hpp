@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../base/merge_path.hpp"
-#include "streams.hpp"
+#include "arrays.hpp"
 #include "tile.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -142,11 +142,11 @@ struct reduce_kernel {
   // 128 bytes a thread (H100). Wide values take longer runs, to keep a tile's total within two bits an element.
   static constexpr int value_bytes = sizeof(T);
   static constexpr bool is_wide = value_bytes > 64;
-  static constexpr int run = is_wide                       ? detail::ceil_power_of_two(value_bytes / 64 + 1)
-                             : value_bytes > 32            ? 1
-                             : streams<Source>::bytes == 0 ? 2
-                                                           : run_length_v<Source>;
-  static constexpr int row_cost = run * detail::larger(4 * streams<Source>::bytes, detail::larger(8, value_bytes));
+  static constexpr int run = is_wide                         ? detail::ceil_power_of_two(value_bytes / 64 + 1)
+                             : value_bytes > 32              ? 1
+                             : arrays_of<Source>::bytes == 0 ? 2
+                                                             : run_length_v<Source>;
+  static constexpr int row_cost = run * detail::larger(4 * arrays_of<Source>::bytes, detail::larger(8, value_bytes));
   static constexpr int rows = is_wide            ? 1
                               : value_bytes > 32 ? 4
                                                  : detail::floor_power_of_two(detail::smaller(8, 512 / row_cost));

@@ -4,9 +4,9 @@
 // that fit on chip, only those are sorted: buckets.hpp does the rest in one step.
 #pragma once
 
+#include "../arrays.hpp"
 #include "../call.hpp"
 #include "../prefix.hpp"
-#include "../streams.hpp"
 #include "../tile.hpp"
 
 IMPEL_NAMESPACE_BEGIN

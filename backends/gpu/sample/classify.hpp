@@ -2,7 +2,7 @@
 // it, which are in order already: so no key, however common, can overfill a bucket that has to be sorted.
 #pragma once
 
-#include "../streams.hpp"
+#include "../arrays.hpp"
 #include "packed_row.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -5,10 +5,10 @@
 #pragma once
 
 #include "../../base/known_operators.hpp"
+#include "../arrays.hpp"
 #include "../call.hpp"
 #include "../prefix.hpp"
 #include "../rows.hpp"
-#include "../streams.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::strays {

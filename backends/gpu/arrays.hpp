@@ -1,4 +1,4 @@
-// The contiguous memory behind a view: how wide it is, whether it is aligned, and how to prefetch it.
+// The arrays behind a view: how wide they are, whether they are aligned, and how to prefetch them.
 #pragma once
 
 #include "../base/segments.hpp"
@@ -9,8 +9,8 @@ namespace detail::gpu {
 
 /// For a view of unknown structure.
 template <class View>
-struct streams {
-  /// The bytes of one element over all streams, and the fewest in any one.
+struct arrays_of {
+  /// The bytes of one element over all arrays, and the fewest in any one.
   static constexpr int bytes = 0;
   static constexpr int narrowest = 1 << 30;
 
@@ -29,7 +29,7 @@ template <class T, int Run>
 inline constexpr std::size_t run_alignment_v = detail::smaller<std::size_t>(16, (Run * sizeof(T)) & -(Run * sizeof(T)));
 
 template <class T>
-struct streams<memory<T>> {
+struct arrays_of<memory<T>> {
   static constexpr int bytes = sizeof(T);
   static constexpr int narrowest = sizeof(T);
 
@@ -47,23 +47,23 @@ struct streams<memory<T>> {
 
 template <int Run, class View>
 IMPEL_INLINE auto aligned_from(const View& view, index first) {
-  return streams<View>::template aligned<Run>(view, first);
+  return arrays_of<View>::template aligned<Run>(view, first);
 }
 template <int Run, class View>
 using aligned_t = decltype(gpu::aligned_from<Run>(std::declval<View>(), 0));
 
 template <class... Views>
-struct streams_of_all {
-  static constexpr int bytes = (streams<Views>::bytes + ... + 0);
+struct arrays_of_all {
+  static constexpr int bytes = (arrays_of<Views>::bytes + ... + 0);
   static constexpr int narrowest = [] {
     int fewest = 1 << 30;
-    ((fewest = detail::smaller(fewest, streams<Views>::narrowest)), ...);
+    ((fewest = detail::smaller(fewest, arrays_of<Views>::narrowest)), ...);
     return fewest;
   }();
 
   template <class F, std::size_t... Positions>
   static IMPEL_INLINE void visit_all(const members<std::index_sequence<Positions...>, Views...>& views, const F& f) {
-    (streams<Views>::visit(detail::view_at<Positions>(views), f), ...);
+    (arrays_of<Views>::visit(detail::view_at<Positions>(views), f), ...);
   }
   template <int Run, std::size_t... Positions>
   static IMPEL_INLINE bundle<aligned_t<Run, Views>...> align_all(
@@ -73,36 +73,36 @@ struct streams_of_all {
 };
 
 template <class Function, class... Sources>
-struct streams<mapped<Function, Sources...>> : streams_of_all<Sources...> {
+struct arrays_of<mapped<Function, Sources...>> : arrays_of_all<Sources...> {
   template <class F>
   static IMPEL_INLINE void visit(const mapped<Function, Sources...>& view, const F& f) {
-    streams::visit_all(view.sources, f);
+    arrays_of::visit_all(view.sources, f);
   }
   template <int Run>
   static IMPEL_INLINE mapped<Function, aligned_t<Run, Sources>...> aligned(const mapped<Function, Sources...>& view,
                                                                            index first) {
-    return {view.f, streams::template align_all<Run>(view.sources, first)};
+    return {view.f, arrays_of::template align_all<Run>(view.sources, first)};
   }
 };
 
 template <class Value, class Reference, class... Columns>
-struct streams<zipped<Value, Reference, Columns...>> : streams_of_all<Columns...> {
+struct arrays_of<zipped<Value, Reference, Columns...>> : arrays_of_all<Columns...> {
   template <class F>
   static IMPEL_INLINE void visit(const zipped<Value, Reference, Columns...>& view, const F& f) {
-    streams::visit_all(view.columns, f);
+    arrays_of::visit_all(view.columns, f);
   }
   template <int Run>
   static IMPEL_INLINE zipped<Value, Reference, aligned_t<Run, Columns>...> aligned(
       const zipped<Value, Reference, Columns...>& view, index first) {
-    return {streams::template align_all<Run>(view.columns, first)};
+    return {arrays_of::template align_all<Run>(view.columns, first)};
   }
 };
 
 template <class Function, class Sink>
-struct streams<premapped<Function, Sink>> : streams_of_all<Sink> {
+struct arrays_of<premapped<Function, Sink>> : arrays_of_all<Sink> {
   template <class F>
   static IMPEL_INLINE void visit(const premapped<Function, Sink>& view, const F& f) {
-    streams<Sink>::visit(view.sink, f);
+    arrays_of<Sink>::visit(view.sink, f);
   }
   template <int Run>
   static IMPEL_INLINE premapped<Function, aligned_t<Run, Sink>> aligned(const premapped<Function, Sink>& view,
@@ -112,10 +112,10 @@ struct streams<premapped<Function, Sink>> : streams_of_all<Sink> {
 };
 
 template <class View>
-struct streams<shifted<View>> : streams_of_all<View> {
+struct arrays_of<shifted<View>> : arrays_of_all<View> {
   template <class F>
   static IMPEL_INLINE void visit(const shifted<View>& view, const F& f) {
-    streams<View>::visit(view.view, [&](auto* data) { f(data + view.offset); });
+    arrays_of<View>::visit(view.view, [&](auto* data) { f(data + view.offset); });
   }
   template <int Run>
   static IMPEL_INLINE aligned_t<Run, View> aligned(const shifted<View>& view, index first) {
@@ -124,10 +124,10 @@ struct streams<shifted<View>> : streams_of_all<View> {
 };
 
 template <class Keys, class Equal>
-struct streams<segment_heads<Keys, Equal>> : streams_of_all<Keys> {
+struct arrays_of<segment_heads<Keys, Equal>> : arrays_of_all<Keys> {
   template <class F>
   static IMPEL_INLINE void visit(const segment_heads<Keys, Equal>& view, const F& f) {
-    streams<Keys>::visit(view.keys, f);
+    arrays_of<Keys>::visit(view.keys, f);
   }
   template <int Run>
   static IMPEL_INLINE shifted<segment_heads<Keys, Equal>> aligned(const segment_heads<Keys, Equal>& view, index first) {
@@ -135,10 +135,10 @@ struct streams<segment_heads<Keys, Equal>> : streams_of_all<Keys> {
   }
 };
 
-/// How many consecutive elements a thread takes: enough for a 16-byte access to the narrowest stream, within 64 bytes.
+/// How many consecutive elements a thread takes: enough for a 16-byte access to the narrowest array, within 64 bytes.
 template <class... Views>
 inline constexpr int run_length_v = [] {
-  using all = streams_of_all<Views...>;
+  using all = arrays_of_all<Views...>;
   const int most = 64 / detail::larger(all::bytes, 1);
   return detail::floor_power_of_two(detail::smaller(detail::divide_up(16, all::narrowest), most));
 }();
@@ -146,7 +146,7 @@ inline constexpr int run_length_v = [] {
 template <int Run, class View>
 bool has_aligned_runs(const View& view) {
   bool aligned = true;
-  streams<View>::visit(view, [&](auto* data) {
+  arrays_of<View>::visit(view, [&](auto* data) {
     aligned &=
         reinterpret_cast<std::uintptr_t>(data) % run_alignment_v<std::remove_pointer_t<decltype(data)>, Run> == 0;
   });
@@ -158,7 +158,7 @@ template <class Group, class View>
 IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index first, int count, index end) {
   if (first >= end) return;
   const auto present = static_cast<int>(detail::smaller<index>(count, end - first));
-  streams<View>::visit(view, [&](auto* data) {
+  arrays_of<View>::visit(view, [&](auto* data) {
     group.prefetch(const_cast<const void*>(static_cast<const volatile void*>(data + first)),
                    present * static_cast<int>(sizeof(*data)));
   });
