@@ -6,21 +6,28 @@ import re
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 from cell import ROOT
 
+HEADERS = ROOT / "include/impel"
 PAGE = ROOT / "docs/reference.md"
 FOLDERS = (".", "concurrent", "iterator", "local", "mpi", "mr", "random")
+# Classes in `detail` whose members users call, through an alias or a derived class.
+SHOWN_BASES = {"basic_stream", "map_owner", "map_view", "subset_members", "table_owner", "table_view"}
 INTRODUCTION = """# Reference
 
 `ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi`.
-`[policy]` is an optional execution policy. Template parameters, member types and inherited members are left out.
+`[policy]` is an optional execution policy. Template parameters and member types are left out, and so are
+the members that a container or an iterator shares with its standard namesake.
 """
 
 TOKEN = re.compile(r"//.*|/\*.*?\*/|^#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])'|\w+|\s+|.", re.MULTILINE)
 PUBLISHED = re.compile(r"^IMPEL_DETAIL_\w*ALGORITHM\w*\((\w+)", re.MULTILINE)
 MACRO_LINE = re.compile(r"^ *IMPEL_(NAMESPACE_\w+|DETAIL_\w+(\(.*\))?)$", re.MULTILINE)
 ANNOTATION = re.compile(r"\b(IMPEL_[A-Z_]+|inline|constexpr|friend) |\[\[\w+\]\] | noexcept(\(.*\))?")
+CLASS_NAME = re.compile(r"(?:class|struct|using) (\w+)")
+BASE = re.compile(r"(?:: public|^using \w+ =) (?:\w+::)*(\w+)")
 POLICY = re.compile(r"\((const )?execution_policy<\w+>& \w+")
 
 
@@ -65,9 +72,36 @@ def without_template(head: str) -> str:
 
 
 def signature(head: str) -> str:
-    head = ANNOTATION.sub("", without_template(" ".join(head.split())))
+    head = ANNOTATION.sub("", bare(head))
     head = re.sub(r"(?<=\)) : .*| : (public |private )?detail::.*| = (default|.*detail::.*)$", "", head)
     return POLICY.sub("([policy]", head.replace("( ", "(").replace("/*", "").replace("*/", ""))
+
+
+def bare(head: str) -> str:
+    return without_template(" ".join(head.split()))
+
+
+def classes_in(text: str) -> Iterator[tuple[str, Declaration]]:
+    for each in declarations(text):
+        if bare(each.head).startswith("namespace "):
+            yield from classes_in(each.body)
+        elif each.body and (name := CLASS_NAME.match(bare(each.head))):
+            yield name[1], each
+
+
+@cache
+def shown_bases() -> dict[str, Declaration]:
+    texts = (MACRO_LINE.sub("", path.read_text()) for path in HEADERS.rglob("*.hpp"))
+    found = dict(each for text in texts for each in classes_in(text))
+    return {name: found[name] for name in SHOWN_BASES}
+
+
+def members_of(each: Declaration, shown_as: str) -> Iterator[str]:
+    head = bare(each.head)
+    for name in filter(SHOWN_BASES.__contains__, BASE.findall(head)):
+        yield from (re.sub(rf"\b{name}\b", shown_as, line) for line in members_of(shown_bases()[name], name))
+    own = listing(each.body, set(), is_public=head.startswith("struct "))
+    yield from (line for line in own if not line.startswith("using "))
 
 
 def listing(text: str, published: set[str], only_published: bool = False, is_public: bool = True) -> Iterator[str]:
@@ -82,9 +116,10 @@ def listing(text: str, published: set[str], only_published: bool = False, is_pub
             yield from (f"{head} {{", *listing(each.body, published), "}")
         elif is_public and is_listed(each, head, published if only_published else None):
             yield from (f"/// {line}".rstrip() for line in each.comment)
-            is_class = head.startswith(("class ", "struct "))
-            inside = listing(each.body, published, is_public=head.startswith("struct ")) if is_class else ()
-            members = [line for line in inside if not line.startswith("using ")]
+            name = CLASS_NAME.match(head)
+            members = list(members_of(each, name[1])) if name else []
+            if members:
+                head = head.replace("using ", "class ", 1)
             if head.startswith("enum "):
                 head += " { " + " ".join(re.sub("//.*", "", each.body).split()) + " }"
             yield from (f"{head} {{", *(f"  {member}" for member in members), "};") if members else (f"{head};",)
@@ -108,9 +143,8 @@ def section(name: str, text: str) -> str:
 
 
 def page() -> str:
-    root = ROOT / "include/impel"
-    headers = (path for folder in FOLDERS for path in sorted((root / folder).glob("*.hpp")))
-    sections = (section(str(path.relative_to(root)), path.read_text()) for path in headers)
+    headers = (path for folder in FOLDERS for path in sorted((HEADERS / folder).glob("*.hpp")))
+    sections = (section(str(path.relative_to(HEADERS)), path.read_text()) for path in headers)
     return "\n".join([INTRODUCTION, *filter(None, sections)])
 
 

@@ -49,7 +49,7 @@ auto comparator_of_sort(const Backend& backend, const Compare& before) {
 }
 
 template <class Keys, class Values>
-struct table_view {
+struct row_views {
   Keys keys;
   Values values;
 };
@@ -96,7 +96,7 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
   auto backend = mpi::backend_over_tables(keys, values);
   using backend_type = decltype(backend);
   const auto user_side = [&] {
-    return table_view<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
+    return row_views<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
         mpi::view_of(backend, keys), mpi::view_of(backend, values)};
   };
   using side = decltype(user_side());
