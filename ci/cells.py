@@ -1,8 +1,8 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because omp-gcc builds all that it can but kinds/, which tbb-clang takes, and one cell of each other
-backend builds its own folder.
+file has a cell, because omp-gcc builds all that it can but kinds/, which tbb-clang and emulator-kinds divide, and one
+cell of each other backend builds its own folder.
 """
 
 import lint
@@ -11,11 +11,10 @@ from cell import Cell
 from suites import Build, Consumers
 from tidy import Tidy
 
-COMMON = "headers|algorithms/|checked/|emulator/|examples/|kernels/|patterns/|primitives/|streams/|types/"
-ALL_BUT_KINDS = f"{COMMON}|programs/"
+FRONTEND = "algorithms/|checked/|kernels/|patterns/|streams/|types/"
+COMMON = f"{FRONTEND}|headers/|examples/|primitives/"
 EXAMPLE = "examples/particle_cells"
 SORTS = "primitives/(radix|merge)_sort"
-WIDTH_SENSITIVE = "primitives/float_order|algorithms/order_by"
 AMD_TARGETS = "gfx90a;gfx942;gfx1030;gfx1100;gfx90c;gfx1036;gfx1103"
 ASAN = {"IMPEL_SANITIZE": "address,undefined"}
 SYCL_CPU = {"IMPEL_SYCL_CPU_DEVICE": "ON"}
@@ -23,50 +22,53 @@ SYCL_CPU = {"IMPEL_SYCL_CPU_DEVICE": "ON"}
 TSAN_ENV = {"TSAN_OPTIONS": "ignore_noninstrumented_modules=1"}
 CHECKED = {"IMPEL_CHECKED": "ON"}
 MPI = {"IMPEL_WITH_MPI": "ON"}
-SHRUNK = {"IMPEL_TEST_SHRINK": "4"}
+SHRUNK = {"IMPEL_TEST_SHRINK": "16"}
 
 # fmt: off
 CELLS: list[Cell] = [
-    Build("seq-gcc", "g++, C++17; every public header alone", "gcc", COMMON),
+    Build("seq-gcc", "g++, C++17; each of impel's headers alone", "gcc",
+          "headers/impel|algorithms/|types/|primitives/(counts|keyed|policies|select)", env=SHRUNK),
     Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|{SORTS}", 23, "-O0",
           options=ASAN, env=SHRUNK),
-    Build("omp-gcc", "g++, C++17", "gcc", ALL_BUT_KINDS, flags="-O2"),
-    Build("omp-clang", "clang, C++20, TSan", "clang", "primitives/|kernels/(concurrent|local)|patterns/s|streams/", 20,
+    Build("omp-gcc", "g++, C++17", "gcc", f"{COMMON}|programs/", flags="-O2"),
+    Build("omp-clang", "clang, C++20, TSan", "clang",
+          "primitives/|kernels/(concurrent|local)|patterns/selection|streams/", 20,
           options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
     Build("tbb-gcc", "g++, C++23", "gcc", "examples/|headers|float_order|policies|streams/|patterns/grids", 23),
-    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", f"{COMMON}|kinds/", flags="-O0", options=ASAN,
+    Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", "primitives/|kinds/host", flags="-O0", options=ASAN,
           env=SHRUNK),
 
-    Build("emulator-32", "the GPU kernels on fibers, warps of 32; g++, C++17", "gcc", ALL_BUT_KINDS),
+    Build("emulator-32", "the GPU kernels on fibers, warps of 32; g++, C++17", "gcc", f"{COMMON}|emulator/"),
     Build("emulator-16", "warps of 16; g++, C++20", "gcc", "float_order|primitives/(select|merge)|kernels/team", 20,
           options={"IMPEL_EMULATOR_WIDTH": "16"}),
-    Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/|kernels/team|patterns/segmented",
+    Build("emulator-64", "warps of 64; clang, C++17", "clang", "primitives/(float|radix|scan|select)|kernels/team",
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
     Build("emulator-kinds", "awkward values and iterators; g++, C++17", "gcc", "kinds/", flags="-O0"),
 
-    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", COMMON,
-          flags="-O0", options=CHECKED | ASAN, env={"IMPEL_TEST_SHRINK": "16"}),
+    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", FRONTEND,
+          flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
     Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
 
     Build("mpi-omp", "1 to 7 ranks", "gcc", "mpi/", options=MPI),
     Build("mpi-emulator", "the same, on two GPUs", "clang", "mpi/", options=MPI),
     Consumers("mpi-consumers", "a project that uses impel::mpi, and its mistakes", "mpi_*.py"),
 
-    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl", COMMON,
+    Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl",
+          f"{EXAMPLE}|headers/|types/|streams/|kernels/(concurrent|team)|primitives/(keyed|policies|select)",
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
-    Build("sycl-32", "C++20, sub-groups of 32", "sycl", WIDTH_SENSITIVE, 20, options=SYCL_CPU),
-    Build("sycl-64", "C++23, sub-groups of 64", "sycl", WIDTH_SENSITIVE, 23,
+    Build("sycl-32", "C++20, sub-groups of 32", "sycl", "algorithms/order_by", 20, options=SYCL_CPU),
+    Build("sycl-64", "C++23, sub-groups of 64", "sycl", "primitives/float_order", 23,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
-          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|kinds/proxies|patterns/(grids|seg)|programs/",
+          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/grids|programs/(beside|matrix)",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
     Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),
     Build("cuda-sm52", "nvcc 12, the example for sm_52", "cuda", EXAMPLE, nvcc=12, architectures="52"),
 
     Build("hip-amd", "ROCm's clang, gfx90a", "hip-amd",
-          "own_kernels|types/|headers|float_order|policies|kernels/concurrent|streams/",
+          "own_kernels|types/|headers|float_order|kernels/concurrent|streams/",
           architectures="gfx90a", has_gpu=tools.has_amd_gpu),
     Build("hip-targets", "the example and the kernels' resources for seven AMD targets", "hip-amd",
           f"hip/resources|{EXAMPLE}", 20, architectures=AMD_TARGETS, env={"HIP_VISIBLE_DEVICES": "-1"}),

@@ -127,10 +127,13 @@ endforeach()
 
 # ---- Every public header compiles alone. Those in system/<name>/ are built for that backend, and the rest for seq.
 
-set(names headers)
+set(names headers/impel headers/thrust)
 keep_chosen(names)
-if(names)
+foreach(name IN LISTS names)
+  cmake_path(GET name FILENAME folder)
   file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include" ../include/*.h ../include/*.hpp)
+  list(TRANSFORM headers REPLACE "^drop_in/" "")
+  list(FILTER headers INCLUDE REGEX "^${folder}/")
   list(FILTER headers EXCLUDE REGEX "^impel/(.*/)?detail/")
   list(FILTER headers EXCLUDE REGEX "^impel/mpi")  # they need MPI
   list(FILTER headers EXCLUDE REGEX "thrust/detail/integer_math")  # CUB's alone, and system/cuda/ has its contents
@@ -140,17 +143,19 @@ if(names)
     string(REPLACE emulator custom system ${backend})
     list(FILTER headers INCLUDE REGEX "/system/${system}/")
   endif()
-  add_library(headers OBJECT EXCLUDE_FROM_ALL)
+  if(NOT headers)
+    continue()
+  endif()
+  add_library(headers_${folder} OBJECT EXCLUDE_FROM_ALL)
   foreach(header IN LISTS headers)
-    string(REPLACE "drop_in/" "" header ${header})
     file(CONFIGURE OUTPUT headers/${header}.cpp CONTENT "#include <${header}>\n")
-    target_sources(headers PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp")
+    target_sources(headers_${folder} PRIVATE "${CMAKE_CURRENT_BINARY_DIR}/headers/${header}.cpp")
   endforeach()
-  target_link_libraries(headers PRIVATE impel::thrust)
-  impel_compile(headers)
-  register(headers "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target headers)
-  set_tests_properties(headers PROPERTIES RUN_SERIAL ON)
-endif()
+  target_link_libraries(headers_${folder} PRIVATE impel::thrust)
+  impel_compile(headers_${folder})
+  register(${name} "${CMAKE_COMMAND}" --build "${PROJECT_BINARY_DIR}" --target headers_${folder})
+  set_tests_properties(${name} PROPERTIES RUN_SERIAL ON)
+endforeach()
 
 # ---- The AMD kernels' registers and LDS, which the compiler reports with no device.
 

@@ -181,10 +181,10 @@ struct plain_ints {
 };
 
 template <class Kind>
-void check_tour() {
+void check_tour(int longest = support::length) {
   const auto plain_steps = kinds::tour<plain_ints>();
   const auto steps = kinds::tour<Kind>();
-  for (const int n : {0, 1, 2, 33, support::length}) {
+  for (const int n : {0, 1, 2, 33, longest}) {
     const contents start(n);
     for (std::size_t i = 0; i < steps.size(); ++i) {
       INFO(steps[i].call, " on ", n, " elements");

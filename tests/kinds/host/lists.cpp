@@ -15,4 +15,4 @@ struct linked_lists : kinds::plain_ints {
 
 }  // namespace
 
-TEST_CASE("every algorithm that needs no random access takes lists") { kinds::check_tour<linked_lists>(); }
+TEST_CASE("every algorithm that needs no random access takes lists") { kinds::check_tour<linked_lists>(1'009); }

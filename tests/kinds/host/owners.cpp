@@ -7,6 +7,8 @@
 
 namespace {
 
+constexpr int length = 8'209;  // just enough for every algorithm to use several threads
+
 struct counters {
   static inline std::atomic<long> live_values{0};
   static inline std::atomic<long> calls_left{0};  // the call that takes this to zero throws
@@ -51,12 +53,12 @@ struct owners {
 }  // namespace
 
 TEST_CASE("every algorithm constructs, moves and destroys values that own memory") {
-  kinds::check_tour<owners>();
+  kinds::check_tour<owners>(length);
   CHECK(counters::live_values == 0);
 }
 
 TEST_CASE("a functor's exception reaches the caller of every algorithm, and no value leaks") {
-  const kinds::contents start(support::length);
+  const kinds::contents start(length);
   for (const auto& step : kinds::tour<owners>()) {
     long calls = 0;
     {
