@@ -18,7 +18,7 @@ struct device_execution_policy : detail::device_system::execution_policy<Derived
 template <class T>
 inline constexpr bool is_execution_policy_v = detail::is_policy_v<T>;
 template <class T>
-using is_execution_policy = std::bool_constant<is_execution_policy_v<T>>;
+using is_execution_policy = detail::std_traits::bool_constant<is_execution_policy_v<T>>;
 
 IMPEL_DETAIL_CONSTANT detail::host_t host{};
 IMPEL_DETAIL_CONSTANT detail::device_t device{};

@@ -44,6 +44,18 @@ class WithMake(Consumer):
         self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH", *emulator, f"-I{ROOT / 'include'}", source)
         self.succeeds("./a.out")
 
+    def test_a_header_brings_what_thrusts_does(self) -> None:
+        for header, names in {
+            "device_ptr": "fill transform for_each counting_iterator zip_iterator distance plus",
+            "extrema": "device copy reduce inclusive_scan transform_reduce",
+            "functional": "tuple device_reference",
+            "partition": "sort remove_if count_if sequence",
+            "shuffle": "default_random_engine",
+        }.items():
+            with self.subTest(header):
+                uses = "".join(f"using thrust::{name};\n" for name in names.split())
+                self.succeeds("g++", "-fsyntax-only", DROP_IN, self.source(f"#include <thrust/{header}.h>\n{uses}"))
+
 
 class Mistakes(Consumer):
     def test_omp_without_openmp(self) -> None:

@@ -1,4 +1,4 @@
 #pragma once
 
 #include "../../impel/device_new.hpp"
-#include "detail/config.h"
+#include "detail/prelude.h"

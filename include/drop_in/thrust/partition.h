@@ -1,4 +1,6 @@
 #pragma once
 
 #include "../../impel/partition.hpp"
-#include "detail/config.h"
+#include "../../impel/remove.hpp"
+#include "../../impel/sort.hpp"
+#include "detail/prelude.h"

@@ -1,4 +1,4 @@
 #pragma once
 
 #include "../../impel/set_operations.hpp"
-#include "detail/config.h"
+#include "detail/prelude.h"

@@ -1,4 +1,5 @@
 #pragma once
 
+#include "../../impel/random.hpp"
 #include "../../impel/shuffle.hpp"
-#include "detail/config.h"
+#include "detail/prelude.h"

@@ -1,4 +1,4 @@
 #pragma once
 
 #include "../../impel/transform_scan.hpp"
-#include "detail/config.h"
+#include "detail/prelude.h"

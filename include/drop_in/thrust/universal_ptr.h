@@ -1,4 +1,4 @@
 #pragma once
 
 #include "../../impel/universal_vector.hpp"
-#include "detail/config.h"
+#include "detail/prelude.h"

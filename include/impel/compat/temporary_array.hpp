@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../advance.hpp"
+#include "../copy.hpp"
 #include "../detail/vector_base.hpp"
 #include "../iterator/retag.hpp"
 #include "../memory.hpp"
@@ -57,6 +58,15 @@ class temporary_array : public vector_base<T, temporary_allocator<T, Policy>> {
   template <class From, class Iterator>
   temporary_array(execution_policy<Policy>& policy, execution_policy<From>& from, Iterator first, std::size_t n)
       : temporary_array(policy, from, first, impel::next(first, static_cast<iterator_difference_t<Iterator>>(n))) {}
+
+  void allocate(std::size_t n) { this->resize(n, default_init); }
+
+  /// The elements are alive already, so this assigns them.
+  template <class Iterator>
+  typename base::iterator uninitialized_copy(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                             typename base::iterator result) {
+    return impel::copy(policy, first, last, result);
+  }
 };
 
 }  // namespace detail

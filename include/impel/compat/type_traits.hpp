@@ -7,15 +7,15 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-using std::conjunction;
-using std::conjunction_v;
-using std::disjunction;
-using std::disjunction_v;
-using std::false_type;
-using std::integral_constant;
-using std::negation;
-using std::negation_v;
-using std::true_type;
+using detail::std_traits::conjunction;
+using detail::std_traits::conjunction_v;
+using detail::std_traits::disjunction;
+using detail::std_traits::disjunction_v;
+using detail::std_traits::false_type;
+using detail::std_traits::integral_constant;
+using detail::std_traits::negation;
+using detail::std_traits::negation_v;
+using detail::std_traits::true_type;
 using std::void_t;
 
 template <class...>
@@ -32,34 +32,37 @@ struct remove_cvref {
 template <bool... Values>
 inline constexpr bool conjunction_value_v = (Values && ...);
 template <bool... Values>
-using conjunction_value = std::bool_constant<conjunction_value_v<Values...>>;
+using conjunction_value = detail::std_traits::bool_constant<conjunction_value_v<Values...>>;
 template <bool... Values>
 inline constexpr bool disjunction_value_v = (Values || ...);
 template <bool... Values>
-using disjunction_value = std::bool_constant<disjunction_value_v<Values...>>;
+using disjunction_value = detail::std_traits::bool_constant<disjunction_value_v<Values...>>;
 template <bool Value>
 inline constexpr bool negation_value_v = !Value;
 template <bool Value>
-using negation_value = std::bool_constant<!Value>;
+using negation_value = detail::std_traits::bool_constant<!Value>;
 
 namespace detail {
 
 using std::enable_if;
-using std::false_type;
-using std::integral_constant;
-using std::is_arithmetic;
-using std::is_convertible;
-using std::is_floating_point;
-using std::is_integral;
-using std::is_same;
 using std::remove_const;
 using std::remove_reference;
-using std::true_type;
+using std_traits::false_type;
+using std_traits::integral_constant;
+using std_traits::is_arithmetic;
+using std_traits::is_convertible;
+using std_traits::is_floating_point;
+using std_traits::is_integral;
+using std_traits::is_same;
+using std_traits::true_type;
 
 template <class T>
 struct identity_ {  // NOLINT(readability-identifier-naming)
   using type = T;
 };
+
+template <class Condition>
+struct not_ : std_traits::bool_constant<!Condition::value> {};  // NOLINT(readability-identifier-naming)
 
 template <bool Condition, class Then, class Else>
 struct eval_if : std::conditional_t<Condition, Then, Else> {};

@@ -34,7 +34,7 @@
 #endif
 #endif
 
-// ---- Whether tuple and pair are libcu++'s, so that they mix with cuda::std::get and its kin.
+// ---- Whether tuple, pair and true_type are libcu++'s, so that they mix with cuda::std::get and its kin.
 
 #ifndef IMPEL_USE_LIBCUDACXX
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA && __has_include(<cuda/std/tuple>)
@@ -42,6 +42,10 @@
 #else
 #define IMPEL_USE_LIBCUDACXX 0
 #endif
+#endif
+
+#if IMPEL_USE_LIBCUDACXX
+#include <cuda/std/type_traits>
 #endif
 
 // ---- The compiler.
@@ -79,6 +83,13 @@ IMPEL_NAMESPACE_BEGIN
 struct use_default {};
 
 namespace detail {
+
+// The home of the true_type and false_type that public traits derive from, and that programs overload on.
+#if IMPEL_USE_LIBCUDACXX
+namespace std_traits = ::cuda::std;
+#else
+namespace std_traits = ::std;
+#endif
 
 inline constexpr bool is_checked = IMPEL_DETAIL_CHECKED;
 

@@ -10,7 +10,7 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Specialise this, or use IMPEL_PROCLAIM_CONTIGUOUS_ITERATOR, for an iterator of your own.
 template <class Iterator>
-struct proclaim_contiguous_iterator : std::false_type {};
+struct proclaim_contiguous_iterator : detail::std_traits::false_type {};
 
 namespace detail {
 
@@ -37,9 +37,9 @@ inline constexpr bool is_standard_contiguous_v<std::__wrap_iter<T*>> = true;
 
 template <class Iterator>
 struct is_contiguous_iterator
-    : std::bool_constant<std::is_pointer_v<Iterator> || detail::is_detected_v<detail::wrapped_pointer_t, Iterator> ||
-                         detail::is_standard_contiguous_v<Iterator> || proclaim_contiguous_iterator<Iterator>::value> {
-};
+    : detail::std_traits::bool_constant<
+          std::is_pointer_v<Iterator> || detail::is_detected_v<detail::wrapped_pointer_t, Iterator> ||
+          detail::is_standard_contiguous_v<Iterator> || proclaim_contiguous_iterator<Iterator>::value> {};
 template <class Iterator>
 inline constexpr bool is_contiguous_iterator_v = is_contiguous_iterator<Iterator>::value;
 
@@ -81,4 +81,4 @@ IMPEL_NAMESPACE_END
 
 #define IMPEL_PROCLAIM_CONTIGUOUS_ITERATOR(...) \
   template <>                                   \
-  struct impel::proclaim_contiguous_iterator<__VA_ARGS__> : ::std::true_type {};
+  struct impel::proclaim_contiguous_iterator<__VA_ARGS__> : ::impel::detail::std_traits::true_type {};

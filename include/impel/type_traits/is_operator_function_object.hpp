@@ -9,11 +9,11 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class F, template <class> class Ours, template <class> class Standard>
-struct is_either_functor : std::false_type {};
+struct is_either_functor : std_traits::false_type {};
 template <class T, template <class> class Ours, template <class> class Standard>
-struct is_either_functor<Ours<T>, Ours, Standard> : std::true_type {};
+struct is_either_functor<Ours<T>, Ours, Standard> : std_traits::true_type {};
 template <class T, template <class> class Ours, template <class> class Standard>
-struct is_either_functor<Standard<T>, Ours, Standard> : std::true_type {};
+struct is_either_functor<Standard<T>, Ours, Standard> : std_traits::true_type {};
 
 }  // namespace detail
 
@@ -32,7 +32,7 @@ inline constexpr bool is_operator_less_or_greater_function_object_v =
     is_operator_less_function_object_v<F> || is_operator_greater_function_object_v<F>;
 template <class F>
 using is_operator_less_or_greater_function_object =
-    std::bool_constant<is_operator_less_or_greater_function_object_v<F>>;
+    detail::std_traits::bool_constant<is_operator_less_or_greater_function_object_v<F>>;
 
 template <class F>
 using is_operator_plus_function_object = detail::is_either_functor<F, plus, std::plus>;

@@ -6,21 +6,9 @@
 // The library's configuration comes after the checks above.
 #include "../../../impel/compat/type_traits.hpp"
 #include "../../../impel/detail/config.hpp"
+#include "config/device_system.h"
 #include "config/host_device.h"
-
-#ifndef THRUST_DEVICE_SYSTEM
-#define THRUST_DEVICE_SYSTEM IMPEL_DEVICE_BACKEND
-#endif
-
-#ifndef THRUST_HOST_SYSTEM
-#if IMPEL_HOST_BACKEND == IMPEL_BACKEND_OMP
-#define THRUST_HOST_SYSTEM THRUST_HOST_SYSTEM_OMP
-#elif IMPEL_HOST_BACKEND == IMPEL_BACKEND_TBB
-#define THRUST_HOST_SYSTEM THRUST_HOST_SYSTEM_TBB
-#else
-#define THRUST_HOST_SYSTEM THRUST_HOST_SYSTEM_CPP
-#endif
-#endif
+#include "config/host_system.h"
 
 #define THRUST_NAMESPACE_BEGIN IMPEL_DETAIL_REFUSE_FOREIGN_HEADER namespace thrust {
 #define THRUST_NAMESPACE_END }

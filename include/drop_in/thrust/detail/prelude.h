@@ -1,4 +1,4 @@
-// What Thrust's vector, sort and policy headers happen to include, and programs have come to rely on.
+// What Thrust's algorithm, vector and policy headers happen to include, and programs have come to rely on.
 #pragma once
 
 #include <cassert>
@@ -49,4 +49,8 @@
 #if IMPEL_USE_LIBCUDACXX
 #include <cuda/std/__functional/identity.h>
 #include <cuda/std/__functional/operations.h>
+#include <cuda/std/__iterator/distance.h>
+#include <cuda/std/__iterator/next.h>
+
+#include <cuda/std/cmath>
 #endif

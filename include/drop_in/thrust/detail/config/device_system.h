@@ -1,0 +1,22 @@
+#pragma once
+
+#include "../config.h"  // NOLINT(misc-header-include-cycle): programs start from either
+
+#ifndef THRUST_DEVICE_SYSTEM
+#define THRUST_DEVICE_SYSTEM IMPEL_DEVICE_BACKEND
+#endif
+
+// Libraries built on Thrust paste their own namespaces and paths from this.
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE cuda
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE hip
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SYCL
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE sycl
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE omp
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE tbb
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SEQ
+#define __THRUST_DEVICE_SYSTEM_NAMESPACE cpp
+#endif

@@ -1,0 +1,3 @@
+#pragma once
+
+#include "select_system.h"

@@ -1,0 +1,59 @@
+// The private names that libraries built on Thrust's dispatch use, used as they use them.
+#include <doctest/doctest.h>
+#include <thrust/detail/temporary_array.h>
+#include <thrust/detail/type_traits/is_call_possible.h>
+#include <thrust/detail/use_default.h>
+#include <thrust/detail/vector_base.h>
+#include <thrust/device_vector.h>
+#include <thrust/system/detail/generic/tag.h>
+#include <thrust/type_traits/is_execution_policy.h>
+#include <thrust/type_traits/is_trivially_relocatable.h>
+
+namespace {
+
+__THRUST_DEFINE_IS_CALL_POSSIBLE(can_call, operator())
+
+struct doubler {
+  int operator()(int x) const { return 2 * x; }
+};
+
+static_assert(can_call<doubler, long(short)>::value && can_call<doubler, void(int)>::value);
+static_assert(thrust::detail::not_<can_call<doubler, void(int, int)>>::value);
+static_assert(!can_call<doubler, char*(int)>::value && !can_call<int, void(int)>::value);
+
+static_assert(std::is_same_v<thrust::system::__THRUST_HOST_SYSTEM_NAMESPACE::tag, thrust::host_system_tag>);
+#ifdef __THRUST_DEVICE_SYSTEM_NAMESPACE
+static_assert(std::is_same_v<thrust::system::__THRUST_DEVICE_SYSTEM_NAMESPACE::tag, thrust::device_system_tag>);
+#endif
+
+// Programs overload on thrust::true_type, and pass it Thrust's traits and libcu++'s alike.
+static_assert(std::is_convertible_v<thrust::is_contiguous_iterator<int*>, thrust::true_type>);
+static_assert(std::is_convertible_v<thrust::is_trivially_relocatable_to<int, char>, thrust::detail::false_type>);
+static_assert(std::is_convertible_v<thrust::is_execution_policy<thrust::host_system_tag>, thrust::true_type>);
+#if IMPEL_USE_LIBCUDACXX
+static_assert(std::is_same_v<thrust::true_type, cuda::std::true_type>);
+#endif
+
+}  // namespace
+
+TEST_CASE("vector_equal compares ranges within a system and across two") {
+  const thrust::host_vector<int> here = {1, 2, 3, 9};
+  const thrust::device_vector<long> there = {1, 2, 3, 4};
+  CHECK(thrust::detail::vector_equal(here.begin(), here.end() - 1, there.begin()));
+  CHECK_FALSE(thrust::detail::vector_equal(there.begin(), there.end(), here.begin()));
+  CHECK(thrust::detail::vector_equal(there.begin(), there.end(), thrust::make_counting_iterator(1L)));
+  CHECK_FALSE(thrust::detail::vector_equal(there.begin(), there.end(), there.rbegin()));
+}
+
+TEST_CASE("a temporary_array lives in the system that select_system chose") {
+  thrust::device_system_tag device;
+  thrust::any_system_tag any;
+  auto& chosen = thrust::system::detail::generic::select_system(any, device);
+  CHECK(&chosen == &device);
+
+  thrust::detail::temporary_array<int, thrust::device_system_tag> scratch(chosen);
+  scratch.allocate(5);
+  const thrust::counting_iterator<int> ten(10);
+  CHECK(scratch.uninitialized_copy(chosen, ten, ten + 5, scratch.begin()) == scratch.end());
+  CHECK(thrust::reduce(scratch.begin(), scratch.end()) == 60);
+}
