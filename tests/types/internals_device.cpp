@@ -9,17 +9,17 @@
 #include <thrust/type_traits/is_execution_policy.h>
 #include <thrust/type_traits/is_trivially_relocatable.h>
 
+#include <functional>
+
 namespace {
 
 __THRUST_DEFINE_IS_CALL_POSSIBLE(can_call, operator())
 
-struct doubler {
-  int operator()(int x) const { return 2 * x; }
-};
+using from_int = std::function<int(int)>;
 
-static_assert(can_call<doubler, long(short)>::value && can_call<doubler, void(int)>::value);
-static_assert(thrust::detail::not_<can_call<doubler, void(int, int)>>::value);
-static_assert(!can_call<doubler, char*(int)>::value && !can_call<int, void(int)>::value);
+static_assert(can_call<from_int, long(short)>::value && can_call<from_int, void(int)>::value);
+static_assert(thrust::detail::not_<can_call<from_int, void(int, int)>>::value);
+static_assert(!can_call<from_int, char*(int)>::value && !can_call<int, void(int)>::value);
 
 static_assert(std::is_same_v<thrust::system::__THRUST_HOST_SYSTEM_NAMESPACE::tag, thrust::host_system_tag>);
 #ifdef __THRUST_DEVICE_SYSTEM_NAMESPACE
