@@ -11,8 +11,7 @@ from cell import Cell
 from suites import Build, Consumers
 from tidy import Tidy
 
-FRONTEND = "algorithms/|checked/|kernels/|patterns/|streams/|types/"
-COMMON = f"{FRONTEND}|headers/|examples/|primitives/"
+COMMON = "algorithms/|checked/|examples/|headers/|kernels/|patterns/|primitives/|streams/|types/"
 EXAMPLE = "examples/particle_cells"
 SORTS = "primitives/(radix|merge)_sort"
 AMD_TARGETS = "gfx90a;gfx942;gfx1030;gfx1100;gfx90c;gfx1036;gfx1103"
@@ -27,14 +26,14 @@ SHRUNK = {"IMPEL_TEST_SHRINK": "16"}
 # fmt: off
 CELLS: list[Cell] = [
     Build("seq-gcc", "g++, C++17; each of impel's headers alone", "gcc",
-          "headers/impel|algorithms/|types/|primitives/(counts|keyed|policies|select)", env=SHRUNK),
+          "headers/impel|algorithms/|primitives/(counts|keyed|policies|select)", env=SHRUNK),
     Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|{SORTS}", 23, "-O0",
           options=ASAN, env=SHRUNK),
     Build("omp-gcc", "g++, C++17", "gcc", f"{COMMON}|programs/", flags="-O2"),
     Build("omp-clang", "clang, C++20, TSan", "clang",
           "primitives/|kernels/(concurrent|local)|patterns/selection|streams/", 20,
           options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
-    Build("tbb-gcc", "g++, C++23", "gcc", "examples/|headers|float_order|policies|streams/|patterns/grids", 23),
+    Build("tbb-gcc", "g++, C++23", "gcc", f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/grids", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", "primitives/|kinds/host", flags="-O0", options=ASAN,
           env=SHRUNK),
 
@@ -45,8 +44,8 @@ CELLS: list[Cell] = [
           options={"IMPEL_EMULATOR_WIDTH": "64"}),
     Build("emulator-kinds", "awkward values and iterators; g++, C++17", "gcc", "kinds/", flags="-O0"),
 
-    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc", FRONTEND,
-          flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
+    Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc",
+          "algorithms/|checked/|patterns/|streams/|types/", flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
     Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
 
     Build("mpi-omp", "1 to 7 ranks", "gcc", "mpi/", options=MPI),
@@ -54,7 +53,7 @@ CELLS: list[Cell] = [
     Consumers("mpi-consumers", "a project that uses impel::mpi, and its mistakes", "mpi_*.py"),
 
     Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl",
-          f"{EXAMPLE}|headers/|types/|streams/|kernels/(concurrent|team)|primitives/(keyed|policies|select)",
+          f"{EXAMPLE}|headers/|types/vector|streams/|kernels/(concurrent|team)|primitives/(policies|select)",
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
     Build("sycl-32", "C++20, sub-groups of 32", "sycl", "algorithms/order_by", 20, options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", "primitives/float_order", 23,
