@@ -15,6 +15,13 @@ template <class Value, class Reference, class... Columns>
 inline constexpr bool is_columns_v<zipped<Value, Reference, Columns...>> =
     ((is_columns_v<Columns> && !is_nowhere_v<Columns>) && ...);
 
+template <class View>
+inline constexpr bool has_const_column_v = false;
+template <class T>
+inline constexpr bool has_const_column_v<memory<const T>> = true;
+template <class Value, class Reference, class... Columns>
+inline constexpr bool has_const_column_v<zipped<Value, Reference, Columns...>> = (has_const_column_v<Columns> || ...);
+
 /// The size of one row, without the padding that a tuple would add.
 template <class Columns>
 inline constexpr std::size_t row_bytes_v = 0;

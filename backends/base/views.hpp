@@ -35,6 +35,9 @@ struct memory {
   IMPEL_INLINE T& operator()(index i) const { return data[i]; }
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
+    // A const proxy can still be written.
+    static_assert(std::disjunction_v<std::negation<std::is_const<T>>, std::is_assignable<T&, U>>,
+                  "impel: this call writes to a range that is const");
     data[i] = static_cast<U&&>(value);
   }
 };

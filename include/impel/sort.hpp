@@ -16,6 +16,8 @@ namespace detail {
 template <class Backend, class Keys, class Values, class Compare>
 IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& keys, const Values& values,
                                   const Compare& before) {
+  static_assert(!has_const_column_v<Keys> && !has_const_column_v<Values>,
+                "impel: this call sorts a range that is const");
   if constexpr (is_checking_v<Backend>) {
     if (!backend.allows_sort(n, keys, values, detail::wrap<bool>(backend, before))) return;
     detail::sort_views<unchecked_t<Backend>>(backend, n, keys, values, before);

@@ -63,6 +63,21 @@ class Mistakes(Consumer):
         system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"
         self.assert_first_error("impel: .*-fopenmp", "g++", "-fsyntax-only", "-xc++", DROP_IN, system, source)
 
+    def test_a_const_range_as_an_output(self) -> None:
+        for call in (
+            "fill(c.begin(), c.end(), 1)",
+            "inclusive_scan(d.begin(), d.end(), c.begin())",
+            "sort(c.begin(), c.end())",
+            "sort_by_key(d.begin(), d.end(), thrust::make_zip_iterator(d.begin(), c.begin()))",
+        ):
+            with self.subTest(call):
+                source = self.source(
+                    "#include <thrust/device_vector.h>\n#include <thrust/sort.h>\n"
+                    f"template <class V> void f(const V& c, V& d) {{ thrust::{call}; }}\n"
+                    "void g(thrust::device_vector<int>& v) { f(v, v); }\n"
+                )
+                self.assert_first_error("impel: .*range that is const", "g++", "-fsyntax-only", DROP_IN, source)
+
     def test_a_checked_build_reports_what_is_still_live_after_static_destructors(self) -> None:
         source = self.source(
             "#include <thrust/device_malloc.h>\n#include <thrust/device_vector.h>\n"
