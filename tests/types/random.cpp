@@ -1,8 +1,12 @@
 #include <doctest/doctest.h>
 
+#include <array>
 #include <cmath>
 #include <cstdint>
+#include <impel/execution_policy.hpp>
 #include <impel/random.hpp>
+#include <impel/shuffle.hpp>
+#include <map>
 #include <random>
 #include <sstream>
 
@@ -145,4 +149,20 @@ TEST_CASE("a distribution survives a stream exactly") {
   text << saved;
   text >> restored;
   CHECK(restored == saved);
+}
+
+TEST_CASE("shuffle gives every permutation equally often") {
+  constexpr int permutations = 120;
+  constexpr int expected = 200;
+  impel::default_random_engine engine(1);
+  std::map<std::array<int, 5>, int> counts;
+  for (int draw = 0; draw < permutations * expected; ++draw) {
+    std::array order{0, 1, 2, 3, 4};
+    impel::shuffle(impel::seq, order.begin(), order.end(), engine);
+    ++counts[order];
+  }
+  REQUIRE(counts.size() == permutations);
+  double chi_squared = 0;
+  for (const auto& [order, count] : counts) chi_squared += std::pow(count - expected, 2) / expected;
+  CHECK(chi_squared < 172);  // a fair shuffle passes for 999 seeds in 1,000
 }
