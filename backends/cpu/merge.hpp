@@ -101,12 +101,13 @@ struct interleaved_merger {
     using T = value_t<A>;
     T left = a(at.a);
     T right = b(at.b);
-    const bool from_b = before(right, left);
+    const index taken_from_b = seq::as_number(before(right, left));
+    const bool from_b = taken_from_b != 0;
     T chosen = seq::choose(from_b, right, left);
     sink(at.a + at.b, chosen);
     origins(at.a + at.b, seq::choose(from_b, a_count + at.b, at.a));
-    at.a += from_b ? 0 : 1;
-    at.b += from_b ? 1 : 0;
+    at.a += 1 - taken_from_b;
+    at.b += taken_from_b;
   }
 
   __attribute__((noinline)) void finish(stretch rest) const {

@@ -18,6 +18,12 @@ inline constexpr int tree_block = 1024;
 template <class T>
 inline constexpr int tree_leaf_v = is_bytewise_v<T> && sizeof(T) <= 64 ? 8 : 1;
 
+/// The most nodes that wait for a sibling while the leaves of a block are combined.
+inline constexpr int leaf_levels = 8;
+
+/// The shortest run of flagged values that is tested for heads.
+inline constexpr int headless_step = 32;
+
 template <class Op>
 inline constexpr bool is_segmented_v = false;
 template <class Op>
@@ -41,12 +47,11 @@ struct unflagged {
 /// Whether a node is of a size that is worth the test, and holds no head.
 template <class T, class Source>
 __attribute__((flatten)) bool is_headless(const Source& source, index first, index size) {
-  constexpr int step = 32;
   // Element 0 is a head. Knowing that it is not here lets the compiler vectorise the comparison of neighbours.
-  if (first <= 0 || (size != tree_block && size != step)) return false;
-  for (index start = first; start < first + size; start += step) {
+  if (first <= 0 || (size != tree_block && size != headless_step)) return false;
+  for (index start = first; start < first + size; start += headless_step) {
     unsigned heads = 0;
-    for (int k = 0; k < step; ++k) heads |= T(source(start + k)).head ? 1U : 0U;
+    for (int k = 0; k < headless_step; ++k) heads |= T(source(start + k)).head ? 1U : 0U;
     if (heads != 0) return false;
   }
   return true;
@@ -111,7 +116,7 @@ struct tree_reducer {
       if (size == tree_block) return block(first);
     }
     if constexpr (leaf > 1 && !is_segmented_v<Op>) {
-      if (size == 4 * leaf) return four_leaves(first);
+      if (size >= leaf && size <= tree_block) return leaves(first, size);
     }
     if (size == 1) return source(first);
     const index half = size / 2;
@@ -131,10 +136,10 @@ struct tree_reducer {
     return cpu::block_node<tree_block>(cpu::block_items(source, first, room), op);
   }
 
-  __attribute__((noinline, flatten)) T four_leaves(index first) const {
-    slot<T> nodes[4];
-    for (int k = 0; k < 4; ++k) nodes[k].put(detail::tree_node<leaf, T>(source, first + k * leaf, op));
-    return detail::tree_node<4, T>([&](int k) -> T& { return nodes[k].value; }, 0, op);
+  __attribute__((noinline, flatten)) T leaves(index first, index size) const {
+    tree_stack<T, leaf_levels> nodes;
+    for (index at = first; at < first + size; at += leaf) nodes.push(op, detail::tree_node<leaf, T>(source, at, op));
+    return *nodes.after({}, op);
   }
 };
 

@@ -1,6 +1,8 @@
 // One thread's scan of a tile, in the order of base/tree_order.hpp and by the means of tree.hpp.
 #pragma once
 
+#include <atomic>
+
 #include "../seq/branchless.hpp"
 #include "team.hpp"
 #include "tree.hpp"
@@ -123,7 +125,7 @@ struct tree_scanner {
       if (size == tree_block) return block(first, prefix);
     }
     if constexpr (leaf > 1) {
-      if (size == 4 * leaf) return four_leaves(first, prefix);
+      if (size >= leaf && size <= (is_segmented_v<Op> ? headless_step : tree_block)) return leaves(first, size, prefix);
     }
     if (size == 1) return unrolled<1>(first, prefix);
     T left = node(first, size / 2, prefix);
@@ -144,23 +146,23 @@ struct tree_scanner {
     return total;
   }
 
-  T four_leaves(index first, T& prefix) const {
-    const auto two_leaves = [&](index start, T& before) {
-      T left = leaf_node(start, before);
-      T middle = op(before, left);
-      T right = leaf_node(start + leaf, middle);
-      return T(op(left, right));
-    };
-    T left = two_leaves(first, prefix);
-    T middle = op(prefix, left);
-    T right = two_leaves(first + 2 * leaf, middle);
-    return op(left, right);
-  }
-
-  __attribute__((noinline, flatten)) T leaf_node(index first, const T& before) const {
+  /// One loop and no call: a struct that a call returns is stored in halves, and loading it whole then stalls.
+  __attribute__((noinline, flatten)) T leaves(index first, index size, const T& prefix) const {
     const tree_scanner local = *this;
-    T prefix = before;
-    return local.template unrolled<leaf>(first, prefix);
+    // For each set bit of the number of leaves done, from the highest: its node, and the prefix before that node.
+    slot<T> nodes[leaf_levels];
+    slot<T> prefixes[leaf_levels + 1];
+    prefixes[0].put(prefix);
+    int height = 0;
+    for (index done = 0; done < size / leaf; ++done) {
+      T before = prefixes[height].value;
+      T node = local.template unrolled<leaf>(first + done * leaf, before);
+      for (index carries = done; (carries & 1) != 0; carries >>= 1) node = local.op(nodes[--height].value, node);
+      nodes[height].put(node);
+      prefixes[height + 1].put(local.op(prefixes[height].value, node));
+      ++height;
+    }
+    return nodes[0].value;
   }
 
   template <int Count>
@@ -168,6 +170,8 @@ struct tree_scanner {
     if constexpr (Count == 1) {
       T item = source(first);
       sink(first, finish(op, prefix, item));
+      // Left alone, g++ tries to fill one vector with several results, fails, and then adds member by member.
+      std::atomic_signal_fence(std::memory_order_seq_cst);
       return item;
     } else {
       T left = unrolled<Count / 2>(first, prefix);
