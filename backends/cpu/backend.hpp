@@ -1,6 +1,7 @@
 // The parallel CPU backend, over any executor (executor.hpp). Its contract is that of seq/backend.hpp.
 #pragma once
 
+#include "byte_sort.hpp"
 #include "find.hpp"
 #include "for_each.hpp"
 #include "merge.hpp"
@@ -73,7 +74,11 @@ struct backend : seq::host_memory {
 
   template <class Keys, class Values, class Encoder>
   void radix_sort(index n, const Keys& keys, const Values& values, const Encoder& encode) const {
-    cpu::radix_sort(workers(), n, keys, values, encode);
+    if constexpr (is_byte_sort_v<Keys, Values, Encoder>) {
+      cpu::byte_sort(workers(), n, keys, encode);
+    } else {
+      cpu::radix_sort(workers(), n, keys, values, encode);
+    }
   }
 
   template <class Keys, class Values, class Compare>

@@ -28,7 +28,7 @@ TEST_CASE_TEMPLATE("keys, ascending", Key, std::int8_t, std::uint32_t, double) {
   sweep_keys<Key>([](trial& test, const auto& keys) { check_sort(test, keys, impel::less<Key>()); });
 }
 
-TEST_CASE_TEMPLATE("keys, descending", Key, std::int16_t, float) {
+TEST_CASE_TEMPLATE("keys, descending", Key, std::uint8_t, std::int16_t, float) {
   sweep_keys<Key>([](trial& test, const auto& keys) { check_sort(test, keys, impel::greater<Key>()); });
 }
 
