@@ -78,5 +78,31 @@ struct earliest_least {
   }
 };
 
+// ---- minmax_element, likewise.
+
+template <class T>
+struct extremes {
+  located<T> least;
+  located<T> greatest;
+};
+
+template <class T>
+struct locate_twice {
+  IMPEL_INLINE extremes<T> operator()(index position, const T& value) const {
+    return {{value, position}, {value, position}};
+  }
+};
+
+template <class Compare>
+struct earliest_extremes {
+  Compare before;
+
+  template <class T>
+  IMPEL_INLINE extremes<T> operator()(extremes<T> left, extremes<T> right) const {
+    return {before(right.least.value, left.least.value) ? right.least : left.least,
+            before(left.greatest.value, right.greatest.value) ? right.greatest : left.greatest};
+  }
+};
+
 }  // namespace detail::known
 IMPEL_NAMESPACE_END

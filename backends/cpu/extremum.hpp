@@ -1,4 +1,4 @@
-// min_element and max_element of numbers, at the speed of a vector minimum: the position is sought in one block only.
+// The least and greatest of numbers, at the speed of a vector minimum: the position is sought in one block only.
 #pragma once
 
 #include <limits>
@@ -16,6 +16,9 @@ template <class T, class Values, class Compare>
 inline constexpr bool
     is_extremum_v<known::located<T>, mapped<known::locate<T>, indices, Values>, known::earliest_least<Compare>> =
         is_radix_key_v<T> && (std::is_same_v<Compare, known::less> || std::is_same_v<Compare, known::greater>);
+template <class T, class Values>
+inline constexpr bool is_extremum_v<known::extremes<T>, mapped<known::locate_twice<T>, indices, Values>,
+                                    known::earliest_extremes<known::less>> = is_radix_key_v<T>;
 
 /// The earliest least of `size` elements, a power of two. Nothing if they are too few, or if a NaN is among them: the
 /// answer then depends on the order of the comparisons.
@@ -54,6 +57,17 @@ maybe<known::located<T>> extremum(const mapped<known::locate<T>, indices, Values
   const index last = position + block - 1;
   while (position < last && code_at(position) != least) ++position;
   return source(position);
+}
+
+/// Both at once. It also declines elements too many to be still in the cache for the second search.
+template <class T, class Values>
+maybe<known::extremes<T>> extremum(const mapped<known::locate_twice<T>, indices, Values>& source,
+                                   known::earliest_extremes<known::less> /*op*/, index first, index size) {
+  if (size * index{sizeof(T)} > 64 << 10) return {};
+  const auto located = detail::map_over(known::locate<T>{}, indices{}, detail::view_at<1>(source.sources));
+  const auto least = cpu::extremum(located, known::earliest_least<known::less>{}, first, size);
+  if (!least) return {};
+  return known::extremes<T>{*least, *cpu::extremum(located, known::earliest_least<known::greater>{}, first, size)};
 }
 
 }  // namespace detail::cpu

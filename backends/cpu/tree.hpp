@@ -37,21 +37,22 @@ inline constexpr bool is_exact_v<segmented<Op>, flagged<T>> = known::is_order_fr
 
 /// The values of a run of flagged ones. Where it holds no head, the plain tree over these gives the same bits, and
 /// stays in vector registers.
-template <class T, class Source>
+template <class Source>
 struct unflagged {
   Source source;
 
-  auto operator()(index i) const { return T(source(i)).value; }
+  auto operator()(index i) const { return source.f(detail::view_at<0>(source.sources)(i), false).value; }
 };
 
 /// Whether a node is of a size that is worth the test, and holds no head.
-template <class T, class Source>
-__attribute__((flatten)) bool is_headless(const Source& source, index first, index size) {
+template <class Flag, class Values, class Heads>
+__attribute__((flatten)) bool is_headless(const mapped<Flag, Values, Heads>& source, index first, index size) {
+  const Heads& is_head = detail::view_at<1>(source.sources);
   // Element 0 is a head. Knowing that it is not here lets the compiler vectorise the comparison of neighbours.
   if (first <= 0 || (size != tree_block && size != headless_step)) return false;
   for (index start = first; start < first + size; start += headless_step) {
     unsigned heads = 0;
-    for (int k = 0; k < headless_step; ++k) heads |= T(source(start + k)).head ? 1U : 0U;
+    for (int k = 0; k < headless_step; ++k) heads |= is_head(start + k) ? 1U : 0U;
     if (heads != 0) return false;
   }
   return true;
@@ -89,9 +90,6 @@ struct tree_reducer {
     if constexpr (known::is_order_free_v<Op, T>) {
       return fold(first, size);
     } else {
-      if constexpr (is_extremum_v<T, Source, Op>) {
-        if (const maybe<T> found = cpu::extremum(source, op, first, size)) return *found;
-      }
       return split(first, size);
     }
   }
@@ -106,9 +104,12 @@ struct tree_reducer {
   }
 
   __attribute__((noinline)) T split(index first, index size) const {
+    if constexpr (is_extremum_v<T, Source, Op>) {
+      if (const maybe<T> found = cpu::extremum(source, op, first, size)) return *found;
+    }
     if constexpr (is_segmented_v<Op> && leaf > 1) {
-      if (cpu::is_headless<T>(source, first, size)) {
-        using plain = tree_reducer<decltype(T::value), unflagged<T, Source>, decltype(Op::op)>;
+      if (cpu::is_headless(source, first, size)) {
+        using plain = tree_reducer<decltype(T::value), unflagged<Source>, decltype(Op::op)>;
         return {plain{{source}, op.op}.node(first, size), false};
       }
     }

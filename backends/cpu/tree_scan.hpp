@@ -115,8 +115,8 @@ struct tree_scanner {
   /// Scans an aligned run whose size is a power of two, and returns its node.
   __attribute__((noinline)) T node(index first, index size, T& prefix) const {
     if constexpr (is_segmented_v<Op> && leaf > 1) {
-      if (cpu::is_headless<T>(source, first, size)) {
-        using plain = tree_scanner<decltype(T::value), unflagged<T, Source>, decltype(Op::op),
+      if (cpu::is_headless(source, first, size)) {
+        using plain = tree_scanner<decltype(T::value), unflagged<Source>, decltype(Op::op),
                                    unflagged_finish<Op, Finish>, unflagged_sink<Sink>>;
         return {plain{{source}, op.op, {op, finish}, {sink}}.node(first, size, prefix.value), false};
       }

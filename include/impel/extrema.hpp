@@ -43,19 +43,13 @@ IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
 IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
 IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
 
-template <class T>
-struct extremes {
-  known::located<T> least;
-  known::located<T> greatest;
-};
-
 struct positions_of {
   template <class T>
   IMPEL_INLINE index operator()(const known::located<T>& found) const {
     return found.position;
   }
   template <class T>
-  IMPEL_INLINE cut<index> operator()(const extremes<T>& found) const {
+  IMPEL_INLINE cut<index> operator()(const known::extremes<T>& found) const {
     return {found.least.position, found.greatest.position};
   }
 };
@@ -68,24 +62,6 @@ IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const
   return detail::finish_fold<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
                                                 known::earliest_least<Compare>{before}, positions_of{});
 }
-
-template <class T>
-struct locate_twice {
-  IMPEL_INLINE extremes<T> operator()(index position, const T& value) const {
-    return {{value, position}, {value, position}};
-  }
-};
-
-template <class Compare>
-struct earliest_extremes {
-  Compare before;
-
-  template <class T>
-  IMPEL_INLINE extremes<T> operator()(extremes<T> left, extremes<T> right) const {
-    return {before(right.least.value, left.least.value) ? right.least : left.least,
-            before(left.greatest.value, right.greatest.value) ? right.greatest : left.greatest};
-  }
-};
 
 namespace generic {
 
@@ -116,10 +92,10 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
   const auto source = detail::lower(backend, first);
   auto lowered = detail::lower_comparator<T>(backend, before);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
-  const cut<index> found =
-      n == 0 ? detail::foregone(backend, cut<index>{})
-             : detail::finish_fold<extremes<T>>(backend, n, detail::map_over(locate_twice<T>{}, indices{}, source),
-                                                earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
+  const cut<index> found = n == 0 ? detail::foregone(backend, cut<index>{})
+                                  : detail::finish_fold<known::extremes<T>>(
+                                        backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
+                                        known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
   return {first + found.a, first + found.b};
 }
 

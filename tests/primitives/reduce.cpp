@@ -75,6 +75,20 @@ TEST_CASE_TEMPLATE("min_element and max_element give the first of equals", T, st
   });
 }
 
+TEST_CASE("minmax_element of numbers gives the first of each") {
+  sweep<float>([](trial& test) {
+    const std::size_t magnitudes = test.random.any_magnitude(test.n);
+    const auto items = tabulated(test.n, [&](std::size_t /*i*/) {
+      const auto magnitude = static_cast<float>(test.random.below(magnitudes));
+      return test.random.below(2) == 0 ? magnitude : -magnitude;
+    });
+    auto in = test.input(items);
+    const auto found = impel::minmax_element(in.begin(), in.end());
+    REQUIRE_EQ(found.first - in.begin(), std::min_element(items.begin(), items.end()) - items.begin());
+    REQUIRE_EQ(found.second - in.begin(), std::max_element(items.begin(), items.end()) - items.begin());
+  });
+}
+
 namespace {
 
 struct has_zero_key {
