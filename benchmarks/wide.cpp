@@ -65,7 +65,8 @@ void sorts(std::size_t n) {
   sort_distributions<double>("f64", n);
   sort_keys<u8>("sort_keys_u8", n, noise<u8>{});
   sort_keys<u64>("sort_keys_u64", n, noise<u64>{});
-  sort_keys<int>("sort_keys_descending", n, noise<int>{}, thrust::greater<int>{});
+  // None is negative: Thrust's CPU systems misplace those, so the hashes would differ.
+  sort_keys<int>("sort_keys_descending", n, below{u64{1} << 31}, thrust::greater<int>{});
   sort_pairs<u32, record<4>>("sort_values_16", n, noise<u32>{});
   sort_pairs<u32, record<16>>("sort_values_64", n, noise<u32>{});
   for (const shape& keys : shapes) {
