@@ -47,8 +47,9 @@ struct merge_sorter {
       sort_into(seq::opposite(target), {middle, rows.last});
       return into(target).merge({{rows.first, middle}, {middle, rows.last}, rows.first});
     }
-    side current = side::home;
-    for (index width = 1; width < rows.size(); width *= 2) {
+    const bool was_descending = into(side::spare).copy_if_descending(rows);
+    side current = was_descending ? side::spare : side::home;
+    for (index width = 1; width < rows.size() && !was_descending; width *= 2) {
       current = seq::opposite(current);
       into(current).merge_pairs(rows, width);
     }

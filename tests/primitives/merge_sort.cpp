@@ -84,7 +84,20 @@ TEST_CASE("keys under a comparator") {
   sweep_keys<std::uint32_t>([](trial& test, const auto& keys) { check_sort(test, keys, coarse_less{}); });
 }
 
-TEST_CASE_TEMPLATE("records under a comparator", T, bytes_3, bytes_32, bytes_200) {
+TEST_CASE("falling keys keep their rare ties in order") {
+  const auto each_size = [](trial& test) {
+    const std::size_t rarity = 1 + test.random.any_magnitude(test.n);
+    std::uint32_t level = 1U << 27;
+    const auto keys = tabulated(test.n, [&](std::size_t /*i*/) {
+      if (test.random.below(rarity) != 0) --level;
+      return static_cast<std::uint32_t>(16 * level + test.random.below(16));
+    });
+    check_sort(test, keys, coarse_less{});
+  };
+  sweep<std::uint32_t>(each_size, largest_sort);
+}
+
+TEST_CASE_TEMPLATE("records under a comparator", T, bytes_3, bytes_32, bytes_96, bytes_200) {
   sweep_keys<std::uint32_t, T>(
       [](trial& test, const auto& keys) { check_sort(test, with_keys<T>(keys, test.random), key_less{}); });
 }

@@ -25,6 +25,7 @@ struct record {
 using bytes_3 = record<std::uint8_t, 3>;
 using bytes_12 = record<std::uint32_t, 3>;
 using bytes_32 = record<std::uint64_t, 4>;
+using bytes_96 = record<std::uint64_t, 12>;
 using bytes_200 = record<std::uint64_t, 25>;
 
 template <class T>

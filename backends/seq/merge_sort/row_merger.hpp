@@ -79,6 +79,10 @@ struct row_merger {
   /// Merges in blocks, so that a stretch which comes from one side alone costs only a copy.
   void merge(merge_task task) const {
     constexpr index block = 2048;
+    if (task.a.size() > 0 && task.b.size() > 0) {
+      if (!precedes(task.b.first, task.a.last - 1)) return concatenate(task);
+      if (precedes(task.b.last - 1, task.a.first)) return concatenate({task.b, task.a, task.out});
+    }
     while (task.size() > 2 * block) merge_block(split_off(task, block));
     merge_block(task);
   }
@@ -95,6 +99,15 @@ struct row_merger {
     }
     const index middle = detail::smaller(rows.first + width, rows.last);
     if (rows.size() > 0) merge_block({{rows.first, middle}, {middle, rows.last}, rows.first});
+  }
+
+  /// Copies rows in reverse, if that sorts them. Returns whether it did.
+  __attribute__((noinline, flatten)) bool copy_if_descending(range rows) const {
+    for (index i = rows.first + 1; i < rows.last; ++i) {
+      if (!precedes(i, i - 1)) return false;
+    }
+    for (index k = 0; k < rows.size(); ++k) to.set(rows.first + k, from, rows.last - 1 - k);
+    return true;
   }
 
   void copy(range rows) const { to.set(rows.first, from, rows); }

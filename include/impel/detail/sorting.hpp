@@ -56,6 +56,10 @@ void sort_columns(const Backend& backend, index n, const Keys& keys, const Value
   }
 }
 
+template <class Backend, class Order>
+inline constexpr std::size_t widest_key_v =
+    !Backend::is_gpu && Order::words == 0 ? widest_key_compared_on_cpu : widest_sorted_key;
+
 template <class View, std::size_t Widest>
 inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
 
@@ -82,7 +86,7 @@ struct by_key_at {
 /// The sort and the gathers take turns in the same room.
 template <class Position, class Backend, class Keys, class Values, class Order>
 class position_sort {
-  static constexpr bool sorts_keys = is_narrow_columns_v<Keys, widest_sorted_key>;
+  static constexpr bool sorts_keys = is_narrow_columns_v<Keys, widest_key_v<Backend, Order>>;
   static constexpr bool sorts_codes = !sorts_keys && Order::words > 0;
 
  public:
@@ -169,10 +173,10 @@ void sort_in_a_copy(const Backend& backend, index n, const View& view, const Sor
 
 template <class Backend, class Keys, class Values, class Order>
 void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
-  if constexpr (is_narrow_but_scattered_v<Keys, widest_sorted_key>) {
+  if constexpr (is_narrow_but_scattered_v<Keys, widest_key_v<Backend, Order>>) {
     detail::sort_in_a_copy(backend, n, keys,
                            [&](const auto& copy) { detail::sort_rows(backend, n, copy, values, order); });
-  } else if constexpr (!is_narrow_columns_v<Keys, widest_sorted_key> ||
+  } else if constexpr (!is_narrow_columns_v<Keys, widest_key_v<Backend, Order>> ||
                        !(is_narrow_columns_v<Values, widest_sorted_value> ||
                          is_narrow_but_scattered_v<Values, widest_sorted_value>)) {
     if (n <= UINT32_MAX)
