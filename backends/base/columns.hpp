@@ -30,10 +30,10 @@ inline constexpr std::size_t row_bytes_v<memory<T>> = sizeof(T);
 template <class Value, class Reference, class... Columns>
 inline constexpr std::size_t row_bytes_v<zipped<Value, Reference, Columns...>> = (row_bytes_v<Columns> + ... + 0);
 
-/// Rows wider than this never reach a backend's sort: the frontend sorts their indices and moves them once.
+/// Rows over these limits never reach a backend's sort: the frontend sorts their indices and moves them once.
 inline constexpr std::size_t widest_sorted_key = 32;
 inline constexpr std::size_t widest_sorted_value = 16;
-/// On a CPU, moving two cache lines costs less than missing the cache in each comparison.
+/// The keys' limit in a CPU's comparison sort, where moving two cache lines costs less than a miss in each comparison.
 inline constexpr std::size_t widest_key_compared_on_cpu = 128;
 
 /// Calls f(pointer, other pointers...) for each column of one or more views of the same shape.
