@@ -52,6 +52,15 @@ TEST_CASE_TEMPLATE("reduce keeps the order of operands", T, bytes_3, bytes_12, b
   });
 }
 
+TEST_CASE_TEMPLATE("a long reduction of larger values keeps their order", T, bytes_32, bytes_64, bytes_96) {
+  trial test{large_size(20'000'000, sizeof(T))};
+  const auto items = random_values<T>(test.n, test.random);
+  const T init(test.random);
+  auto in = test.input(items);
+  REQUIRE_SAME(impel::reduce(in.begin(), in.end(), init, compose{}),
+               std::accumulate(items.begin(), items.end(), init, compose{}));
+}
+
 TEST_CASE("reduce combines only real, adjacent operands") {
   sweep<interval>([](trial& test) {
     auto in = test.input(unit_intervals(test.n));

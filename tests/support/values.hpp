@@ -25,6 +25,7 @@ struct record {
 using bytes_3 = record<std::uint8_t, 3>;
 using bytes_12 = record<std::uint32_t, 3>;
 using bytes_32 = record<std::uint64_t, 4>;
+using bytes_64 = record<std::uint64_t, 8>;
 using bytes_96 = record<std::uint64_t, 12>;
 using bytes_200 = record<std::uint64_t, 25>;
 
@@ -116,4 +117,6 @@ struct join {
 TYPE_TO_STRING_AS("3 bytes", support::bytes_3);
 TYPE_TO_STRING_AS("12 bytes", support::bytes_12);
 TYPE_TO_STRING_AS("32 bytes", support::bytes_32);
+TYPE_TO_STRING_AS("64 bytes", support::bytes_64);
+TYPE_TO_STRING_AS("96 bytes", support::bytes_96);
 TYPE_TO_STRING_AS("200 bytes", support::bytes_200);
