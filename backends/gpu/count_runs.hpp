@@ -14,10 +14,9 @@ inline constexpr bool is_counting_v =
 
 template <class T, class Keys, class Equal, class KeySink, class ValueSink, class Result>
 struct count_runs_kernel {
-  // Those of select_kernel, which loads as much for unique.
   static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(value_t<Keys>) <= widest_staged_value ? 4 : 1;
-  static constexpr int rows = detail::clamped<int>(96 / sizeof(value_t<Keys>), 1, 96 / 4);
+  static constexpr int resident_blocks = sizeof(value_t<Keys>) <= 8 ? 6 : 1;                // H200
+  static constexpr int rows = detail::clamped<int>(96 / sizeof(value_t<Keys>), 1, 96 / 4);  // H200
   static constexpr int tile = threads * rows;
 
   template <int Width>
