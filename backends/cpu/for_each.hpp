@@ -29,14 +29,19 @@ inline void run_short_range(const team& workers, index n, range_function call, c
   workers.deal(parts, [&](int /*worker*/, index part) { call(body, range{done, n}.part(part, parts)); });
 }
 
+/// Long ranges make several tasks for each worker, which lets an executor that steals even out unequal elements and
+/// late threads.
+inline int tasks_for(const team& workers, index n) {
+  return workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
+}
+
 inline void run_range(const team& workers, index n, range_function call, const void* body) {
   constexpr index shortest_shared = 1 << 13;
   constexpr index granule = 64;  // so that no two tasks write to one cache line
   if (workers.size() == 1 || n <= 1) return call(body, {0, n});
   if (n < shortest_shared) return cpu::run_short_range(workers, n, call, body);
 
-  // Long ranges make several tasks for each worker, which lets an executor that steals even out unequal elements.
-  const int tasks = workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
+  const int tasks = cpu::tasks_for(workers, n);
   workers.run(tasks, [=](int task) {
     const range granules = range{0, detail::divide_up(n, granule)}.part(task, tasks);
     if (granules.size() > 0) call(body, {granules.first * granule, detail::smaller(granules.last * granule, n)});

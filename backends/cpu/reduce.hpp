@@ -41,7 +41,8 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
     }
   };
   if (const team workers = everyone.for_pass(n, sizeof(T)).at_most(pieces); workers.size() > 1) {
-    workers.run([&](int worker) { reduce_pieces(range{0, pieces}.part(worker, workers.size())); });
+    const int tasks = cpu::tasks_for(workers, n);
+    workers.run(tasks, [&](int task) { reduce_pieces(range{0, pieces}.part(task, tasks)); });
   } else {
     cpu::for_each_range_if_slow(everyone, pieces, reduce_pieces);
   }

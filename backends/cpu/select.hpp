@@ -8,11 +8,13 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
+/// A worker's last chunk, whose `lead` is 0, asks for nothing: the lines that follow its output are another worker's.
 template <marks Wanted, class Source, class Sink>
-void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out, index round) {
+void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out, index lead) {
   if constexpr (!is_nowhere_v<Sink>) {
     const auto ask = [&](index i) {
-      if (Wanted == marks::set) cpu::prefetch_word<seq::purpose::reading>(source, i + round);
+      if (lead == 0) return;
+      if (Wanted == marks::set) cpu::prefetch_word<seq::purpose::reading>(source, i + lead);
       cpu::prefetch_word<seq::purpose::writing>(sink, out + seq::prefetch_lead);
     };
     cpu::for_each_marked<Wanted>(chunk, words, ask, [&](index i) {
@@ -84,8 +86,9 @@ index select(const team& everyone, index n, const Source& source, const Keep& ke
   const auto plan = [&](int worker, range /*chunk*/) { table.place(worker, total); };
   const auto emit = [&](int worker, range chunk, const auto& items) {
     const index before = table.count(worker);
-    cpu::copy_marked<marks::set>(chunk, table.words(worker), items, kept, before, schedule.round());
-    cpu::copy_marked<marks::clear>(chunk, table.words(worker), items, rejected, chunk.first - before, schedule.round());
+    const index lead = chunk.first + schedule.round() < n ? schedule.round() : 0;
+    cpu::copy_marked<marks::set>(chunk, table.words(worker), items, kept, before, lead);
+    cpu::copy_marked<marks::clear>(chunk, table.words(worker), items, rejected, chunk.first - before, lead);
   };
 
   if constexpr (Aliasing == aliasing::in_place) {

@@ -8,6 +8,7 @@
 #include "../base/known_operators.hpp"
 #include "../base/segments.hpp"
 #include "../base/tree_order.hpp"
+#include "../seq/prefetch.hpp"
 #include "extremum.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -140,7 +141,11 @@ struct tree_reducer {
 
   __attribute__((noinline, flatten)) T leaves(index first, index size) const {
     tree_stack<T, leaf_levels> nodes;
-    for (index at = first; at < first + size; at += leaf) nodes.push(op, detail::tree_node<leaf, T>(source, at, op));
+    for (index at = first; at < first + size; at += leaf) {
+      // The carries' branches keep the core from running far enough ahead of a short leaf.
+      if constexpr (sizeof(T) <= 16) seq::prefetch<seq::purpose::reading, leaf>(source, at + seq::prefetch_lead / 2);
+      nodes.push(op, detail::tree_node<leaf, T>(source, at, op));
+    }
     return *nodes.after({}, op);
   }
 };
