@@ -1,5 +1,7 @@
 // The containers that all threads share, against their std:: twins.
 #include <impel/concurrent.hpp>
+#include <impel/equal.hpp>
+#include <impel/sort.hpp>
 
 #include <map>
 #include <set>
@@ -203,6 +205,41 @@ TEST_CASE("bulk insertions keep each key once, with a value from the first call 
   REQUIRE_SAME(calls, tabulated(calls.size(), [&](std::size_t i) { return first_call_of[static_cast<int>(i)]; }));
   const numbers outcomes = in_parallel(10, count_in<decltype(map)>{map.view(), 10});
   CHECK(count_of(outcomes, insertion::full) == 9);  // all but key 0 are new
+}
+
+TEST_CASE("a long bulk insertion agrees with std::map, and leaves a table that holds exactly its capacity") {
+  constexpr int distinct = 5'000;
+  generator random(6);
+  impel::concurrent_map<int, int> map(distinct + 1'000);
+  impel::concurrent_multimap<int, int> multimap(0);
+  const auto capacity = static_cast<int>(map.capacity());
+  std::map<int, int> first_call_of;
+  for (int call = 1; call <= 2; ++call) {
+    const numbers keys = tabulated(
+        140'000, [&](std::size_t /*i*/) { return static_cast<int>(random.any_magnitude(distinct / 2 * call - 1)); });
+    for (const int key : keys) first_call_of.emplace(key, call);
+    const device_numbers device_keys = keys;
+    map.insert(device_keys.begin(), device_keys.end(), impel::constant_iterator<int>(call));
+    REQUIRE(map.size() == first_call_of.size());
+  }
+  const impel::counting_iterator<int> zero(0);
+  device_numbers calls(distinct);
+  map.find(zero, zero + distinct, calls.begin(), 0);
+  REQUIRE_SAME(calls, tabulated(calls.size(), [&](std::size_t i) { return first_call_of[static_cast<int>(i)]; }));
+  const int room = capacity - static_cast<int>(map.size());
+  const numbers outcomes = in_parallel(2 * capacity, count_in<decltype(map)>{map.view(), 2 * capacity});
+  CHECK(count_of(outcomes, insertion::inserted) == room);
+
+  constexpr int n = 140'000;
+  const device_numbers thirds = tabulated(n, [](std::size_t i) { return static_cast<int>(i / 3); });
+  multimap.insert(thirds.begin(), thirds.end(), zero);
+  device_numbers keys(n);
+  device_numbers values(n);
+  REQUIRE(multimap.size() == n);
+  multimap.copy_to(keys.begin(), values.begin());
+  impel::sort_by_key(values.begin(), values.end(), keys.begin());
+  CHECK(keys == thirds);
+  CHECK(impel::equal(values.begin(), values.end(), zero));
 }
 
 TEST_CASE("a multimap keeps every value of a key") {

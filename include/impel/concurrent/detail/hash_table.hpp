@@ -61,6 +61,15 @@ struct entry<Key, no_value> {
   cell<Key> key;
 };
 
+template <class Key, class Value>
+IMPEL_INLINE Value value_in([[maybe_unused]] const entry<Key, Value>& stored) {
+  if constexpr (std::is_same_v<Value, no_value>) {
+    return {};
+  } else {
+    return stored.value.get();
+  }
+}
+
 template <class Entry>
 struct alignas(sizeof(Entry) <= 16 ? 8 * floor_power_of_two(sizeof(Entry)) : 8) bucket {
   static constexpr int slots = sizeof(Entry) == 4 ? 6 : 7;
@@ -90,6 +99,16 @@ class hash_table {
         version_unit_(detail::ceil_power_of_two(word{bucket_count} * 8) << state_bits),
         hash_(hash),
         equal_(equal) {}
+
+  static IMPEL_INLINE entry_type entry_of(const Key& key, [[maybe_unused]] const Value& value) {
+    if constexpr (std::is_same_v<Value, no_value>) {
+      return {cell<Key>::of(key)};
+    } else {
+      return {cell<Key>::of(key), cell<Value>::of(value)};
+    }
+  }
+
+  IMPEL_INLINE std::uint32_t home_of(const Key& key) const { return bucket_for(static_cast<word>(hash_(key))); }
 
   /// A walk over the entries of one key, as its home's header showed them.
   struct cursor {
@@ -153,6 +172,20 @@ class hash_table {
       if (equal_(entry_at(id).key.get(), key)) return &entry_at(id);
     }
     return nullptr;
+  }
+
+  /// For the only thread that touches this bucket. False if the entry must borrow a slot, which is left undone.
+  template <bool Unique>
+  IMPEL_INLINE bool insert_at_rest(std::uint32_t home, const entry_type& arrival) const {
+    if (Unique && find_at_rest(arrival.key.get()) != nullptr) return true;
+    bucket_type& own = buckets_[home];
+    const std::uint32_t vacancies = slots_in(own.header, vacant);
+    if (vacancies == 0) return false;
+    const word header = with_state(own.header, lowest_slot(vacancies), member);
+    own.entries[lowest_slot(vacancies)] = arrival;
+    own.header = header;
+    if (settled(header) != 0) this_thread::add(census_, 1);
+    return true;
   }
 
   IMPEL_INLINE bool is_used_at_rest(slot_id id) const {
@@ -240,7 +273,6 @@ class hash_table {
   IMPEL_INLINE std::uint32_t bucket_for(word bits) const {
     return static_cast<std::uint32_t>((detail::scrambled(bits) >> 32) * bucket_count_ >> 32);
   }
-  IMPEL_INLINE std::uint32_t home_of(const Key& key) const { return bucket_for(static_cast<word>(hash_(key))); }
   IMPEL_INLINE word header_of(std::uint32_t bucket) const { return this_thread::load(&buckets_[bucket].header); }
 
   IMPEL_INLINE cursor start_at(std::uint32_t home) const {

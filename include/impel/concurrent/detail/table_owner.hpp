@@ -7,7 +7,7 @@
 #include "../../devices.hpp"
 #include "../../fill.hpp"
 #include "../hash.hpp"
-#include "hash_table.hpp"
+#include "bulk_insert.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
@@ -40,15 +40,6 @@ struct slot_entries {
   }
 };
 
-template <class Key, class Value>
-IMPEL_INLINE Value value_in([[maybe_unused]] const entry<Key, Value>& stored) {
-  if constexpr (std::is_same_v<Value, no_value>) {
-    return {};
-  } else {
-    return stored.value.get();
-  }
-}
-
 /// The sink that writes a slot's key and value.
 template <class Table, class Keys, class Values>
 struct entry_writer {
@@ -71,18 +62,6 @@ struct rehash {
     if (!is_used(i)) return;
     const auto& stored = slot_entries<Table>{is_used.table}(i);
     to.template insert<false>(stored.key.get(), concurrent::value_in(stored));
-  }
-};
-
-template <bool Unique, class Table, class Keys, class Values>
-struct insert_all {
-  Table table;
-  Keys keys;
-  Values values;
-  std::uint64_t* was_full;
-
-  IMPEL_INLINE void operator()(index i) const {
-    if (table.template insert<Unique>(keys(i), values(i)).outcome == insertion::full) this_thread::store(was_full, 1);
   }
 };
 
@@ -164,11 +143,12 @@ class table_owner {
     if constexpr (!Unique) {
       if (const size_type needed = size() + n; needed > capacity()) reserve(2 * needed);
     }
+    const entries_from<table_type, lowered_t<backend, Keys>, lowered_t<backend, Values>> entries{
+        detail::lower(runner, first), detail::lower(runner, values)};
     // A second round adds only what the first could not, since keys are unique wherever there is one.
     for (;; reserve(2 * (capacity() + n))) {
-      using inserter = insert_all<Unique, table_type, lowered_t<backend, Keys>, lowered_t<backend, Values>>;
-      runner.for_each_index(last - first, inserter{table(), detail::lower(runner, first), detail::lower(runner, values),
-                                                   impel::raw_pointer_cast(words_.data()) + was_full});
+      concurrent::bulk_insert<Unique>(runner, table(), last - first, entries,
+                                      impel::raw_pointer_cast(words_.data()) + was_full);
       if (words_[was_full] == 0) return;
       words_[was_full] = 0;
     }
