@@ -54,6 +54,10 @@ TEST_SUITE_BEGIN("local");
 TEST_CASE("seeded operations agree with the standard containers") {
   const impel::heap heap(std::size_t{32} << 20);
   check_scripts(heap.view(), on_emulator || on_sycl ? 70 : 600);
+#ifdef __NVCC__
+  // The driver sizes the stack for the kernel alone, and memcheck's hooks on malloc overrun it.
+  REQUIRE(cudaDeviceSetLimit(cudaLimitStackSize, 8 << 10) == cudaSuccess);
+#endif
   if (!on_sycl) check_scripts({}, 40);
 }
 
