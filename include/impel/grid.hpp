@@ -139,6 +139,13 @@ grid(Pointer, Size, Sizes...)
 
 namespace detail {
 
+/// How many elements lie from a box's first to its last, with the gaps of a pitch.
+template <class T>
+index footprint(const box<T>& elements) {
+  const triple& size = elements.size;
+  return size.volume() == 0 ? 0 : (size.z - 1) * elements.plane_pitch + (size.y - 1) * elements.row_pitch + size.x;
+}
+
 /// A raw pointer does not say where it points, so the device is asked.
 template <class Backend, class T>
 void require_reach([[maybe_unused]] const Backend& backend, [[maybe_unused]] const box<T>& elements) {

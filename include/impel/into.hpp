@@ -98,14 +98,22 @@ struct diverting_backend : Backend {
   const Backend& plain() const { return *this; }
 };
 
-template <class Policy, class Output>
-struct diverting_policy : execution_policy<diverting_policy<Policy, Output>> {
+template <class Algorithm>
+inline constexpr index result_count_v = std::is_same_v<Algorithm, defaults::minmax_element_algorithm> ||
+                                                std::is_same_v<Algorithm, defaults::equal_range_algorithm>
+                                            ? 2
+                                            : 1;
+
+template <class Policy, class Output, index ResultCount>
+struct diverting_policy : execution_policy<diverting_policy<Policy, Output, ResultCount>> {
   using backend_type = backend_t<Policy>;
   Policy policy;
   Output result;
 
   auto make_backend() {
     const auto plain = detail::backend_for(policy);
+    if constexpr (is_checking_v<decltype(plain)>)
+      plain.check_room(0, nowhere{}, ResultCount, detail::lower(plain, result));
     using sink = decltype(detail::lower(plain, result));
     return diverting_backend<std::remove_const_t<decltype(plain)>, sink>{plain, {detail::lower(plain, result)}};
   }
@@ -130,12 +138,13 @@ detail::stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
   return {count, static_cast<std::ptrdiff_t>(detail::length_of(bound))};
 }
 
-#define IMPEL_DETAIL_INTO(name)                                                                   \
-  template <class Policy, class Output, class... Args>                                            \
-  auto name(const into_t<Policy, Output>& destination, Args... args)                              \
-      -> std::void_t<IMPEL_DETAIL_RESULT(name, detail::plain(args)...)> {                         \
-    detail::diverting_policy<Policy, Output> policy{{}, destination.policy, destination.result};  \
-    detail::invoke_from_host<detail::defaults::name##_algorithm>(policy, detail::plain(args)...); \
+#define IMPEL_DETAIL_INTO(name)                                                                           \
+  template <class Policy, class Output, class... Args>                                                    \
+  auto name(const into_t<Policy, Output>& destination, Args... args)                                      \
+      -> std::void_t<IMPEL_DETAIL_RESULT(name, detail::plain(args)...)> {                                 \
+    constexpr auto results = detail::result_count_v<detail::defaults::name##_algorithm>;                  \
+    detail::diverting_policy<Policy, Output, results> policy{{}, destination.policy, destination.result}; \
+    detail::invoke_from_host<detail::defaults::name##_algorithm>(policy, detail::plain(args)...);         \
   }
 
 IMPEL_DETAIL_INTO(all_of)

@@ -76,6 +76,7 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
   using backend_type = decltype(backend);
   const counted_items<T, lowered_t<backend_type, Input>, lowered_t<backend_type, Count>> items{
       detail::lower(backend, first), {detail::lower(backend, length.count)}, init};
+  if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, nowhere{});
   const auto lowered = detail::lower_operator<T>(backend, op);
   backend.reduce(length.bound, items, maybe<counted_fold<T>>(counted_fold<T>{init, true}),
                  fold_present<decltype(lowered)>{lowered},

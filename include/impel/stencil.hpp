@@ -144,9 +144,14 @@ template <class Policy, class In, class U, int N, class Boundary, class F>
 void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, index radius, Boundary beyond, F f) {
   using T = std::remove_const_t<In>;
   static_assert(is_bytewise_v<T>, "impel: a stencil's input must have trivially copyable elements");
+  const auto backend = detail::backend_for(policy);
+  // First, because a grid that overruns its vector may seem to overlap the other.
+  if constexpr (is_checking_v<decltype(backend)>) {
+    backend.check_room(detail::footprint(box_of(in)), memory<In>{in.data()}, detail::footprint(box_of(out)),
+                       memory<U>{out.data()});
+  }
   detail::check_stencil<N>(box_of(in), box_of(out), radius);
   if (out.size() == 0) return;
-  const auto backend = detail::backend_for(policy);
   detail::require_reach(backend, box_of(in));
   detail::require_reach(backend, box_of(out));
 

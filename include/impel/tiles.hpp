@@ -96,6 +96,8 @@ void for_each_tile(execution_policy<Policy>& policy, grid<T, N> elements, extent
   const auto backend = detail::backend_for(policy);
   const tile_source<T, N> tiles(elements, shape);
   if (elements.size() == 0) return;
+  if constexpr (is_checking_v<decltype(backend)>)
+    backend.check_room(detail::footprint(tiles.whole), memory<T>{elements.data()}, 0, nowhere{});
   detail::require_reach(backend, tiles.whole);
   detail::run_teams<IsBlock>(backend, tiles.counts.volume(),
                              on_tile<tile_source<T, N>, function_for<decltype(backend), void, F>>{tiles, {f}});
@@ -108,6 +110,10 @@ Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements,
   const tile_source<Element, N> tiles(elements, shape);
   const index count = tiles.counts.volume();
   if (count == 0) return result;
+  if constexpr (is_checking_v<decltype(backend)>) {
+    backend.check_room(detail::footprint(tiles.whole), memory<Element>{elements.data()}, count,
+                       detail::lower(backend, result));
+  }
   detail::require_reach(backend, tiles.whole);
   auto fold = detail::lower_operator<T>(backend, op);
   const tile_folder<tile_source<Element, N>, T, decltype(fold), lowered_t<decltype(backend), Output>> folder{

@@ -21,6 +21,19 @@ struct ranges {
   device_numbers::iterator last = sorted.end();
 };
 
+struct centre {
+  IMPEL_HOST_DEVICE int operator()(impel::window<int, 2> around) const { return around(0, 0); }
+};
+
+struct ignore_tile {
+  IMPEL_HOST_DEVICE void operator()(impel::team /*members*/, impel::tile<int, 2> /*part*/) const {}
+};
+
+/// An order between ints and longs that differs from the order of either.
+struct negative_before {
+  IMPEL_HOST_DEVICE bool operator()(int element, long value) const { return -element < value; }
+};
+
 }  // namespace
 
 TEST_SUITE_BEGIN("mistakes");
@@ -38,6 +51,49 @@ TEST_CASE_FIXTURE(ranges, "a range that is too short") {
               impel::copy_if(first, last, three.begin(), is_odd()));
   CHECK(impel::copy_if(first, first + 6, three.begin(), is_odd()) == three.end());
   CHECK_FINDS("impel::reduce: a range ends before it begins", impel::reduce(last, first));
+}
+
+TEST_CASE_FIXTURE(ranges, "a grid that overruns its vector") {
+  device_numbers hundred(100);
+  const impel::grid whole(hundred.data(), 10, 10);
+  const impel::grid overrun(three.data(), 10, 10);
+  CHECK_FINDS("impel::stencil: a range is too short: it needs 100 elements, and its vector has 3",
+              impel::stencil(overrun, whole, 1, impel::boundary::clamp, centre()));
+  CHECK_FINDS("impel::stencil: an output range is too short: it needs 100",
+              impel::stencil(whole, overrun, 1, impel::boundary::clamp, centre()));
+  CHECK_FINDS("impel::for_each_tile: a range is too short", impel::for_each_tile(overrun, {2, 2}, ignore_tile()));
+  CHECK_FINDS("impel::reduce_tiles: a range is too short", impel::reduce_tiles(overrun, {5, 5}, out.begin()));
+  CHECK_FINDS("impel::reduce_tiles: an output range is too short: it needs 25 elements, and its vector has 3",
+              impel::reduce_tiles(whole, {2, 2}, three.begin()));
+
+  // The last row needs no gap after it.
+  const impel::grid left(hundred.data(), 10, 5);
+  const impel::grid right(hundred.data() + 5, 10, 5);
+  impel::stencil(left.with_pitch(10), right.with_pitch(10), 1, impel::boundary::clamp, centre());
+  CHECK_FINDS("it needs 104 elements", impel::for_each_tile(left.with_pitch(11), {2, 2}, ignore_tile()));
+}
+
+TEST_CASE_FIXTURE(ranges, "too little room for the results of into") {
+  const auto into_one = impel::into(impel::device, three.begin() + 2);
+  CHECK_FINDS("impel::minmax_element: an output range is too short: it needs 2 elements, and its vector has 1",
+              impel::minmax_element(into_one, first, last));
+  CHECK_FINDS("impel::equal_range: an output range is too short", impel::equal_range(into_one, first, last, 3));
+  CHECK_FINDS("impel::count: an output range is too short",
+              impel::count(impel::into(impel::device, device_numbers().begin()), first, last, 3));
+  impel::max_element(into_one, first, last);
+  impel::minmax_element(impel::into(impel::device, three.begin()), first, last);
+  REQUIRE_SAME(three, numbers{0, 7, 7});
+}
+
+TEST_CASE_FIXTURE(ranges, "a stored count whose bound exceeds the vector") {
+  three[0] = 2;
+  CHECK_FINDS("impel::reduce_into: a range is too short: it needs 9 elements, and its vector has 8",
+              impel::reduce_into(impel::device, first, impel::stored_count(three.begin(), 9), out.begin()));
+  CHECK_FINDS("impel::for_each_n: a range is too short: it needs 9",
+              impel::for_each_n(impel::device, first, impel::stored_count(three.begin(), 9), add_one()));
+  impel::for_each_n(impel::device, first, impel::stored_count(three.begin(), 8), add_one());
+  impel::reduce_into(impel::device, first, impel::stored_count(three.begin(), 8), out.begin());
+  CHECK(out[0] == 5);
 }
 
 TEST_CASE_FIXTURE(ranges, "an iterator whose vector was freed or reallocated") {
@@ -69,6 +125,25 @@ TEST_CASE_FIXTURE(ranges, "unsorted input, and a comparator that is not strict")
   CHECK_FINDS("impel::lower_bound: an input is not sorted", impel::lower_bound(unsorted.begin(), unsorted.end(), 3));
   CHECK_FINDS("impel::sort: the comparator is not a strict order", impel::sort(first, last, impel::less_equal<int>()));
   CHECK_FINDS("not a strict order", impel::max_element(first, last, impel::less_equal<int>()));
+}
+
+TEST_CASE_FIXTURE(ranges, "unsorted input that is compared with numbers of another type") {
+  const impel::device_vector<long> wide = {2, 4, 6};
+  CHECK_FINDS("impel::lower_bound: an input is not sorted: element 3 belongs before element 2",
+              impel::lower_bound(unsorted.begin(), unsorted.end(), 5L));
+  CHECK_FINDS("impel::upper_bound: an input is not sorted",
+              impel::upper_bound(first, last, wide.begin(), wide.end(), out.begin(), impel::greater<long>()));
+  CHECK_FINDS("impel::merge: an input is not sorted",
+              impel::merge(wide.begin(), wide.end(), unsorted.begin(), unsorted.end(), out.begin()));
+  CHECK_FINDS("impel::set_union: an input is not sorted",
+              impel::set_union(unsorted.begin(), unsorted.end(), wide.begin(), wide.end(), out.begin()));
+
+  CHECK(impel::lower_bound(first, last, 4.5) == first + 4);
+  CHECK(impel::lower_bound(sorted.rbegin(), sorted.rend(), 6L, impel::greater<>()) == sorted.rbegin() + 2);
+  CHECK(impel::lower_bound(sorted.rbegin(), sorted.rend(), -6L, negative_before()) == sorted.rbegin() + 2);
+  // These are sorted as the floats that they are compared as.
+  const device_numbers tied = {1, (1 << 24) + 1, 1 << 24};
+  CHECK(impel::lower_bound(tied.begin(), tied.end(), 2.0F) == tied.begin() + 1);
 }
 
 TEST_CASE_FIXTURE(ranges, "an index out of range") {

@@ -187,18 +187,23 @@ struct backend : Base {
     inspect().add(n, source, access::read).add(outputs, sink, access::write).check_spans(sharing::none);
   }
 
+  /// Lengths alone, for ranges of which a call may touch only a part.
+  template <class Source, class Sink>
+  void check_room(index n, const Source& source, index outputs, const Sink& sink) const {
+    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_room();
+  }
+
   /// A copy by the runtime, which reaches all memory.
   template <class Source, class Sink>
   void check_copy(index n, const Source& source, const Sink& sink) const {
     inspect().add(n, source, access::read).add(n, sink, access::write).check_layout(sharing::in_place);
   }
 
-  /// A comparator between two types says nothing of the order within one.
   template <class T, class Sorted, class Compare>
-  void check_search(index n, const Sorted& sorted, [[maybe_unused]] const Compare& before) const {
+  void check_search(index n, const Sorted& sorted, const Compare& before) const {
     allows([&] {
       inspect().add(n, sorted, access::read).check_spans(sharing::none);
-      if constexpr (std::is_same_v<T, value_t<Sorted>>) checked::require_sorted(plain(), n, sorted, before);
+      checked::require_sorted_against<T>(plain(), n, sorted, before);
     });
   }
 
@@ -264,10 +269,8 @@ struct backend : Base {
       views.add(ReadsSecondValues ? b_count : 0, origins.values2, access::read);
     }
     views.check_spans(sharing::none);
-    if constexpr (std::is_same_v<value_t<A>, value_t<B>>) {
-      checked::require_sorted(plain(), a_count, a, before);
-      checked::require_sorted(plain(), b_count, b, before);
-    }
+    checked::require_sorted_against<value_t<B>>(plain(), a_count, a, before);
+    checked::require_sorted_against<value_t<A>>(plain(), b_count, b, before);
   }
 
   /// Where an output may be too short, the host has to see the count even if the caller does not want it.

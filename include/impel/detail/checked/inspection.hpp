@@ -164,6 +164,12 @@ class inspection {
     return *this;
   }
 
+  void check_room() const {
+    for (const span& each : list_.spans) {
+      if (each.count > 0) require_room(each);
+    }
+  }
+
   template <class View>
   const inspection& check_positions(index n, const View& view, access how) const {
     position_checker<Backend, everywhere> checker{backend_, list_.spans, {}};
@@ -247,6 +253,39 @@ void require_sorted(const Backend& backend, index n, const Source& source, const
   if (found == n - 1) return;
   throw mistake_in_data("an input is not sorted: element " + std::to_string(found + 1) + " belongs before element " +
                         std::to_string(found));
+}
+
+/// The F of a wrapped comparator, or void.
+template <class Compare>
+struct wrapped_functor : type_identity<void> {};
+template <template <class, class> class Wrapper, class F>
+struct wrapped_functor<Wrapper<bool, F>> : type_identity<F> {};
+
+/// Conversion to the common type may reorder numbers, as from int to unsigned. Either order is then acceptable.
+template <class Known, class T, class Common>
+struct before_in_both_types {
+  IMPEL_INLINE bool operator()(T a, T b) const {
+    return Known{}(a, b) && Known{}(static_cast<Common>(a), static_cast<Common>(b));
+  }
+};
+
+/// For elements that are compared with values of type Other. A comparator between two types says nothing of the order
+/// within one, unless it is a standard order of numbers.
+template <class Other, class Backend, class Source, class Compare>
+void require_sorted_against([[maybe_unused]] const Backend& backend, [[maybe_unused]] index n,
+                            [[maybe_unused]] const Source& source, [[maybe_unused]] const Compare& before) {
+  using T = value_t<Source>;
+  using F = typename wrapped_functor<Compare>::type;
+  if constexpr (std::is_same_v<T, Other>) {
+    checked::require_sorted(backend, n, source, before);
+  } else if constexpr (std::is_arithmetic_v<T> && std::is_arithmetic_v<Other> && is_standard_order_v<F>) {
+    using operand = typename standard_functor<F>::operand;
+    if constexpr (std::is_void_v<operand>) {
+      checked::require_sorted(backend, n, source, before_in_both_types<known_t<F>, T, std::common_type_t<T, Other>>{});
+    } else if constexpr (std::is_arithmetic_v<operand>) {
+      checked::require_sorted(backend, n, source, before);
+    }
+  }
 }
 
 }  // namespace detail::checked
