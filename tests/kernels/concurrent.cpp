@@ -208,29 +208,28 @@ TEST_CASE("bulk insertions keep each key once, with a value from the first call 
 }
 
 TEST_CASE("a long bulk insertion agrees with std::map, and leaves a table that holds exactly its capacity") {
-  constexpr int distinct = 5'000;
+  constexpr int n = 140'000;
   generator random(6);
-  impel::concurrent_map<int, int> map(distinct + 1'000);
-  impel::concurrent_multimap<int, int> multimap(0);
+  impel::concurrent_map<int, int> map(n);
   const auto capacity = static_cast<int>(map.capacity());
   std::map<int, int> first_call_of;
   for (int call = 1; call <= 2; ++call) {
     const numbers keys = tabulated(
-        140'000, [&](std::size_t /*i*/) { return static_cast<int>(random.any_magnitude(distinct / 2 * call - 1)); });
+        n, [&](std::size_t i) { return static_cast<int>(call == 1 ? random.any_magnitude(n - 2) : i % (n - 1'000)); });
     for (const int key : keys) first_call_of.emplace(key, call);
     const device_numbers device_keys = keys;
     map.insert(device_keys.begin(), device_keys.end(), impel::constant_iterator<int>(call));
     REQUIRE(map.size() == first_call_of.size());
   }
   const impel::counting_iterator<int> zero(0);
-  device_numbers calls(distinct);
-  map.find(zero, zero + distinct, calls.begin(), 0);
+  device_numbers calls(n);
+  map.find(zero, zero + n, calls.begin(), 0);
   REQUIRE_SAME(calls, tabulated(calls.size(), [&](std::size_t i) { return first_call_of[static_cast<int>(i)]; }));
   const int room = capacity - static_cast<int>(map.size());
-  const numbers outcomes = in_parallel(2 * capacity, count_in<decltype(map)>{map.view(), 2 * capacity});
+  const numbers outcomes = in_parallel(n + 100, count_in<decltype(map)>{map.view(), n + 100});
   CHECK(count_of(outcomes, insertion::inserted) == room);
 
-  constexpr int n = 140'000;
+  impel::concurrent_multimap<int, int> multimap(0);
   const device_numbers thirds = tabulated(n, [](std::size_t i) { return static_cast<int>(i / 3); });
   multimap.insert(thirds.begin(), thirds.end(), zero);
   device_numbers keys(n);
@@ -241,6 +240,28 @@ TEST_CASE("a long bulk insertion agrees with std::map, and leaves a table that h
   CHECK(keys == thirds);
   CHECK(impel::equal(values.begin(), values.end(), zero));
 }
+
+TEST_CASE("a bulk insertion of repeats grows a table with its keys, even one that was moved from") {
+  impel::concurrent_set<int> set(0);
+  const auto taken = std::move(set);
+  const device_numbers keys = tabulated(20'000, [](std::size_t i) { return static_cast<int>(i % 100); });
+  set.insert(keys.begin(), keys.end());  // NOLINT(bugprone-use-after-move)
+  CHECK(set.size() == 100);
+  CHECK(set.capacity() < 1'000);
+}
+
+#if IMPEL_DETAIL_CHECKED
+TEST_CASE("a checked build refuses a table's ranges that are too short") {
+  device_numbers keys = tabulated(100, [](std::size_t i) { return static_cast<int>(i); });
+  device_numbers few(3);
+  impel::concurrent_map<int, int> map(200);
+  const doctest::Contains cause("too short");
+  CHECK_THROWS_WITH_AS(map.insert(keys.begin(), keys.end(), few.begin()), cause, std::logic_error);
+  map.insert(keys.begin(), keys.end(), keys.begin());
+  CHECK_THROWS_WITH_AS(map.find(keys.begin(), keys.end(), few.begin(), 0), cause, std::logic_error);
+  CHECK_THROWS_WITH_AS(map.copy_to(keys.begin(), few.begin()), cause, std::logic_error);
+}
+#endif
 
 TEST_CASE("a multimap keeps every value of a key") {
   constexpr int distinct = 100;

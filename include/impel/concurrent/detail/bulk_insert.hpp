@@ -76,7 +76,8 @@ template <bool Unique, class Backend, class Table, class Entries>
 void bulk_insert(const Backend& backend, const Table& table, index n, const Entries& entries, std::uint64_t* was_full) {
   using entry_type = typename Table::entry_type;
   constexpr index shortest_sorted = 1 << 17;  // H200
-  if (n < shortest_sorted) {
+  // A range that outnumbers the slots could need far more scratch than the table has memory.
+  if (n < shortest_sorted || n > table.capacity()) {
     return backend.for_each_index(n, insert_each<Unique, Table, Entries>{table, entries, was_full});
   }
 

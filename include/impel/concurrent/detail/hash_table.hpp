@@ -9,11 +9,9 @@
 
 #include "../../../../backends/gpu/words.hpp"
 #include "../../detail/kernel_side.hpp"
+#include "../insertion.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-
-enum class insertion { inserted, present, full };
-
 namespace detail::concurrent {
 
 /// A value as words that threads may read while another writes them.
@@ -108,6 +106,7 @@ class hash_table {
     }
   }
 
+  index capacity() const { return index{bucket_count_} * bucket_type::slots; }
   IMPEL_INLINE std::uint32_t home_of(const Key& key) const { return bucket_for(static_cast<word>(hash_(key))); }
 
   /// A walk over the entries of one key, as its home's header showed them.

@@ -140,13 +140,17 @@ class table_owner {
     const on_own_device scope(words_.device());
     const backend runner{};
     const auto n = static_cast<size_type>(last - first);
+    reserve(1);  // it may have been moved from
     if constexpr (!Unique) {
       if (const size_type needed = size() + n; needed > capacity()) reserve(2 * needed);
     }
     const entries_from<table_type, lowered_t<backend, Keys>, lowered_t<backend, Values>> entries{
         detail::lower(runner, first), detail::lower(runner, values)};
-    // A second round adds only what the first could not, since keys are unique wherever there is one.
-    for (;; reserve(2 * (capacity() + n))) {
+    check_ranges("insert", last - first, entries.keys, 0, nowhere{});
+    check_ranges("insert", last - first, entries.values, 0, nowhere{});
+    // A second round adds only what the first could not, since keys are unique wherever there is one. The range
+    // may be mostly repeats, so its length is only a bound on the growth.
+    for (;; reserve(2 * (capacity() + detail::smaller(n, 4 * capacity())))) {
       concurrent::bulk_insert<Unique>(runner, table(), last - first, entries,
                                       impel::raw_pointer_cast(words_.data()) + was_full);
       if (words_[was_full] == 0) return;
@@ -160,6 +164,7 @@ class table_owner {
     const on_own_device scope(words_.device());
     const backend runner{};
     const auto answers = detail::map_over(answer, detail::lower(runner, first));
+    check_ranges("find", last - first, answers, last - first, detail::lower(runner, result));
     runner.for_each_index(
         last - first, passing<decltype(answers), lowered_t<backend, Output>>{answers, detail::lower(runner, result)});
     return result + (last - first);
@@ -172,6 +177,11 @@ class table_owner {
     const backend runner{};
     const entry_writer<table_type, lowered_t<backend, Keys>, lowered_t<backend, Values>> writer{
         {table()}, detail::lower(runner, keys), detail::lower(runner, values)};
+    if constexpr (is_checked) {
+      const auto entries = static_cast<index>(size());
+      check_ranges("copy_to", 0, indices{}, entries, writer.keys);
+      check_ranges("copy_to", 0, indices{}, entries, writer.values);
+    }
     return runner.template select<aliasing::none>(
         slot_count(), indices{}, detail::if_position(used_slots<table_type>{table()}), writer, nowhere{}, to_caller{});
   }
@@ -200,6 +210,14 @@ class table_owner {
     static_assert(!is_mixed_v<system_for_t<device_ptr<char>, Iterators...>>,
                   "impel: a concurrent container's ranges must be on the device. Copy host data to a device_vector, or "
                   "wrap a raw pointer to device memory in device_pointer_cast");
+  }
+
+  template <class... Ranges>
+  static void check_ranges([[maybe_unused]] const char* call, [[maybe_unused]] const Ranges&... ranges) {
+#if IMPEL_DETAIL_CHECKED
+    const checked::algorithm_scope named(call);
+    checked::backend<backend>{backend{}}.check_ranges(ranges...);
+#endif
   }
 
   size_type bucket_count() const { return words_.empty() ? 0 : (words_.size() - preamble) / words_per_bucket; }
