@@ -4,6 +4,8 @@
 #include <limits>
 
 #include "sort_checks.hpp"
+#include "support/counting_allocator.hpp"
+#include "support/device_system.hpp"
 
 namespace {
 
@@ -46,6 +48,22 @@ TEST_CASE("8-byte keys with 8-byte values, descending") {
 TEST_CASE_TEMPLATE("values of awkward widths", Value, bytes_3, bytes_12, bytes_200) {
   sweep_keys<float, Value>(
       [](trial& test, const auto& keys) { check_sort_by_key<Value>(test, keys, impel::less<float>()); });
+}
+
+TEST_CASE("short keys with wide values need no more scratch than any others") {
+  using value = record<std::uint32_t, 5>;
+  const auto check = [](trial& test, const auto& keys) {
+    check_sort_by_key<value>(test, keys, impel::less<std::uint8_t>());
+  };
+  sweep_keys<std::uint8_t, value>(check);
+
+  constexpr std::size_t n = 1'600'000;
+  generator random(1);
+  impel::device_vector<std::uint8_t> keys(n);
+  impel::device_vector<value> values(n, value(random));
+  counting_allocator allocator;
+  impel::sort_by_key(device_system::par(allocator), keys.begin(), keys.end(), values.begin());
+  CHECK(allocator.peak_bytes <= n * (1 + sizeof(value)) * 11 / 10 + (1 << 20));
 }
 
 TEST_CASE("every shape of 4-byte keys") {

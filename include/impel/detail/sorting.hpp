@@ -60,6 +60,12 @@ template <class Backend, class Order>
 inline constexpr std::size_t widest_key_v =
     !Backend::is_gpu && Order::words == 0 ? widest_key_compared_on_cpu : widest_sorted_key;
 
+/// A position is wider than a short key, so sorting positions saves no scratch until the values are wider still.
+template <class Keys, class Order>
+inline constexpr std::size_t widest_value_v = Order::words > 0 && sizeof(value_t<Keys>) < sizeof(std::uint32_t)
+                                                  ? 2 * widest_sorted_value
+                                                  : widest_sorted_value;
+
 template <class View, std::size_t Widest>
 inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
 
@@ -177,8 +183,8 @@ void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& 
     detail::sort_in_a_copy(backend, n, keys,
                            [&](const auto& copy) { detail::sort_rows(backend, n, copy, values, order); });
   } else if constexpr (!is_narrow_columns_v<Keys, widest_key_v<Backend, Order>> ||
-                       !(is_narrow_columns_v<Values, widest_sorted_value> ||
-                         is_narrow_but_scattered_v<Values, widest_sorted_value>)) {
+                       !(is_narrow_columns_v<Values, widest_value_v<Keys, Order>> ||
+                         is_narrow_but_scattered_v<Values, widest_value_v<Keys, Order>>)) {
     if (n <= UINT32_MAX)
       return position_sort<std::uint32_t, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
     position_sort<index, Backend, Keys, Values, Order>(backend, n, keys, values).run(order);
