@@ -84,7 +84,7 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
 }
 
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
-          class Equal = equal_to<iterator_value_t<Keys>>, class Op = plus<>>
+          class Equal = equal_to<iterator_value_t<Keys>>, class Op = plus<iterator_value_t<Values>>>
 IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Policy>& policy, Keys keys_first,
                                                              Keys keys_last, Values values_first, KeyOutput keys_result,
                                                              ValueOutput values_result, Equal equal = {}, Op op = {}) {

@@ -1,4 +1,6 @@
 // Argument-dependent lookup finds a user's policy's overloads, and none of their other functions.
+#include <thrust/functional.h>
+
 #include "support/examples.hpp"
 
 using namespace support;
@@ -49,6 +51,14 @@ void fill(logging& policy, Iterator first, Iterator last, const T& value) {
 
 }  // namespace library
 
+// Users reopen the namespace, to specialise its functors.
+namespace thrust {
+template <>
+struct plus<library::book> {
+  IMPEL_HOST_DEVICE library::book operator()(library::book a, library::book b) const { return {a.shelf * b.shelf}; }
+};
+}  // namespace thrust
+
 TEST_SUITE_BEGIN("lookup");
 
 TEST_CASE("a user's functions may have the names of ours") {
@@ -59,6 +69,17 @@ TEST_CASE("a user's functions may have the names of ours") {
   impel::reverse(books.begin(), books.end());
   REQUIRE_SAME(books, std::vector<book>{{3}, {2}, {1}});
   CHECK(impel::find(books.begin(), books.end(), book{1}) - books.begin() == 2);
+}
+
+TEST_CASE("a user's specialisation of plus is the default operator") {
+  using library::book;
+  const impel::device_vector<book> books = {book{2}, book{3}, book{4}};
+  const device_numbers keys = {7, 7, 7};
+  device_numbers run_keys(3);
+  impel::device_vector<book> totals = books;
+  CHECK(impel::reduce(books.begin(), books.end(), book{1}).shelf == 24);
+  impel::reduce_by_key(keys.begin(), keys.end(), books.begin(), run_keys.begin(), totals.begin());
+  REQUIRE_SAME(totals, std::vector<book>{{24}, {3}, {4}});
 }
 
 TEST_CASE("types of both std and impel swap with no ambiguity") {
