@@ -21,6 +21,14 @@ endif()
 
 # ---- The rest is for Debian 12's ROCm 5.2.
 
+# The choice of compiler needs the card's architecture before CMake looks for it. gfx000 is the CPU.
+if(NOT CMAKE_HIP_ARCHITECTURES)
+  execute_process(COMMAND rocm_agent_enumerator OUTPUT_VARIABLE agents COMMAND_ERROR_IS_FATAL ANY)
+  string(REGEX MATCHALL "gfx[1-9][0-9a-f]+" agents "${agents}")
+  list(REMOVE_DUPLICATES agents)
+  set(CMAKE_HIP_ARCHITECTURES "${agents}" CACHE STRING "HIP architectures")
+endif()
+
 # Its compiler, clang 15, predates these architectures. They take clang 19 and the device libraries of `ci/setup hip`.
 if(CMAKE_HIP_ARCHITECTURES MATCHES "gfx(9[45].|1[12]..)")
   _impel_tool_prefixes(rocm)
