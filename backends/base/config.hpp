@@ -25,6 +25,9 @@
 
 #if IMPEL_DETAIL_DROP_IN && defined(THRUST_DEVICE_SYSTEM)
 #define IMPEL_DEVICE_BACKEND THRUST_DEVICE_SYSTEM
+#if defined(IMPEL_BACKEND) && IMPEL_BACKEND != THRUST_DEVICE_SYSTEM
+#pragma message("impel: this file defines THRUST_DEVICE_SYSTEM, which overrides the build's BACKEND")
+#endif
 #elif defined(IMPEL_BACKEND)
 #define IMPEL_DEVICE_BACKEND IMPEL_BACKEND
 #elif defined(__HIP__)
@@ -57,15 +60,21 @@
 #error "impel: IMPEL_BACKEND must be one of IMPEL_BACKEND_{CUDA,HIP,SYCL,OMP,TBB,SEQ}"
 #endif
 
-// A checked build's iterators are larger, so its symbols differ too.
 #define IMPEL_DETAIL_JOIN_EXPANDED(left, right) left##right
 #define IMPEL_DETAIL_JOIN(left, right) IMPEL_DETAIL_JOIN_EXPANDED(left, right)
+
+// Symbols also differ where a file asks for other tuples than its backend's, and where iterators are checked.
+#if defined(IMPEL_USE_LIBCUDACXX) && IMPEL_USE_LIBCUDACXX != (IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA)
+#define IMPEL_DETAIL_TYPES_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_BACKEND_TAG, _other_tuples)
+#else
+#define IMPEL_DETAIL_TYPES_TAG IMPEL_DETAIL_BACKEND_TAG
+#endif
 #if defined(IMPEL_CHECKED) && (~(~IMPEL_CHECKED + 0) != 0 || ~(~IMPEL_CHECKED + 1) == 1)  // empty, or not 0
 #define IMPEL_DETAIL_CHECKED 1
-#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_BACKEND_TAG, _checked)
+#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_TYPES_TAG, _checked)
 #else
 #define IMPEL_DETAIL_CHECKED 0
-#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_BACKEND_TAG
+#define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_TYPES_TAG
 #endif
 
 // ---- Function annotations.
@@ -158,6 +167,10 @@
 #define IMPEL_NAMESPACE_END }}} IMPEL_DETAIL_QUIET_END
 // clang-format on
 
-IMPEL_NAMESPACE_BEGIN
-IMPEL_NAMESPACE_END
+// The attribute carries the tag into the symbol of a function that only returns one of our types.
+IMPEL_DETAIL_ABI_NAMESPACE {
+  inline namespace IMPEL_DETAIL_ABI_TAG __attribute__((abi_tag)) {
+    namespace thrust {}
+  }  // namespace IMPEL_DETAIL_ABI_TAG
+}
 namespace impel = impel_abi::thrust;

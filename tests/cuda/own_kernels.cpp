@@ -24,7 +24,18 @@ __global__ void sort_and_sum(int* data, int n, int* sums) {
 
 }  // namespace
 
+/// The return type tags this function's symbol, and so its lambda's kernel. The host and the device must agree on that.
+device_numbers doubled_positions() {
+  device_numbers made(length);
+  impel::tabulate(made.begin(), made.end(), [] IMPEL_HOST_DEVICE(int i) { return 2 * i; });
+  return made;
+}
+
 TEST_SUITE_BEGIN("own_kernels");
+
+TEST_CASE("a lambda runs in a function that returns a vector") {
+  REQUIRE_SAME(doubled_positions(), tabulated(length, [](std::size_t i) { return static_cast<int>(2 * i); }));
+}
 
 TEST_CASE("a local vector needs no set-up") {
   device_numbers sums(512);
