@@ -15,7 +15,7 @@ struct cell_type_id {
     return thrust::make_tuple(thrust::get<0>(key), thrust::get<1>(key).type, thrust::get<1>(key).id);
   }
 };
-using order = impel::ordered_by<cell_type_id>;
+using order = impel::order_by_t<cell_type_id>;
 #else
 using order = by_cell_type_id;
 #endif

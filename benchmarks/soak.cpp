@@ -108,7 +108,7 @@ bool run_streams(u64 seconds) {
   }
   for (int quarter = 0; quarter < 4; ++quarter) {
     std::this_thread::sleep_for(std::chrono::milliseconds(250 * seconds));
-    const impel::memory_statistics memory = impel::memory_stats();
+    const impel::memory_stats_t memory = impel::memory_stats();
     std::printf("%s steps: %zu MiB held, %zu system allocations\n", std::to_string(steps).c_str(),
                 (memory.live_bytes + memory.cached_bytes) >> 20, memory.system_allocations);
   }

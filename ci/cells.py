@@ -45,7 +45,7 @@ CELLS: list[Cell] = [
     Build("emulator-kinds", "awkward values and iterators; g++, C++17", "gcc", "kinds/", flags="-O0"),
 
     Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc",
-          "algorithms/|checked/|patterns/|streams/|types/", flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
+          "algorithms/|checked/|kernels/concurrent|patterns/|streams/|types/", flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
     Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
 
     Build("mpi-omp", "1 to 7 ranks", "gcc", "mpi/", options=MPI),
@@ -76,7 +76,8 @@ CELLS: list[Cell] = [
 
     Consumers("consumers-cpu", "CMake and Make projects that use impel, and their mistakes", "cpu_*.py"),
     Consumers("consumers-cuda", "the same with nvcc 13, and beside NVIDIA's Thrust", "cuda_*.py", nvcc=13),
-    Consumers("package", "the tarball, the Debian package, FetchContent and pkg-config", "package_*.py", nvcc=13),
+    Consumers("package", "the tarball, the Debian package, FetchContent and pkg-config", "package_build.py"),
+    Consumers("package-cuda", "the same with nvcc 13, and beside two other Thrusts", "package_cuda.py", nvcc=13),
 
     Tidy("lint-tidy-cpu", "clang-tidy over sources and tests", ("seq", "omp", "tbb", "emulator")),
     Tidy("lint-tidy-gpu", "clang-tidy over the vendors' code", ("cuda", "hip", "sycl")),

@@ -4,6 +4,7 @@
 import argparse
 import re
 import sys
+import textwrap
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
@@ -14,16 +15,22 @@ HEADERS = ROOT / "include/impel"
 PAGE = ROOT / "docs/reference.md"
 FOLDERS = (".", "concurrent", "iterator", "local", "mpi", "mr", "random")
 # Classes in `detail` whose members users call, through an alias or a derived class.
-SHOWN_BASES = {"basic_stream", "map_owner", "map_view", "subset_members", "table_owner", "table_view"}
+SHOWN_BASES = {"basic_stream", "map_owner", "map_view", "subset_members", "table_owner", "table_view", "tree"}
+# Hooks that one part of impel calls on another.
+HIDDEN_MEMBERS = ("make_backend(", "inherit_heap(")
 INTRODUCTION = """# Reference
 
 `ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi`.
-`[policy]` is an optional execution policy. Template parameters and member types are left out, and so are
+`[policy]` is an optional execution policy, with [the options of the streams page](streams.md).
+Template parameters and member types are left out, and so are
 the members that a container or an iterator shares with its standard namesake.
 """
 
 TOKEN = re.compile(r"//.*|/\*.*?\*/|^#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])'|\w+|\s+|.", re.MULTILINE)
+TRAILING_COMMENT = re.compile(r"^(.*\S) +///< (.*)$", re.MULTILINE)
 PUBLISHED = re.compile(r"^IMPEL_DETAIL_\w*ALGORITHM\w*\((\w+)", re.MULTILINE)
+MACRO_MADE = re.compile(r"^IMPEL_DETAIL_(?:PARSER|\w+_FUNCTOR)\((\w+)", re.MULTILINE)
+ELSE_BRANCH = re.compile(r"^#else\n  .*?^#endif", re.MULTILINE | re.DOTALL)
 MACRO_LINE = re.compile(r"^ *IMPEL_(NAMESPACE_\w+|DETAIL_\w+(\(.*\))?)$", re.MULTILINE)
 ANNOTATION = re.compile(r"\b(IMPEL_[A-Z_]+|inline|constexpr|friend) |\[\[\w+\]\] | noexcept(\(.*\))?")
 CLASS_NAME = re.compile(r"(?:class|struct|using) (\w+)")
@@ -41,7 +48,7 @@ class Declaration:
 def declarations(text: str) -> Iterator[Declaration]:
     """Splits one scope, of a source that clang-format has laid out."""
     found, braces, parentheses = Declaration([], "", ""), 0, 0
-    for match in TOKEN.finditer(text):
+    for match in TOKEN.finditer(TRAILING_COMMENT.sub(r"/// \2\n\1", text)):
         token = match[0]
         if braces == 0 and token.startswith("///"):
             found.comment.append(token[4:])
@@ -112,6 +119,8 @@ def listing(text: str, published: set[str], only_published: bool = False, is_pub
         elif head.startswith("namespace ") and (only_published or "detail" in head):
             is_generic = head.endswith("generic")
             yield from listing(each.body, published, only_published=True, is_public=is_generic)
+        elif head.startswith("namespace IMPEL_DETAIL"):
+            continue
         elif head.startswith("namespace "):
             yield from (f"{head} {{", *listing(each.body, published), "}")
         elif is_public and is_listed(each, head, published if only_published else None):
@@ -126,6 +135,8 @@ def listing(text: str, published: set[str], only_published: bool = False, is_pub
 
 
 def is_listed(each: Declaration, head: str, names: set[str] | None) -> bool:
+    if any(name in head for name in HIDDEN_MEMBERS):
+        return False
     if names is not None:
         return any(f" {name}(" in head for name in names)
     is_announcement = head.startswith(("class ", "struct ")) and not each.body and " : " not in each.head
@@ -137,7 +148,9 @@ def section(name: str, text: str) -> str:
     top, _, code = text.partition("#pragma once")
     about = "".join(line.lstrip("/").removeprefix(" ") + "\n" for line in top.splitlines()).replace("<", "&lt;")
     about = re.sub(r"`[^`]*`|^    .*", lambda code: code[0].replace("&lt;", "<"), about, flags=re.MULTILINE)
-    lines = "\n".join(listing(MACRO_LINE.sub("", code), set(PUBLISHED.findall(code))))
+    lines = "\n".join(listing(MACRO_LINE.sub("", ELSE_BRANCH.sub("", code)), set(PUBLISHED.findall(code))))
+    if names := MACRO_MADE.findall(code):
+        about += "\n" + textwrap.fill(f"It defines `{'`, `'.join(names)}`.", 120) + "\n"
     parts = (f"## `<impel/{name}>`\n", about, f"```c++\n{lines}\n```\n" if lines else "")
     return "\n".join(filter(None, parts)) if about or lines else ""
 

@@ -128,7 +128,7 @@ index reduce_runs(const team& everyone, index n, const Keys& keys, const Values&
         cpu::emit_runs(chunk, schedule.round(), table.words(worker), table.count(worker), slots[worker * stride], keys,
                        folder{values, op}, key_sink, value_sink);
       });
-  value_sink(runs - 1, *open);
+  if (open) value_sink(runs - 1, *open);  // it always is, which g++ cannot see
   return runs;
 }
 

@@ -5,7 +5,7 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-struct memory_statistics {
+struct memory_stats_t {
   std::size_t live_bytes;          ///< in vectors, in device_malloc's blocks, and in the scratch of blocking calls
   std::size_t cached_bytes;        ///< kept for later calls, with the whole pool that queued calls draw on
   std::size_t peak_bytes;          ///< the most that was live or cached at once, that pool aside
@@ -15,12 +15,12 @@ struct memory_statistics {
 // These are templates only so that what a backend lacks is not compiled.
 
 template <class Vendor = detail::device_vendor>
-memory_statistics memory_stats() {
+memory_stats_t memory_stats() {
   auto& cache = detail::backend_t<detail::device_t>{}.cache();
   const detail::memory_account& account = cache.account();
   const std::size_t idle = cache.idle_bytes();
   const std::size_t held = detail::larger<std::size_t>(account.held_bytes, idle);  // another thread may be trimming
-  memory_statistics stats{held - idle, idle, account.peak_bytes, account.system_allocations};
+  memory_stats_t stats{held - idle, idle, account.peak_bytes, account.system_allocations};
   if constexpr (Vendor::orders_allocations) stats.cached_bytes += Vendor::pooled_bytes();
   return stats;
 }

@@ -14,7 +14,8 @@ IMPEL_NAMESPACE_BEGIN
 struct monostate {};
 
 struct nullopt_t {
-  IMPEL_HOST_DEVICE constexpr explicit nullopt_t(in_place_t /*not from braces*/) {}
+  // So that braces cannot make one.
+  IMPEL_HOST_DEVICE constexpr explicit nullopt_t(in_place_t /*tag*/) {}
 };
 inline constexpr nullopt_t nullopt{in_place};
 

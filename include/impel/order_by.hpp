@@ -14,7 +14,7 @@
 IMPEL_NAMESPACE_BEGIN
 
 template <class F>
-struct ordered_by {
+struct order_by_t {
   mutable F key;
 
   template <class A, class B>
@@ -24,7 +24,7 @@ struct ordered_by {
 };
 
 template <class F>
-IMPEL_INLINE ordered_by<F> order_by(F key) {
+IMPEL_INLINE order_by_t<F> order_by(F key) {
   return {key};
 }
 
@@ -69,8 +69,8 @@ struct projected_order {
 
 /// Calls `f` from device-only code, so that a host-only one is a compile error.
 template <class F>
-struct device_function<bool, ordered_by<F>> {
-  ordered_by<F> order;
+struct device_function<bool, order_by_t<F>> {
+  order_by_t<F> order;
 
   template <class A, class B>
   IMPEL_KERNEL_CODE bool operator()(A&& a, B&& b) const {
@@ -79,13 +79,13 @@ struct device_function<bool, ordered_by<F>> {
 };
 
 template <class F, class T>
-struct radix_order<ordered_by<F>, T> {
+struct radix_order<order_by_t<F>, T> {
   using key = owning_t<result_or_t<void, F, T&>>;
   static constexpr bool exists = packing<key>::is_radix;
 
   template <class Backend>
   static projected_order<key, function_for<Backend, key, F>> lower(const Backend& /*backend*/,
-                                                                   const ordered_by<F>& before) {
+                                                                   const order_by_t<F>& before) {
     return {{before.key}};
   }
 };

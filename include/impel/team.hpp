@@ -26,6 +26,9 @@ class team;
 
 namespace detail {
 
+template <bool IsBlock>
+struct team_shape {};
+
 /// A team of one, on the host. Unlike `seq`, it folds in the tree order.
 struct lone_primitives : seq::backend {
   template <class Source, class T, class Op>
@@ -199,10 +202,10 @@ class team : public execution_policy<team> {
 };
 
 /// How large a GPU's teams are: 256 threads, or one warp. Warps suit ranges of up to a few hundred elements.
-template <bool IsBlock>
-struct team_size_t {};
-IMPEL_DETAIL_CONSTANT team_size_t<true> team_per_block{};
-IMPEL_DETAIL_CONSTANT team_size_t<false> team_per_warp{};
+struct team_per_block_t : detail::team_shape<true> {};
+struct team_per_warp_t : detail::team_shape<false> {};
+IMPEL_DETAIL_CONSTANT team_per_block_t team_per_block{};
+IMPEL_DETAIL_CONSTANT team_per_warp_t team_per_warp{};
 
 namespace detail {
 
@@ -234,7 +237,7 @@ void run_teams(const Backend& backend, index n, const F& f) {
 namespace generic {
 
 template <class Policy, class Size, class F, bool IsBlock = true>
-void for_each_team(execution_policy<Policy>& policy, Size count, F f, team_size_t<IsBlock> /*size*/ = {}) {
+void for_each_team(execution_policy<Policy>& policy, Size count, F f, team_shape<IsBlock> /*per_block_or_warp*/ = {}) {
   const auto backend = detail::backend_for(policy);
   detail::run_teams<IsBlock>(backend, detail::length_of(count), detail::wrap<void>(backend, f));
 }

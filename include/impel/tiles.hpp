@@ -92,7 +92,7 @@ namespace generic {
 
 template <class Policy, class T, int N, class F, bool IsBlock = true>
 void for_each_tile(execution_policy<Policy>& policy, grid<T, N> elements, extents<N> shape, F f,
-                   team_size_t<IsBlock> /*size*/ = {}) {
+                   team_shape<IsBlock> /*per_block_or_warp*/ = {}) {
   const auto backend = detail::backend_for(policy);
   const tile_source<T, N> tiles(elements, shape);
   if (elements.size() == 0) return;

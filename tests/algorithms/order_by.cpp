@@ -18,7 +18,7 @@ TEST_SUITE_BEGIN("order_by");
 
 TEST_CASE("it orders by a tuple of fields, and keeps ties in their order") {
   const auto order = impel::order_by(fields_of());
-  static_assert(impel::detail::radix_order<impel::ordered_by<fields_of>, int>::exists);
+  static_assert(impel::detail::radix_order<impel::order_by_t<fields_of>, int>::exists);
   numbers a = numbers_below(1'000'000, 1);
   device_numbers data = a;
   CHECK(!impel::is_sorted(data.begin(), data.end(), order));

@@ -1,6 +1,7 @@
 """Other projects build against impel and get right answers."""
 
 from consumer import DROP_IN, OMP, ROOT, SEQ, TBB, Consumer, app_output, parts_output
+from manual import manual_as_source
 
 
 class WithCMake(Consumer):
@@ -29,10 +30,30 @@ class WithMake(Consumer):
         (self.folder / "app.o").unlink()
         self.assertRegex(self.fails(*self.make("LDLIBS=-fopenmp")), "undefined reference to .sort_and_sum.*impel_seq")
 
+    def test_a_mismatch_in_a_return_type_does_not_link(self) -> None:
+        declaration = "#include <thrust/device_vector.h>\nthrust::device_vector<int> make()"
+        self.succeeds("g++", "-c", "-fopenmp", DROP_IN, self.source(f"{declaration} {{ return {{}}; }}\n", "make.cpp"))
+        user = self.source(f"{declaration};\nint main() {{ make(); }}\n")
+        self.assertRegex(self.fails("g++", DROP_IN, user, "make.o", "-lgomp"), "undefined reference to .make.*impel_seq")
+
     def test_thrust_device_system_outranks_the_compiler(self) -> None:
         flags = "-fopenmp -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"
         self.succeeds(*self.make(f"CXXFLAGS={flags}", f"KERNEL_FLAGS={flags}"))
         self.assertEqual(self.succeeds("./app"), app_output(SEQ))
+
+    def test_thrust_device_system_says_when_it_outranks_the_builds_backend(self) -> None:
+        command = ["g++", "-fsyntax-only", DROP_IN, "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"]
+        source = self.source("#include <thrust/pair.h>\n")
+        self.assertIn("overrides", self.attempt(*command, "-DIMPEL_BACKEND=IMPEL_BACKEND_OMP", source).stderr)
+        self.assertEqual(self.attempt(*command, "-DIMPEL_BACKEND=IMPEL_BACKEND_SEQ", source).stderr, "")
+
+    def test_the_example_raises_no_warning_when_fully_optimised(self) -> None:
+        flags = ["-O3", "-DNDEBUG", "-Wall", "-Wextra", "-Werror", "-fopenmp", DROP_IN, f"-I{ROOT / 'include'}"]
+        self.succeeds("g++", "-c", *flags, ROOT / "examples/particle_cells.cpp")
+
+    def test_the_code_in_the_manual_compiles(self) -> None:
+        source = self.source(manual_as_source(with_mpi=False))
+        self.succeeds("g++", "-fsyntax-only", "-fopenmp", f"-I{ROOT / 'include'}", source)
 
     def test_the_multi_launch_macro_reaches_every_policy(self) -> None:
         source = self.source(

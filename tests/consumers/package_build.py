@@ -1,41 +1,12 @@
-"""Projects outside the checkout use impel's packages, on a machine that has the toolkit's Thrust and Debian's."""
+"""Projects outside the checkout use impel's packages."""
 
-import itertools
 import shutil
-import subprocess
-import tempfile
-from pathlib import Path
 
-from consumer import HERE, OMP, ROOT, SEQ, TBB, Consumer, app_output
-from toolkit import CUDA_INCLUDES, NVCC
-
-DEBIANS_THRUST = Path("/usr/include/thrust")
+from consumer import OMP, ROOT, SEQ, TBB, app_output
+from packages import WithPackages
 
 
-class Packages(Consumer):
-    packages: Path
-    prefix: Path
-
-    @classmethod
-    def setUpClass(cls) -> None:
-        cls.packages = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
-        configure = ["cmake", "-S", str(ROOT), "-B", ".", "-DBACKEND=seq", "-DIMPEL_BUILD_TESTS=OFF"]
-        for command in (configure, ["cpack"]):
-            subprocess.run(command, cwd=cls.packages, check=True, stdout=subprocess.DEVNULL)
-        (tarball,) = cls.packages.glob("impel-*.tar.gz")
-        shutil.unpack_archive(tarball, cls.packages / "unpacked")
-        cls.prefix = (cls.packages / "unpacked" / tarball.name.removesuffix(".tar.gz")).rename(cls.packages / "moved")
-
-    def setUp(self) -> None:
-        super().setUp()
-        self.env["PKG_CONFIG_PATH"] = str(self.prefix / "share/pkgconfig")
-        sources = (ROOT / "examples/particle_cells.cpp", ROOT / "examples/particles.hpp", HERE / "sources/app.cpp")
-        for path in (*sources, HERE / "sources/kernels.cu", *(HERE / "packaged").iterdir()):
-            shutil.copy(path, self.folder)
-
-    def configure(self, *options: str) -> list[str]:
-        return ["cmake", "-S.", "-Bbuild", "-GNinja", "-DCMAKE_BUILD_TYPE=Quick", *options]
-
+class Packages(WithPackages):
     def assert_bins_points(self, program: str) -> None:
         points = self.source("0.5 0.5 0.5\n0.25 0.25 0.25\n2.25 2.25 2.25\n", "points.txt")
         self.assertRegex(self.succeeds(program, points, "1"), r"\Aparticles 3\ncells 2\n")
@@ -46,12 +17,6 @@ class Packages(Consumer):
         self.assert_bins_points("build/particle_cells")
         self.assertEqual(self.succeeds("build/app"), app_output(TBB))
         self.assertEqual(self.succeeds("build/serial_app"), app_output(SEQ))
-
-    def test_find_package_for_cuda(self) -> None:
-        nvcc = (f"-DCMAKE_CUDA_COMPILER={NVCC}", "-DCMAKE_CUDA_ARCHITECTURES=75-virtual")
-        self.succeeds(*self.configure(f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DBACKEND=cuda", *nvcc))
-        self.succeeds("ninja", "-Cbuild", "-j1", "app")
-        self.assertIn("impel_cuda", self.succeeds("nm", "build/app"))
 
     def test_a_version_that_is_too_new(self) -> None:
         errors = self.fails(*self.configure(f"-DCMAKE_PREFIX_PATH={self.prefix}", "-DWANTED=99"))
@@ -86,20 +51,3 @@ class Packages(Consumer):
         self.succeeds("dpkg-deb", "--extract", package, "root")
         self.succeeds("diff", "--recursive", "root/usr", self.prefix)
         self.assertEqual([path.name for path in self.prefix.iterdir()], ["share"])
-
-    def test_ours_wins_or_the_build_says_why_not(self) -> None:
-        self.assertTrue(DEBIANS_THRUST.is_dir(), "`ci/setup package` installs Debian's Thrust")
-        # The compiler ignores -I/usr/include, so Debian's copy gets a second address.
-        (self.folder / "debian").mkdir()
-        (self.folder / "debian/thrust").symlink_to(DEBIANS_THRUST)
-        ours = self.succeeds("pkg-config", "--cflags", "impel-thrust").split()
-        source = self.source("#include <thrust/pair.h>\nstatic_assert(sizeof(impel::pair<int, int>) == 8);\n")
-        command = ("g++", "-fsyntax-only", "-fmax-errors=1", str(source))
-        for order in itertools.permutations((ours, CUDA_INCLUDES, ["-Idebian"])):
-            flags = list(itertools.chain(*order))
-            with self.subTest(flags):
-                if order[0] is ours:
-                    self.succeeds(*command, *flags)
-                else:
-                    self.assert_first_error("another_Thrust_comes_before_impel", *command, *flags)
-                self.succeeds(*command, *(flag if flag in ours else f"-isystem{flag[2:]}" for flag in flags))

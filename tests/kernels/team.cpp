@@ -40,8 +40,8 @@ struct rows {
   }
 };
 
-using block = impel::team_size_t<true>;
-using warp = impel::team_size_t<false>;
+using block = impel::team_per_block_t;
+using warp = impel::team_per_warp_t;
 
 /// A wide affine map, whose composition does not commute.
 struct affine {

@@ -288,7 +288,7 @@ TEST_CASE("a sort stays within four times its data, and the ranks of a node get 
   const std::size_t before = impel::memory_stats().live_bytes;
   impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0, 1);
   impel::mpi::sort(MPI_COMM_WORLD, keys);
-  const impel::memory_statistics after = impel::memory_stats();
+  const impel::memory_stats_t after = impel::memory_stats();
   CHECK(after.live_bytes + after.cached_bytes - before <= 4 * n * sizeof(std::int64_t));
   CHECK(impel::current_device() == world.rank % impel::device_count());
 }

@@ -1,6 +1,7 @@
 // What a policy and the scratch cache promise, for every primitive. One file, so that its tests share their kernels.
 #include <atomic>
 #include <chrono>
+#include <deque>
 #include <impel/count.hpp>
 #include <impel/detail/host_workers.hpp>
 #include <impel/find.hpp>
@@ -40,6 +41,30 @@ TEST_CASE("par(allocator) takes scratch from the allocator, and gives all of it 
     });
   }
 }
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+TEST_CASE("calls work from inside the caller's own parallel loop") {
+  for_each_job([](job which) {
+    std::deque<workload> works;
+    for (int k = 0; k < 3; ++k) works.emplace_back(which, 50'000);
+    impel::detail::cpu::team workers = impel::detail::host_workers(impel::detail::backend_of(impel::device));
+    workers.run(3, [&](int k) { works[static_cast<std::size_t>(k)].run(impel::device); });
+    for (workload& work : works) work.check_result();
+  });
+}
+#endif
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
+TEST_CASE("a call stays in the caller's arena") {
+  std::atomic<int> strays{0};
+  tbb::task_arena(1).execute([&] {
+    impel::for_each_n(impel::counting_iterator<int>(0), 300'000, [&, own = std::this_thread::get_id()](int /*i*/) {
+      if (std::this_thread::get_id() != own) ++strays;
+    });
+  });
+  CHECK(strays == 0);
+}
+#endif
 
 TEST_CASE("scratch stays within its bounds") {
   // Large enough that a byte an element, or a second copy, does not hide in the mebibyte.

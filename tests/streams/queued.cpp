@@ -191,7 +191,7 @@ TEST_CASE("host threads on their own streams get right results") {
 
 TEST_CASE("the statistics follow vectors and scratch, which can be trimmed and capped") {
   impel::trim_scratch();
-  const impel::memory_statistics start = impel::memory_stats();
+  const impel::memory_stats_t start = impel::memory_stats();
   CHECK(start.cached_bytes == 0);
   {
     time_step step(length);
@@ -199,7 +199,7 @@ TEST_CASE("the statistics follow vectors and scratch, which can be trimmed and c
     CHECK(vectors == (3 * length + 1) * sizeof(int) + sizeof(std::int64_t));
     step.load(1);
     step.queue(impel::device);
-    const impel::memory_statistics after = impel::memory_stats();
+    const impel::memory_stats_t after = impel::memory_stats();
     CHECK(after.live_bytes - start.live_bytes == vectors);
     CHECK(after.cached_bytes > 0);
     CHECK(after.peak_bytes >= after.live_bytes + after.cached_bytes);

@@ -1,0 +1,33 @@
+"""impel's packages, and a project outside the checkout that uses them."""
+
+import shutil
+import subprocess
+import tempfile
+from pathlib import Path
+
+from consumer import HERE, ROOT, Consumer
+
+
+class WithPackages(Consumer):
+    packages: Path
+    prefix: Path
+
+    @classmethod
+    def setUpClass(cls) -> None:
+        cls.packages = Path(cls.enterClassContext(tempfile.TemporaryDirectory()))
+        configure = ["cmake", "-S", str(ROOT), "-B", ".", "-DBACKEND=seq", "-DIMPEL_BUILD_TESTS=OFF"]
+        for command in (configure, ["cpack"]):
+            subprocess.run(command, cwd=cls.packages, check=True, stdout=subprocess.DEVNULL)
+        (tarball,) = cls.packages.glob("impel-*.tar.gz")
+        shutil.unpack_archive(tarball, cls.packages / "unpacked")
+        cls.prefix = (cls.packages / "unpacked" / tarball.name.removesuffix(".tar.gz")).rename(cls.packages / "moved")
+
+    def setUp(self) -> None:
+        super().setUp()
+        self.env["PKG_CONFIG_PATH"] = str(self.prefix / "share/pkgconfig")
+        sources = (ROOT / "examples/particle_cells.cpp", ROOT / "examples/particles.hpp", HERE / "sources/app.cpp")
+        for path in (*sources, HERE / "sources/kernels.cu", *(HERE / "packaged").iterdir()):
+            shutil.copy(path, self.folder)
+
+    def configure(self, *options: str) -> list[str]:
+        return ["cmake", "-S.", "-Bbuild", "-GNinja", "-DCMAKE_BUILD_TYPE=Quick", *options]
