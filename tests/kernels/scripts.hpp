@@ -71,7 +71,7 @@ IMPEL_HOST_DEVICE void on_strings(player& game, String& text, String& other, int
     const std::size_t place = game.below(text.size() + 1);
     const std::size_t count = game.below(9);
     const char letter = "ab\xe9z"[game.below(4)];
-    const int kind = game.number(12);
+    const int kind = game.number(24);
     if (kind == 0) text += letter;
     if (kind == 1) text.append(count, letter).append("ab");
     if (kind == 2 && text.size() < 100) text.insert(place, text);
@@ -84,6 +84,24 @@ IMPEL_HOST_DEVICE void on_strings(player& game, String& text, String& other, int
     if (kind == 9) text.resize(place + count, letter);
     if (kind == 10) other = "z" + other.substr(0, 4) + letter;
     if (kind == 11) game.see(text.c_str()[text.size()]);
+    if (kind == 12) {
+      game.see(text.find_first_of(letter, place) + 3 * text.find_first_not_of(letter));
+      game.see(text.find_last_of(letter) + 3 * text.find_last_not_of(letter, place));
+      const int order = text.compare(place, count, other);
+      game.see((order > 0) - (order < 0));
+    }
+    if (kind == 13) other = letter + String(text, place, count);
+    if (kind == 14) other = String(text.cbegin() + place / 2, text.cbegin() + place);
+    if (kind == 15)
+      game.see_all(count < 4 ? (other = letter) : count < 8 ? other.assign(2 * count, letter) : (other = {}));
+    if (kind == 16) text.assign(text.data() + place / 4, text.size() - place / 2);
+    if (kind == 17 && place < text.size()) game.see(*text.insert(text.erase(text.begin() + place), letter));
+    if (kind == 18) game.see(*text.insert(text.erase(text.begin() + place / 2, text.cbegin() + place), letter));
+    if (kind == 19) text.insert(place, count, letter).insert(0, 3, 'c').erase(0, 2);
+    if (kind == 20 && text.size() < 100) text.append(text.rbegin(), text.rend());
+    if (kind == 21 && text.size() < 100) text.append(text.cbegin() + place, text.cend());
+    if (kind == 22) text.append(text, place, count);
+    if (kind == 23) other.erase(0);
   }
   game.see_all(text);
   game.see_all(other);
@@ -108,7 +126,9 @@ IMPEL_HOST_DEVICE void on_trees(player& game, Map& map, Set& set, int steps) {
       copy.erase(key);
       map = static_cast<Map&&>(copy);
     }
-    if (kind > 33) game.see(set.upper_bound(key) == set.end() ? -1 : *set.upper_bound(key));
+    if (kind == 34) set.insert({key, step % 60, key});
+    if (kind == 35) map.insert({{key, {step}}, {key / 2, {}}});
+    if (kind > 35) game.see(set.upper_bound(key) == set.end() ? -1 : *set.upper_bound(key));
   }
   for (const auto& entry : map) {
     game.see(entry.first);

@@ -62,6 +62,11 @@ namespace local {
 template <std::size_t Inline>
 class basic_string : detail::local::compared_as_text {
   using text = detail::local::text;
+  template <class Iterator>
+  using if_iterator = detail::require<detail::is_iterator_v<Iterator>>;
+  /// Deduced, since a literal 0 converts to a pointer as readily as to a position.
+  template <class Pointer>
+  using if_own_iterator = detail::require<std::is_same_v<Pointer, char*> || std::is_same_v<Pointer, const char*>>;
 
  public:
   using value_type = char;
@@ -69,6 +74,8 @@ class basic_string : detail::local::compared_as_text {
   using difference_type = std::ptrdiff_t;
   using iterator = char*;
   using const_iterator = const char*;
+  using reverse_iterator = impel::reverse_iterator<iterator>;
+  using const_reverse_iterator = impel::reverse_iterator<const_iterator>;
   static constexpr size_type npos = SIZE_MAX;
 
   IMPEL_INLINE basic_string() : basic_string(heap_view()) {}
@@ -81,6 +88,15 @@ class basic_string : detail::local::compared_as_text {
   }
   IMPEL_HOST_DEVICE basic_string(size_type n, char character, heap_view heap = {}) : basic_string(heap) {
     append(n, character);
+  }
+  template <class Iterator, if_iterator<Iterator> = 0>
+  IMPEL_HOST_DEVICE basic_string(Iterator first, Iterator last, heap_view heap = {}) : basic_string(heap) {
+    append(first, last);
+  }
+  template <std::size_t Other>
+  IMPEL_HOST_DEVICE basic_string(const basic_string<Other>& other, size_type first, size_type n = npos)
+      : basic_string(other.heap()) {
+    append(other, first, n);
   }
   template <std::size_t Other>
   IMPEL_HOST_DEVICE basic_string(const basic_string<Other>& other)
@@ -101,7 +117,19 @@ class basic_string : detail::local::compared_as_text {
     return *this;
   }
   IMPEL_HOST_DEVICE basic_string& operator=(const char* terminated) { return assign(terminated); }
+  IMPEL_HOST_DEVICE basic_string& operator=(char character) { return assign(1, character); }
+  /// Also what `s = {}` means, rather than a null pointer or a null character.
+  IMPEL_HOST_DEVICE basic_string& operator=(std::initializer_list<char> characters) {
+    return assign(characters.begin(), characters.size());
+  }
   IMPEL_HOST_DEVICE basic_string& assign(text other) { return replace(0, npos, other); }
+  IMPEL_HOST_DEVICE basic_string& assign(const char* first, size_type n) { return assign({first, n}); }
+  IMPEL_HOST_DEVICE basic_string& assign(size_type n, char character) {
+    resize(n);
+    if (size() != n) return *this;  // memory is out
+    for (char& each : *this) each = character;
+    return *this;
+  }
 
   IMPEL_INLINE heap_view heap() const { return bytes_.heap(); }
   IMPEL_INLINE void inherit_heap(heap_view heap) { bytes_.inherit_heap(heap); }
@@ -123,6 +151,12 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_INLINE iterator end() { return data() + size(); }
   IMPEL_INLINE const_iterator begin() const { return data(); }
   IMPEL_INLINE const_iterator end() const { return data() + size(); }
+  IMPEL_INLINE const_iterator cbegin() const { return begin(); }
+  IMPEL_INLINE const_iterator cend() const { return end(); }
+  IMPEL_INLINE reverse_iterator rbegin() { return reverse_iterator(end()); }
+  IMPEL_INLINE reverse_iterator rend() { return reverse_iterator(begin()); }
+  IMPEL_INLINE const_reverse_iterator rbegin() const { return const_reverse_iterator(end()); }
+  IMPEL_INLINE const_reverse_iterator rend() const { return const_reverse_iterator(begin()); }
 
   IMPEL_INLINE bool empty() const { return size() == 0; }
   IMPEL_INLINE size_type size() const { return bytes_.size() - 1; }
@@ -143,8 +177,7 @@ class basic_string : detail::local::compared_as_text {
     if (!bytes_.try_resize(old_size + with.size + 1, '\0')) return false;
     const char* const source = offset <= old_size ? data() + offset : with.data;
     for (size_type i = 0; i < with.size; ++i) data()[old_size + i] = source[i];
-    const detail::seq::swappable_rows<detail::memory<char>, detail::nowhere> rows{{data()}, {}};
-    rows.rotate(signed_size(first + removed), signed_size(old_size), signed_size(size()));
+    move_tail(old_size, first + removed);
     if (removed > 0) bytes_.erase(data() + first, data() + first + removed);
     return true;
   }
@@ -169,12 +202,50 @@ class basic_string : detail::local::compared_as_text {
     resize(size() + detail::smaller(n, npos - size()), character);
     return *this;
   }
+  IMPEL_HOST_DEVICE basic_string& append(text more, size_type first, size_type n = npos) {
+    return append(more.part(first, n));
+  }
+  template <class Iterator, if_iterator<Iterator> = 0>
+  IMPEL_HOST_DEVICE basic_string& append(Iterator first, Iterator last) {
+    if constexpr (std::is_convertible_v<Iterator, const char*>) {
+      return append(first, static_cast<size_type>(last - first));
+    } else {
+      bytes copy(heap());  // the range may read this string, which is about to move
+      for (; first != last; ++first) {
+        if (copy.try_push_back(static_cast<char>(*first))) continue;
+        heap().report_exhaustion(copy.size() + 1);
+        return *this;
+      }
+      return append(copy.data(), copy.size());
+    }
+  }
   IMPEL_HOST_DEVICE basic_string& operator+=(text more) { return append(more); }
   IMPEL_HOST_DEVICE basic_string& operator+=(char character) { return append(1, character); }
   IMPEL_HOST_DEVICE void push_back(char character) { append(1, character); }
   IMPEL_HOST_DEVICE void pop_back() { resize(empty() ? 0 : size() - 1); }
   IMPEL_HOST_DEVICE basic_string& insert(size_type position, text more) { return replace(position, 0, more); }
+  IMPEL_HOST_DEVICE basic_string& insert(size_type position, size_type n, char character) {
+    const size_type old_size = size();
+    detail::local::position_below(position, old_size + 1);
+    append(n, character);
+    move_tail(old_size, position);
+    return *this;
+  }
+  template <class Pointer, if_own_iterator<Pointer> = 0>
+  IMPEL_HOST_DEVICE iterator insert(Pointer position, char character) {
+    const size_type offset = offset_of(position);
+    return insert(offset, 1, character).begin() + offset;
+  }
   IMPEL_HOST_DEVICE basic_string& erase(size_type first = 0, size_type n = npos) { return replace(first, n, ""); }
+  template <class Pointer, if_own_iterator<Pointer> = 0>
+  IMPEL_HOST_DEVICE iterator erase(Pointer first, const_iterator last) {
+    const size_type offset = offset_of(first);
+    return erase(offset, offset_of(last) - offset).begin() + offset;
+  }
+  template <class Pointer, if_own_iterator<Pointer> = 0>
+  IMPEL_HOST_DEVICE iterator erase(Pointer position) {
+    return erase(position, position + 1);
+  }
   IMPEL_HOST_DEVICE void clear() { bytes_.assign(1, '\0'); }
   IMPEL_HOST_DEVICE void swap(basic_string& other) { bytes_.swap(other.bytes_); }
 
@@ -188,6 +259,10 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_HOST_DEVICE friend basic_string operator+(const char* left, const Self& right) {
     return basic_string(left, right.heap()) + right;
   }
+  template <class Self, detail::require<std::is_same_v<Self, basic_string>> = 0>
+  IMPEL_HOST_DEVICE friend basic_string operator+(char left, const Self& right) {
+    return basic_string(1, left, right.heap()) + right;
+  }
 
   // ---- Parts and searches.
 
@@ -197,6 +272,9 @@ class basic_string : detail::local::compared_as_text {
   }
 
   IMPEL_HOST_DEVICE int compare(text other) const { return text(*this).compare(other); }
+  IMPEL_HOST_DEVICE int compare(size_type first, size_type n, text other) const {
+    return text(*this).part(first, n).compare(other);
+  }
   IMPEL_HOST_DEVICE bool starts_with(text start) const { return occurs_at(0, start); }
   IMPEL_HOST_DEVICE bool ends_with(text end) const { return end.size <= size() && occurs_at(size() - end.size, end); }
   IMPEL_HOST_DEVICE bool contains(text wanted) const { return find(wanted) != npos; }
@@ -221,11 +299,33 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_HOST_DEVICE size_type find_last_not_of(text any, size_type from = npos) const {
     return last_where(from, size(), [&](size_type i) { return !any.holds(data()[i]); });
   }
+  IMPEL_HOST_DEVICE size_type find_first_of(char one, size_type from = 0) const {
+    return find_first_of({&one, 1}, from);
+  }
+  IMPEL_HOST_DEVICE size_type find_first_not_of(char one, size_type from = 0) const {
+    return find_first_not_of({&one, 1}, from);
+  }
+  IMPEL_HOST_DEVICE size_type find_last_of(char one, size_type from = npos) const {
+    return find_last_of({&one, 1}, from);
+  }
+  IMPEL_HOST_DEVICE size_type find_last_not_of(char one, size_type from = npos) const {
+    return find_last_not_of({&one, 1}, from);
+  }
 
  private:
   using bytes = vector<char, Inline + 1>;
 
   static IMPEL_INLINE detail::index signed_size(size_type n) { return static_cast<detail::index>(n); }
+
+  IMPEL_INLINE size_type offset_of(const_iterator position) const {
+    return detail::smaller(static_cast<size_type>(position - begin()), size());
+  }
+
+  /// Moves the characters from `tail` on to the earlier position `to`.
+  IMPEL_INLINE void move_tail(size_type tail, size_type to) {
+    const detail::seq::swappable_rows<detail::memory<char>, detail::nowhere> rows{{data()}, {}};
+    rows.rotate(signed_size(to), signed_size(tail), signed_size(size()));
+  }
 
   IMPEL_INLINE bool occurs_at(size_type i, text wanted) const {
     return text(*this).part(i, wanted.size).compare(wanted) == 0;

@@ -156,6 +156,7 @@ class tree {
   IMPEL_HOST_DEVICE void insert(Iterator first, Iterator last) {
     for (; first != last; ++first) insert(*first);
   }
+  IMPEL_HOST_DEVICE void insert(std::initializer_list<Value> values) { insert(values.begin(), values.end()); }
   template <class... Args>
   IMPEL_HOST_DEVICE pair<iterator, bool> emplace(Args&&... args) {
     return insert(Value(static_cast<Args&&>(args)...));
