@@ -33,6 +33,8 @@ CELLS: list[Cell] = [
     Build("omp-clang", "clang, C++20, TSan", "clang",
           "primitives/|kernels/(concurrent|local)|patterns/selection|streams/", 20,
           options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
+    Build("omp-highway", "g++, with Highway", "gcc", "primitives/select", env=SHRUNK,
+          flags="-O1 -DIMPEL_WITH_HIGHWAY -DIMPEL_DETAIL_LEAST_VECTOR_BYTES=16"),
     Build("tbb-gcc", "g++, C++23", "gcc", f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/grids", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", "primitives/|kinds/host|algorithms/(iterators|lookup)",
           flags="-O0", options=ASAN, env=SHRUNK),
@@ -45,7 +47,8 @@ CELLS: list[Cell] = [
     Build("emulator-kinds", "awkward values and iterators; g++, C++17", "gcc", "kinds/", flags="-O0"),
 
     Build("checked-omp", "IMPEL_CHECKED raises no false alarm; g++, ASan and UBSan", "gcc",
-          "algorithms/|checked/|kernels/concurrent|patterns/|streams/|types/", flags="-O0", options=CHECKED | ASAN, env=SHRUNK),
+          "algorithms/|checked/|kernels/concurrent|patterns/|streams/|types/", flags="-O0",
+          options=CHECKED | ASAN, env=SHRUNK),
     Build("checked-emulator", "the same on a GPU", "gcc", "algorithms/|devices_test|streams/", options=CHECKED),
 
     Build("mpi-omp", "1 to 7 ranks", "gcc", "mpi/", options=MPI),

@@ -2,6 +2,7 @@
 // element.
 #pragma once
 
+#include <array>
 #include <cstring>
 
 #include "../seq/prefetch.hpp"
@@ -27,6 +28,20 @@ inline mark_word pack_marks(const unsigned char* bytes) {
   return word;
 }
 
+/// Bit k is test(first + k). The bits come from a table, since not every vector unit can shift each lane differently.
+template <class Test>
+std::uint32_t mark_32(index first, Test& test) {
+  static constexpr std::array<std::uint32_t, 32> bits = [] {
+    std::array<std::uint32_t, 32> table{};
+    for (std::size_t k = 0; k < 32; ++k) table[k] = 1U << k;
+    return table;
+  }();
+  std::uint32_t marks = 0;
+  for (int k = 0; k < 32; ++k)
+    marks |= bits[static_cast<std::size_t>(k)] & (0 - static_cast<std::uint32_t>(test(first + k) ? 1 : 0));
+  return marks;
+}
+
 /// Sets a bit for each i in `chunk` where test(i) holds, and returns how many.
 template <class Test>
 index mark(range chunk, Test test, mark_word* words) {
@@ -35,9 +50,7 @@ index mark(range chunk, Test test, mark_word* words) {
     mark_word word = 0;
     // Tests that compare neighbours treat element 0 apart. Knowing that it is not here lets the compiler drop that.
     if (first > 0 && chunk.last - first >= marks_per_word) {
-      unsigned char bytes[marks_per_word];
-      for (int k = 0; k < marks_per_word; ++k) bytes[k] = test(first + k) ? 1 : 0;
-      word = cpu::pack_marks(bytes);
+      for (int half = 0; half < marks_per_word; half += 32) word |= mark_word{cpu::mark_32(first + half, test)} << half;
     } else {
       const index last = detail::smaller(first + marks_per_word, chunk.last);
       for (index i = first; i < last; ++i) word |= mark_word{test(i) ? 1U : 0U} << (i - first);

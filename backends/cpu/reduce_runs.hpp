@@ -94,7 +94,7 @@ index reduce_runs(const team& everyone, index n, const Keys& keys, const Values&
   const mark_table table(workers, schedule.chunk());
   // For each worker, the open run that it is given, and the pieces after its last head.
   const index stride = 1 + schedule.chunk() / folder::tile;
-  const scratch_array<maybe<T>> slots(workers, workers.size() * stride);
+  const scratch_array<maybe<T>> slots(workers, workers.size() * stride + 1);
   const auto for_each_last_piece = [&](int worker, range chunk, const auto& f) {
     index k = worker * stride + 1;
     for (index first = cpu::last_marked(chunk, table.words(worker)); first < chunk.last;) {
@@ -105,7 +105,7 @@ index reduce_runs(const team& everyone, index n, const Keys& keys, const Values&
   };
 
   index runs = 0;
-  maybe<T> open;
+  maybe<T>& open = slots[workers.size() * stride];  // as a local, g++ would warn that it may be empty
   schedule.run(
       overlap::allowed,
       [&](int worker, range chunk) {
@@ -128,7 +128,7 @@ index reduce_runs(const team& everyone, index n, const Keys& keys, const Values&
         cpu::emit_runs(chunk, schedule.round(), table.words(worker), table.count(worker), slots[worker * stride], keys,
                        folder{values, op}, key_sink, value_sink);
       });
-  if (open) value_sink(runs - 1, *open);  // it always is, which g++ cannot see
+  value_sink(runs - 1, *open);
   return runs;
 }
 

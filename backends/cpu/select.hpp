@@ -5,24 +5,50 @@
 #include "marks.hpp"
 #include "rounds.hpp"
 
+#ifdef IMPEL_WITH_HIGHWAY
+#include "../highway/compress.hpp"
+#endif
+
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 /// A worker's last chunk, whose `lead` is 0, asks for nothing: the lines that follow its output are another worker's.
 template <marks Wanted, class Source, class Sink>
+void ask_ahead(const Source& source, const Sink& sink, index in, index out, index lead) {
+  if (lead == 0) return;
+  if (Wanted == marks::set) cpu::prefetch_word<seq::purpose::reading>(source, in + lead);
+  cpu::prefetch_word<seq::purpose::writing>(sink, out + seq::prefetch_lead);
+}
+
+template <marks Wanted, class Source, class Sink>
 void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out, index lead) {
   if constexpr (!is_nowhere_v<Sink>) {
-    const auto ask = [&](index i) {
-      if (lead == 0) return;
-      if (Wanted == marks::set) cpu::prefetch_word<seq::purpose::reading>(source, i + lead);
-      cpu::prefetch_word<seq::purpose::writing>(sink, out + seq::prefetch_lead);
-    };
+    const auto ask = [&](index i) { cpu::ask_ahead<Wanted>(source, sink, i, out, lead); };
     cpu::for_each_marked<Wanted>(chunk, words, ask, [&](index i) {
       auto&& item = source(i);
       sink(out++, item);
     });
   }
 }
+
+#ifdef IMPEL_WITH_HIGHWAY
+/// Whole words go by vectors, for as long as what those write beyond their last element stays in the chunk's output.
+template <marks Wanted, class From, class T,
+          std::enable_if_t<std::is_same_v<const From, const T> && highway::compresses_v<T>, int> = 0>
+void copy_marked(range chunk, const mark_word* words, memory<From> source, memory<T> sink, index out, index lead) {
+  const auto wanted = [](mark_word word) { return Wanted == marks::set ? word : ~word; };
+  index end = out;
+  for (index k = 0; k < chunk.size() / marks_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
+  // Where few are kept, reading only those is faster.
+  const bool is_dense = 8 * (end - out) > chunk.size();
+  for (; is_dense && end - out >= marks_per_word; chunk.first += marks_per_word) {
+    cpu::ask_ahead<Wanted>(source, sink, chunk.first, out, lead);
+    highway::compress<T>(wanted(*words), source.data + chunk.first, sink.data + out);
+    out += __builtin_popcountll(wanted(*words++));
+  }
+  cpu::copy_marked<Wanted, memory<From>, memory<T>>(chunk, words, source, sink, out, lead);
+}
+#endif
 
 /// Copies of one chunk for each worker. In place, a chunk may be overwritten before its worker has emitted it.
 template <class T>

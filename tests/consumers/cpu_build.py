@@ -34,7 +34,9 @@ class WithMake(Consumer):
         declaration = "#include <thrust/device_vector.h>\nthrust::device_vector<int> make()"
         self.succeeds("g++", "-c", "-fopenmp", DROP_IN, self.source(f"{declaration} {{ return {{}}; }}\n", "make.cpp"))
         user = self.source(f"{declaration};\nint main() {{ make(); }}\n")
-        self.assertRegex(self.fails("g++", DROP_IN, user, "make.o", "-lgomp"), "undefined reference to .make.*impel_seq")
+        self.assertRegex(
+            self.fails("g++", DROP_IN, user, "make.o", "-lgomp"), "undefined reference to .make.*impel_seq"
+        )
 
     def test_thrust_device_system_outranks_the_compiler(self) -> None:
         flags = "-fopenmp -DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP"
