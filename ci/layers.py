@@ -25,7 +25,6 @@ VENDOR_NAMES = {
     "hip": r"\bhip[A-Z]\w+|<hip/|\b__HIP\w+|\b__builtin_amdgcn\w+",
     "sycl": r"<sycl/|(?<![\w:])(::)?sycl::\w+|\bSYCL_LANGUAGE_VERSION|\b__SYCL\w+",
     "omp": r"\bomp_[a-z]\w+|<omp\.h>|pragma omp\b|\b_OPENMP\b",
-    "highway": r"<hwy/|\bhwy::|\bHWY_\w+",
     "tbb": r"<(oneapi|tbb)/|\boneapi::tbb\b|(?<![\w:])::tbb::",
 }
 CONFIGURATION = (
