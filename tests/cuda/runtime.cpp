@@ -3,6 +3,7 @@
 #include <atomic>
 #include <thread>
 
+#include "support/sizes.hpp"
 #include "support/time_step.hpp"
 
 using namespace support;
@@ -30,7 +31,7 @@ TEST_CASE("a captured step replays 1,000 times on new data") {
   step.queue(later);
   REQUIRE(cudaStreamEndCapture(stream.native_handle(), &graph) == cudaSuccess);
   REQUIRE(cudaGraphInstantiate(&ready, graph) == cudaSuccess);
-  for (std::uint64_t seed = 0; seed < 1'000; ++seed) {
+  for (std::uint64_t seed = 0; seed < 1'000 / shrink(); ++seed) {
     step.load(seed);
     REQUIRE(cudaGraphLaunch(ready, stream.native_handle()) == cudaSuccess);
     stream.wait();

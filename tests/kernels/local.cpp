@@ -52,12 +52,12 @@ std::vector<std::int64_t> triangles(const numbers& counts) {
 TEST_SUITE_BEGIN("local");
 
 TEST_CASE("seeded operations agree with the standard containers") {
-  const impel::heap heap(std::size_t{32} << 20);
-  check_scripts(heap.view(), on_emulator || on_sycl ? 70 : 600);
 #ifdef __NVCC__
   // The driver sizes the stack for the kernel alone, and memcheck's hooks on malloc overrun it.
   REQUIRE(cudaDeviceSetLimit(cudaLimitStackSize, 8 << 10) == cudaSuccess);
 #endif
+  const impel::heap heap(std::size_t{32} << 20);
+  check_scripts(heap.view(), on_emulator || on_sycl ? 70 : 600);
   if (!on_sycl) check_scripts({}, 40);
 }
 
