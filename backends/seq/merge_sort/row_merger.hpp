@@ -101,12 +101,15 @@ struct row_merger {
     if (rows.size() > 0) merge_block({{rows.first, middle}, {middle, rows.last}, rows.first});
   }
 
-  /// Copies rows in reverse, if that sorts them. Returns whether it did.
+  /// Copies rows in reverse, each run of ties as it stands, for as long as that sorts them. Returns whether it did.
   __attribute__((noinline, flatten)) bool copy_if_descending(range rows) const {
-    for (index i = rows.first + 1; i < rows.last; ++i) {
-      if (!precedes(i, i - 1)) return false;
+    const row_merger local = *this;
+    for (index first = rows.first, last = 0; first < rows.last;) {
+      for (last = first + 1; last < rows.last && !local.precedes(last, last - 1); ++last) {
+        if (local.precedes(last - 1, last)) return false;
+      }
+      for (index out = rows.first + rows.last - last; first < last;) local.to.set(out++, local.from, first++);
     }
-    for (index k = 0; k < rows.size(); ++k) to.set(rows.first + k, from, rows.last - 1 - k);
     return true;
   }
 
