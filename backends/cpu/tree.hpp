@@ -99,9 +99,10 @@ struct tree_reducer {
  private:
   static constexpr int leaf = tree_leaf_v<T>;
 
+  /// Starts from the last element, so that the loop's vectors are as well aligned as the node is.
   T fold(index first, index size) const {
-    T total = static_cast<T>(source(first));
-    for (index i = first + 1; i < first + size; ++i) total = op(total, static_cast<T>(source(i)));
+    T total = static_cast<T>(source(first + size - 1));
+    for (index i = first; i < first + size - 1; ++i) total = op(total, static_cast<T>(source(i)));
     return total;
   }
 
