@@ -17,9 +17,34 @@ struct system_memory {
   static void release(void* block) { std::free(block); }
 };
 
-inline scratch_cache<system_memory>& host_cache() {
+#ifdef __linux__
+/// Declared here because <sys/mman.h> would take names such as MAP_TYPE from users' code.
+int linux_madvise(void* first, std::size_t bytes, int advice) noexcept __asm__("madvise");
+
+/// Asks for the huge pages that lie wholly inside a block. It is only a hint, so it may fail.
+inline void prefer_huge_pages(void* block, std::size_t bytes) {
+  constexpr int madv_hugepage = 14;
+  constexpr std::size_t huge_page = 2 << 20;
+  if (bytes < 2 * huge_page) return;
+  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(block) % huge_page;
+  seq::linux_madvise(static_cast<char*>(block) + lead, (bytes - lead) / huge_page * huge_page, madv_hugepage);
+}
+#else
+inline void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
+#endif
+
+/// A sort scatters to more small pages than the TLB holds.
+struct scratch_memory : system_memory {
+  static void* allocate(std::size_t bytes) {
+    void* const block = system_memory::allocate(bytes);
+    if (block != nullptr) seq::prefer_huge_pages(block, bytes);
+    return block;
+  }
+};
+
+inline scratch_cache<scratch_memory>& host_cache() {
   constexpr std::size_t cap = std::size_t{4} << 30;
-  static auto* const cache = new scratch_cache<system_memory>({}, cap);
+  static auto* const cache = new scratch_cache<scratch_memory>({}, cap);
   return *cache;
 }
 
