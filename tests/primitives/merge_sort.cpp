@@ -149,11 +149,16 @@ TEST_CASE("zipped keys, under a comparator") {
 
 TEST_CASE("a comparator that follows the first column, or only nearly does" * doctest::skip(on_emulator || on_sycl)) {
   generator random(9);
-  for (const std::size_t cell_count : {150, 2'000, 20'000, 1'000'000'000}) {
+  // Cells come in clumps of 40, which start a stride apart. Gaps between the clumps make bins of several values.
+  const std::pair<std::size_t, std::size_t> layouts[] = {{150, 40},           {2'000, 40},     {20'000, 40},
+                                                         {1'000'000'000, 40}, {20'000, 5'000}, {20'000, 4'000'000}};
+  for (const auto& layout : layouts) {
     for (const bool descends : {false, true}) {
       const std::size_t n = 200'000 + random.below(1'000);
-      const auto cells =
-          tabulated(n, [&](std::size_t /*i*/) { return static_cast<std::int32_t>(random.below(cell_count)) - 70; });
+      const auto cells = tabulated(n, [&](std::size_t /*i*/) {
+        const std::size_t cell = random.below(layout.first);
+        return static_cast<std::int32_t>(cell / 40 * layout.second + cell % 40) - 70;
+      });
       const auto depths = tabulated(n, [&](std::size_t /*i*/) { return static_cast<std::uint8_t>(random.below(5)); });
       const by_cell_then_depth before{descends, cells[0]};
       const auto order = stable_order(identity_order(n), [&](std::uint32_t i, std::uint32_t j) {
