@@ -5,6 +5,7 @@
 #include <impel/count.hpp>
 #include <impel/detail/host_workers.hpp>
 #include <impel/find.hpp>
+#include <impel/for_each.hpp>
 #include <impel/iterator/counting_iterator.hpp>
 #include <thread>
 
