@@ -64,6 +64,31 @@ IMPEL_HOST_DEVICE void on_vectors(player& game, Nested& all, int steps) {
   for (const auto& each : all) game.see_all(each);
 }
 
+/// The forms that take a character, a position or iterators.
+ON_EITHER_SIDE
+template <class String>
+IMPEL_HOST_DEVICE void on_string_overloads(player& game, String& text, String& other, std::size_t place,
+                                           std::size_t count, char letter, int kind) {
+  if (kind == 0) {
+    game.see(text.find_first_of(letter, place) + 3 * text.find_first_not_of(letter));
+    game.see(text.find_last_of(letter) + 3 * text.find_last_not_of(letter, place));
+    const int order = text.compare(place, count, other);
+    game.see((order > 0) - (order < 0));
+  }
+  if (kind == 1) other = letter + String(text, place, count);
+  if (kind == 2) other = String(text.cbegin() + place / 2, text.cbegin() + place);
+  if (kind == 3)
+    game.see_all(count < 4 ? (other = letter) : count < 8 ? other.assign(2 * count, letter) : (other = {}));
+  if (kind == 4) text.assign(text.data() + place / 4, text.size() - place / 2);
+  if (kind == 5 && place < text.size()) game.see(*text.insert(text.erase(text.begin() + place), letter));
+  if (kind == 6) game.see(*text.insert(text.erase(text.begin() + place / 2, text.cbegin() + place), letter));
+  if (kind == 7) text.insert(place, count, letter).insert(0, 3, 'c').erase(0, 2);
+  if (kind == 8 && text.size() < 100) text.append(text.rbegin(), text.rend());
+  if (kind == 9 && text.size() < 100) text.append(text.cbegin() + place, text.cend());
+  if (kind == 10) text.append(text, place, count);
+  if (kind == 11) other.erase(0);
+}
+
 ON_EITHER_SIDE
 template <class String>
 IMPEL_HOST_DEVICE void on_strings(player& game, String& text, String& other, int steps) {
@@ -84,24 +109,7 @@ IMPEL_HOST_DEVICE void on_strings(player& game, String& text, String& other, int
     if (kind == 9) text.resize(place + count, letter);
     if (kind == 10) other = "z" + other.substr(0, 4) + letter;
     if (kind == 11) game.see(text.c_str()[text.size()]);
-    if (kind == 12) {
-      game.see(text.find_first_of(letter, place) + 3 * text.find_first_not_of(letter));
-      game.see(text.find_last_of(letter) + 3 * text.find_last_not_of(letter, place));
-      const int order = text.compare(place, count, other);
-      game.see((order > 0) - (order < 0));
-    }
-    if (kind == 13) other = letter + String(text, place, count);
-    if (kind == 14) other = String(text.cbegin() + place / 2, text.cbegin() + place);
-    if (kind == 15)
-      game.see_all(count < 4 ? (other = letter) : count < 8 ? other.assign(2 * count, letter) : (other = {}));
-    if (kind == 16) text.assign(text.data() + place / 4, text.size() - place / 2);
-    if (kind == 17 && place < text.size()) game.see(*text.insert(text.erase(text.begin() + place), letter));
-    if (kind == 18) game.see(*text.insert(text.erase(text.begin() + place / 2, text.cbegin() + place), letter));
-    if (kind == 19) text.insert(place, count, letter).insert(0, 3, 'c').erase(0, 2);
-    if (kind == 20 && text.size() < 100) text.append(text.rbegin(), text.rend());
-    if (kind == 21 && text.size() < 100) text.append(text.cbegin() + place, text.cend());
-    if (kind == 22) text.append(text, place, count);
-    if (kind == 23) other.erase(0);
+    if (kind >= 12) on_string_overloads(game, text, other, place, count, letter, kind - 12);
   }
   game.see_all(text);
   game.see_all(other);
