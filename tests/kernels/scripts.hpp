@@ -64,6 +64,15 @@ IMPEL_HOST_DEVICE void on_vectors(player& game, Nested& all, int steps) {
   for (const auto& each : all) game.see_all(each);
 }
 
+/// Iterators carry no heap, so a local string that is made from them must be given one.
+template <std::size_t Inline>
+IMPEL_HOST_DEVICE auto between(const impel::local::basic_string<Inline>& text, std::size_t first, std::size_t last) {
+  return impel::local::basic_string<Inline>(text.cbegin() + first, text.cbegin() + last, text.heap());
+}
+inline std::string between(const std::string& text, std::size_t first, std::size_t last) {
+  return text.substr(first, last - first);
+}
+
 /// The forms that take a character, a position or iterators.
 ON_EITHER_SIDE
 template <class String>
@@ -76,7 +85,7 @@ IMPEL_HOST_DEVICE void on_string_overloads(player& game, String& text, String& o
     game.see((order > 0) - (order < 0));
   }
   if (kind == 1) other = letter + String(text, place, count);
-  if (kind == 2) other = String(text.cbegin() + place / 2, text.cbegin() + place);
+  if (kind == 2) other = between(text, place / 2, place);
   if (kind == 3)
     game.see_all(count < 4 ? (other = letter) : count < 8 ? other.assign(2 * count, letter) : (other = {}));
   if (kind == 4) text.assign(text.data() + place / 4, text.size() - place / 2);
