@@ -58,7 +58,8 @@ CELLS: list[Cell] = [
     Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl",
           f"{EXAMPLE}|headers/|types/vector|streams/|kernels/(concurrent|local|team)|primitives/(policies|select)",
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
-    Build("sycl-32", "C++20, sub-groups of 32", "sycl", "algorithms/order_by", 20, options=SYCL_CPU),
+    Build("sycl-32", "C++20, NDEBUG, sub-groups of 32", "sycl", "algorithms/order_by", 20, "-O1 -DNDEBUG",
+          options=SYCL_CPU),
     Build("sycl-64", "C++23, sub-groups of 64", "sycl", "primitives/float_order", 23,
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 

@@ -5,12 +5,6 @@
 
 #include "../gpu/back_off.hpp"
 
-#ifdef __SYCL_DEVICE_ONLY__
-// What `assert` calls in DPC++'s device library. It prints and ends the kernel, and `assert` itself may be compiled
-// out.
-extern "C" SYCL_EXTERNAL void __assert_fail(const char*, const char*, unsigned, const char*) noexcept;  // NOLINT
-#endif
-
 IMPEL_NAMESPACE_BEGIN
 namespace detail::sycl {
 
@@ -52,6 +46,7 @@ class thread {
   template <class Exception>
   static void fail([[maybe_unused]] const char* cause) {
 #ifdef __SYCL_DEVICE_ONLY__
+    // DPC++ declares this for `assert`, which may itself be compiled out. It prints, and ends the kernel.
     __assert_fail(cause, "impel", 0, "a kernel");
 #endif
   }
