@@ -1,6 +1,7 @@
 // Most comparators look first at the first column: a cell, a time, or the key itself. If that is a number, one counting
 // pass over it does the work of many levels of merging. It is only a guess, so the comparator sorts each bin, and must
-// agree that each bin strictly precedes the next. The source is left whole, in case it does not.
+// agree that each bin strictly precedes the next. The source is left whole, in case it does not. A long bin of several
+// values gets a counting pass of its own.
 #pragma once
 
 #include "../base/key_encoding.hpp"
@@ -46,25 +47,34 @@ class leading_column_sorter {
     if (rows.size() > largest_bin << most_bin_bits) return guess::crowded;
     const leading_column_sorter local{from_.from(rows.first), to_.from(rows.first), before_, flip_};
     counter ends[1 << most_bin_bits];
-    const int bins = local.distribute(rows.size(), ends);
-    return bins == 0 ? guess::crowded : local.sort_bins(ends, bins);
+    const binning bins = local.distribute(rows.size(), ends, most_bin_bits);
+    if (bins.count == 0) return guess::crowded;
+    alignas(128) char room[spare_bytes];
+    arena memory(room, 1);
+    return local.sort_bins(bins, Rows::take(memory, to_, largest_bin));
   }
 
  private:
+  struct binning {
+    const counter* ends;
+    int count;
+    bool is_exact;  // whether each bin holds one value
+  };
+
   leading_column_sorter(const Rows& from, const Rows& to, const Compare& before, bits flip)
       : from_(from), to_(to), before_(before), flip_(flip) {}
 
   bits code(index i) const { return encoder()(seq::leading_column(from_.keys)[i]) ^ flip_; }
 
-  /// Returns the number of bins, or 0 if one of them would be too large.
-  int distribute(index n, counter* next) const {
+  /// Makes no bins if one of them would be too large.
+  __attribute__((noinline, flatten)) binning distribute(index n, counter* next, int most_bits) const {
     bits least = code(0);
     bits greatest = least;
     for (index i = 0; i < n; ++i) {
       least = detail::smaller(least, code(i));
       greatest = detail::larger(greatest, code(i));
     }
-    const int bin_bits = detail::smaller(seq::bit_width(static_cast<std::uint64_t>(n)), most_bin_bits);
+    const int bin_bits = detail::smaller(seq::bit_width(static_cast<std::uint64_t>(n)), most_bits);
     const int shift = detail::larger(seq::bit_width(greatest - least) - bin_bits, 0);
     const int bins = static_cast<int>((greatest - least) >> shift) + 1;
     const auto bin_at = [&](index i) { return static_cast<std::size_t>((code(i) - least) >> shift); };
@@ -76,27 +86,36 @@ class leading_column_sorter {
     seq::count_rows({0, n}, next, fetch_destination, bin_at);
     counter total = 0;
     for (int bin = 0; bin < bins; ++bin) {
-      if (next[bin] > largest_bin) return 0;
+      if (next[bin] > largest_bin) return {};
       total += std::exchange(next[bin], total);
     }
     seq::bin_rows({0, n}, next, [](index /*i*/) {}, bin_at, [&](index i, index place) { to_.set(place, from_, i); });
-    return bins;
+    return {next, bins, shift == 0};
   }
 
-  __attribute__((flatten)) guess sort_bins(const counter* ends, int bins) const {
+  /// Each level of this recursion settles five bits of the code or more.
+  __attribute__((noinline)) guess split_bin(range bin, const Rows& spare) const {
+    constexpr int bin_bits = 8;
+    counter ends[1 << bin_bits];
+    spare.set(0, to_, bin);
+    const leading_column_sorter inner{spare, to_.from(bin.first), before_, flip_};
+    return inner.sort_bins(inner.distribute(bin.size(), ends, bin_bits), spare);
+  }
+
+  __attribute__((noinline, flatten)) guess sort_bins(const binning bins, const Rows spare) const {
     constexpr index longest_insertion = 32;
-    alignas(128) char room[spare_bytes];
-    arena memory(room, 1);
-    const Rows spare = Rows::take(memory, to_, largest_bin);
+    constexpr index longest_mixed = 16;
     const auto precedes = [&](const Rows& left_rows, index i, index j) {
       auto&& left = left_rows.keys(i);
       auto&& right = to_.keys(j);
       return before_(left, right);
     };
     range bin{0, 0};
-    for (int k = 0; k < bins; ++k) {
-      bin = {bin.last, ends[k]};
-      if (bin.size() > longest_insertion) {
+    for (int k = 0; k < bins.count; ++k) {
+      bin = {bin.last, bins.ends[k]};
+      if (bin.size() > longest_mixed && !bins.is_exact) {
+        if (split_bin(bin, spare) == guess::wrong) return guess::wrong;
+      } else if (bin.size() > longest_insertion) {
         merge_sorter<Rows, Compare>{to_.from(bin.first), spare, before_}.sort_into(side::home, {0, bin.size()});
       } else {
         for (index i = bin.first + 1; i < bin.last; ++i) {
