@@ -78,6 +78,9 @@ class elements {
   template <class... Args>
   static constexpr bool allocator_constructs_v =
       lifetime::is_customised_v<lifetime::construct_call_t, Allocator, T, Args...>;
+  // clang 22 refuses allocator_constructs_v<>.
+  static constexpr bool allocator_default_constructs =
+      lifetime::is_customised_v<lifetime::construct_call_t, Allocator, T>;
   static constexpr bool allocator_destroys = lifetime::is_customised_v<lifetime::destroy_call_t, Allocator, T>;
 
  public:
@@ -86,7 +89,7 @@ class elements {
   // ---- Into raw memory.
 
   void construct(T* first, index n) {
-    if constexpr (on_gpu && is_bytewise_v<T> && !allocator_constructs_v<>) {
+    if constexpr (on_gpu && is_bytewise_v<T> && !allocator_default_constructs) {
       const T value = T();  // on the host, because many such types have constructors that a kernel cannot call
       backend().fill_bytes(first, __builtin_addressof(value), sizeof(T), static_cast<std::size_t>(n));
     } else {
