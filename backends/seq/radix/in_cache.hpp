@@ -43,6 +43,7 @@ template <class Row, class Encoder, class Surroundings>
 class in_cache_sorter {
   using bits = typename Encoder::bits;
   using counter = std::uint32_t;
+  using digit_table = counter[1 << digit_plan::widest];
   static constexpr index longest_insertion = 16;
 
  public:
@@ -76,26 +77,57 @@ class in_cache_sorter {
     return {n, least, greatest, varying};
   }
 
+  /// Leaves where each digit's rows start, for each pass.
+  __attribute__((noinline)) void count(const Row* rows, index n, digit_plan plan, digit_table (&starts)[2]) const {
+    constexpr int batch = sizeof(Row) <= 8 ? 64 : 8;  // the digits of narrow rows are worked out in vectors
+    const Encoder encode = encode_;
+    const auto least = static_cast<bits>(plan.least);
+    const counter mask = (counter{1} << plan.width) - 1;
+    const auto digits_at = [&](index i) {
+      return static_cast<counter>(static_cast<bits>(encode(rows[i]) - least) >> plan.shift);
+    };
+    const auto tally = [&](counter low, counter high) {
+      ++starts[0][low];
+      if (plan.passes == 2) ++starts[1][high];
+    };
+    for (int pass = 0; pass < plan.passes; ++pass) std::memset(starts[pass], 0, sizeof(counter) << plan.width);
+    index i = 0;
+    for (; n - i >= batch; i += batch) {
+      std::uint16_t low[batch];
+      std::uint16_t high[batch];
+      for (int k = 0; k < batch; ++k) {
+        const counter digits = digits_at(i + k);
+        low[k] = static_cast<std::uint16_t>(digits & mask);
+        high[k] = static_cast<std::uint16_t>(digits >> plan.width);
+      }
+      IMPEL_DETAIL_HOST_UNROLL(8)
+      for (int k = 0; k < batch; ++k) tally(low[k], high[k]);
+    }
+    for (; i < n; ++i) tally(digits_at(i) & mask, digits_at(i) >> plan.width);
+    for (int pass = 0; pass < plan.passes; ++pass) {
+      for (counter digit = 0, total = 0; digit <= mask; ++digit) total += std::exchange(starts[pass][digit], total);
+    }
+  }
+
   __attribute__((noinline)) void distribute(Row* from, Row* to, index n, digit_plan plan) const {
     if (plan.passes == 0) return;
     const Encoder encode = encode_;
     const auto least = static_cast<bits>(plan.least);
     const counter mask = (counter{1} << plan.width) - 1;
     const Surroundings around = around_;
-    counter next[1 << digit_plan::widest];
+    digit_table next[2];
+    count(from, n, plan, next);
     for (int pass = 0; pass < plan.passes; ++pass, plan.shift += plan.width) {
       const auto digit_at = [&](index i) { return static_cast<bits>(encode(from[i]) - least) >> plan.shift & mask; };
-      const bool is_last = pass == plan.passes - 1;
-      const auto fetch_destination = [&](index i) {
-        if (is_last) around.fetch_destination(i);
+      const auto fetch = [&](index i) {
+        if (pass == 0) around.fetch_destination(i);
+        if (pass == plan.passes - 1) around.fetch_next_bucket(i);
       };
-      const auto fetch_next_bucket = [&](index i) {
-        if (is_last) around.fetch_next_bucket(i);
-      };
-      std::memset(next, 0, sizeof(counter) << plan.width);
-      seq::count_rows({0, n}, next, fetch_destination, digit_at);
-      for (counter digit = 0, total = 0; digit <= mask; ++digit) total += std::exchange(next[digit], total);
-      seq::bin_rows({0, n}, next, fetch_next_bucket, digit_at, [&](index i, index place) { to[place] = from[i]; });
+      seq::bin_rows({0, n}, next[pass], fetch, digit_at, [&](index i, index place) {
+        // Stores that miss the first-level cache are served one at a time, and prefetches together (Emerald Rapids).
+        if constexpr (sizeof(Row) > 4) __builtin_prefetch(to + place, 1);
+        to[place] = from[i];
+      });
       std::swap(from, to);
     }
   }

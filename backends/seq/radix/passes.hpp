@@ -72,8 +72,9 @@ class typed_radix_passes final : public radix_passes {
     const auto bucket_at = [&](index i) { return bucket_of(local.code(i)); };
     seq::bin_rows(part, cursors, ask, bucket_at, [&](index i, index place) {
       row* const target = packed + place;
-      // No hardware prefetcher follows so many streams.
-      __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 1);
+      // No hardware prefetcher follows so many streams, and only the second-level cache has room for their next lines.
+      __builtin_prefetch(reinterpret_cast<char*>(target) + 64, 0, 2);
+      __builtin_prefetch(target, 1);
       seq::pack(local.keys, local.values, i, *target);
     });
   }
