@@ -9,14 +9,6 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-struct system_memory {
-  static void* allocate(std::size_t bytes) {
-    const std::size_t rounded = detail::round_up(bytes, scratch_block::alignment);
-    return rounded < bytes ? nullptr : std::aligned_alloc(scratch_block::alignment, rounded);
-  }
-  static void release(void* block) { std::free(block); }
-};
-
 #ifdef __linux__
 /// Declared here because <sys/mman.h> would take names such as MAP_TYPE from users' code.
 int linux_madvise(void* first, std::size_t bytes, int advice) noexcept __asm__("madvise");
@@ -33,18 +25,20 @@ inline void prefer_huge_pages(void* block, std::size_t bytes) {
 inline void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
 #endif
 
-/// A sort scatters to more small pages than the TLB holds.
-struct scratch_memory : system_memory {
+/// Sorts, gathers and searches touch more small pages than the TLB holds.
+struct system_memory {
   static void* allocate(std::size_t bytes) {
-    void* const block = system_memory::allocate(bytes);
+    const std::size_t rounded = detail::round_up(bytes, scratch_block::alignment);
+    void* const block = rounded < bytes ? nullptr : std::aligned_alloc(scratch_block::alignment, rounded);
     if (block != nullptr) seq::prefer_huge_pages(block, bytes);
     return block;
   }
+  static void release(void* block) { std::free(block); }
 };
 
-inline scratch_cache<scratch_memory>& host_cache() {
+inline scratch_cache<system_memory>& host_cache() {
   constexpr std::size_t cap = std::size_t{4} << 30;
-  static auto* const cache = new scratch_cache<scratch_memory>({}, cap);
+  static auto* const cache = new scratch_cache<system_memory>({}, cap);
   return *cache;
 }
 
