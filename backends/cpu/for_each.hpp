@@ -35,35 +35,31 @@ inline int tasks_for(const team& workers, index n) {
   return workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
 }
 
-inline void run_range(const team& workers, index n, range_function call, const void* body) {
-  constexpr index shortest_shared = 1 << 13;
-  constexpr index granule = 64;  // so that no two tasks write to one cache line
-  if (workers.size() == 1 || n <= 1) return call(body, {0, n});
-  if (n < shortest_shared) return cpu::run_short_range(workers, n, call, body);
-
-  const int tasks = cpu::tasks_for(workers, n);
-  workers.run(tasks, [=](int task) {
-    const range granules = range{0, detail::divide_up(n, granule)}.part(task, tasks);
-    if (granules.size() > 0) call(body, {granules.first * granule, detail::smaller(granules.last * granule, n)});
-  });
-}
-
 template <class Body>
-void call_on_range(const void* body, range part) {
+__attribute__((noinline)) void call_on_range(const void* body, range part) {
   (*static_cast<const Body*>(body))(part);
 }
 
-/// Calls body(range) for ranges that cover [0, n).
-template <class Body>
-void for_each_range(const team& workers, index n, const Body& body) {
-  if (n > 0) cpu::run_range(workers, n, call_on_range<Body>, &body);
-}
-
-/// The same for a pass that is too short for a fork, unless the user's functor is slow.
+/// Calls body(range) for ranges that cover [0, n), in a pass that is too short for a fork unless the functor is slow.
 template <class Body>
 void for_each_range_if_slow(const team& workers, index n, const Body& body) {
-  if (workers.size() == 1 || n <= 1) return body(range{0, n});
+  if (workers.size() == 1 || n <= 1) return cpu::call_on_range<Body>(&body, {0, n});
   cpu::run_short_range(workers, n, call_on_range<Body>, &body);
+}
+
+/// The same for a pass of any length.
+template <class Body>
+void for_each_range(const team& workers, index n, const Body& body) {
+  constexpr index shortest_shared = 1 << 13;
+  constexpr index granule = 64;  // so that no two tasks write to one cache line
+  if (n <= 0) return;
+  if (workers.size() == 1 || n < shortest_shared) return cpu::for_each_range_if_slow(workers, n, body);
+
+  const int tasks = cpu::tasks_for(workers, n);
+  const index share = detail::round_up(detail::divide_up(n, tasks), granule);
+  workers.run(tasks, [n, share, body](int task) {
+    if (task * share < n) cpu::call_on_range<Body>(&body, {task * share, detail::smaller(task * share + share, n)});
+  });
 }
 
 // Here and in every primitive, a task copies its views: the compiler then knows that no store can change them.
@@ -102,7 +98,7 @@ void map_range(range part, memory<From> source, memory<T> sink) {
 
 template <class Source, class Sink>
 void map(const team& workers, index n, const Source& source, const Sink& sink) {
-  cpu::for_each_range(workers, n, [&](range part) { cpu::map_range(part, source, sink); });
+  cpu::for_each_range(workers, n, [source, sink](range part) { cpu::map_range(part, source, sink); });
 }
 
 }  // namespace detail::cpu

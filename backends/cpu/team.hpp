@@ -37,9 +37,11 @@ struct handover {
 /// One fork and join. It keeps the first exception for the caller, and skips the tasks that start after it.
 class job {
  public:
-  using function = void (*)(const void* f, int task);
+  using function = void (*)(const job& self, int task);
 
-  job(function call, const void* f) : call_(call), f_(f) {}
+  explicit job(function call) : call_(call) {}
+
+  void operator()(int task) const { call_(*this, task); }
 
   void run_on(void (*executor)(int, task_function), int tasks) {
     fork_.give();
@@ -53,7 +55,7 @@ class job {
     job& self = *static_cast<job*>(context);
     self.fork_.take();
     try {
-      if (!self.failed_.load(std::memory_order_relaxed)) self.call_(self.f_, task);
+      if (!self.failed_.load(std::memory_order_relaxed)) self(task);
     } catch (...) {
       if (!self.failed_.exchange(true)) self.error_ = std::current_exception();
     }
@@ -61,11 +63,19 @@ class job {
   }
 
   function call_;
-  const void* f_;
   std::exception_ptr error_;
   std::atomic<bool> failed_{false};
   handover fork_;
   handover join_;
+};
+
+/// Each cache line that the workers must fetch from the caller, one after another, adds a twentieth to a short pass.
+template <class F>
+struct alignas(64) job_of : job {
+  F f;
+
+  explicit job_of(const F& task_body)
+      : job([](const job& self, int task) { static_cast<const job_of&>(self).f(task); }), f(task_body) {}
 };
 
 using seq::range;
@@ -101,7 +111,8 @@ class team : public seq::host_memory {
   /// Calls f(task) for each task, and throws what any of them threw.
   template <class F>
   void run(int tasks, const F& f) const {
-    run(tasks, [](const void* erased, int task) { (*static_cast<const F*>(erased))(task); }, &f);
+    job_of<F> work(f);
+    run_job(tasks, work);
   }
 
   /// Calls f(worker) for each worker.
@@ -125,12 +136,12 @@ class team : public seq::host_memory {
     return n / detail::divide_up(least_share, detail::larger<index>(static_cast<index>(element_bytes), 4));
   }
 
-  __attribute__((noinline)) void run(int tasks, job::function call, const void* f) const {
+  __attribute__((noinline)) void run_job(int tasks, job& work) const {
     if (is_capped_ && size_ > 1 && tasks > size_) {
-      return deal(tasks, [=](int /*worker*/, index task) { call(f, static_cast<int>(task)); });
+      return deal(tasks, [&](int /*worker*/, index task) { work(static_cast<int>(task)); });
     }
-    if (size_ > 1 && tasks > 1) return job(call, f).run_on(executor_, tasks);
-    for (int task = 0; task < tasks; ++task) call(f, task);
+    if (size_ > 1 && tasks > 1) return work.run_on(executor_, tasks);
+    for (int task = 0; task < tasks; ++task) work(task);
   }
 
   int size_;
