@@ -92,7 +92,8 @@ inline void wait_for_device() {
 #endif
 }
 
-/// Prints the lower quartile of the runs that fit in 10 ms, of at least five; one before them warms up.
+/// Prints the lower quartile of the runs that fit in 10 ms, of at least five; one before them warms up. If that one
+/// takes over 0.2 s, as Thrust's serial algorithms do, it stands alone.
 template <class Reset, class Run, class Result>
 void measure(const std::string& name, std::size_t n, Reset reset, Run run, Result result) {
   if (!wanted(name)) return;
@@ -104,12 +105,12 @@ void measure(const std::string& name, std::size_t n, Reset reset, Run run, Resul
     wait_for_device();
     return std::chrono::duration<double, std::micro>(std::chrono::steady_clock::now() - start).count();
   };
-  time_once();
-  std::vector<double> times;
-  double total = 0;
-  while (times.size() < 5 || (total < 1e4 && times.size() < 100)) {
-    times.push_back(time_once());
-    total += times.back();
+  std::vector<double> times = {time_once()};
+  if (times[0] < 2e5) {
+    times.clear();
+    for (double total = 0; times.size() < 5 || (total < 1e4 && times.size() < 100); total += times.back()) {
+      times.push_back(time_once());
+    }
   }
   std::sort(times.begin(), times.end());
   std::printf("%s %zu %.2f %016llx\n", name.c_str(), n, times[times.size() / 4],

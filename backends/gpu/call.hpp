@@ -119,10 +119,16 @@ class call {
         status_bytes <= mailbox::status_bytes) {
       return next_epoch();
     }
-    // An epoch from the host would be frozen into a captured graph, so queued calls clear a board of their own.
-    board_ = options_.scratch(counter_bytes + status_bytes);
+    // An epoch from the host would be frozen into a captured graph, so queued calls come here too.
+    return take_own_board(counters, status_words);
+  }
+
+  /// In its place: a board that costs a memset, and that kernels need not leave at zero.
+  board take_own_board(index counters, index status_words = 0) {
+    const auto bytes = static_cast<std::size_t>(counters + status_words) * sizeof(std::uint64_t);
+    board_ = options_.scratch(bytes);
     unfinished_ = true;
-    Vendor::clear(options_.stream, board_.data(), counter_bytes + status_bytes);
+    Vendor::clear(options_.stream, board_.data(), bytes);
     auto* words = static_cast<std::uint64_t*>(board_.data());
     return {words, words + counters, 1};
   }

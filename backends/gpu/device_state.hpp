@@ -15,7 +15,7 @@ namespace detail::gpu {
 struct mailbox {
   static constexpr std::size_t result_bytes = 4096;
   static constexpr std::size_t notice_bytes = 2 * result_bytes;
-  static constexpr std::size_t counter_bytes = 32 << 10;
+  static constexpr std::size_t counter_bytes = 256 << 10;
   static constexpr std::size_t status_bytes = 480 << 10;
 
   char* pinned = nullptr;   // a result, then a notice: a kernel writes, the host reads

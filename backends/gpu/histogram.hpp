@@ -105,12 +105,11 @@ void histogram(const call_options<Vendor>& options, index n, const Source& sourc
   // No block may count to 2^32.
   const index blocks =
       detail::larger(call.template blocks_for<kernel>(detail::divide_up<index>(n, kernel::tile)), (n >> 31) + 1);
-  std::uint64_t* const counters = call.take_board(bins + 1).counters;
+  const bool is_on_chip = bins <= kernel::most_on_chip;
+  std::uint64_t* const counters = (is_on_chip ? call.take_board(bins + 1) : call.take_own_board(bins)).counters;
   call.launch(blocks,
               kernel{n, blocks, gpu::has_aligned_runs<kernel::run>(source), source, bin_of, bins, counters, sink});
-  // So many counters never come from a cached board, which would have to be left at zero.
-  static_assert(kernel::most_on_chip * sizeof(std::uint64_t) >= mailbox::counter_bytes);
-  if (bins > kernel::most_on_chip) gpu::map(call, bins, memory<const std::uint64_t>{counters}, sink);
+  if (!is_on_chip) gpu::map(call, bins, memory<const std::uint64_t>{counters}, sink);
   call.finish();
 }
 

@@ -29,26 +29,34 @@ vec<int> offsets_for(int n, int longest) {
   return offsets;
 }
 
+template <class T>
+void sums(const std::string& name, const vec<T>& items, const vec<int>& offsets, peer_scratch& scratch) {
+  const int count = static_cast<int>(offsets.size()) - 1;
+  vec<T> ours(count);
+  vec<T> theirs(count);
+  std::size_t bytes = scratch.block.size();
+  race(
+      name, [&] { impel::segmented_reduce(items.begin(), items.end(), offsets.begin(), offsets.end(), ours.begin()); },
+      [&] {
+        check(cub::DeviceSegmentedReduce::Sum(raw(scratch.block), bytes, raw(items), raw(theirs), count, raw(offsets),
+                                              raw(offsets) + 1));
+      },
+      [&] { return ours == theirs; });
+}
+
 void segments(int n, int longest, peer_scratch& scratch) {
   const std::string shape = " " + std::to_string(n) + (longest > 0 ? " up to " + std::to_string(longest) : " mixed");
   vec<int> offsets = offsets_for(n, longest);
   const int count = static_cast<int>(offsets.size()) - 1;
   const vec<int> keys = tabulated<int>(n, below{1U << 30});
-  vec<int> ours(count);
-  vec<int> theirs(count);
-  std::size_t bytes = scratch.block.size();
-  race(
-      "segmented_reduce" + shape,
-      [&] { impel::segmented_reduce(keys.begin(), keys.end(), offsets.begin(), offsets.end(), ours.begin()); },
-      [&] {
-        check(cub::DeviceSegmentedReduce::Sum(raw(scratch.block), bytes, raw(keys), raw(theirs), count, raw(offsets),
-                                              raw(offsets) + 1));
-      },
-      [&] { return ours == theirs; });
+  sums("segmented_reduce i32" + shape, keys, offsets, scratch);
+  sums("segmented_reduce f32" + shape, tabulated<float>(n, below{2}), offsets, scratch);  // exact in any order
 
+  vec<int> ours(n);
+  vec<int> theirs(n);
   vec<int> our_values(n);
   vec<int> their_values(n);
-  theirs.resize(n);
+  std::size_t bytes = scratch.block.size();
   race(
       "segmented_sort" + shape, [&] { our_values = ours = keys; },
       [&] {

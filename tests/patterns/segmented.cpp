@@ -15,6 +15,12 @@ void for_each_layout(const Check& check) {
   check(0, numbers{0, 0, 0});
   check(5, numbers{2, 2});
   check(29'000, numbers{0, 64, 129, 481, 834, 6'467, 17'731, 28'996});  // at the edges of a GPU's tiers
+  // Few enough for a small GPU to give each a crew, of every size, and one segment that outgrows its crew.
+  for (const int mean : {300, 1'500, 3'000, 7'000}) {
+    numbers offsets = {0, 0, 7, 7 + 5 * mean};
+    for (int s = 0; s < 12; ++s) offsets.push_back(offsets.back() + mean * s / 7);
+    check(offsets.back(), offsets);
+  }
   generator random(1);
   const int size = static_cast<int>(large_size(400'000, 4));
   for (const int longest : {1, 3, 70, 500, 3'000, 9'000, size, -size}) {

@@ -1,10 +1,14 @@
 // segmented_reduce, in one launch. A warp folds what starts in its share of the path (base/offsets.hpp): short segments
 // a lane to each, and the pieces of the others together. Whoever finishes a segment's last piece folds their totals.
+//
+// In a short call, each segment of about the mean length gets a crew of warps in one block instead. A crew needs no
+// search, and joins its totals across a barrier, not through two fences and an atomic.
 #pragma once
 
 #include "../call.hpp"
 #include "../team/fold.hpp"
 #include "search.hpp"
+#include "shares.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -23,22 +27,30 @@ struct segment_reduce_kernel {
   T init;
   Op op;
   Sink sink;
-  index lane_share;  // of the path
-  index checkers;    // the first blocks, which only look for wrong offsets
+  segment_shares shares;
+  index checkers;  // the first blocks, which only look for wrong offsets
   slot<T>* totals;
   std::uint64_t* arrivals;
   std::uint32_t* alarm;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, team_exchange& shared) const {
-    if (group.block() < checkers) return check_offsets(group);
-    const index start = ((group.block() - checkers) * threads + group.warp() * Group::width) * lane_share;
-    if (start >= offsets.path_length()) return;
-    fold_share(team_member<Group>(group, group.lane(), Group::width, &shared),
-               {start, start + Group::width * lane_share});
+    const team_member<Group> warp(group, group.lane(), Group::width, &shared);
+    const index block = group.block() - checkers;
+    if (block < 0) return check_offsets(group);
+    if (block >= shares.path_blocks) return fold_as_crew(warp, block - shares.path_blocks);
+    const index start = (block * threads + group.warp() * Group::width) * shares.lane_share;
+    if (start < offsets.path_length()) fold_share(warp, {start, start + Group::width * shares.lane_share});
   }
 
  private:
+  IMPEL_KERNEL_CODE segment segment_at(index s) const {
+    return {s, s < offsets.count ? offsets.bounds(s) : cut<index>{}};
+  }
+  IMPEL_KERNEL_CODE bool has_crew(const segment& own) const {
+    return !own.is_short() && own.pieces() <= shares.most_crewed_pieces;
+  }
+
   template <class Group>
   IMPEL_KERNEL_CODE void check_offsets(const Group& group) const {
     bool is_wrong = false;
@@ -50,21 +62,51 @@ struct segment_reduce_kernel {
   }
 
   template <class Group>
+  IMPEL_KERNEL_CODE void fold_as_crew(const team_member<Group>& warp, index block) const {
+    const Group& group = warp.group();
+    const int log_warps = detail::larger(shares.log_crew - detail::log2_of(Group::width), 0);
+    const int member = group.warp() & ((1 << log_warps) - 1);
+    const index first = (block * threads + group.warp() * Group::width) >> shares.log_crew;
+    // A warp that is wider than a crew stands for several.
+    IMPEL_NO_UNROLL
+    for (index s = first; s < first + detail::larger(Group::width >> shares.log_crew, 1); ++s) {
+      const segment own = segment_at(s);
+      const index pieces = has_crew(own) ? own.pieces() : 0;
+      fold_pieces(warp, own, pieces * member >> log_warps, pieces * (member + 1) >> log_warps);
+      group.sync();
+      if (pieces > 1 && member == 0) fold_totals(warp, own);
+    }
+  }
+
+  template <class Group>
   IMPEL_KERNEL_CODE void fold_share(const team_member<Group>& warp, cut<index> places) const {
     const Group& group = warp.group();
     const index first = gpu::first_segment_from(group, offsets, places.a);
+    const auto pieces_here = [&](const segment& any) {
+      return cut<index>{any.pieces_before(places.a), any.pieces_before(places.b)};
+    };
     // The segment before the first may reach into this share.
     for (index base = detail::larger<index>(first - 1, 0);; base += Group::width) {
-      const index s = base + group.lane();
-      const segment own{s, s < offsets.count ? offsets.bounds(s) : cut<index>{}};
-      const bool is_here = s < offsets.count && own.bounds.a + s < places.b;
-      if (is_here && s >= first && own.is_short()) fold_alone(own);
-      const bool has_pieces = is_here && !own.is_short() && own.pieces_before(places.a) < own.pieces_before(places.b);
-      for (auto lanes = group.ballot(has_pieces); lanes != 0; lanes &= lanes - 1) {
-        const index number = base + Group::highest(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)));
-        const segment whole{number, offsets.bounds(number)};
-        fold_pieces(warp, whole, whole.pieces_before(places.a), whole.pieces_before(places.b));
-      }
+      const auto for_each_where = [&](bool vote, const auto& f) {
+        for (auto lanes = group.ballot(vote); lanes != 0; lanes &= lanes - 1) {
+          f(segment_at(base + Group::highest(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)))));
+        }
+      };
+      const segment own = segment_at(base + group.lane());
+      const bool is_here = own.number < offsets.count && own.bounds.a + own.number < places.b;
+      if (is_here && own.number >= first && own.is_short()) fold_alone(own);
+      const index done = is_here && !own.is_short() && !has_crew(own) ? pieces_here(own).b - pieces_here(own).a : 0;
+      for_each_where(done > 0,
+                     [&](const segment& any) { fold_pieces(warp, any, pieces_here(any).a, pieces_here(any).b); });
+
+      group.sync_warp();
+      const bool is_last =
+          done > 0 && own.pieces() > 1 &&
+          (done == own.pieces() || gpu::arrives_last(group, arrivals + own.berth(), own.pieces(), done));
+      for_each_where(is_last, [&](const segment& any) {
+        group.sync_warp();
+        fold_totals(warp, any);
+      });
       if (group.ballot(!is_here) != 0) return;
     }
   }
@@ -92,28 +134,25 @@ struct segment_reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void fold_pieces(const team_member<Group>& warp, const segment& whole, index first,
                                      index last) const {
-    const Group& group = warp.group();
-    slot<T>* const own_totals = totals + 2 * whole.berth();
     IMPEL_NO_UNROLL
     for (index k = first; k < last; ++k) {
       T total =
           gpu::team_reduce(warp, whole.piece_size(k), shifted<Source>{source, whole.piece_start(k)}, maybe<T>(), op);
+      if (warp.lane() != 0) continue;
       if (whole.pieces() == 1) {
         T start = init;
-        if (group.lane() == 0) sink(whole.number, op(start, total));
-        return;
+        sink(whole.number, op(start, total));
+      } else {
+        totals[2 * whole.berth() + k].put(total);
       }
-      if (group.lane() == 0) own_totals[k].put(total);
     }
+  }
 
-    const bool is_last =
-        group.lane() == 0 && (last - first == whole.pieces() ||
-                              gpu::arrives_last(group, arrivals + whole.berth(), whole.pieces(), last - first));
-    if (group.ballot(is_last) == 0) return;
-    group.sync_warp();
-    T sum =
-        gpu::team_reduce(warp, whole.pieces(), memory<T>{__builtin_addressof(own_totals->value)}, maybe<T>(init), op);
-    if (group.lane() == 0) sink(whole.number, sum);
+  template <class Group>
+  IMPEL_KERNEL_CODE void fold_totals(const team_member<Group>& warp, const segment& whole) const {
+    const memory<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
+    T sum = gpu::team_reduce(warp, whole.pieces(), own_totals, maybe<T>(init), op);
+    if (warp.lane() == 0) sink(whole.number, sum);
   }
 };
 
@@ -123,18 +162,15 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
                      const Op& op, const Sink& sink) {
   using kernel = segment_reduce_kernel<Vendor::threads_of_unlike_warps, Source, Offsets, T, Op, Sink>;
   call<Vendor> call(options);
-  // One wave of blocks, and a thinner one until each warp has a piece's worth (H200).
-  const index per_multiprocessor = detail::divide_up<index>(offsets.path_length(), call.multiprocessors());
-  const index lane_share = detail::clamped<index>(detail::divide_up(per_multiprocessor, 1024),
-                                                  detail::clamped<index>(per_multiprocessor / 384, 2, 32), 256);
+  const segment_shares shares(offsets, folded_segment<T>::piece_length, kernel::threads, call.multiprocessors());
   // Queued work has nobody to tell of a wrong offset.
   const index checkers = call.blocks() ? detail::divide_up<index>(offsets.count + 1, kernel::checked_offsets) : 0;
   const index berths = folded_segment<T>::berths(offsets.n);
-  kernel folder{source, offsets, init, op, sink, lane_share, checkers, {}, {}, {}};
+  kernel folder{source, offsets, init, op, sink, shares, checkers, {}, {}, {}};
   call.take_scratch([&](arena& memory) { folder.totals = memory.take<slot<T>>(2 * berths); });
   folder.arrivals = call.take_board(berths).counters;
   if (call.blocks()) folder.alarm = &call.flag();
-  call.launch(checkers + detail::divide_up(offsets.path_length(), lane_share * kernel::threads), folder);
+  call.launch(checkers + shares.path_blocks + shares.crew_blocks, folder);
   call.finish();
   if (folder.alarm == nullptr || *folder.alarm == 0) return true;
   call.spoil_board();
