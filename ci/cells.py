@@ -1,8 +1,8 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because omp-gcc builds all that it can but kinds/, which tbb-clang and emulator-kinds divide, and one
-cell of each other backend builds its own folder.
+file has a cell, because omp-gcc builds all that it can but programs/, which tbb-gcc has, and kinds/, which tbb-clang and
+emulator-kinds divide; and one cell of each other backend builds its own folder.
 """
 
 import lint
@@ -13,7 +13,6 @@ from tidy import Tidy
 
 COMMON = "algorithms/|checked/|examples/|headers/|kernels/|patterns/|primitives/|streams/|types/"
 EXAMPLE = "examples/particle_cells"
-SORTS = "primitives/(radix|merge)_sort"
 AMD_TARGETS = "gfx90a;gfx942;gfx1030;gfx1100;gfx90c;gfx1036;gfx1103"
 ASAN = {"IMPEL_SANITIZE": "address,undefined"}
 SYCL_CPU = {"IMPEL_SYCL_CPU_DEVICE": "ON"}
@@ -27,15 +26,15 @@ SHRUNK = {"IMPEL_TEST_SHRINK": "16"}
 CELLS: list[Cell] = [
     Build("seq-gcc", "g++, C++17; each of impel's headers alone", "gcc",
           "headers/impel|algorithms/|primitives/(counts|keyed|policies|select)", env=SHRUNK),
-    Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"types/|{SORTS}", 23, "-O0",
-          options=ASAN, env=SHRUNK),
-    Build("omp-gcc", "g++, C++17", "gcc", f"{COMMON}|programs/", flags="-O2"),
+    Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", "types/", 23, "-O0", options=ASAN, env=SHRUNK),
+    Build("omp-gcc", "g++, C++17", "gcc", COMMON, flags="-O2"),
     Build("omp-clang", "clang, C++20, TSan", "clang",
-          "primitives/|kernels/(concurrent|local)|patterns/selection|streams/", 20,
-          options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
+          "primitives/(keyed|map|merge|policies|radix|reduce|scan|select)|kernels/(concurrent|local)|selection|streams/",
+          20, options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
     Build("omp-highway", "g++, with Highway", "gcc", "primitives/select", env=SHRUNK,
           flags="-O1 -DIMPEL_WITH_HIGHWAY -DIMPEL_DETAIL_LEAST_VECTOR_BYTES=16"),
-    Build("tbb-gcc", "g++, C++23", "gcc", f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/grids", 23),
+    Build("tbb-gcc", "g++, C++23", "gcc",
+          f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/grids|programs/", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", "primitives/|kinds/host|algorithms/(iterators|lookup)",
           flags="-O0", options=ASAN, env=SHRUNK),
 
@@ -64,7 +63,7 @@ CELLS: list[Cell] = [
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
-          "cuda/|types/|examples/|headers|policies|kernels/(concurrent|one)|patterns/grids|programs/(beside|matrix)",
+          "cuda/|types/|examples/|headers/impel|policies|kernels/(concurrent|one)|grids|programs/(beside|matrix)",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
     Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),

@@ -79,7 +79,9 @@ class Build:
         report = bench.folder / "report.xml"
         report.unlink(missing_ok=True)
         ctest = ["ctest", "--test-dir", str(bench.folder), "--output-on-failure", "--no-tests=error"]
-        env = {"CMAKE_BUILD_PARALLEL_LEVEL": str(bench.jobs), **self.env}
+        # A script that runs a SYCL program many times has its kernels compiled for the device only once.
+        sycl_cache = {"SYCL_CACHE_PERSISTENT": "1", "SYCL_CACHE_DIR": str(bench.folder / "kernels")}
+        env = {"CMAKE_BUILD_PARALLEL_LEVEL": str(bench.jobs), **sycl_cache, **self.env}
         succeeded, _ = bench.run([*ctest, f"-j{bench.jobs}", "--output-junit", report], env)
         cases = ElementTree.parse(report).findall("testcase") if report.exists() else []
         passed = sum(case.get("status") == "run" for case in cases)

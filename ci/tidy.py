@@ -14,7 +14,7 @@ from cell import ROOT, AbsentToolError, Bench, Outcome
 
 # It sorts, scans and reduces, so it shows each backend's templates as they are instantiated.
 EVERY_BACKEND = Path("examples/particle_cells.cpp")
-# They include NVIDIA's Thrust or CUB, which clang 19 cannot parse.
+# They include NVIDIA's Thrust or CUB, which clang cannot parse.
 BESIDE_PEERS = {
     Path("tests/consumers/sources/beside_thrust.cpp"),
     Path("tests/cuda/beside_cub.cpp"),
@@ -29,9 +29,7 @@ def backend_flags(backend: str) -> list[str]:
         return ["-DIMPEL_BACKEND=IMPEL_BACKEND_CUSTOM", f'-DIMPEL_VENDOR_HEADER="{ROOT}/tests/emulator/vendor.hpp"']
     flags = [f"-DIMPEL_BACKEND=IMPEL_BACKEND_{backend.upper()}"]
     if backend == "omp":
-        # clang 19's own omp.h cannot be installed beside the default clang's.
-        resources = tools.output_of(tools.program("clang++", "tests"), "-print-resource-dir").strip()
-        flags += ["-fopenmp", f"-idirafter{resources}/include"]
+        flags += ["-fopenmp"]
     elif backend == "cuda":
         toolkit = Path(tools.nvcc(13)).resolve().parents[1]
         headers = min(toolkit.glob("targets/*/include"))
@@ -41,6 +39,7 @@ def backend_flags(backend: str) -> list[str]:
     elif backend == "hip":
         rocm = Path(tools.program("hipcc", "hip")).resolve().parents[1]
         flags += ["-xhip", f"--rocm-path={rocm}", "-nogpulib", "--offload-arch=gfx90a", "--cuda-device-only"]
+        flags += ["-D__AMDGCN_WAVEFRONT_SIZE=64"]  # HIP 5 needs it, and clang 22 has dropped it
     elif backend == "sycl":
         oneapi = Path(tools.program("icpx", "sycl")).parents[1]
         flags += [f"-isystem{oneapi}/include", "-DSYCL_LANGUAGE_VERSION=202012", "-Wno-unknown-attributes"]
@@ -58,7 +57,7 @@ def command(source: Path, backend: str) -> lint.Command:
     if "mpi" in source.stem or source.parent.name == "mpi":
         folders = tools.output_of(tools.program("mpicxx", "mpi"), "--showme:incdirs").split()
         flags += ["-DOMPI_SKIP_MPICXX", *(f"-isystem{folder}" for folder in folders)]
-    tidy = tools.program("clang-tidy-19", "lint")
+    tidy = tools.program("clang-tidy-22", "lint")
     return [tidy, "--quiet", f"--config-file={ROOT / '.clang-tidy'}", source, "--", *flags]
 
 
