@@ -66,11 +66,6 @@ function(_impel_hand_over target language)
     message(FATAL_ERROR "impel: call impel_compile(${target}) in ${directory}, where that target is made.")
   endif()
 
-  get_property(libraries TARGET ${target} PROPERTY LINK_LIBRARIES)
-  if("impel::mpi" IN_LIST libraries)
-    _impel_find_mpi()
-  endif()
-
   get_property(sources TARGET ${target} PROPERTY SOURCES)
   set(compiled "")
   foreach(source IN LISTS sources)

@@ -13,6 +13,8 @@ include("${CMAKE_CURRENT_LIST_DIR}/compile.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/headers.cmake")
 
 option(IMPEL_CHECKED "Check ranges, orders and streams at run time, and report leaks" OFF)
+option(IMPEL_MULTI_LAUNCH "No block of a GPU kernel ever waits for another" OFF)
+option(IMPEL_WITH_HIGHWAY "CPU filters use Highway, whose headers must be on the path" OFF)
 
 function(_impel_add_libraries default_backend)
   # Evaluated on the target that links us, so each target can have a backend of its own.
@@ -21,13 +23,15 @@ function(_impel_add_libraries default_backend)
   add_library(impel::impel INTERFACE IMPORTED GLOBAL)
   _impel_use_headers(impel::impel include)
   target_link_libraries(impel::impel INTERFACE "impel::backend_$<IF:$<BOOL:${chosen}>,${chosen},${default_backend}>")
-  target_compile_definitions(impel::impel INTERFACE $<$<BOOL:${IMPEL_CHECKED}>:IMPEL_CHECKED>)
+  foreach(switch IMPEL_CHECKED IMPEL_MULTI_LAUNCH IMPEL_WITH_HIGHWAY)
+    target_compile_definitions(impel::impel INTERFACE $<$<BOOL:${${switch}}>:${switch}>)
+  endforeach()
 
   add_library(impel::thrust INTERFACE IMPORTED GLOBAL)
   _impel_use_alias_headers(impel::thrust)
   target_link_libraries(impel::thrust INTERFACE impel::impel)
 
-  # MPI is looked for only once impel_compile meets a target that links this one.
+  cmake_language(DEFER DIRECTORY "${CMAKE_SOURCE_DIR}" CALL _impel_find_mpi_if_linked "${CMAKE_SOURCE_DIR}")
   add_library(impel::mpi INTERFACE IMPORTED GLOBAL)
   target_compile_definitions(impel::mpi INTERFACE OMPI_SKIP_MPICXX MPICH_SKIP_MPICXX)
   target_link_libraries(impel::mpi INTERFACE impel::impel MPI::MPI_CXX)
