@@ -1,8 +1,8 @@
 """The matrix. Compilers, standards and sanitizers are spread over the cells, with no cross product.
 
 Instantiations cost the time, so most cells build only a share of their suite; `ci/test --full` lifts that. Every test
-file has a cell, because omp-gcc builds all that it can but programs/, which tbb-gcc has, and kinds/, which tbb-clang and
-emulator-kinds divide; and one cell of each other backend builds its own folder.
+file has a cell, because omp-gcc builds all that it can but programs/, which tbb-gcc has, and kinds/, which tbb-clang
+and emulator-kinds divide; and one cell of each other backend builds its own folder.
 """
 
 import lint
@@ -32,7 +32,7 @@ CELLS: list[Cell] = [
           "primitives/(keyed|map|merge|policies|radix|reduce|scan|select)|kernels/(concurrent|local)|selection|streams/",
           20, options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
     Build("omp-highway", "g++, with Highway", "gcc", "primitives/select", env=SHRUNK,
-          flags="-O1 -DIMPEL_WITH_HIGHWAY -DIMPEL_DETAIL_LEAST_VECTOR_BYTES=16"),
+          flags="-O1 -DIMPEL_DETAIL_LEAST_VECTOR_BYTES=16", options={"IMPEL_WITH_HIGHWAY": "ON"}),
     Build("tbb-gcc", "g++, C++23", "gcc",
           f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/grids|programs/", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang", "primitives/|kinds/host|algorithms/(iterators|lookup)",

@@ -26,7 +26,7 @@ def scripts(interpreter: str, suffix: str) -> list[Path]:
 
 def sources() -> list[Path]:
     found = [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
-    # Its figures are comparable with those published for it only while it stays as it was written.
+    # Its text is fixed, so that its figures stay comparable.
     found.remove(Path("benchmarks/yardstick.cpp"))
     return found
 

@@ -13,15 +13,17 @@ from cell import ROOT
 
 HEADERS = ROOT / "include/impel"
 PAGE = ROOT / "docs/reference.md"
-FOLDERS = (".", "concurrent", "iterator", "local", "mpi", "mr", "random")
+SYSTEMS = ("cpp", "cuda", "hip", "omp", "sycl", "tbb")
+FOLDERS = (".", "complex", "concurrent", "iterator", "local", "mpi", "mr", "random", "type_traits")
 # Classes in `detail` whose members users call, through an alias or a derived class.
 SHOWN_BASES = {"basic_stream", "map_owner", "map_view", "subset_members", "table_owner", "table_view", "tree"}
 # Hooks that one part of impel calls on another.
 HIDDEN_MEMBERS = ("make_backend(", "inherit_heap(")
 INTRODUCTION = """# Reference
 
-`ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi`.
-`[policy]` is an optional execution policy, with [the options of the streams page](streams.md).
+`ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi` and of
+other backends' systems. `[policy]` is an optional execution policy, with [the options of the streams page](streams.md).
+`index` stands for `std::int64_t`, and a `team_shape` is `team_per_block` or `team_per_warp`.
 Template parameters and member types are left out, and so are
 the members that a container or an iterator shares with its standard namesake.
 """
@@ -30,6 +32,7 @@ TOKEN = re.compile(r"//.*|/\*.*?\*/|^#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'(?:\\.
 TRAILING_COMMENT = re.compile(r"^(.*\S) +///< (.*)$", re.MULTILINE)
 PUBLISHED = re.compile(r"^IMPEL_DETAIL_\w*ALGORITHM\w*\((\w+)", re.MULTILINE)
 MACRO_MADE = re.compile(r"^IMPEL_DETAIL_(?:PARSER|\w+_FUNCTOR)\((\w+)", re.MULTILINE)
+PUBLIC_MACRO = re.compile(r"^#define (IMPEL_(?!DETAIL)\w+)", re.MULTILINE)
 ELSE_BRANCH = re.compile(r"^#else\n  .*?^#endif", re.MULTILINE | re.DOTALL)
 MACRO_LINE = re.compile(r"^ *IMPEL_(NAMESPACE_\w+|DETAIL_\w+(\(.*\))?)$", re.MULTILINE)
 ANNOTATION = re.compile(r"\b(IMPEL_[A-Z_]+|inline|constexpr|friend) |\[\[\w+\]\] | noexcept(\(.*\))?")
@@ -122,7 +125,8 @@ def listing(text: str, published: set[str], only_published: bool = False, is_pub
         elif head.startswith("namespace IMPEL_DETAIL"):
             continue
         elif head.startswith("namespace "):
-            yield from (f"{head} {{", *listing(each.body, published), "}")
+            if inner := list(listing(each.body, published)):
+                yield from (f"{head} {{", *inner, "}")
         elif is_public and is_listed(each, head, published if only_published else None):
             yield from (f"/// {line}".rstrip() for line in each.comment)
             name = CLASS_NAME.match(head)
@@ -149,7 +153,7 @@ def section(name: str, text: str) -> str:
     about = "".join(line.lstrip("/").removeprefix(" ") + "\n" for line in top.splitlines()).replace("<", "&lt;")
     about = re.sub(r"`[^`]*`|^    .*", lambda code: code[0].replace("&lt;", "<"), about, flags=re.MULTILINE)
     lines = "\n".join(listing(MACRO_LINE.sub("", ELSE_BRANCH.sub("", code)), set(PUBLISHED.findall(code))))
-    if names := MACRO_MADE.findall(code):
+    if names := MACRO_MADE.findall(code) + PUBLIC_MACRO.findall(code):
         about += "\n" + textwrap.fill(f"It defines `{'`, `'.join(names)}`.", 120) + "\n"
     parts = (f"## `<impel/{name}>`\n", about, f"```c++\n{lines}\n```\n" if lines else "")
     return "\n".join(filter(None, parts)) if about or lines else ""
@@ -158,7 +162,10 @@ def section(name: str, text: str) -> str:
 def page() -> str:
     headers = (path for folder in FOLDERS for path in sorted((HEADERS / folder).glob("*.hpp")))
     sections = (section(str(path.relative_to(HEADERS)), path.read_text()) for path in headers)
-    return "\n".join([INTRODUCTION, *filter(None, sections)])
+    # A macro makes each system's names, so only its header's opening comment says anything to a user.
+    policies = (f"system/{name}/execution_policy.hpp" for name in SYSTEMS)
+    systems = (section(name, (HEADERS / name).read_text().partition("#pragma once")[0]) for name in policies)
+    return "\n".join([INTRODUCTION, *filter(None, sections), *systems])
 
 
 def main() -> None:

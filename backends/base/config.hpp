@@ -63,13 +63,16 @@
 #define IMPEL_DETAIL_JOIN_EXPANDED(left, right) left##right
 #define IMPEL_DETAIL_JOIN(left, right) IMPEL_DETAIL_JOIN_EXPANDED(left, right)
 
+/// Whether a macro that is defined is empty, or not 0.
+#define IMPEL_DETAIL_IS_ON(option) (~(~option + 0) != 0 || ~(~option + 1) == 1)
+
 // Symbols also differ where a file asks for other tuples than its backend's, and where iterators are checked.
 #if defined(IMPEL_USE_LIBCUDACXX) && IMPEL_USE_LIBCUDACXX != (IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA)
 #define IMPEL_DETAIL_TYPES_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_BACKEND_TAG, _other_tuples)
 #else
 #define IMPEL_DETAIL_TYPES_TAG IMPEL_DETAIL_BACKEND_TAG
 #endif
-#if defined(IMPEL_CHECKED) && (~(~IMPEL_CHECKED + 0) != 0 || ~(~IMPEL_CHECKED + 1) == 1)  // empty, or not 0
+#if defined(IMPEL_CHECKED) && IMPEL_DETAIL_IS_ON(IMPEL_CHECKED)
 #define IMPEL_DETAIL_CHECKED 1
 #define IMPEL_DETAIL_ABI_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_TYPES_TAG, _checked)
 #else
@@ -106,7 +109,8 @@
 #if IMPEL_DETAIL_DEVICE_PASS
 #define IMPEL_INLINE IMPEL_HOST_DEVICE inline __attribute__((always_inline))
 #define IMPEL_KERNEL_CODE IMPEL_DEVICE inline __attribute__((always_inline))
-#ifdef IMPEL_SYCL_CPU_DEVICE  // its compiler takes minutes over what a GPU wants unrolled
+#if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
+// Its compiler takes minutes over what a GPU wants unrolled.
 #define IMPEL_UNROLL _Pragma("unroll 1")
 #else
 #define IMPEL_UNROLL _Pragma("unroll")

@@ -1,8 +1,7 @@
 // What the CPU backend asks of a threading library. An executor is a type with two static functions:
 //
 //   int concurrency()                     how many tasks can run at once, for a call from this thread
-//   void run(int tasks, task_function f)  calls f.call(f.context, t) for each t in [0, tasks), and returns when all
-//   have
+//   void run(int tasks, task_function f)  calls f.call(f.context, t) for each t in [0, tasks), and waits for all
 //
 // Tasks never throw and never wait on each other, so they may run in any order on any number of threads. Where it can,
 // an executor gives task t to the same thread each time: that thread's cache holds what the task read last.

@@ -5,7 +5,7 @@
 #include "marks.hpp"
 #include "rounds.hpp"
 
-#ifdef IMPEL_WITH_HIGHWAY
+#if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
 #include "../highway/compress.hpp"
 #endif
 
@@ -31,7 +31,7 @@ void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, 
   }
 }
 
-#ifdef IMPEL_WITH_HIGHWAY
+#if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
 /// Whole words go by vectors, for as long as what those write beyond their last element stays in the chunk's output.
 template <marks Wanted, class From, class T,
           std::enable_if_t<std::is_same_v<const From, const T> && highway::compresses_v<T>, int> = 0>

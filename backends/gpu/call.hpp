@@ -18,7 +18,7 @@ struct call_options {
   typename Vendor::stream stream = Vendor::default_stream();
   int device = any_device;  // the stream's, which the frontend makes current for the length of an algorithm
   completion ends = completion::blocking;
-#ifdef IMPEL_MULTI_LAUNCH
+#if defined(IMPEL_MULTI_LAUNCH) && IMPEL_DETAIL_IS_ON(IMPEL_MULTI_LAUNCH)
   progress mode = progress::multi_launch;
 #else
   progress mode = progress::device_default;

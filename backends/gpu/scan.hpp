@@ -13,7 +13,8 @@ inline constexpr int staged_bytes_v = sizeof(T);
 template <class T>
 inline constexpr int staged_bytes_v<flagged<T>> = detail::larger<int>(sizeof(T), 8);
 
-#ifdef IMPEL_SYCL_CPU_DEVICE  // its compiler takes minutes over a long unrolled tree
+#if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
+// Its compiler takes minutes over a long unrolled tree.
 inline constexpr int most_scan_items = 4;
 #else
 inline constexpr int most_scan_items = 32;

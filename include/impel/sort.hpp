@@ -1,8 +1,8 @@
 /// Every sort is stable, and the `_by_key` forms move each value with its key. Keys and values must not overlap.
 ///
-/// `less` and `greater` on built-in arithmetic keys, and on tuples, pairs and zips of them, give a radix sort, in which
-/// -0.0 ties with +0.0. Any other comparator gives a merge sort. Inside a kernel, a sort takes O(n log^2 n) steps and
-/// no memory.
+/// `less` and `greater` on built-in arithmetic keys, and on tuples, pairs and zips of them, give a radix sort, as does
+/// `order_by`. There -0.0 ties with +0.0. Any other comparator gives a comparison sort. Inside a kernel, a sort takes
+/// O(n log^2 n) steps and no memory.
 ///
 /// is_sorted_until gives the first element that belongs before its predecessor, or `last`.
 #pragma once

@@ -66,6 +66,8 @@ class WithMake(Consumer):
         emulator = ["-DIMPEL_BACKEND=IMPEL_BACKEND_CUSTOM", f'-DIMPEL_VENDOR_HEADER="{ROOT}/tests/emulator/vendor.hpp"']
         self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH", *emulator, f"-I{ROOT / 'include'}", source)
         self.succeeds("./a.out")
+        self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH=0", *emulator, f"-I{ROOT / 'include'}", source)
+        self.fails("./a.out")
 
     def test_a_header_brings_what_thrusts_does(self) -> None:
         for header, names in {

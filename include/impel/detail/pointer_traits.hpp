@@ -36,6 +36,7 @@ struct pointer_traits<T*> {
   static IMPEL_INLINE T* get(T* address) { return address; }
 };
 
+/// For code that uses Thrust's private header.
 template <class Pointer>
 struct pointer_element : type_identity<pointee_t<Pointer>> {};
 

@@ -7,7 +7,7 @@
 #include "../distance.hpp"
 #include "../iterator/detail/normal_iterator.hpp"
 #include "../iterator/reverse_iterator.hpp"
-#include "vector_equal.hpp"
+#include "vector_comparisons.hpp"
 #include "vector_storage.hpp"
 
 IMPEL_NAMESPACE_BEGIN

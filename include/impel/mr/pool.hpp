@@ -6,7 +6,7 @@
 
 #include <mutex>
 
-#include "block_pool.hpp"
+#include "../detail/block_pool.hpp"
 #include "new.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -30,6 +30,7 @@ class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointe
   IMPEL_INLINE Pointer operator->() const { return this->base(); }
 };
 
+/// For code that uses Thrust's private header.
 template <class Pointer>
 IMPEL_INLINE normal_iterator<Pointer> make_normal_iterator(Pointer position) {
   return position;

@@ -8,9 +8,9 @@
 #include <stdexcept>
 #include <vector>
 
-#include "allocator.hpp"
-#include "fancy_pointer_resource.hpp"
-#include "pool_options.hpp"
+#include "../mr/allocator.hpp"
+#include "../mr/fancy_pointer_resource.hpp"
+#include "../mr/pool_options.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
