@@ -75,7 +75,7 @@ void for_each_index(const team& workers, index n, const F& f) {
 template <class Source, class Sink>
 void map_range(range part, Source source, Sink sink) {
   constexpr int bytes = arrays_of<Source>::bytes + arrays_of<Sink>::bytes;
-  constexpr int block = detail::round_up(1536 / detail::larger(bytes, 4), 16);
+  constexpr int block = detail::round_up(detail::divide_up(1536, detail::larger(bytes, 4)), 16);
   // So many cannot be in the cache already.
   const bool streams = part.size() * bytes > 1 << 20;
   for (index first = part.first, last = 0; first < part.last; first = last) {
@@ -96,9 +96,17 @@ void map_range(range part, memory<From> source, memory<T> sink) {
   std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
 }
 
+/// For a closure that travels in its job's cache line: a copy of a small view, and a reference to any other.
+template <class View>
+struct held {
+  std::conditional_t<sizeof(View) <= 32 && std::is_trivially_copy_constructible_v<View>, View, const View&> view;
+};
+
 template <class Source, class Sink>
 void map(const team& workers, index n, const Source& source, const Sink& sink) {
-  cpu::for_each_range(workers, n, [source, sink](range part) { cpu::map_range(part, source, sink); });
+  cpu::for_each_range(workers, n, [from = held<Source>{source}, to = held<Sink>{sink}](range part) {
+    cpu::map_range(part, from.view, to.view);
+  });
 }
 
 }  // namespace detail::cpu

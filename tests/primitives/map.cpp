@@ -71,6 +71,23 @@ TEST_CASE_TEMPLATE("copy and fill", T, std::uint8_t, bytes_3, std::uint32_t, byt
   });
 }
 
+struct alignas(128) page {
+  int words[512];
+};
+
+struct first_word {
+  IMPEL_HOST_DEVICE int operator()(const page& whole) const { return whole.words[0]; }
+};
+
+TEST_CASE("megabytes of elements that are wider than a CPU's block of prefetches") {
+  constexpr int n = 20'000;
+  impel::device_vector<page> pages(n, impel::no_init);
+  impel::fill(pages.begin(), pages.end(), page{{7}});
+  impel::device_vector<int> firsts(n);
+  impel::transform(pages.begin(), pages.end(), firsts.begin(), first_word{});
+  REQUIRE_SAME(firsts, std::vector<int>(n, 7));
+}
+
 TEST_CASE_TEMPLATE("for_each visits each element once", T, std::uint8_t, bytes_12) {
   sweep<T>([](trial& test) {
     auto items = random_values<T>(test.n, test.random);
