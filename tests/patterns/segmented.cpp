@@ -229,6 +229,28 @@ TEST_CASE("wide values follow their keys") {
   REQUIRE_SAME(rows, tabulated(keys.size(), [&](std::size_t i) { return row(order[i]); }));
 }
 
+/// Joins neighbouring stretches of indices, and tells of anything else.
+struct join_stretches {
+  int* strays;
+
+  IMPEL_HOST_DEVICE std::uint64_t operator()(std::uint64_t left, std::uint64_t right) const {
+    if (left != 0 && (left & UINT32_MAX) != right >> 32) *strays = 1;
+    return left == 0 ? right : left >> 32 << 32 | (right & UINT32_MAX);
+  }
+};
+
+TEST_CASE("an operator sees only neighbours, even where wrong offsets make segments overlap") {
+  const impel::device_vector<std::uint64_t> stretches =
+      tabulated(30'000, [](std::size_t i) { return std::uint64_t{i} << 32 | (i + 1); });
+  const device_numbers cuts = numbers{0, 9'000, 100, 20'000, 50, 40'000, 7, 30'000};
+  impel::device_vector<std::uint64_t> out(7);
+  device_numbers strays(1);
+  CHECK_THROWS_AS(impel::segmented_reduce(stretches.begin(), stretches.end(), cuts.begin(), cuts.end(), out.begin(),
+                                          std::uint64_t{0}, join_stretches{strays.data().get()}),
+                  std::invalid_argument);
+  CHECK(strays[0] == 0);
+}
+
 TEST_CASE("wrong offsets are named, and a sort then moves nothing") {
   const numbers keys = numbers_below(1'000, 5);
   device_numbers data = keys;

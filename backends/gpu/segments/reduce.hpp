@@ -19,6 +19,8 @@ struct segment_reduce_kernel {
   static constexpr int threads = Threads;
   static constexpr int resident_blocks = sizeof(T) <= 8 ? 4 : 1;
   static constexpr int checked_offsets = 4 * threads;  // by one block
+  /// Segments that overlap mix up their totals, which a user's operator must never see. So its fold is a later launch.
+  static constexpr bool checks_first = !std::is_base_of_v<known::commutative, Op>;
   template <int Width>
   using storage = team_exchange;
 
@@ -31,13 +33,15 @@ struct segment_reduce_kernel {
   index checkers;  // the first blocks, which only look for wrong offsets
   slot<T>* totals;
   std::uint64_t* arrivals;
-  std::uint32_t* alarm;
+  std::uint32_t* alarm;  // for the host
+  std::uint64_t* veto;   // for a later launch
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, team_exchange& shared) const {
     const team_member<Group> warp(group, group.lane(), Group::width, &shared);
     const index block = group.block() - checkers;
     if (block < 0) return check_offsets(group);
+    if (checks_first && *veto != 0) return;
     if (block >= shares.path_blocks) return fold_as_crew(warp, block - shares.path_blocks);
     const index start = (block * threads + group.warp() * Group::width) * shares.lane_share;
     if (start < offsets.path_length()) fold_share(warp, {start, start + Group::width * shares.lane_share});
@@ -58,7 +62,9 @@ struct segment_reduce_kernel {
     for (int k = 0; k < checked_offsets; k += threads) {
       is_wrong |= offsets.is_wrong(detail::smaller(group.block() * checked_offsets + k + group.rank(), offsets.count));
     }
-    if (is_wrong) *alarm = 1;
+    if (!is_wrong) return;
+    *alarm = 1;
+    if (checks_first) group.store(veto, std::uint64_t{1});
   }
 
   template <class Group>
@@ -166,11 +172,16 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
   // Queued work has nobody to tell of a wrong offset.
   const index checkers = call.blocks() ? detail::divide_up<index>(offsets.count + 1, kernel::checked_offsets) : 0;
   const index berths = folded_segment<T>::berths(offsets.n);
-  kernel folder{source, offsets, init, op, sink, shares, checkers, {}, {}, {}};
+  kernel folder{source, offsets, init, op, sink, shares, checkers, {}, {}, {}, {}};
   call.take_scratch([&](arena& memory) { folder.totals = memory.take<slot<T>>(2 * berths); });
-  folder.arrivals = call.take_board(berths).counters;
+  folder.arrivals = call.take_board(berths + 1).counters;
+  folder.veto = folder.arrivals + berths;
   if (call.blocks()) folder.alarm = &call.flag();
-  call.launch(checkers + shares.path_blocks + shares.crew_blocks, folder);
+  if (kernel::checks_first && checkers > 0) {
+    call.launch(checkers, folder);
+    folder.checkers = 0;
+  }
+  call.launch(folder.checkers + shares.path_blocks + shares.crew_blocks, folder);
   call.finish();
   if (folder.alarm == nullptr || *folder.alarm == 0) return true;
   call.spoil_board();
