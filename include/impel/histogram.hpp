@@ -1,11 +1,12 @@
 /// histogram([policy,] first, last, counts_first, counts_last, bins) overwrites each count with the number of elements
 /// in its bin. Bins include their lower edge and not their upper one. Elements in no bin, and NaN, count nowhere.
 ///
-///     impel::even_bins(low, high)       equal parts of [low, high); exact for integers
+///     impel::even_bins(low, high)       equal parts of [low, high); exact for integers, and otherwise up to rounding
 ///     impel::bins_between(edges_first)  one more ascending edge than there are counts
 ///     f                                 f(element) is the bin's number
 #pragma once
 
+#include <cmath>
 #include <stdexcept>
 
 #include "../../backends/cpu/histogram.hpp"
@@ -135,7 +136,14 @@ auto lower_bins(const Backend& /*backend*/, const even_bins_t<Bound>& range, ind
   } else {
     const auto low = static_cast<Real>(range.low);
     const auto high = static_cast<Real>(range.high);
-    return even_real_bin<Real>{low, high, static_cast<Real>(bins) / (high - low), bins};
+    Real scale = static_cast<Real>(bins) / (high - low);
+    if constexpr (std::is_floating_point_v<Real>) {
+      if (!std::isfinite(scale))
+        throw std::invalid_argument("impel::histogram: the bins are too narrow for their type");
+      // Rounded down, it would put an element that lies on an edge in the bin below.
+      if (std::fma(scale, high - low, -static_cast<Real>(bins)) < 0) scale = std::nextafter(scale, 2 * scale);
+    }
+    return even_real_bin<Real>{low, high, scale, bins};
   }
 }
 

@@ -122,6 +122,22 @@ TEST_CASE("histograms of even bins, of edges and of a functor") {
   CHECK_THROWS_AS(impel::even_bins(1.0, NAN), std::invalid_argument);
 }
 
+TEST_CASE_TEMPLATE("a real number on an edge is in the bin above it", Real, float, double) {
+  constexpr int bins = 6;
+  device_numbers counts(bins);
+  for (int width = 1; width <= 200; ++width) {
+    const impel::device_vector<Real> edges =
+        tabulated(bins, [&](std::size_t k) { return static_cast<Real>(k * width); });
+    impel::histogram(edges.begin(), edges.end(), counts.begin(), counts.end(),
+                     impel::even_bins(Real{0}, Real{bins} * width));
+    REQUIRE_SAME(counts, numbers(bins, 1));
+  }
+  const impel::device_vector<Real> zero(1);
+  const auto too_narrow = impel::even_bins(Real{0}, std::numeric_limits<Real>::min());
+  CHECK_THROWS_AS(impel::histogram(zero.begin(), zero.end(), counts.begin(), counts.end(), too_narrow),
+                  std::invalid_argument);
+}
+
 TEST_CASE("even bins of integers are exact on both sides of every edge") {
   generator random(5);
   for (int trial = 0; trial < 20'000; ++trial) {
