@@ -120,7 +120,10 @@ struct tree_reducer {
       if (size == tree_block) return block(first);
     }
     if constexpr (leaf > 1 && !is_segmented_v<Op>) {
-      if (size >= leaf && size <= tree_block) return leaves(first, size);
+      // Each leaf ends in the branches of its carries, which cost more than a few narrow elements do.
+      constexpr int long_leaf = sizeof(T) <= 16 && !std::is_arithmetic_v<T> ? 4 * leaf : leaf;
+      if (size >= long_leaf && size <= tree_block) return leaves<long_leaf>(first, size);
+      if (size >= leaf && size <= tree_block) return leaves<leaf>(first, size);
     }
     if (size == 1) return source(first);
     const index half = size / 2;
@@ -140,12 +143,13 @@ struct tree_reducer {
     return cpu::block_node<tree_block>(cpu::block_items<tree_block>(source, first, room), op);
   }
 
+  template <int Leaf>
   __attribute__((noinline, flatten)) T leaves(index first, index size) const {
     tree_stack<T, leaf_levels> nodes;
-    for (index at = first; at < first + size; at += leaf) {
-      // The carries' branches keep the core from running far enough ahead of a short leaf.
-      if constexpr (sizeof(T) <= 16) seq::prefetch<seq::purpose::reading, leaf>(source, at + seq::prefetch_lead / 2);
-      nodes.push(op, detail::tree_node<leaf, T>(source, at, op));
+    for (index at = first; at < first + size; at += Leaf) {
+      // The carries' branches keep the core from running far enough ahead.
+      seq::prefetch<seq::purpose::reading, Leaf>(source, at + 4096 / index{sizeof(T)});
+      nodes.push(op, detail::tree_node<Leaf, T>(source, at, op));
     }
     return *nodes.after({}, op);
   }
