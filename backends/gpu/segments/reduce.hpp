@@ -17,7 +17,7 @@ template <int Threads, class Source, class Offsets, class T, class Op, class Sin
 struct segment_reduce_kernel {
   using segment = folded_segment<T>;
   static constexpr int threads = Threads;
-  static constexpr int resident_blocks = sizeof(T) <= 8 ? 4 : 1;
+  static constexpr int resident_blocks = sizeof(T) <= 8 ? segment_shares::resident_threads / 256 : 1;
   static constexpr int checked_offsets = 4 * threads;  // by one block
   /// Segments that overlap mix up their totals, which a user's operator must never see. So its fold is a later launch.
   static constexpr bool checks_first = !std::is_base_of_v<known::commutative, Op>;
@@ -42,8 +42,8 @@ struct segment_reduce_kernel {
     const index block = group.block() - checkers;
     if (block < 0) return check_offsets(group);
     if (checks_first && *veto != 0) return;
-    if (block >= shares.path_blocks) return fold_as_crew(warp, block - shares.path_blocks);
-    const index start = (block * threads + group.warp() * Group::width) * shares.lane_share;
+    if (block < shares.crew_blocks) return fold_as_crew(warp, block);
+    const index start = ((block - shares.crew_blocks) * threads + group.warp() * Group::width) * shares.lane_share;
     if (start < offsets.path_length()) fold_share(warp, {start, start + Group::width * shares.lane_share});
   }
 
@@ -80,7 +80,7 @@ struct segment_reduce_kernel {
       const index pieces = has_crew(own) ? own.pieces() : 0;
       fold_pieces(warp, own, pieces * member >> log_warps, pieces * (member + 1) >> log_warps);
       group.sync();
-      if (pieces > 1 && member == 0) fold_totals(warp, own);
+      if (pieces > 1 && member == 0) fold_few_totals(group, own);
     }
   }
 
@@ -154,8 +154,22 @@ struct segment_reduce_kernel {
     }
   }
 
+  /// Fewer than a warp has lanes.
+  template <class Group>
+  IMPEL_KERNEL_CODE void fold_few_totals(const Group& group, const segment& whole) const {
+    const auto count = static_cast<int>(whole.pieces());
+    slot<T> node;
+    gpu::blank(node);
+    if (group.lane() < count) node.put(totals[2 * whole.berth() + group.lane()].value);
+    gpu::build_nodes<Group::width / 2>(group, node, count, op);
+    maybe<T> sum(init);
+    gpu::fold_nodes<Group::width>(group, node, group.lane() == 0 ? count : 0, op, sum);
+    if (group.lane() == 0) sink(whole.number, *sum);
+  }
+
   template <class Group>
   IMPEL_KERNEL_CODE void fold_totals(const team_member<Group>& warp, const segment& whole) const {
+    if (whole.pieces() < Group::width) return fold_few_totals(warp.group(), whole);
     const memory<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
     T sum = gpu::team_reduce(warp, whole.pieces(), own_totals, maybe<T>(init), op);
     if (warp.lane() == 0) sink(whole.number, sum);
@@ -181,7 +195,7 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
     call.launch(checkers, folder);
     folder.checkers = 0;
   }
-  call.launch(folder.checkers + shares.path_blocks + shares.crew_blocks, folder);
+  call.launch(folder.checkers + shares.crew_blocks + shares.path_blocks, folder);
   call.finish();
   if (folder.alarm == nullptr || *folder.alarm == 0) return true;
   call.spoil_board();
