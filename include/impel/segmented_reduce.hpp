@@ -3,7 +3,7 @@
 /// gives the same bits, wherever the segment lies.
 ///
 /// Offsets that descend or leave the range are std::invalid_argument, and the output is then unspecified. Queued work
-/// stays in bounds but cannot report them.
+/// stays in bounds, but cannot report them and may hand the operator unspecified values.
 #pragma once
 
 #include "../../backends/cpu/segment_reduce.hpp"
