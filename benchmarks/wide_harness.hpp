@@ -108,8 +108,10 @@ void measure(const std::string& name, std::size_t n, Reset reset, Run run, Resul
   std::vector<double> times = {time_once()};
   if (times[0] < 2e5) {
     times.clear();
-    for (double total = 0; times.size() < 5 || (total < 1e4 && times.size() < 100); total += times.back()) {
+    double total = 0;
+    while (times.size() < 5 || (total < 1e4 && times.size() < 100)) {
       times.push_back(time_once());
+      total += times.back();
     }
   }
   std::sort(times.begin(), times.end());
