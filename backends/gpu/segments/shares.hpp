@@ -25,9 +25,9 @@ struct segment_shares {
 
     const index mean = offsets.n / detail::larger<index>(offsets.count, 1);
     if (mean < 256 || mean > 8 * piece_length) return;
-    // A warp for each piece of the mean segment, or two if the device has them to spare.
+    // A warp for each piece of the mean segment, and more while the device has them to spare.
     index crew = 32 * detail::ceil_power_of_two(detail::divide_up(mean, piece_length));
-    if (offsets.count * 2 * crew <= index{resident_threads} * multiprocessors) crew *= 2;
+    while (crew < threads && offsets.count * 2 * crew <= index{resident_threads} * multiprocessors) crew *= 2;
     crew = detail::smaller<index>(crew, threads);
     // Crews leave lanes idle, so they pay only in a few waves, while latency counts.
     if (offsets.count * crew > index{2048} * multiprocessors) return;
