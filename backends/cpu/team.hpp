@@ -165,6 +165,7 @@ class scratch_array {
     for (index i = 0; i < count_; ++i) data_[i].~T();
   }
 
+  T* data() const { return data_; }
   T& operator[](index i) const { return data_[i]; }
 
  private:

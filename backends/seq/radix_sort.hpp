@@ -11,16 +11,17 @@ namespace detail::seq {
 /// The scratch of a sort: a packed copy of the rows, and a sixteenth of that plus 704 KiB for the workers to share.
 class radix_scratch {
  public:
-  static constexpr int most_wanted = 2048;  // buckets
+  /// Buckets. With more, the partition loses what their sorts gain.
+  static constexpr int most_wanted = 4096;
 
   static index shared_bytes(index n, index row_bytes) { return n * row_bytes / 16 + (704 << 10); }
 
   radix_scratch(const host_memory& memory, index n, index row_bytes, int workers) : row_bytes_(row_bytes) {
     const index own_bytes = shared_bytes(n, row_bytes) / workers;
     // Tables take up to a quarter of a worker's bytes, and spare rows the rest.
-    const index affordable = detail::smaller<index>(own_bytes / 4 / index{sizeof(index)} / 3, most_wanted);
-    table_size_ = workers == 1 ? 0 : detail::round_up(bucket_map::most_buckets(static_cast<int>(affordable)), 8);
-    most_shared_ = static_cast<int>(affordable);
+    const index affordable = own_bytes / 4 / index{sizeof(index)} / 3;
+    most_shared_ = static_cast<int>(detail::smaller<index>(detail::smaller(affordable, n / least_bucket), most_wanted));
+    table_size_ = detail::round_up(bucket_map::most_buckets(most_shared_), 16);
     const index spare_bytes = detail::smaller<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
     capacity_ = detail::smaller(spare_bytes / row_bytes, n);
     spare_stride_ = detail::round_up(capacity_ * row_bytes, 128);
@@ -48,11 +49,13 @@ class radix_scratch {
   /// How many buckets to aim for. They come out uneven, so the average is well under the capacity.
   int buckets_for(index rows, index at_least, index at_most) const {
     const index average = detail::smaller(capacity_ * 2 / 5, (index{128} << 10) / row_bytes_);
-    const index sampled = rows / (16 * bucket_map::samples_per_bucket);
-    return static_cast<int>(detail::clamped(rows / average, at_least, detail::smaller(at_most, sampled)));
+    return static_cast<int>(detail::clamped(rows / average, at_least, detail::smaller(at_most, rows / least_bucket)));
   }
 
  private:
+  /// Rows, so that a sample is a small part of them.
+  static constexpr index least_bucket = 16 * bucket_map::samples_per_bucket;
+
   index row_bytes_;
   index capacity_;
   index spare_stride_;
@@ -70,8 +73,8 @@ struct radix_sorter {
   const radix_scratch& scratch;
   int worker;
 
-  /// Sorts rows of the columns.
-  __attribute__((noinline, cold)) void sort(range rows) const {
+  /// Sorts rows of the columns. `cursors` has room for the buckets that `most_wanted` may come to.
+  __attribute__((noinline, cold)) void sort(range rows, index* cursors, int most_wanted) const {
     const code_summary codes = passes.survey(rows, rows.first);
     if (codes.is_sorted) return;
     if (rows.size() <= scratch.capacity()) {
@@ -79,11 +82,10 @@ struct radix_sorter {
       return finish(rows);
     }
 
-    constexpr int most_wanted = 1024;  // the table is on the stack
     const int wanted = scratch.buckets_for(rows.size(), 1, most_wanted);
     passes.sample(rows, wanted * bucket_map::samples_per_bucket, scratch.sample_room(rows));
     const bucket_map map(codes, scratch.sample_room(rows), wanted);
-    index cursors[bucket_map::most_buckets(most_wanted)] = {};
+    std::memset(cursors, 0, static_cast<std::size_t>(map.buckets()) * sizeof(index));
     passes.count(rows, map, cursors);
     for (index bucket = 0, next = rows.first; bucket < map.buckets(); ++bucket) {
       next += std::exchange(cursors[bucket], next);
@@ -95,10 +97,12 @@ struct radix_sorter {
   }
 
   /// Sorts packed rows into the columns.
-  void finish(range rows) const {
+  __attribute__((noinline)) void finish(range rows) const {
     if (rows.size() <= scratch.capacity()) return passes.sort_packed(rows, scratch.spare(worker));
     passes.unpack(rows);
-    sort(rows);
+    constexpr int most_wanted = 1024;
+    index cursors[bucket_map::most_buckets(most_wanted)];  // the worker's table is still in use
+    sort(rows, cursors, most_wanted);
   }
 };
 
@@ -107,7 +111,7 @@ void radix_sort(const host_memory& memory, index n, const Keys& keys, const Valu
   if (n < 2) return;
   const radix_scratch scratch(memory, n, row_bytes_v<Keys> + row_bytes_v<Values>, 1);
   const typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());
-  radix_sorter{passes, scratch, 0}.sort({0, n});
+  radix_sorter{passes, scratch, 0}.sort({0, n}, scratch.table(0), scratch.most_shared());
 }
 
 }  // namespace detail::seq

@@ -39,9 +39,9 @@ cuts even_cuts(std::size_t n) {
 
 /// Calls check(n, cuts) for even, lopsided and random spreads, with some ranks empty.
 template <class Check>
-void for_each_spread(const Check& check) {
+void for_each_spread(const Check& check, const std::vector<std::size_t>& sizes = {0, 2, 5'003}) {
   generator random(1);
-  for (const std::size_t n : {0, 2, 5'003}) {
+  for (const std::size_t n : sizes) {
     cuts on_last(static_cast<std::size_t>(world.size) + 1);
     on_last.back() = n;
     cuts scattered = on_last;
@@ -100,55 +100,62 @@ struct square {
 // A rank that left a test early would leave the others waiting, so nothing here is a REQUIRE.
 #define CHECK_SAME(actual, ...) CHECK_EQ(support::difference(actual, __VA_ARGS__), "none")
 
+namespace {
+
+/// From so many rows on, a CPU sorts by buckets.
+const auto bucketed_rows = static_cast<std::size_t>(world.size * impel::detail::mpi::least_bucketed_share);
+
+template <class Before>
+void check_sort(const numbers& keys, const cuts& spread, const Before& before) {
+  const numbers positions = first_numbers(keys.size());
+  device_numbers own_keys = own_part(keys, spread);
+  device_numbers own_values = own_part(positions, spread);
+  impel::mpi::sort_by_key(MPI_COMM_WORLD, own_keys, own_values, before);
+  const numbers order = stable_order(keys.size(), [&](int a, int b) { return before(keys[a], keys[b]); });
+  CHECK_SAME(own_keys, own_share(keys, order));
+  CHECK_SAME(own_values, own_share(positions, order));
+}
+
+}  // namespace
+
 TEST_SUITE_BEGIN("across_ranks");
 
 TEST_CASE("sort_by_key is stable and leaves even shares, whatever the keys") {
-  for_each_spread([](std::size_t n, const cuts& spread) {
-    for (const numbers& keys : {random_numbers(n, 1 << 30), random_numbers(n, 3), numbers(n, 7), first_numbers(n)}) {
-      device_numbers own_keys = own_part(keys, spread);
-      device_numbers own_values = own_part(first_numbers(n), spread);
-      impel::mpi::sort_by_key(MPI_COMM_WORLD, own_keys, own_values);
-      const numbers order = stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; });
-      CHECK_SAME(own_keys, own_share(keys, order));
-      CHECK_SAME(own_values, own_share(first_numbers(n), order));
+  const auto check = [](std::size_t n, const cuts& spread) {
+    const numbers wide = random_numbers(n, 1 << 30);
+    const numbers mostly_equal = tabulated(n, [&](std::size_t i) { return wide[i] % 4 == 0 ? wide[i] : 1 << 29; });
+    const numbers clustered = tabulated(n, [&](std::size_t i) { return wide[i] % 64 == 0 ? -wide[i] : wide[i] % 999; });
+    const numbers falling = tabulated(n, [](std::size_t i) { return -static_cast<int>(i); });
+    for (const numbers& keys :
+         {wide, mostly_equal, clustered, falling, random_numbers(n, 3), numbers(n, 7), first_numbers(n)}) {
+      check_sort(keys, spread, impel::less<int>());
     }
-  });
+  };
+  for_each_spread(check);
+  if (!on_gpu) for_each_spread(check, {bucketed_rows, 10 * bucketed_rows + 1});
 }
 
-TEST_CASE("sort_by_key shares out the merging of long runs between threads") {
+TEST_CASE("threads share the buckets, and the merging of long runs") {
   const std::size_t n = large_size(1'000'003, sizeof(int));
-  const numbers keys = random_numbers(n, 50'000);
-  device_numbers own_keys = own_part(keys, even_cuts(n));
-  device_numbers own_values = own_part(first_numbers(n), even_cuts(n));
-  impel::mpi::sort_by_key(MPI_COMM_WORLD, own_keys, own_values);
-  CHECK_SAME(own_values, own_part(stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; }), even_cuts(n)));
+  check_sort(random_numbers(n, 50'000), even_cuts(n), impel::less<int>());
+  check_sort(random_numbers(n, 50'000), even_cuts(n), coarse_greater{true});
 }
 
-TEST_CASE("many runs merge stably, over several batches and levels") {
-  namespace inner = impel::detail::mpi;
-  using column = impel::detail::memory<int>;
-  const impel::detail::seq::backend backend;
-  const impel::less<int> before;
-  std::vector<char> room(std::size_t{1} << 20);
-  generator random(2);
-  constexpr std::size_t n = 150'001;
-  for (const std::size_t count : {5, 34, 170}) {
-    for (numbers keys : {random_numbers(n, 1 << 30), random_numbers(n, 3), first_numbers(n)}) {
-      inner::bounds runs = tabulated(count + 1, [&](std::size_t r) {
-        return static_cast<impel::detail::index>(r == 0 ? 0 : r == count ? n : random.below(n));
-      });
-      std::sort(runs.begin(), runs.end());
-      for (std::size_t r = 0; r < count; ++r) std::sort(keys.begin() + runs[r], keys.begin() + runs[r + 1]);
-      const numbers order = stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; });
-      numbers values = first_numbers(n);
-      numbers spare(2 * n);
-      const inner::row_views<column, column> from{{keys.data()}, {values.data()}};
-      const auto merged = inner::run_merger(backend, before, before, room.data(), room.size())
-                              .merge(runs, from, {{spare.data()}, {spare.data() + n}});
-      CHECK_SAME(numbers(merged.values.data, merged.values.data + n), order);
-      CHECK(std::is_sorted(merged.keys.data, merged.keys.data + n));
-    }
-  }
+TEST_CASE("buckets carry several columns, under a descending order of floats") {
+  const auto check = [](std::size_t n, const cuts& spread) {
+    const numbers draws = random_numbers(n, 4'000);
+    const auto depths = tabulated(n, [&](std::size_t i) { return std::ldexp(draws[i] % 9 - 4.0F, draws[i] % 31); });
+    const auto rows = tabulated(n, [](std::size_t i) { return std::array<int, 6>{static_cast<int>(i), 1, 2}; });
+    impel::device_vector<float> own_depths = own_part(depths, spread);
+    impel::device_vector<std::array<int, 6>> own_rows = own_part(rows, spread);
+    device_numbers own_draws = own_part(draws, spread);
+    impel::mpi::sort_by_key(MPI_COMM_WORLD, own_depths, impel::mpi::columns(own_rows, own_draws),
+                            impel::greater<float>());
+    const numbers order = stable_order(n, [&](int a, int b) { return depths[a] > depths[b]; });
+    CHECK_SAME(own_rows, own_share(rows, order));
+    CHECK_SAME(own_draws, own_share(draws, order));
+  };
+  for_each_spread(check, {on_gpu ? 5'003 : 3 * bucketed_rows});
 }
 
 TEST_CASE("columns travel together, and NaN keys go where the local sort puts them") {
@@ -263,7 +270,7 @@ TEST_CASE("one rank's failure is every rank's, the input stays, and the user's m
   MPI_Irecv(&message, 1, MPI_INT, MPI_ANY_SOURCE, MPI_ANY_TAG, comm, &pending);
 
   const bool is_last = world.rank == world.size - 1;
-  const numbers keys = random_numbers(is_last ? 1 : 900, 1'000);
+  const numbers keys = random_numbers(is_last ? 1 : on_gpu ? 900 : 9'000, 1'000);
   device_numbers own_keys = keys;
   impel::device_vector<int, spent_allocator<int>> own_values(keys.size() + (is_last ? 1 : 0));
   CHECK_THROWS_WITH_AS(impel::mpi::sort_by_key(comm, own_keys, own_values),
@@ -286,7 +293,8 @@ TEST_CASE("a sort stays within four times its data, and the ranks of a node get 
   constexpr std::size_t n = 600'000;
   impel::trim_scratch();
   const std::size_t before = impel::memory_stats().live_bytes;
-  impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0, 1);
+  impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0);
+  impel::sequence(keys.begin(), keys.end(), 0, -1);
   impel::mpi::sort(MPI_COMM_WORLD, keys);
   const impel::memory_stats_t after = impel::memory_stats();
   CHECK(after.live_bytes + after.cached_bytes - before <= 4 * n * sizeof(std::int64_t));

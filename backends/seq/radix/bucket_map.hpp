@@ -12,6 +12,13 @@ struct code_summary {
   std::uint64_t least;
   std::uint64_t greatest;
   bool is_sorted;
+
+  static code_summary of_nothing() { return {UINT64_MAX, 0, true}; }
+
+  void include(const code_summary& other) {
+    *this = {detail::smaller(least, other.least), detail::larger(greatest, other.greatest),
+             is_sorted && other.is_sorted};
+  }
 };
 
 class bucket_map {
@@ -28,7 +35,7 @@ class bucket_map {
   /// `sample` holds samples_per_bucket codes for each bucket wanted.
   bucket_map(const code_summary& codes, const std::uint64_t* sample, int wanted)
       : least_(codes.least), cell_shift_(detail::larger(seq::bit_width(codes.greatest - least_) - cell_bits, 0)) {
-    std::uint16_t hits[1 << cell_bits] = {};
+    int hits[1 << cell_bits] = {};
     for (int k = 0; k < wanted * samples_per_bucket; ++k) ++hits[(sample[k] - least_) >> cell_shift_];
 
     constexpr int full = samples_per_bucket * 5 / 4;

@@ -4,6 +4,7 @@
 
 #include <tuple>
 
+#include "../../../backends/base/columns.hpp"
 #include "../../../backends/gpu/words.hpp"
 #include "../detail/algorithm.hpp"
 #include "../detail/vector_base.hpp"
@@ -62,6 +63,27 @@ auto view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& ta
   } else {
     return detail::lower(backend, mpi::begin_of(table));
   }
+}
+
+template <class Keys, class Values>
+struct row_views {
+  Keys keys;
+  Values values;
+};
+
+/// They hold until the vectors' capacities change.
+template <class Backend, class Keys, class Values>
+auto views_of(const Backend& backend, Keys& keys, Values& values) {
+  return row_views<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
+      mpi::view_of(backend, keys), mpi::view_of(backend, values)};
+}
+
+template <class Backend, class Columns>
+void copy_columns_back(const Backend& backend, index n, const Columns& from, const Columns& to) {
+  const auto copy = [&](const auto* source, auto* target) {
+    backend.copy_bytes(target, source, static_cast<std::size_t>(n) * sizeof(*source));
+  };
+  if (n > 0) detail::for_each_column(copy, from, to);
 }
 
 /// The backend that reaches all of these iterators.

@@ -9,41 +9,6 @@
 #include "detail/exchange.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::mpi {
-
-/// Where rows are, and where they should be.
-struct distribution {
-  index length = 0;  // on this rank
-  bounds present;
-  bounds even;
-  index share;
-
-  template <class... Tables>
-  explicit distribution(const communicator& ranks, Tables&... tables) {
-    ranks.together([&] { length = mpi::common_length(tables...); });
-    present = mpi::bounds_of_lengths(ranks.gather(length));
-    even = mpi::even_bounds(present.back(), ranks.size());
-    share = even[ranks.rank() + 1] - even[ranks.rank()];
-  }
-
-  /// The cuts of this rank's rows that even out the shares in the present order.
-  bounds cuts_by_position(int rank) const {
-    bounds cuts = even;
-    for (index& cut : cuts) cut = detail::clamped<index>(cut - present[rank], 0, length);
-    return cuts;
-  }
-};
-
-template <class Backend, class Columns>
-void copy_columns_back(const Backend& backend, index n, const Columns& from, const Columns& to) {
-  const auto copy = [&](const auto* source, auto* target) {
-    backend.copy_bytes(target, source, static_cast<std::size_t>(n) * sizeof(*source));
-  };
-  if (n > 0) detail::for_each_column(copy, from, to);
-}
-
-}  // namespace detail::mpi
-
 namespace mpi {
 
 template <class... Vectors>

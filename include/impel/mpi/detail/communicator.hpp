@@ -94,15 +94,18 @@ class communicator {
     return rank_ == 0 ? std::vector<index>(terms.size()) : terms;
   }
 
+  bool all(bool holds) const { return sum({holds ? 0 : 1})[0] == 0; }
+
   /// Each byte is zero on all ranks but at most one. Afterwards all have it.
   void combine_bytes(void* bytes, std::size_t count) const {
     mpi::check(MPI_Allreduce(MPI_IN_PLACE, bytes, static_cast<int>(count), MPI_BYTE, MPI_BOR, handle_));
   }
 
-  /// Gives rank r element r, and returns what each rank gave this one.
+  /// Gives rank r the rth of equal parts, and returns what each rank gave this one.
   std::vector<index> transpose(const std::vector<index>& given) const {
     std::vector<index> got(given.size());
-    mpi::check(MPI_Alltoall(given.data(), 1, MPI_INT64_T, got.data(), 1, MPI_INT64_T, handle_));
+    const int part = static_cast<int>(given.size()) / size_;
+    mpi::check(MPI_Alltoall(given.data(), part, MPI_INT64_T, got.data(), part, MPI_INT64_T, handle_));
     return got;
   }
 

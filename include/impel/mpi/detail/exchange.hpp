@@ -1,12 +1,12 @@
-// Sends each rank its stretch of every column.
+// Sends each rank its stretch of every column. A stretch may come in several pieces. Then a rank receives every rank's
+// first piece, in the order of the ranks, before their second ones.
 #pragma once
 
 #include <cstdlib>
 #include <cstring>
-#include <numeric>
 
 #include "../../../../backends/base/columns.hpp"
-#include "communicator.hpp"
+#include "distribution.hpp"
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>
 #endif
@@ -30,22 +30,6 @@ inline bool takes_device_memory() {
 #endif
 }
 
-/// Rank r's stretch is from bounds[r] to bounds[r + 1].
-using bounds = std::vector<index>;
-
-inline bounds bounds_of_lengths(const std::vector<index>& lengths) {
-  bounds ends(lengths.size() + 1);
-  std::partial_sum(lengths.begin(), lengths.end(), ends.begin() + 1);
-  return ends;
-}
-
-/// Shares that differ by at most one, the longer ones first.
-inline bounds even_bounds(index total, int ranks) {
-  bounds even(static_cast<std::size_t>(ranks) + 1);
-  for (int r = 0; r <= ranks; ++r) even[r] = total / ranks * r + detail::smaller<index>(r, total % ranks);
-  return even;
-}
-
 template <class Backend>
 class exchange {
  public:
@@ -63,31 +47,41 @@ class exchange {
     }
   }
 
+  /// `sent` bounds the pieces, of which each rank gets equally many.
   exchange(const communicator& ranks, const Backend& backend, const bounds& sent)
       : ranks_(ranks),
         backend_(backend),
         sent_(sent),
+        pieces_((static_cast<index>(sent.size()) - 1) / ranks.size()),
         staging_(Backend::is_gpu ? static_cast<char*>(ranks.staging.data()) : nullptr) {
     std::vector<index> lengths(sent.size() - 1);
-    for (std::size_t r = 0; r < lengths.size(); ++r) lengths[r] = sent[r + 1] - sent[r];
-    received_ = mpi::bounds_of_lengths(ranks.transpose(lengths));
+    for (std::size_t k = 0; k < lengths.size(); ++k) lengths[k] = sent[k + 1] - sent[k];
+    const std::vector<index> by_rank = ranks.transpose(lengths);
+    for (int r = 0; r < ranks.size(); ++r) {
+      for (index piece = 0; piece < pieces_; ++piece) lengths[piece * ranks.size() + r] = by_rank[r * pieces_ + piece];
+    }
+    received_ = mpi::bounds_of_lengths(lengths);
   }
 
   const bounds& received() const { return received_; }
 
-  /// In step k, each rank sends to the one k after it, so that every link has one message at a time.
+  /// In step k, each rank sends to the one k after it, so that every link has one sender at a time.
   template <class Columns>
   void run(const Columns& from, const Columns& to) {
-    const int own = ranks_.rank();
+    const int size = ranks_.size();
     const auto each_column = [&](const auto* source, auto* target) {
-      const auto stretch = [&](auto* column, const bounds& cuts, int rank) {
-        return peer{rank, const_cast<char*>(reinterpret_cast<const char*>(column + cuts[rank])),
-                    static_cast<std::size_t>(cuts[rank + 1] - cuts[rank]) * sizeof(*column)};
+      const auto piece_of = [&](auto* column, const bounds& cuts, index k, int rank) {
+        return peer{rank, const_cast<char*>(reinterpret_cast<const char*>(column + cuts[k])),
+                    static_cast<std::size_t>(cuts[k + 1] - cuts[k]) * sizeof(*column)};
       };
-      copy(target + received_[own], source + sent_[own], stretch(source, sent_, own).bytes);
-      for (int step = 1; step < ranks_.size(); ++step) {
-        trade(stretch(source, sent_, (own + step) % ranks_.size()),
-              stretch(target, received_, (own + ranks_.size() - step) % ranks_.size()));
+      for (int step = 0; step < size; ++step) {
+        const int receiver = (ranks_.rank() + step) % size;
+        const int sender = (ranks_.rank() + size - step) % size;
+        for (index piece = 0; piece < pieces_; ++piece) {
+          trade(piece_of(source, sent_, receiver * pieces_ + piece, receiver),
+                piece_of(target, received_, piece * size + sender, sender));
+        }
+        wait();
       }
     };
     detail::for_each_column(each_column, from, to);
@@ -109,16 +103,30 @@ class exchange {
   };
 
   void trade(peer outgoing, peer incoming) {
+    if (outgoing.rank == ranks_.rank()) return copy(incoming.data, outgoing.data, outgoing.bytes);
     while (outgoing.bytes > 0 || incoming.bytes > 0) {
       const peer out = outgoing.next_message();
       const peer in = incoming.next_message();
-      char* const sent = staging_ != nullptr ? staging_ : out.data;
-      char* const arrived = staging_ != nullptr ? staging_ + message_bytes : in.data;
-      if (staging_ != nullptr) copy(sent, out.data, out.bytes);
-      mpi::check(MPI_Sendrecv(sent, static_cast<int>(out.bytes), MPI_BYTE, out.rank, 0, arrived,
-                              static_cast<int>(in.bytes), MPI_BYTE, in.rank, 0, ranks_.handle(), MPI_STATUS_IGNORE));
-      if (staging_ != nullptr) copy(in.data, arrived, in.bytes);
+      if (staging_ == nullptr) {
+        post(out, in);
+      } else {
+        copy(staging_, out.data, out.bytes);
+        post({out.rank, staging_, out.bytes}, {in.rank, staging_ + message_bytes, in.bytes});
+        wait();
+        copy(in.data, staging_ + message_bytes, in.bytes);
+      }
     }
+  }
+
+  void post(const peer& out, const peer& in) {
+    const auto count = [](const peer& message) { return static_cast<int>(message.bytes); };
+    mpi::check(MPI_Irecv(in.data, count(in), MPI_BYTE, in.rank, 0, ranks_.handle(), &posted_.emplace_back()));
+    mpi::check(MPI_Isend(out.data, count(out), MPI_BYTE, out.rank, 0, ranks_.handle(), &posted_.emplace_back()));
+  }
+
+  void wait() {
+    mpi::check(MPI_Waitall(static_cast<int>(posted_.size()), posted_.data(), MPI_STATUSES_IGNORE));
+    posted_.clear();
   }
 
   /// After a fault the messages go on, or the other ranks would wait for ever.
@@ -133,8 +141,10 @@ class exchange {
   const communicator& ranks_;
   Backend backend_;
   bounds sent_;
+  index pieces_;
   bounds received_;
   char* staging_;
+  std::vector<MPI_Request> posted_;
   std::exception_ptr fault_;
 };
 

@@ -7,8 +7,9 @@
 
 #include <algorithm>
 
+#include "../../../../backends/seq/range.hpp"
 #include "../../binary_search.hpp"
-#include "exchange.hpp"
+#include "distribution.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
@@ -49,21 +50,28 @@ class splitter {
   using pivot_type = pivot<value_t<Keys>>;
 
  public:
-  /// `on_device` has room for a pivot for each of `targets`.
-  splitter(const communicator& ranks, const Backend& backend, const Keys& keys, index n, const Compare& before,
-           pivot_type* on_device, const bounds& targets)
+  /// `on_device` has room for a pivot for each of the even bounds.
+  splitter(const communicator& ranks, const distribution& rows, const Backend& backend, const Keys& keys,
+           const Compare& before, pivot_type* on_device)
       : ranks_(ranks),
+        rows_(rows),
         backend_(backend),
-        search_{keys, n, before},
+        search_{keys, rows.length, before},
         on_device_(on_device),
-        targets_(targets),
-        low_(targets.size()),
-        high_(targets.size(), n),
-        all_low_(targets.size()),
-        all_high_(targets.size(), targets.back()),
-        pivots_(targets.size()) {}
+        targets_(rows.even),
+        low_(targets_.size()),
+        high_(targets_.size(), rows.length),
+        all_low_(targets_.size()),
+        all_high_(targets_.size(), targets_.back()),
+        pivots_(targets_.size()) {}
 
-  /// Empty, on every rank, if the comparator contradicted itself.
+  /// Starts a cut from a smaller window. Outside the windows, keys then need only lie on the right side of each.
+  void confine(std::size_t cut, seq::range own, seq::range all) {
+    std::tie(low_[cut], high_[cut]) = std::pair(own.first, own.last);
+    std::tie(all_low_[cut], all_high_[cut]) = std::pair(all.first, all.last);
+  }
+
+  /// If the comparator contradicts itself, the cuts only even out the shares.
   bounds run() {
     for (std::uint64_t round = 0; settle(); ++round) {
       choose_pivots(round);
@@ -72,7 +80,7 @@ class splitter {
       ranks_.together([&] { on_pivots(count_before_pivot<Keys, Compare>{search_, on_device_, ranks_.rank() + 1}); });
       narrow();
     }
-    return ranks_.sum({std::is_sorted(low_.begin(), low_.end()) ? 0 : 1})[0] == 0 ? low_ : bounds{};
+    return ranks_.all(std::is_sorted(low_.begin(), low_.end())) ? low_ : rows_.cuts_by_position(ranks_.rank());
   }
 
  private:
@@ -132,10 +140,11 @@ class splitter {
   }
 
   const communicator& ranks_;
+  const distribution& rows_;
   Backend backend_;
   sorted_search<search_goal::lower_bound, Keys, Compare> search_;
   pivot_type* on_device_;
-  bounds targets_;
+  const bounds& targets_;
   bounds low_;  // the windows on this rank
   bounds high_;
   bounds all_low_;  // and their sums over the ranks
