@@ -7,7 +7,7 @@
 #include <cstdint>
 
 #include "../../backends/base/merge_path.hpp"
-#include "../../backends/seq/branchless.hpp"
+#include "../../backends/cpu/search.hpp"
 #include "detail/algorithm.hpp"
 #include "detail/host_workers.hpp"
 
@@ -112,35 +112,6 @@ IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& 
   }
 }
 
-/// On a CPU, searches advance side by side and with no branch, so that their waits for memory overlap.
-template <class Search, class Values, class Sink>
-struct search_batch {
-  static constexpr int lanes = 16;
-
-  Search search;
-  Values values;
-  index count;
-  Sink sink;
-
-  void operator()(index batch) const {
-    const index first = batch * lanes;
-    if (count - first < lanes || search.n == 0) {
-      for (index i = first; i < detail::smaller(count, first + lanes); ++i) sink(i, search(values(i)));
-      return;
-    }
-    slot<value_t<Values>> sought[lanes];
-    index low[lanes] = {};
-    for (int k = 0; k < lanes; ++k) sought[k].put(values(first + k));
-    // Each answer lies in [low, low + left].
-    for (index left = search.n; left > 0; left /= 2) {
-      const index step = left - left / 2;
-      for (int k = 0; k < lanes; ++k)
-        low[k] += step & -seq::as_number(search.lies_after(sought[k].value, low[k] + step - 1));
-    }
-    for (int k = 0; k < lanes; ++k) sink(first + k, search.answer(sought[k].value, low[k]));
-  }
-};
-
 template <search_goal Goal, class Backend, class Iterator, class Values, class Output, class Compare>
 IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator& first, const Iterator& last,
                                          const Values& values_first, const Values& values_last, const Output& result,
@@ -152,15 +123,7 @@ IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator&
   using value = value_t<decltype(values)>;
   if constexpr (!Backend::is_gpu && !IMPEL_DETAIL_DEVICE_PASS && !is_team_v<Backend> && !is_checking_v<Backend> &&
                 is_bytewise_v<value> && sizeof(value) <= 64) {
-    using batch = search_batch<decltype(search), decltype(values), decltype(sink)>;
-    const index batches = detail::divide_up<index>(n, batch::lanes);
-    // A search costs about as much as a pass over 64 bytes.
-    const cpu::team workers = detail::host_workers(backend).for_pass(n, 64);
-    workers.run([&](int worker) {
-      const batch local{search, values, n, sink};
-      const cpu::range own = cpu::range{0, batches}.part(worker, workers.size());
-      for (index k = own.first; k < own.last; ++k) local(k);
-    });
+    cpu::search_each(detail::host_workers(backend), search, n, values, sink);
   } else {
     // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
     const auto found = detail::map_over(search, values);

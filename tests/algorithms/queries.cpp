@@ -68,4 +68,24 @@ TEST_CASE("searches for one value, and for many in any order") {
   CHECK(range.second - sorted.begin() == std::upper_bound(a.begin(), a.end(), a[500]) - a.begin());
 }
 
+TEST_CASE("searches for values that rise and fall, stand still, jump, and pass both ends") {
+  numbers a = numbers_below(20'000, 1);
+  std::sort(a.begin(), a.end());
+  generator random(3);
+  const numbers b = tabulated(length, [&, value = 0, pace = 1](std::size_t /*i*/) mutable {
+    if (random.below(100) == 0) pace = static_cast<int>(random.below(21)) - 10;
+    if (random.below(300) == 0) value = static_cast<int>(random.below(22'000)) - 1'000;
+    return value += pace;
+  });
+  const device_numbers sorted = a;
+  const device_numbers values = b;
+  device_numbers out(length);
+  impel::lower_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
+  REQUIRE_SAME(
+      out, expected([&](int i) { return static_cast<int>(std::lower_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
+  impel::upper_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
+  REQUIRE_SAME(
+      out, expected([&](int i) { return static_cast<int>(std::upper_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
+}
+
 TEST_SUITE_END;

@@ -1,5 +1,5 @@
-// segmented_reduce, in one launch. A warp folds what starts in its share of the path (base/offsets.hpp): short segments
-// a lane to each, and the pieces of the others together. Whoever finishes a segment's last piece folds their totals.
+// segmented_reduce. A warp folds what starts in its share of the path (base/offsets.hpp): short segments a lane to
+// each, and the pieces of the others together. Whoever finishes a segment's last piece folds their totals.
 //
 // In a short call, each segment of about the mean length gets a crew of warps in one block instead. A crew needs no
 // search, and joins its totals across a barrier, not through two fences and an atomic.

@@ -4,7 +4,7 @@
 // Only a bucket in which a share ends is sorted beforehand too, for the splitters to search.
 #pragma once
 
-#include <optional>
+#include <memory>
 
 #include "../../../../backends/cpu/radix_sort.hpp"
 #include "../../../../backends/seq/backend.hpp"
@@ -144,10 +144,12 @@ template <class Backend, class Keys, class Values, class Encoder>
 void radix_sort(const communicator& ranks, const distribution& rows, const Backend& backend, Keys& keys, Values& values,
                 const Encoder& encode) {
   using side = decltype(mpi::views_of(backend, keys, values));
-  std::optional<bucket_sorter<decltype(side::keys), decltype(side::values), Encoder>> sorter;
+  using sorter_type = bucket_sorter<decltype(side::keys), decltype(side::values), Encoder>;
+  std::unique_ptr<sorter_type> sorter;
   ranks.together([&] {
     mpi::reserve_all(rows.share, keys, values);
-    sorter.emplace(ranks, rows, detail::host_workers(backend), mpi::views_of(backend, keys, values), encode);
+    sorter = std::make_unique<sorter_type>(ranks, rows, detail::host_workers(backend),
+                                           mpi::views_of(backend, keys, values), encode);
   });
   const bounds buckets = sorter->deal_buckets();
   ranks.together([&] {
