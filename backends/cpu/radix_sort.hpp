@@ -34,7 +34,7 @@ class radix_team {
     finish(map.buckets(), rows.size(), [&](index k) { return range{k == 0 ? rows.first : ends[k - 1], ends[k]}; });
   }
 
-  // The steps of a sort follow. A sort across ranks takes them too, and moves the buckets before the last.
+  // The steps of a sort follow. A sort across ranks takes them too, and moves the buckets before the last step.
 
   /// How many buckets to aim for, if so many teams like this one share them.
   int buckets_for(index rows, int teams) const {

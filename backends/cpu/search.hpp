@@ -21,7 +21,8 @@ class search_batch {
   void run(index first, const Values& values, const Sink& sink) {
     slot<Value> sought[lanes];
     for (int k = 0; k < lanes; ++k) sought[k].put(values(first + k));
-    const range window = guess_.size() < search_.n / 16 && lie_in(guess_, sought) ? guess_ : range{0, search_.n};
+    const bool saves_steps = guess_.size() < search_.n >> 4;  // four, where checking it costs two
+    const range window = saves_steps && lie_in(guess_, sought) ? guess_ : range{0, search_.n};
 
     index low[lanes];
     for (index& start : low) start = window.first;

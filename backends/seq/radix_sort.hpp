@@ -11,8 +11,8 @@ namespace detail::seq {
 /// The scratch of a sort: a packed copy of the rows, and a sixteenth of that plus 704 KiB for the workers to share.
 class radix_scratch {
  public:
-  /// Buckets. With more, the partition loses what their sorts gain.
-  static constexpr int most_wanted = 4096;
+  /// With more buckets, the partition loses what their sorts gain (the yardstick at 2^27, on Emerald Rapids).
+  static constexpr int most_worthwhile = 4096;
 
   static index shared_bytes(index n, index row_bytes) { return n * row_bytes / 16 + (704 << 10); }
 
@@ -20,7 +20,8 @@ class radix_scratch {
     const index own_bytes = shared_bytes(n, row_bytes) / workers;
     // Tables take up to a quarter of a worker's bytes, and spare rows the rest.
     const index affordable = own_bytes / 4 / index{sizeof(index)} / 3;
-    most_shared_ = static_cast<int>(detail::smaller<index>(detail::smaller(affordable, n / least_bucket), most_wanted));
+    most_shared_ =
+        static_cast<int>(detail::smaller<index>(detail::smaller(affordable, n / least_bucket), most_worthwhile));
     table_size_ = detail::round_up(bucket_map::most_buckets(most_shared_), 16);
     const index spare_bytes = detail::smaller<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
     capacity_ = detail::smaller(spare_bytes / row_bytes, n);
@@ -53,7 +54,7 @@ class radix_scratch {
   }
 
  private:
-  /// Rows, so that a sample is a small part of them.
+  /// The least average of rows in a bucket, which keeps the sample a small part of them.
   static constexpr index least_bucket = 16 * bucket_map::samples_per_bucket;
 
   index row_bytes_;
@@ -100,9 +101,9 @@ struct radix_sorter {
   __attribute__((noinline)) void finish(range rows) const {
     if (rows.size() <= scratch.capacity()) return passes.sort_packed(rows, scratch.spare(worker));
     passes.unpack(rows);
-    constexpr int most_wanted = 1024;
-    index cursors[bucket_map::most_buckets(most_wanted)];  // the worker's table is still in use
-    sort(rows, cursors, most_wanted);
+    constexpr int most_on_stack = 1024;  // the worker's table is still in use
+    index cursors[bucket_map::most_buckets(most_on_stack)];
+    sort(rows, cursors, most_on_stack);
   }
 };
 

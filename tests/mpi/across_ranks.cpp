@@ -97,6 +97,22 @@ struct square {
 
 }  // namespace
 
+namespace {
+
+/// When so many more have been allocated, one fails. Lists with an entry for each rank are too short to count.
+int tables_left = -1;
+
+}  // namespace
+
+#ifndef __CUDACC__
+__attribute__((noinline)) void* operator new(std::size_t bytes) {
+  if (bytes >= 256 && tables_left >= 0 && tables_left-- == 0) throw std::bad_alloc();
+  return std::malloc(bytes);
+}
+__attribute__((noinline)) void operator delete(void* block) noexcept { std::free(block); }
+__attribute__((noinline)) void operator delete(void* block, std::size_t /*bytes*/) noexcept { std::free(block); }
+#endif
+
 // A rank that left a test early would leave the others waiting, so nothing here is a REQUIRE.
 #define CHECK_SAME(actual, ...) CHECK_EQ(support::difference(actual, __VA_ARGS__), "none")
 
@@ -139,6 +155,13 @@ TEST_CASE("threads share the buckets, and the merging of long runs") {
   const std::size_t n = large_size(1'000'003, sizeof(int));
   check_sort(random_numbers(n, 50'000), even_cuts(n), impel::less<int>());
   check_sort(random_numbers(n, 50'000), even_cuts(n), coarse_greater{true});
+}
+
+TEST_CASE("runs of nearly empty buckets are joined, and a full one stays alone") {
+  impel::detail::mpi::bucket_layout buckets{{0, 0, 1, 1, 500, 500, 501, 502}, {0, 0, 1, 3, 1000, 1000, 1002, 1004}};
+  buckets.join_small_neighbours();
+  CHECK(buckets.own == impel::detail::mpi::bounds{0, 1, 500, 502});
+  CHECK(buckets.all == impel::detail::mpi::bounds{0, 3, 1000, 1004});
 }
 
 TEST_CASE("buckets carry several columns, under a descending order of floats") {
@@ -287,6 +310,25 @@ TEST_CASE("one rank's failure is every rank's, the input stays, and the user's m
   MPI_Wait(&pending, MPI_STATUS_IGNORE);
   CHECK(message == world.rank);
   MPI_Comm_free(&comm);
+}
+
+TEST_CASE("whichever table a rank has no memory for, all ranks throw and the input stays" * doctest::skip(on_gpu)) {
+  const numbers keys = random_numbers(20 * bucketed_rows, 1 << 30);
+  const numbers own = own_part(keys, even_cuts(keys.size()));
+  int failures = 0;
+  for (bool failed = true; failed; failures += failed ? 1 : 0) {
+    device_numbers sorted = own;
+    tables_left = world.rank == world.size - 1 ? failures : -1;
+    failed = false;
+    try {
+      impel::mpi::sort(MPI_COMM_WORLD, sorted);
+    } catch (const std::bad_alloc&) {
+      failed = true;
+    }
+    tables_left = -1;
+    if (failed) CHECK_SAME(sorted, own);
+  }
+  CHECK((failures > 0 || world.size < 3));
 }
 
 TEST_CASE("a sort stays within four times its data, and the ranks of a node get different devices") {

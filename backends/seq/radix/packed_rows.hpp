@@ -59,6 +59,7 @@ struct packed_reader<zipped<Value, Reference, Columns...>> {
 template <class Keys, class Encoder>
 struct packed_encoder {
   using bits = typename Encoder::bits;
+  static constexpr int bit_count = Encoder::bit_count;
   Encoder encode;
 
   template <class Row>

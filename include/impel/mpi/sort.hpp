@@ -33,6 +33,7 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
 
   using key = value_t<decltype(side::keys)>;
   if constexpr (sorts_by_buckets_v<decltype(backend), side, decltype(detail::lower_order<key>(backend, compare))>) {
+    // Sorted runs cost no local sort, and often little merging.
     if (rows.even.back() / ranks.size() >= least_bucketed_share &&
         !mpi::is_sorted_on_each_rank(ranks, rows.length, keys, compare)) {
       const auto order = detail::lower_order<key>(backend, compare);

@@ -101,12 +101,10 @@ class communicator {
     mpi::check(MPI_Allreduce(MPI_IN_PLACE, bytes, static_cast<int>(count), MPI_BYTE, MPI_BOR, handle_));
   }
 
-  /// Gives rank r the rth of equal parts, and returns what each rank gave this one.
-  std::vector<index> transpose(const std::vector<index>& given) const {
-    std::vector<index> got(given.size());
-    const int part = static_cast<int>(given.size()) / size_;
-    mpi::check(MPI_Alltoall(given.data(), part, MPI_INT64_T, got.data(), part, MPI_INT64_T, handle_));
-    return got;
+  /// Swaps the rth of equal parts with rank r's part for this rank.
+  void transpose(std::vector<index>& parts) const {
+    const int each = static_cast<int>(parts.size()) / size_;
+    mpi::check(MPI_Alltoall(MPI_IN_PLACE, each, MPI_INT64_T, parts.data(), each, MPI_INT64_T, handle_));
   }
 
   /// Pinned memory is slow to get, so exchanges keep theirs here.

@@ -48,22 +48,27 @@ class exchange {
   }
 
   /// `sent` bounds the pieces, of which each rank gets equally many.
-  exchange(const communicator& ranks, const Backend& backend, const bounds& sent)
+  exchange(const communicator& ranks, const Backend& backend, bounds sent)
       : ranks_(ranks),
         backend_(backend),
-        sent_(sent),
-        pieces_((static_cast<index>(sent.size()) - 1) / ranks.size()),
+        sent_(std::move(sent)),
+        pieces_((static_cast<index>(sent_.size()) - 1) / ranks.size()),
         staging_(Backend::is_gpu ? static_cast<char*>(ranks.staging.data()) : nullptr) {
-    std::vector<index> lengths(sent.size() - 1);
-    for (std::size_t k = 0; k < lengths.size(); ++k) lengths[k] = sent[k + 1] - sent[k];
-    const std::vector<index> by_rank = ranks.transpose(lengths);
-    for (int r = 0; r < ranks.size(); ++r) {
-      for (index piece = 0; piece < pieces_; ++piece) lengths[piece * ranks.size() + r] = by_rank[r * pieces_ + piece];
+    std::vector<index> lengths;
+    ranks.together([&] {
+      lengths.resize(sent_.size() - 1);
+      received_.reserve(sent_.size());
+    });
+    for (std::size_t k = 0; k < lengths.size(); ++k) lengths[k] = sent_[k + 1] - sent_[k];
+    ranks.transpose(lengths);
+    received_.push_back(0);
+    for (index piece = 0; piece < pieces_; ++piece) {
+      for (int r = 0; r < ranks.size(); ++r) received_.push_back(received_.back() + lengths[r * pieces_ + piece]);
     }
-    received_ = mpi::bounds_of_lengths(lengths);
   }
 
-  const bounds& received() const { return received_; }
+  /// The bounds of the pieces as they arrive. An exchange is spent once it has given them.
+  bounds received() && { return std::move(received_); }
 
   /// In step k, each rank sends to the one k after it, so that every link has one sender at a time.
   template <class Columns>
@@ -89,6 +94,8 @@ class exchange {
   }
 
  private:
+  static constexpr int most_posted = 512;
+
   struct peer {
     int rank;
     char* data;
@@ -120,14 +127,13 @@ class exchange {
 
   void post(const peer& out, const peer& in) {
     const auto count = [](const peer& message) { return static_cast<int>(message.bytes); };
-    mpi::check(MPI_Irecv(in.data, count(in), MPI_BYTE, in.rank, 0, ranks_.handle(), &posted_.emplace_back()));
-    mpi::check(MPI_Isend(out.data, count(out), MPI_BYTE, out.rank, 0, ranks_.handle(), &posted_.emplace_back()));
+    if (posted_ == most_posted) wait();
+    mpi::check(MPI_Irecv(in.data, count(in), MPI_BYTE, in.rank, 0, ranks_.handle(), &requests_[posted_++]));
+    mpi::check(MPI_Isend(out.data, count(out), MPI_BYTE, out.rank, 0, ranks_.handle(), &requests_[posted_++]));
   }
 
-  void wait() {
-    mpi::check(MPI_Waitall(static_cast<int>(posted_.size()), posted_.data(), MPI_STATUSES_IGNORE));
-    posted_.clear();
-  }
+  /// All ranks post in one order of steps, pieces and messages, so the earliest unfinished one has both its ends.
+  void wait() { mpi::check(MPI_Waitall(std::exchange(posted_, 0), requests_, MPI_STATUSES_IGNORE)); }
 
   /// After a fault the messages go on, or the other ranks would wait for ever.
   void copy(void* to, const void* from, std::size_t bytes) {
@@ -144,7 +150,8 @@ class exchange {
   index pieces_;
   bounds received_;
   char* staging_;
-  std::vector<MPI_Request> posted_;
+  MPI_Request requests_[most_posted] = {};
+  int posted_ = 0;
   std::exception_ptr fault_;
 };
 

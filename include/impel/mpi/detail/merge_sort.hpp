@@ -73,11 +73,12 @@ Side merge_runs(const Backend& backend, const Before& before, bounds runs, Side 
   };
   runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
   for (; runs.size() > 2; std::swap(from, to)) {
-    bounds merged = {0};
     for (std::size_t r = 0; r + 1 < runs.size(); r += 2) {
-      merge_two(runs[r], runs[r + 1], merged.emplace_back(runs[detail::smaller(r + 2, runs.size() - 1)]));
+      const index last = runs[detail::smaller(r + 2, runs.size() - 1)];
+      merge_two(runs[r], runs[r + 1], last);
+      runs[r / 2 + 1] = last;
     }
-    runs = merged;
+    runs.resize(runs.size() / 2 + 1);
   }
   return from;
 }
@@ -135,7 +136,7 @@ void merge_sort(communicator& ranks, const distribution& rows, const Backend& ba
       sort_at_home(rows.share);
     } else {
       lent_scratch<Backend> lent(backend, room + layout.used(), bytes - layout.used());
-      bring_home(mpi::merge_runs(lent.borrower(), before, route.received(), arrived, home));
+      bring_home(mpi::merge_runs(lent.borrower(), before, std::move(route).received(), arrived, home));
     }
   });
 }

@@ -10,6 +10,7 @@
 #include "../../../../backends/seq/backend.hpp"
 #include "../../detail/host_workers.hpp"
 #include "../../sort.hpp"
+#include "bucket_layout.hpp"
 #include "exchange.hpp"
 #include "splitters.hpp"
 
@@ -20,124 +21,119 @@ template <class Keys, class Values, class Encoder>
 class bucket_sorter {
   static constexpr index row_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
   using row = seq::packed_row<row_bytes>;
+  using row_encoder = seq::packed_encoder<Keys, Encoder>;
   using passes = seq::typed_radix_passes<Keys, Values, Encoder>;
 
  public:
-  /// Takes the memory. It involves no other rank.
+  /// Takes the room for the rows. It involves no other rank.
   bucket_sorter(const communicator& ranks, const distribution& rows, const cpu::team& everyone,
                 const row_views<Keys, Values>& home, const Encoder& encode)
       : ranks_(ranks),
         rows_(rows),
+        home_(home),
         encode_(encode),
         workers_(cpu::radix_team::for_sort(everyone, detail::larger(rows.length, rows.share), row_bytes)),
         scratch_(workers_, detail::larger(rows.length, rows.share), row_bytes, workers_.size()),
-        outbox_(workers_, rows.length),
-        outbound_(home.keys, home.values, encode, outbox_.data()),
-        inbound_(home.keys, home.values, encode, scratch_.packed()) {}
+        outbox_(workers_, rows.length) {}
 
-  /// Leaves this rank's buckets packed in scratch, and returns their bounds.
-  bounds deal_buckets() const {
+  /// Brings this rank's buckets into its scratch, and only reads the columns.
+  void exchange_buckets() {
+    const passes outbound(home_.keys, home_.values, encode_, outbox_.data());
     const cpu::team senders = cpu::radix_team::for_sort(workers_, rows_.length, row_bytes);
-    const cpu::radix_team team(senders, outbound_, scratch_);
+    const cpu::radix_team team(senders, outbound, scratch_);
     const seq::bucket_map map = agree_on_map(team);
-    bounds own(static_cast<std::size_t>(map.buckets()) + 1);
-    ranks_.together([&] { std::copy_n(team.partition({0, rows_.length}, map), map.buckets(), own.begin() + 1); });
+    bucket_layout buckets;
+    ranks_.together([&] {
+      buckets.own.resize(static_cast<std::size_t>(map.buckets()) + 1);
+      std::copy_n(team.partition({0, rows_.length}, map), map.buckets(), buckets.own.begin() + 1);
+      buckets.all = buckets.own;
+    });
+    buckets.all = ranks_.sum(std::move(buckets.all));
+    buckets.join_small_neighbours();
 
-    exchange route(ranks_, seq::backend{}, cut_into_pieces(team, own));
-    route.run(memory<row>{outbox_.data()}, memory<row>{static_cast<row*>(scratch_.packed())});
-    bounds arrived;
-    for (std::size_t k = 0; k < route.received().size(); k += ranks_.size()) arrived.push_back(route.received()[k]);
-    return arrived;
+    ranks_.together([&] { sort_straddlers(buckets); });
+    const bounds cuts = cut_shares(buckets);
+    bounds pieces;
+    ranks_.together([&] { pieces = buckets.pieces(rows_.even, cuts); });
+    exchange route(ranks_, seq::backend{}, std::move(pieces));
+    route.run(outbox(), memory<row>{static_cast<row*>(scratch_.packed())});
+    arrived_ = std::move(route).received();
   }
 
-  /// Sorts those buckets into the columns.
-  void finish(const bounds& buckets) const {
-    const auto bucket_at = [&](index k) { return stretch(buckets, k); };
-    cpu::radix_team(workers_, inbound_, scratch_)
-        .finish(static_cast<index>(buckets.size()) - 1, rows_.share, bucket_at);
+  /// Sorts those buckets into the columns. Each is a piece from every rank.
+  void finish() const {
+    const passes inbound(home_.keys, home_.values, encode_, scratch_.packed());
+    const index count = static_cast<index>(arrived_.size() - 1) / ranks_.size();
+    cpu::radix_team(workers_, inbound, scratch_).finish(count, rows_.share, [&](index k) {
+      return seq::range{arrived_[k * ranks_.size()], arrived_[(k + 1) * ranks_.size()]};
+    });
   }
 
  private:
-  /// Past the last bucket there are only empty ones.
-  static seq::range stretch(const bounds& buckets, std::size_t k) {
-    return k + 1 < buckets.size() ? seq::range{buckets[k], buckets[k + 1]} : seq::range{buckets.back(), buckets.back()};
-  }
+  memory<row> outbox() const { return {outbox_.data()}; }
 
   /// Each rank gives the sample a part in proportion to its rows.
   seq::bucket_map agree_on_map(const cpu::radix_team& team) const {
     const index total = rows_.present.back();
     const std::vector<int> wishes = ranks_.gather(team.buckets_for(total, ranks_.size()));
     const int wanted = *std::min_element(wishes.begin(), wishes.end());
-    const index samples = wanted * seq::bucket_map::samples_per_bucket;
+    const index samples = index{wanted} * seq::bucket_map::samples_per_bucket;
     const auto first_pick = [&](int rank) { return rows_.present[rank] * samples / total; };
     const seq::range picks{first_pick(ranks_.rank()), first_pick(ranks_.rank() + 1)};
 
-    std::vector<std::uint64_t> sample(static_cast<std::size_t>(samples));
+    std::uint64_t* const sample = scratch_.sample_room({0, rows_.share});
+    std::fill_n(sample, samples, 0);
     auto codes = seq::code_summary::of_nothing();
     ranks_.together([&] {
-      if (rows_.length > 0) codes = team.survey({0, rows_.length}, picks.size(), sample.data() + picks.first);
+      if (rows_.length > 0) codes = team.survey({0, rows_.length}, picks.size(), sample + picks.first);
     });
-    ranks_.combine_bytes(sample.data(), sample.size() * sizeof(std::uint64_t));
+    ranks_.combine_bytes(sample, static_cast<std::size_t>(samples) * sizeof(*sample));
     for (const seq::code_summary& theirs : ranks_.gather(codes)) codes.include(theirs);
-    return {codes, sample.data(), wanted};
+    return {codes, sample, wanted};
   }
 
-  /// Cuts the outbox at the ends of the shares and of the buckets, which are `own`.
-  bounds cut_into_pieces(const cpu::radix_team& team, const bounds& own) const {
-    const bounds all = ranks_.sum(own);
-    std::vector<std::size_t> first_buckets;  // of each share
-    for (const index first : rows_.even) {
-      first_buckets.push_back(std::upper_bound(all.begin(), all.end(), first) - all.begin() - 1);
-    }
-    const bounds cuts = cut_shares(team, own, all, first_buckets);
-
-    std::size_t pieces = 0;
-    for (int r = 0; r < ranks_.size(); ++r) pieces = std::max(pieces, first_buckets[r + 1] - first_buckets[r] + 1);
-    bounds sent = {0};
-    for (int r = 0; r < ranks_.size(); ++r) {
-      for (std::size_t piece = 0; piece + 1 < pieces; ++piece) {
-        sent.push_back(detail::clamped(stretch(own, first_buckets[r] + piece).last, cuts[r], cuts[r + 1]));
-      }
-      sent.push_back(cuts[r + 1]);
-    }
-    return sent;
-  }
-
-  bounds cut_shares(const cpu::radix_team& team, const bounds& own, const bounds& all,
-                    const std::vector<std::size_t>& first_buckets) const {
-    const auto codes = detail::map_over(seq::packed_encoder<Keys, Encoder>{encode_}, memory<row>{outbox_.data()});
-    std::vector<pivot<typename Encoder::bits>> pivots(rows_.even.size());
-    splitter search(ranks_, rows_, seq::backend{}, codes, less<>(), pivots.data());
+  /// Sorts, within the outbox, each bucket that several shares divide.
+  void sort_straddlers(const bucket_layout& buckets) const {
+    const seq::typed_radix_passes<memory<row>, nowhere, row_encoder> in_outbox(outbox(), {}, {encode_},
+                                                                               scratch_.packed());
     std::vector<seq::range> straddlers;
-    for (std::size_t cut = 1; cut < first_buckets.size(); ++cut) {
-      const std::size_t k = first_buckets[cut];
-      search.confine(cut, stretch(own, k), stretch(all, k));
-      if (all[k] < rows_.even[cut] && all[k] >= rows_.even[cut - 1]) straddlers.push_back(stretch(own, k));
+    for (int r = 1; r < ranks_.size(); ++r) {
+      const std::size_t k = buckets.holding(rows_.even[r]);
+      const bool starts_in_share_before = rows_.even[r - 1] <= buckets.all[k] && buckets.all[k] < rows_.even[r];
+      if (starts_in_share_before) in_outbox.pack(straddlers.emplace_back(bucket_layout::at(buckets.own, k)));
     }
-    ranks_.together([&] {
-      team.finish(static_cast<index>(straddlers.size()), rows_.length, [&](index k) { return straddlers[k]; });
-      for (const seq::range& bucket : straddlers) outbound_.pack(bucket);
-    });
+    cpu::radix_team(workers_, in_outbox, scratch_)
+        .finish(static_cast<index>(straddlers.size()), rows_.length, [&](index k) { return straddlers[k]; });
+  }
+
+  bounds cut_shares(const bucket_layout& buckets) const {
+    std::vector<pivot<typename Encoder::bits>> pivots(rows_.even.size());
+    splitter search(ranks_, rows_, seq::backend{}, detail::map_over(row_encoder{encode_}, outbox()), less<>(),
+                    pivots.data());
+    for (int cut = 1; cut <= ranks_.size(); ++cut) {
+      const std::size_t k = buckets.holding(rows_.even[cut]);
+      search.confine(cut, bucket_layout::at(buckets.own, k), bucket_layout::at(buckets.all, k));
+    }
     return search.run();
   }
 
   const communicator& ranks_;
   const distribution& rows_;
+  row_views<Keys, Values> home_;
   Encoder encode_;
   cpu::team workers_;
   seq::radix_scratch scratch_;
   cpu::scratch_array<row> outbox_;
-  passes outbound_;  // between the columns and the outbox
-  passes inbound_;   // between the columns and the scratch
+  bounds arrived_;
 };
 
-/// Wider rows are better sorted by position, and a checked build checks the local sorts.
+/// Rows of more than a cache line are better sorted by position. A checked build has its checks in the local sort.
 template <class Backend, class Side, class Order>
 inline constexpr bool sorts_by_buckets_v =
     !Backend::is_gpu && !is_checking_v<Backend> && Order::words == 1 &&
     row_bytes_v<decltype(Side::keys)> + row_bytes_v<decltype(Side::values)> <= 64;
 
-/// With fewer rows to a rank, agreeing on buckets costs more than merging.
+/// A shorter share has the scratch for too few buckets.
 inline constexpr index least_bucketed_share = 4 << 10;
 
 template <class Backend, class Keys, class Values, class Encoder>
@@ -151,10 +147,10 @@ void radix_sort(const communicator& ranks, const distribution& rows, const Backe
     sorter = std::make_unique<sorter_type>(ranks, rows, detail::host_workers(backend),
                                            mpi::views_of(backend, keys, values), encode);
   });
-  const bounds buckets = sorter->deal_buckets();
+  sorter->exchange_buckets();
   ranks.together([&] {
     mpi::resize_all(rows.share, keys, values);
-    sorter->finish(buckets);
+    sorter->finish();
   });
 }
 

@@ -65,7 +65,7 @@ class splitter {
         all_high_(targets_.size(), targets_.back()),
         pivots_(targets_.size()) {}
 
-  /// Starts a cut from a smaller window. Outside the windows, keys then need only lie on the right side of each.
+  /// Starts a cut from a smaller window. Outside the windows, keys then need only lie on the correct side of each.
   void confine(std::size_t cut, seq::range own, seq::range all) {
     std::tie(low_[cut], high_[cut]) = std::pair(own.first, own.last);
     std::tie(all_low_[cut], all_high_[cut]) = std::pair(all.first, all.last);
