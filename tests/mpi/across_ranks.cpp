@@ -106,7 +106,9 @@ int tables_left = -1;
 
 #ifndef __CUDACC__
 __attribute__((noinline)) void* operator new(std::size_t bytes) {
-  if (bytes >= 256 && tables_left >= 0 && tables_left-- == 0) throw std::bad_alloc();
+  if (bytes >= 256 && tables_left >= 0) {
+    if (tables_left-- == 0) throw std::bad_alloc();
+  }
   return std::malloc(bytes);
 }
 __attribute__((noinline)) void operator delete(void* block) noexcept { std::free(block); }
