@@ -73,8 +73,10 @@ index merge_select(const team& everyone, index a_count, const A& a, index b_coun
   const int parts = lanes * workers.size();
   const scratch_array<cut<index>> cuts(workers, parts + 1);
   const scratch_array<index> starts(workers, parts + 1);  // in the output
-  workers.run(parts, [&](int part) {
-    cuts[part] = detail::balanced_path(a, a_count, b, b_count, all.part(part, parts).first, before);
+  workers.run([&](int worker) {
+    for (int part = lanes * worker; part < lanes * (worker + 1); ++part) {
+      cuts[part] = detail::balanced_path(a, a_count, b, b_count, all.part(part, parts).first, before);
+    }
   });
   cuts[parts] = {a_count, b_count};
   for (int k = 1; k < parts; ++k) {  // cuts can cross if the input is not sorted

@@ -288,4 +288,25 @@ TEST_CASE("a short range is shared out when its functor is slow") {
 
 #endif
 
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP
+
+TEST_CASE("other threads take over the end of a slow thread's share of a long range" *
+          doctest::skip(omp_get_max_threads() == 1)) {
+  constexpr int share = 1 << 19;
+  std::atomic<bool> is_helped = false;
+  bool was_in_time = false;
+  std::vector<char> visits(static_cast<std::size_t>(share) * omp_get_max_threads());
+  impel::for_each_n(impel::device, impel::counting_iterator<std::size_t>(0), visits.size(), [&](std::size_t i) {
+    ++visits[i];
+    if (i == share - 1) is_helped = true;
+    if (i > 0) return;
+    for (int naps = 0; !is_helped && naps < 30'000; ++naps) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    was_in_time = is_helped;
+  });
+  CHECK(was_in_time);
+  CHECK(std::all_of(visits.begin(), visits.end(), [](char count) { return count == 1; }));
+}
+
+#endif
+
 TEST_SUITE_END;
