@@ -3,6 +3,25 @@
 
 using namespace support;
 
+namespace {
+
+/// Searches `a` for each of `b`.
+void check_searches(const numbers& a, const numbers& b) {
+  const device_numbers sorted = a;
+  const device_numbers values = b;
+  device_numbers out(length);
+  impel::lower_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
+  REQUIRE_SAME(
+      out, expected([&](int i) { return static_cast<int>(std::lower_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
+  impel::upper_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
+  REQUIRE_SAME(
+      out, expected([&](int i) { return static_cast<int>(std::upper_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
+  impel::binary_search(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
+  REQUIRE_SAME(out, expected([&](int i) { return std::binary_search(a.begin(), a.end(), b[i]); }));
+}
+
+}  // namespace
+
 TEST_SUITE_BEGIN("queries");
 
 TEST_CASE("counts, products and extremes") {
@@ -54,15 +73,8 @@ TEST_CASE("searches for many values find every position of every short range") {
 TEST_CASE("searches for one value, and for many in any order") {
   numbers a = numbers_below(20'000, 1);
   std::sort(a.begin(), a.end());
-  const numbers b = numbers_below(21'000, 2);
+  check_searches(a, numbers_below(21'000, 2));
   const device_numbers sorted = a;
-  const device_numbers values = b;
-  device_numbers out(length);
-  impel::lower_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
-  REQUIRE_SAME(
-      out, expected([&](int i) { return static_cast<int>(std::lower_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
-  impel::binary_search(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
-  REQUIRE_SAME(out, expected([&](int i) { return std::binary_search(a.begin(), a.end(), b[i]); }));
   const auto range = impel::equal_range(sorted.begin(), sorted.end(), a[500]);
   CHECK(range.first - sorted.begin() == std::lower_bound(a.begin(), a.end(), a[500]) - a.begin());
   CHECK(range.second - sorted.begin() == std::upper_bound(a.begin(), a.end(), a[500]) - a.begin());
@@ -77,15 +89,7 @@ TEST_CASE("searches for values that rise and fall, stand still, jump, and pass b
     if (random.below(300) == 0) value = static_cast<int>(random.below(22'000)) - 1'000;
     return value += pace;
   });
-  const device_numbers sorted = a;
-  const device_numbers values = b;
-  device_numbers out(length);
-  impel::lower_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
-  REQUIRE_SAME(
-      out, expected([&](int i) { return static_cast<int>(std::lower_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
-  impel::upper_bound(sorted.begin(), sorted.end(), values.begin(), values.end(), out.begin());
-  REQUIRE_SAME(
-      out, expected([&](int i) { return static_cast<int>(std::upper_bound(a.begin(), a.end(), b[i]) - a.begin()); }));
+  check_searches(a, b);
 }
 
 TEST_SUITE_END;

@@ -159,6 +159,31 @@ TEST_CASE("threads share the buckets, and the merging of long runs") {
   check_sort(random_numbers(n, 50'000), even_cuts(n), coarse_greater{true});
 }
 
+TEST_CASE("many runs merge stably, over several levels") {
+  namespace inner = impel::detail::mpi;
+  using column = impel::detail::memory<int>;
+  const impel::detail::seq::backend backend;
+  const impel::less<int> before;
+  generator random(2);
+  constexpr std::size_t n = 150'001;
+  for (const std::size_t count : {5, 34, 170}) {
+    for (numbers keys : {random_numbers(n, 1 << 30), random_numbers(n, 3), first_numbers(n)}) {
+      inner::bounds runs = tabulated(count + 1, [&](std::size_t r) {
+        return static_cast<impel::detail::index>(r == 0 ? 0 : r == count ? n : random.below(n));
+      });
+      std::sort(runs.begin(), runs.end());
+      for (std::size_t r = 0; r < count; ++r) std::sort(keys.begin() + runs[r], keys.begin() + runs[r + 1]);
+      const numbers order = stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; });
+      numbers values = first_numbers(n);
+      numbers spare(2 * n);
+      const inner::row_views<column, column> from{{keys.data()}, {values.data()}};
+      const auto merged = inner::merge_runs(backend, before, runs, from, {{spare.data()}, {spare.data() + n}});
+      CHECK_SAME(numbers(merged.values.data, merged.values.data + n), order);
+      CHECK(std::is_sorted(merged.keys.data, merged.keys.data + n));
+    }
+  }
+}
+
 TEST_CASE("runs of nearly empty buckets are joined, and a full one stays alone") {
   impel::detail::mpi::bucket_layout buckets{{0, 0, 1, 1, 500, 500, 501, 502}, {0, 0, 1, 3, 1000, 1000, 1002, 1004}};
   buckets.join_small_neighbours();
@@ -335,13 +360,15 @@ TEST_CASE("whichever table a rank has no memory for, all ranks throw and the inp
 
 TEST_CASE("a sort stays within four times its data, and the ranks of a node get different devices") {
   constexpr std::size_t n = 600'000;
-  impel::trim_scratch();
-  const std::size_t before = impel::memory_stats().live_bytes;
-  impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0);
-  impel::sequence(keys.begin(), keys.end(), 0, -1);
-  impel::mpi::sort(MPI_COMM_WORLD, keys);
-  const impel::memory_stats_t after = impel::memory_stats();
-  CHECK(after.live_bytes + after.cached_bytes - before <= 4 * n * sizeof(std::int64_t));
+  for (const int step : {0, -1}) {  // a CPU merges equal keys, and sorts falling ones by buckets
+    impel::trim_scratch();
+    const std::size_t before = impel::memory_stats().live_bytes;
+    impel::device_vector<std::int64_t> keys(world.rank == 0 && !on_emulator ? n : 0);
+    impel::sequence(keys.begin(), keys.end(), 1, step);
+    impel::mpi::sort(MPI_COMM_WORLD, keys);
+    const impel::memory_stats_t after = impel::memory_stats();
+    CHECK(after.live_bytes + after.cached_bytes - before <= 4 * n * sizeof(std::int64_t));
+  }
   CHECK(impel::current_device() == world.rank % impel::device_count());
 }
 
