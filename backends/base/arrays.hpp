@@ -26,19 +26,19 @@ struct arrays_of {
 };
 
 template <class T, int Run>
-inline constexpr std::size_t run_alignment_v = detail::smaller<std::size_t>(16, (Run * sizeof(T)) & -(Run * sizeof(T)));
+inline constexpr std::size_t run_alignment_v = detail::min<std::size_t>(16, (Run * sizeof(T)) & -(Run * sizeof(T)));
 
 template <class T>
-struct arrays_of<memory<T>> {
+struct arrays_of<span<T>> {
   static constexpr int bytes = sizeof(T);
   static constexpr int narrowest = sizeof(T);
 
   template <class F>
-  static IMPEL_INLINE void visit(const memory<T>& view, const F& f) {
+  static IMPEL_INLINE void visit(const span<T>& view, const F& f) {
     f(view.data);
   }
   template <int Run>
-  static IMPEL_INLINE memory<T> aligned(const memory<T>& view, index first) {
+  static IMPEL_INLINE span<T> aligned(const span<T>& view, index first) {
     // Clearing bits that are clear already convinces every compiler; __builtin_assume_aligned does not convince nvcc.
     const auto address = reinterpret_cast<std::uintptr_t>(view.data + first) & ~(run_alignment_v<T, Run> - 1);
     return {reinterpret_cast<T*>(address)};  // NOLINT(performance-no-int-to-ptr)
@@ -57,7 +57,7 @@ struct arrays_of_all {
   static constexpr int bytes = (arrays_of<Views>::bytes + ... + 0);
   static constexpr int narrowest = [] {
     int fewest = 1 << 30;
-    ((fewest = detail::smaller(fewest, arrays_of<Views>::narrowest)), ...);
+    ((fewest = detail::min(fewest, arrays_of<Views>::narrowest)), ...);
     return fewest;
   }();
 

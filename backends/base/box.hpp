@@ -45,8 +45,8 @@ struct tiling {
     return {which.z * tile.z, which.y * tile.y, which.x * tile.x};
   }
   IMPEL_INLINE triple size_at(const triple& origin) const {
-    return {detail::smaller(tile.z, whole.z - origin.z), detail::smaller(tile.y, whole.y - origin.y),
-            detail::smaller(tile.x, whole.x - origin.x)};
+    return {detail::min(tile.z, whole.z - origin.z), detail::min(tile.y, whole.y - origin.y),
+            detail::min(tile.x, whole.x - origin.x)};
   }
 };
 

@@ -1,4 +1,4 @@
-// Columns: what the sorts work on. They are a `memory` of bytewise elements, a `zipped` of columns, or `nowhere`.
+// Columns: what the sorts work on. They are a `memory` of bytewise elements, a `zipped` of columns, or `discard`.
 // Scratch has the same type as the user's data, so one instantiation of a pass runs in both directions.
 #pragma once
 
@@ -8,17 +8,17 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class View>
-inline constexpr bool is_columns_v = is_nowhere_v<View>;
+inline constexpr bool is_columns_v = is_discard_v<View>;
 template <class T>
-inline constexpr bool is_columns_v<memory<T>> = is_bytewise_v<T>;
+inline constexpr bool is_columns_v<span<T>> = is_bytewise_v<T>;
 template <class Value, class Reference, class... Columns>
 inline constexpr bool is_columns_v<zipped<Value, Reference, Columns...>> =
-    ((is_columns_v<Columns> && !is_nowhere_v<Columns>) && ...);
+    ((is_columns_v<Columns> && !is_discard_v<Columns>) && ...);
 
 template <class View>
 inline constexpr bool has_const_column_v = false;
 template <class T>
-inline constexpr bool has_const_column_v<memory<const T>> = true;
+inline constexpr bool has_const_column_v<span<const T>> = true;
 template <class Value, class Reference, class... Columns>
 inline constexpr bool has_const_column_v<zipped<Value, Reference, Columns...>> = (has_const_column_v<Columns> || ...);
 
@@ -26,7 +26,7 @@ inline constexpr bool has_const_column_v<zipped<Value, Reference, Columns...>> =
 template <class Columns>
 inline constexpr std::size_t row_bytes_v = 0;
 template <class T>
-inline constexpr std::size_t row_bytes_v<memory<T>> = sizeof(T);
+inline constexpr std::size_t row_bytes_v<span<T>> = sizeof(T);
 template <class Value, class Reference, class... Columns>
 inline constexpr std::size_t row_bytes_v<zipped<Value, Reference, Columns...>> = (row_bytes_v<Columns> + ... + 0);
 
@@ -38,10 +38,10 @@ inline constexpr std::size_t widest_key_compared_on_cpu = 128;
 
 /// Calls f(pointer, other pointers...) for each column of one or more views of the same shape.
 template <class F, class... Others>
-IMPEL_INLINE void for_each_column(F&& /*f*/, nowhere /*columns*/, const Others&... /*others*/) {}
+IMPEL_INLINE void for_each_column(F&& /*f*/, discard /*columns*/, const Others&... /*others*/) {}
 
 template <class F, class T, class... Others>
-IMPEL_INLINE void for_each_column(F&& f, const memory<T>& column, const Others&... others) {
+IMPEL_INLINE void for_each_column(F&& f, const span<T>& column, const Others&... others) {
   f(column.data, others.data...);
 }
 
@@ -73,7 +73,7 @@ class arena {
 
   template <class T>
   IMPEL_INLINE T* take(index count) {
-    const std::size_t offset = detail::round_up(used_, detail::larger(alignment_, alignof(T)));
+    const std::size_t offset = detail::round_up(used_, detail::max(alignment_, alignof(T)));
     used_ = offset + static_cast<std::size_t>(count) * sizeof(T);
     return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + offset);
   }

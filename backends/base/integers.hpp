@@ -25,20 +25,27 @@ struct type_identity {
 template <class T>
 using type_identity_t = typename type_identity<T>::type;
 
+// std::min and its kin are host functions to a GPU compiler. The nested namespace hides these from argument-dependent
+// lookup, which would offer them to a user's own call of min.
+namespace ordering {
+
 template <class T>
-IMPEL_INLINE constexpr T smaller(T a, type_identity_t<T> b) {
+IMPEL_INLINE constexpr T min(T a, type_identity_t<T> b) {
   return b < a ? b : a;
 }
 
 template <class T>
-IMPEL_INLINE constexpr T larger(T a, type_identity_t<T> b) {
+IMPEL_INLINE constexpr T max(T a, type_identity_t<T> b) {
   return a < b ? b : a;
 }
 
 template <class T>
-IMPEL_INLINE constexpr T clamped(T value, type_identity_t<T> low, type_identity_t<T> high) {
-  return detail::smaller(detail::larger(value, low), high);
+IMPEL_INLINE constexpr T clamp(T value, type_identity_t<T> low, type_identity_t<T> high) {
+  return ordering::min(ordering::max(value, low), high);
 }
+
+}  // namespace ordering
+using namespace ordering;
 
 template <class T>
 IMPEL_INLINE constexpr T divide_up(T n, type_identity_t<T> divisor) {

@@ -28,7 +28,7 @@ template <class Position, class Predicate>
 IMPEL_INLINE Position first_failure_by_vote(Position low, Position high, const Predicate& holds) {
   constexpr int probes = 7;
   while (low < high) {
-    const Position step = detail::larger<Position>((high - low) / (probes + 1), 1);
+    const Position step = detail::max<Position>((high - low) / (probes + 1), 1);
     const Position last = step == 1 ? high : low + probes * step + 1;
     Position votes = 0;
     for (Position probe = step == 1 ? low : low + step; probe < last; probe += step) votes += holds(probe) ? 1 : 0;
@@ -44,7 +44,7 @@ template <class Position, class Predicate>
 IMPEL_INLINE Position gallop(Position limit, const Predicate& holds) {
   Position low = 0;
   while (2 * low < limit && holds(2 * low)) low = 2 * low + 1;
-  return detail::first_failure(low, detail::smaller(2 * low, limit), holds);
+  return detail::first_failure(low, detail::min(2 * low, limit), holds);
 }
 
 /// The search for how many of the first `diagonal` elements of the stable merge come from `a`.
@@ -57,8 +57,8 @@ struct diagonal_search {
   Position diagonal;
   const Compare& before;
 
-  IMPEL_INLINE Position low() const { return detail::larger<Position>(0, diagonal - b_count); }
-  IMPEL_INLINE Position high() const { return detail::smaller(diagonal, a_count); }
+  IMPEL_INLINE Position low() const { return detail::max<Position>(0, diagonal - b_count); }
+  IMPEL_INLINE Position high() const { return detail::min(diagonal, a_count); }
   IMPEL_INLINE bool operator()(Position i) const {
     auto&& left = a(i);
     auto&& right = b(diagonal - 1 - i);
@@ -113,11 +113,11 @@ IMPEL_INLINE cut<Position> balanced(const A& a, const B& b, Position b_count, cu
   if (b_copies >= a_copies) return at;
   // Trade copies from `a` for later ones from `b` until both sides have as many, or `b` has no more.
   const Position wanted = (a_copies - b_copies + 1) / 2;
-  const Position taken = 1 + detail::gallop(detail::smaller(wanted, b_count - at.b) - 1, [&](Position k) {
+  const Position taken = 1 + detail::gallop(detail::min(wanted, b_count - at.b) - 1, [&](Position k) {
                            auto&& other = b(at.b + 1 + k);
                            return !before(key, other);
                          });
-  return {at.a - detail::smaller(taken, a_copies - b_copies - taken), at.b + taken};
+  return {at.a - detail::min(taken, a_copies - b_copies - taken), at.b + taken};
 }
 
 template <class Position, class A, class B, class Compare>

@@ -16,10 +16,10 @@ struct segment_offsets {
   index count;  // of segments
   index n;      // of elements
 
-  IMPEL_INLINE index operator()(index s) const { return detail::clamped<index>(static_cast<index>(source(s)), 0, n); }
+  IMPEL_INLINE index operator()(index s) const { return detail::clamp<index>(static_cast<index>(source(s)), 0, n); }
   IMPEL_INLINE cut<index> bounds(index s) const {
     const index first = (*this)(s);
-    return {first, detail::larger(first, (*this)(s + 1))};
+    return {first, detail::max(first, (*this)(s + 1))};
   }
 
   /// Whether offset s, of count + 1, is out of the range or below its predecessor.
@@ -33,7 +33,7 @@ struct segment_offsets {
 
   /// The first segment at `place` or later lies within these.
   IMPEL_INLINE cut<index> candidates(index place) const {
-    return {detail::clamped<index>(place - n, 0, count), detail::smaller(place, count)};
+    return {detail::clamp<index>(place - n, 0, count), detail::min(place, count)};
   }
   IMPEL_INLINE index first_from(index place) const {
     const cut<index> among = candidates(place);
@@ -55,13 +55,11 @@ struct folded_segment {
   IMPEL_INLINE bool is_short() const { return length() <= longest_left_fold; }
   IMPEL_INLINE index pieces() const { return detail::divide_up(length(), piece_length); }
   IMPEL_INLINE index piece_start(index k) const { return bounds.a + k * piece_length; }
-  IMPEL_INLINE index piece_size(index k) const {
-    return detail::smaller(bounds.b - piece_start(k), index{piece_length});
-  }
+  IMPEL_INLINE index piece_size(index k) const { return detail::min(bounds.b - piece_start(k), index{piece_length}); }
 
   /// How many pieces start before a place on the path.
   IMPEL_INLINE index pieces_before(index place) const {
-    return detail::divide_up(detail::clamped<index>(place - bounds.a - number, 0, length()), piece_length);
+    return detail::divide_up(detail::clamp<index>(place - bounds.a - number, 0, length()), piece_length);
   }
 
   /// A number below berths(n) that no other segment of several pieces has. Its pieces' totals go from twice that on.

@@ -166,8 +166,8 @@ class scratch_cache {
 
   /// Rounded up by at most one part in `parts`, and to whole pages.
   static std::size_t with_margin(std::size_t bytes, std::size_t parts) {
-    const std::size_t rounded = detail::round_up(bytes, detail::larger(floor_power_of_two(bytes) / parts, 4096));
-    return detail::larger(rounded, bytes);
+    const std::size_t rounded = detail::round_up(bytes, detail::max(floor_power_of_two(bytes) / parts, 4096));
+    return detail::max(rounded, bytes);
   }
 
   void* acquire(std::size_t bytes) {

@@ -34,7 +34,7 @@ inline constexpr bool is_std_pair_v<std::pair<First, Second>> = true;
 
 /// Contiguous elements.
 template <class T>
-struct memory {
+struct span {
   using value_type = std::remove_cv_t<T>;
   T* data;
 
@@ -53,7 +53,7 @@ struct memory {
   }
 };
 template <class First, class Second, class Value>
-struct device_check::store<memory<std::pair<First, Second>>, Value>
+struct device_check::store<span<std::pair<First, Second>>, Value>
     : std::conditional_t<std::is_same_v<std::decay_t<Value>, std::pair<First, Second>>,
                          all<operation<assign, First&, const First&>, operation<assign, Second&, const Second&>>,
                          operation<assign, std::pair<First, Second>&, Value>> {};
@@ -74,12 +74,12 @@ struct repeated {
 };
 
 /// The sink that keeps nothing. It also stands for a sink, or a column of values, that a call does not have.
-struct nowhere {
+struct discard {
   template <class U>
   IMPEL_INLINE void operator()(index /*i*/, U&& /*value*/) const {}
 };
 template <class View>
-inline constexpr bool is_nowhere_v = std::is_same_v<View, nowhere>;
+inline constexpr bool is_discard_v = std::is_same_v<View, discard>;
 
 /// `view` from position `offset` on.
 template <class View>

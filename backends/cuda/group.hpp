@@ -122,9 +122,9 @@ struct group : gpu::group_defaults<group, 32> {
 template <class Kernel>
 inline constexpr int resident_blocks_v =
 #if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
-    detail::smaller(Kernel::resident_blocks, 2048 / Kernel::threads);
+    detail::min(Kernel::resident_blocks, 2048 / Kernel::threads);
 #else
-    detail::smaller(Kernel::resident_blocks, 1024 / Kernel::threads);
+    detail::min(Kernel::resident_blocks, 1024 / Kernel::threads);
 #endif
 
 // Hidden, so that two shared libraries, each with a CUDA runtime of its own, each launch the copy that they registered.

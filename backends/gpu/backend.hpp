@@ -61,7 +61,7 @@ struct backend : call_options<Vendor> {
     } else {
       Vendor::copy(this->stream, to, pattern, pattern_bytes);
       for (std::size_t done = pattern_bytes; done < bytes; done *= 2) {
-        Vendor::copy(this->stream, static_cast<char*>(to) + done, to, detail::smaller(done, bytes - done));
+        Vendor::copy(this->stream, static_cast<char*>(to) + done, to, detail::min(done, bytes - done));
       }
     }
     wait();

@@ -120,7 +120,7 @@ struct group_defaults {
     } else {
       IMPEL_UNROLL
       for (int distance = 1; distance < Width; distance *= 2) {
-        high = detail::larger(high, self().shuffle_word(high, self().lane() ^ distance));
+        high = detail::max(high, self().shuffle_word(high, self().lane() ^ distance));
       }
       return high;
     }

@@ -62,7 +62,7 @@ IMPEL_DETAIL_HIP_ENTRY __launch_bounds__(Kernel::threads, platform::occupancy<Ke
                                                                                                 index first_block,
                                                                                                 error_slot* errors) {
   using storage = typename Kernel::template storage<group::width>;
-  __shared__ __attribute__((aligned(detail::larger(alignof(storage), 16)))) unsigned char shared[sizeof(storage)];
+  __shared__ __attribute__((aligned(detail::max(alignof(storage), 16)))) unsigned char shared[sizeof(storage)];
 #ifndef __HIP_PLATFORM_NVIDIA__
   if (warpSize != group::width) __builtin_trap();  // folds away, unless a flag has forced the other wave size
 #endif

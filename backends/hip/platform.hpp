@@ -18,7 +18,7 @@ struct platform {
   static constexpr int width = 32;
   /// The second launch bound counts blocks. Every architecture holds 1,024 threads a multiprocessor.
   template <class Kernel>
-  static constexpr int occupancy = detail::smaller(Kernel::resident_blocks, 1024 / Kernel::threads);
+  static constexpr int occupancy = detail::min(Kernel::resident_blocks, 1024 / Kernel::threads);
 
   static IMPEL_KERNEL_CODE void sync_wave() { __syncwarp(); }
   static IMPEL_KERNEL_CODE unsigned shuffle(unsigned word, int lane) { return __shfl_sync(~0U, word, lane); }

@@ -95,7 +95,7 @@ struct backend : host_memory {
   }
 
   /// Stable. Tests keep(i, item) once for each element; packs the kept into one sink and the rest into the other, which
-  /// may be `nowhere`; delivers the number kept. In place, `keep` may read elements i and i - 1 and no others, and only
+  /// may be `discard`; delivers the number kept. In place, `keep` may read elements i and i - 1 and no others, and only
   /// one sink aliases the source.
   template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected, class Destination>
   IMPEL_HOST_DEVICE auto select(index n, const Source& source, const Keep& keep, const Kept& kept,
@@ -134,7 +134,7 @@ struct backend : host_memory {
     return detail::deliver(destination, runs);
   }
 
-  /// Stable merge. `origins`, which may be `nowhere`, learns where each output came from: i for a(i), a_count + j for
+  /// Stable merge. `origins`, which may be `discard`, learns where each output came from: i for a(i), a_count + j for
   /// b(j).
   template <class A, class B, class Compare, class Sink, class Origins>
   IMPEL_HOST_DEVICE void merge(index a_count, const A& a, index b_count, const B& b, const Compare& before,
@@ -151,7 +151,7 @@ struct backend : host_memory {
                                                                         before, sink, origins));
   }
 
-  /// Stable sort of columns (base/columns.hpp) by encoded key (base/key_encoding.hpp). `values` may be `nowhere`.
+  /// Stable sort of columns (base/columns.hpp) by encoded key (base/key_encoding.hpp). `values` may be `discard`.
   /// Host code only, as is merge_sort: inside a kernel there is no scratch, and the frontend calls sort_in_place.
   template <class Keys, class Values, class Encoder>
   void radix_sort(index n, const Keys& keys, const Values& values, const Encoder& encode) const {

@@ -12,7 +12,7 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
 template <class T>
-T* leading_column(const memory<T>& keys) {
+T* leading_column(const span<T>& keys) {
   return keys.data;
 }
 template <class Value, class Reference, class... Columns>
@@ -77,11 +77,11 @@ class leading_column_sorter {
     bits least = code(0);
     bits greatest = least;
     for (index i = 0; i < n; ++i) {
-      least = detail::smaller(least, code(i));
-      greatest = detail::larger(greatest, code(i));
+      least = detail::min(least, code(i));
+      greatest = detail::max(greatest, code(i));
     }
-    const int bin_bits = detail::smaller(seq::bit_width(static_cast<std::uint64_t>(n)), most_bits);
-    const int shift = detail::larger(seq::bit_width(greatest - least) - bin_bits, 0);
+    const int bin_bits = detail::min(seq::bit_width(static_cast<std::uint64_t>(n)), most_bits);
+    const int shift = detail::max(seq::bit_width(greatest - least) - bin_bits, 0);
     const int bins = static_cast<int>((greatest - least) >> shift) + 1;
     const auto bin_at = [&](index i) { return static_cast<std::size_t>((code(i) - least) >> shift); };
     const auto fetch_destination = [&](index i) {

@@ -70,7 +70,7 @@ class spare_rows {
  public:
   spare_rows(const host_memory& memory, const Rows& like, index n) {
     // Columns that lay a power of two apart would keep meeting in the same sets of the cache.
-    const index staggered = n + detail::smaller<index>(n / 16, 272);
+    const index staggered = n + detail::min<index>(n / 16, 272);
     arena measure;
     Rows::take(measure, like, staggered);
     block_ = memory.scratch(measure.used());

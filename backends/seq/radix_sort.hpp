@@ -20,11 +20,10 @@ class radix_scratch {
     const index own_bytes = shared_bytes(n, row_bytes) / workers;
     // Tables take up to a quarter of a worker's bytes, and spare rows the rest.
     const index affordable = own_bytes / 4 / index{sizeof(index)} / 3;
-    most_shared_ =
-        static_cast<int>(detail::smaller<index>(detail::smaller(affordable, n / least_bucket), most_worthwhile));
+    most_shared_ = static_cast<int>(detail::min<index>(detail::min(affordable, n / least_bucket), most_worthwhile));
     table_size_ = detail::round_up(bucket_map::most_buckets(most_shared_), 16);
-    const index spare_bytes = detail::smaller<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
-    capacity_ = detail::smaller(spare_bytes / row_bytes, n);
+    const index spare_bytes = detail::min<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
+    capacity_ = detail::min(spare_bytes / row_bytes, n);
     spare_stride_ = detail::round_up(capacity_ * row_bytes, 128);
 
     const index table_bytes = workers * table_size_ * index{sizeof(index)};
@@ -49,8 +48,8 @@ class radix_scratch {
 
   /// How many buckets to aim for. They come out uneven, so the average is well under the capacity.
   int buckets_for(index rows, index at_least, index at_most) const {
-    const index average = detail::smaller(capacity_ * 2 / 5, (index{128} << 10) / row_bytes_);
-    return static_cast<int>(detail::clamped(rows / average, at_least, detail::smaller(at_most, rows / least_bucket)));
+    const index average = detail::min(capacity_ * 2 / 5, (index{128} << 10) / row_bytes_);
+    return static_cast<int>(detail::clamp(rows / average, at_least, detail::min(at_most, rows / least_bucket)));
   }
 
  private:

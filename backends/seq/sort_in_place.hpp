@@ -20,7 +20,7 @@ struct adjacent_runs {
   }
 };
 
-/// Keys and values as rows that can be exchanged. Each view is both source and sink; `values` may be `nowhere`.
+/// Keys and values as rows that can be exchanged. Each view is both source and sink; `values` may be `discard`.
 template <class Keys, class Values>
 struct swappable_rows {
   Keys keys;
@@ -29,7 +29,7 @@ struct swappable_rows {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class View>
   static IMPEL_INLINE void swap_in(const View& view, index i, index j) {
-    if constexpr (!is_nowhere_v<View>) {
+    if constexpr (!is_discard_v<View>) {
       using T = value_t<View>;
       using given = std::conditional_t<std::is_same_v<decltype(view(i)), T&>, T&&, decltype(view(i))>;
       T first = static_cast<given>(view(i));
@@ -81,7 +81,7 @@ IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, c
   for (index run = sorted; run < n; run *= 2) {
     for (index start = 0; start + run < n; start += 2 * run) {
       int height = 0;
-      pending[height++] = {start, start + run, detail::smaller(start + 2 * run, n)};
+      pending[height++] = {start, start + run, detail::min(start + 2 * run, n)};
       while (height > 0) {
         const adjacent_runs merge = pending[--height];
         if (merge.first == merge.middle || merge.middle == merge.last || mover.merges_directly(merge)) continue;

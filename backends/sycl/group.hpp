@@ -77,7 +77,7 @@ struct parcel {
 template <int Width, class Kernel>
 void submit(::sycl::queue& queue, const gpu::block_range& blocks, const Kernel& kernel) {
   using storage = typename Kernel::template storage<Width>;
-  struct alignas(detail::larger(alignof(storage), 16)) room {
+  struct alignas(detail::max(alignof(storage), 16)) room {
     unsigned char bytes[sizeof(storage)];
   };
   const auto range = error_offset::range_with(blocks.errors, static_cast<std::size_t>(blocks.count), Kernel::threads);

@@ -56,7 +56,7 @@ inline index count_combinations(index n, index m, std::size_t most) {
 IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t bound) {
   std::uint64_t c = rest;
   if (k == 2) {
-    c = detail::clamped<std::uint64_t>(static_cast<std::uint64_t>(::sqrtf(2 * static_cast<float>(rest))), 1, bound - 1);
+    c = detail::clamp<std::uint64_t>(static_cast<std::uint64_t>(::sqrtf(2 * static_cast<float>(rest))), 1, bound - 1);
     while (c * (c - 1) / 2 > rest) --c;
     while (c + 1 < bound && c * (c + 1) / 2 <= rest) ++c;
   } else if (k > 2) {

@@ -57,7 +57,7 @@ struct positions_of {
 template <class T, class Backend, class Source, class Compare>
 IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
                                           const Compare& before) {
-  if (n == 0) return detail::foregone(backend, n);
+  if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
   return detail::finish_fold<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
                                                 known::earliest_least<Compare>{before}, positions_of{});
@@ -92,7 +92,7 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
   const auto source = detail::lower(backend, first);
   auto lowered = detail::lower_comparator<T>(backend, before);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
-  const cut<index> found = n == 0 ? detail::foregone(backend, cut<index>{})
+  const cut<index> found = n == 0 ? detail::trivial_result(backend, cut<index>{})
                                   : detail::finish_fold<known::extremes<T>>(
                                         backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
                                         known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});

@@ -32,7 +32,7 @@ IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first
   const auto backend = detail::backend_for(policy);
   const below_count<lowered_t<decltype(backend), Count>> is_present{detail::lower(backend, length.count)};
   const auto body = detail::applied_once<void>(backend, f, first);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_room(length.bound, body, 0, nowhere{});
+  if constexpr (is_checking_v<decltype(backend)>) backend.check_room(length.bound, body, 0, discard{});
   backend.for_each_index(length.bound, conditional_call<decltype(is_present), decltype(body)>{is_present, body});
   return first + length.bound;
 }

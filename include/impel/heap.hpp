@@ -55,7 +55,7 @@ class heap_view {
       detail::error_slot* const of_launch = detail::this_thread::errors_of_launch();
       detail::error_slot& errors = of_launch != nullptr ? *of_launch : *state_->own_errors;
       detail::this_thread::tell_host(&errors.heap_number, state_->number);
-      detail::this_thread::tell_host(&errors.refused_bytes, detail::larger<std::uint64_t>(bytes, 1));
+      detail::this_thread::tell_host(&errors.refused_bytes, detail::max<std::uint64_t>(bytes, 1));
     }
   }
 
@@ -136,7 +136,7 @@ class heap {
     std::uint64_t bytes = std::exchange(own_errors().refused_bytes, 0);
     if constexpr (detail::gpu::has_device_v<Vendor>) {
       const detail::gpu::device_scope<Vendor> scope(device_);
-      bytes = detail::larger(bytes, take(detail::gpu::device_state<Vendor>::of(Vendor::default_stream()).errors()));
+      bytes = detail::max(bytes, take(detail::gpu::device_state<Vendor>::of(Vendor::default_stream()).errors()));
     }
     if (bytes != 0) throw detail::gpu::heap_exhausted(bytes);
   }

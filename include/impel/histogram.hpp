@@ -109,7 +109,7 @@ struct even_real_bin {
 
   IMPEL_INLINE index operator()(Real element) const {
     if (!(element >= low && element < high)) return -1;
-    return detail::smaller(static_cast<index>((element - low) * scale), bins - 1);
+    return detail::min(static_cast<index>((element - low) * scale), bins - 1);
   }
 };
 

@@ -109,7 +109,7 @@ struct diverting_policy : execution_policy<diverting_policy<Policy, Output, Resu
   auto make_backend() {
     const auto plain = detail::backend_for(policy);
     if constexpr (is_checking_v<decltype(plain)>)
-      plain.check_room(0, nowhere{}, ResultCount, detail::lower(plain, result));
+      plain.check_room(0, discard{}, ResultCount, detail::lower(plain, result));
     using sink = decltype(detail::lower(plain, result));
     return diverting_backend<std::remove_const_t<decltype(plain)>, sink>{plain, {detail::lower(plain, result)}};
   }

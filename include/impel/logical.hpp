@@ -9,13 +9,13 @@ namespace detail::generic {
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE bool all_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::holds_nowhere(backend, last - first, detail::refuted(backend, predicate, first));
+  return detail::holds_for_none(backend, last - first, detail::refuted(backend, predicate, first));
 }
 
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE bool none_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::holds_nowhere(backend, last - first, detail::applied<bool>(backend, predicate, first));
+  return detail::holds_for_none(backend, last - first, detail::applied<bool>(backend, predicate, first));
 }
 
 template <class Policy, class Input, class Predicate>

@@ -29,7 +29,7 @@ memory_stats_t memory_stats() {
   auto& cache = detail::backend_t<detail::device_t>{}.cache();
   const detail::memory_account& account = cache.account();
   const std::size_t idle = cache.idle_bytes();
-  const std::size_t held = detail::larger<std::size_t>(account.held_bytes, idle);  // another thread may be trimming
+  const std::size_t held = detail::max<std::size_t>(account.held_bytes, idle);  // another thread may be trimming
   const std::size_t on_host = detail::seq::host_cache().idle_bytes();
   memory_stats_t stats{held - idle, on_host, account.peak_bytes, account.system_allocations, on_host};
   if constexpr (detail::gpu::has_device_v<Vendor>) {

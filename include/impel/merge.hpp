@@ -15,7 +15,7 @@ IMPEL_HOST_DEVICE Output merge(execution_policy<Policy>& policy, Input1 first1, 
   const index n2 = last2 - first2;
   backend.merge(n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
                 detail::lower_merge_comparator<Input1, Input2>(backend, before), detail::lower(backend, result),
-                nowhere{});
+                discard{});
   return result + (n1 + n2);
 }
 

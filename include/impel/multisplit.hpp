@@ -35,7 +35,7 @@ void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last,
   if (buckets > UINT32_MAX) throw std::length_error("impel::multisplit: there may be at most 2^32 - 1 buckets");
   detail::expect_to_wait(backend);
 
-  memory<std::uint32_t> numbers{};
+  span<std::uint32_t> numbers{};
   const workspace space(backend, [&](arena& memory) { numbers.data = memory.take<std::uint32_t>(n); });
   space.without_waiting().map(
       n, detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)), numbers);
@@ -45,7 +45,7 @@ void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last,
                                 std::to_string(buckets) + " buckets");
   }
   detail::sort_views(backend, n, numbers, detail::lower(backend, first), less<std::uint32_t>());
-  const sorted_search<search_goal::lower_bound, memory<std::uint32_t>, less<index>> start_of{numbers, n, {}};
+  const sorted_search<search_goal::lower_bound, span<std::uint32_t>, less<index>> start_of{numbers, n, {}};
   backend.map(buckets + 1, detail::map_over(start_of, indices{}), detail::lower(backend, offsets_first));
 }
 

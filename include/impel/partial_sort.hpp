@@ -51,7 +51,7 @@ void sort_ranks(const Backend& backend, index n, const Keys& keys, const cut<ind
       split(pivots.a, false);
     }
   }
-  detail::sort_views(backend, unsorted.b - unsorted.a, detail::from(unsorted.a, keys), nowhere{}, before);
+  detail::sort_views(backend, unsorted.b - unsorted.a, detail::from(unsorted.a, keys), discard{}, before);
 }
 
 namespace generic {

@@ -16,7 +16,7 @@ namespace detail {
 /// For one thread with no scratch, in O(n log n): partitioned blocks are joined as a binary counter carries.
 template <class View, class Keep>
 IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const Keep& keep) {
-  const seq::swappable_rows<View, nowhere> rows{view, {}};
+  const seq::swappable_rows<View, discard> rows{view, {}};
   struct block {
     index first, boundary;
   };
@@ -54,7 +54,7 @@ template <class Backend, class View, class Keep>
 index partition_through_scratch(const Backend& backend, index n, const View& view, const Keep& keep) {
   detail::expect_to_wait(backend);
   room_for_t<View> others{};
-  memory<index> stored{};
+  span<index> stored{};
   const workspace<Backend> space(backend, [&](arena& memory) {
     others = detail::take_room_for(memory, view, n);
     stored.data = memory.take<index>(diverts_v<Backend> ? 1 : 0);
@@ -111,7 +111,7 @@ struct before_boundary {
   Predicate holds;
 
   template <class T>
-  IMPEL_INLINE bool operator()(T&& element, nowhere /*boundary*/) {
+  IMPEL_INLINE bool operator()(T&& element, discard /*boundary*/) {
     return static_cast<bool>(holds(element));
   }
 };
@@ -167,8 +167,8 @@ IMPEL_HOST_DEVICE bool is_partitioned(execution_policy<Policy>& policy, Input fi
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
   const out_of_partition<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> misplaced{{predicate}};
-  if (n < 2) return detail::foregone(backend, true);
-  return detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, misplaced, first, first + 1));
+  if (n < 2) return detail::trivial_result(backend, true);
+  return detail::holds_for_none(backend, n - 1, detail::applied<bool>(backend, misplaced, first, first + 1));
 }
 
 template <class Policy, class Iterator, class Predicate>
@@ -176,7 +176,7 @@ IMPEL_HOST_DEVICE Iterator partition_point(execution_policy<Policy>& policy, Ite
                                            Predicate predicate) {
   const auto backend = detail::backend_for(policy);
   const before_boundary<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> before{{predicate}};
-  return generic::lower_bound(policy, first, last, nowhere{}, before);
+  return generic::lower_bound(policy, first, last, discard{}, before);
 }
 
 }  // namespace generic

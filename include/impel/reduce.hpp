@@ -83,7 +83,7 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
   const auto start = static_cast<total>(init);
   const counted_items<total, lowered_t<backend_type, Input>, lowered_t<backend_type, Count>> items{
       detail::lower(backend, first), {detail::lower(backend, length.count)}, start};
-  if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, nowhere{});
+  if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, discard{});
   const auto lowered = detail::lower_operator<total>(backend, op);
   backend.reduce(length.bound, items, maybe<counted_fold<total>>(counted_fold<total>{start, true}),
                  fold_present<decltype(lowered)>{lowered},

@@ -20,7 +20,7 @@ struct pair_tiling {
 
   explicit pair_tiling(index elements)
       : n(elements),
-        side(detail::round_up(detail::divide_up(n, detail::clamped<index>((1 << 23) / n, 32, 128)), 32 * rows)),
+        side(detail::round_up(detail::divide_up(n, detail::clamp<index>((1 << 23) / n, 32, 128)), 32 * rows)),
         tiles(detail::divide_up(n, side)) {}
 
   IMPEL_INLINE index tile_count() const { return tiles * (tiles + 1) / 2; }
@@ -43,7 +43,7 @@ struct pair_folder {
         static_cast<index>(detail::take_digit(rest, 2, static_cast<std::uint64_t>(tiling.tiles + 1))) - 1;
     const index row = static_cast<index>(rest) * tiling.side + task % tasks_in_tile * rows;
     const index first = across * tiling.side;
-    const index last = detail::smaller(first + tiling.side, tiling.n);
+    const index last = detail::min(first + tiling.side, tiling.n);
     ::new (static_cast<void*>(folds + task))
         maybe<T>(row < first ? above_diagonal(row, first, last) : on_diagonal(row, last));
   }
@@ -63,12 +63,12 @@ struct pair_folder {
         totals[k] = op(totals[k], term);
       }
     }
-    return detail::tree_node<rows, T>(memory<T>{totals}, 0, op);
+    return detail::tree_node<rows, T>(span<T>{totals}, 0, op);
   }
 
   IMPEL_INLINE maybe<T> on_diagonal(index row, index last) const {
     maybe<T> total;
-    for (index i = row; i < detail::smaller(row + rows, last); ++i) {
+    for (index i = row; i < detail::min(row + rows, last); ++i) {
       value_t<Source> own = source(i);
       for (index j = i + 1; j < last; ++j) {
         value_t<Source> other = source(j);
@@ -106,7 +106,7 @@ Init reduce_pairs(execution_policy<Policy>& policy, Input first, Input last, F f
   using T = typename transformed_reduction<Op, Init, F, element&, element&>::total;
   static_assert(is_bytewise_v<T>, "impel: reduce_pairs needs a trivially copyable result");
   const auto backend = detail::backend_for(policy);
-  if (last - first < 2) return detail::foregone(backend, init);
+  if (last - first < 2) return detail::trivial_result(backend, init);
   detail::expect_to_wait(backend);
   const pair_tiling tiling(last - first);
   maybe<T>* folds = nullptr;
@@ -121,7 +121,7 @@ Init reduce_pairs(execution_policy<Policy>& policy, Input first, Input last, F f
   maybe<maybe<T>> start;
   start.set(maybe<T>(static_cast<T>(init)));
   const auto finish = [&](const auto& destination) {
-    return backend.reduce(tiling.task_count(), memory<const maybe<T>>{folds}, start, fold_either<decltype(fold)>{fold},
+    return backend.reduce(tiling.task_count(), span<const maybe<T>>{folds}, start, fold_either<decltype(fold)>{fold},
                           destination);
   };
   if constexpr (diverts_v<decltype(backend)>) {

@@ -24,7 +24,7 @@ struct sum_of_lengths {
 /// outputs.
 template <class Values, class Sink>
 struct run_expander {
-  memory<const index> ends;
+  span<const index> ends;
   index runs;
   index tasks;
   index share;
@@ -67,7 +67,7 @@ Output run_length_decode(execution_policy<Policy>& policy, Values values_first, 
   auto values = detail::lower(backend, values_first);
   auto sink = detail::lower(backend, result);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_ranges(runs, values, total, sink);
-  memory<index> ends{};
+  span<index> ends{};
   const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
   backend.scan(runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
   const index share = decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together

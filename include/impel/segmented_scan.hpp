@@ -54,12 +54,12 @@ Output scan_between_offsets(const Backend& backend, const char* algorithm, Input
   const index n = last - first;
   auto offsets = detail::lower_offsets(backend, n, offsets_first, offsets_last);
   auto sink = detail::lower(backend, result);
-  if constexpr (is_checking_v<Backend>) backend.check_ranges(0, nowhere{}, n, sink);
+  if constexpr (is_checking_v<Backend>) backend.check_ranges(0, discard{}, n, sink);
   const index words = n / 32 + 2;  // the last says whether an offset is wrong
   std::uint32_t* bits = nullptr;
   const workspace space(backend, [&](arena& memory) { bits = memory.take<std::uint32_t>(words); });
   detail::watching_offsets(backend, algorithm, offsets, [&](offset_alarm alarm) {
-    space.without_waiting().map(words, repeated<std::uint32_t>{0}, memory<std::uint32_t>{bits});
+    space.without_waiting().map(words, repeated<std::uint32_t>{0}, span<std::uint32_t>{bits});
     (n > 0 ? space.without_waiting() : backend)
         .for_each_index(offsets.count + 1, head_marker<decltype(offsets)>{offsets, bits, bits + words - 1, alarm});
     detail::scan_segments(backend, n, marked_heads{bits}, detail::lower(backend, first),

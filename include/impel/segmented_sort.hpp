@@ -65,7 +65,7 @@ class segment_sorter {
   void run(const char* algorithm) const {
     index limit = 1;
     if constexpr (!Backend::is_gpu) {
-      limit = detail::larger<index>(offsets_.n / (4 * detail::host_workers(backend_).size()), 1 << 14);
+      limit = detail::max<index>(offsets_.n / (4 * detail::host_workers(backend_).size()), 1 << 14);
     } else if constexpr (fits_on_chip) {
       const auto on_chip = gpu_sorter();
       if (on_chip.sort(backend_, offsets_)) return;
@@ -118,11 +118,11 @@ class segment_sorter {
   }
 
   void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
-    memory<cut<index>> list{};
+    span<cut<index>> list{};
     const workspace space(backend_, [&](arena& memory) { list.data = memory.take<cut<index>>(survey.long_segments); });
     backend_.template select<aliasing::none>(offsets_.count, indices{}, longer,
-                                             premapped<bounds_of<Offsets>, memory<cut<index>>>{{offsets_}, list},
-                                             nowhere{}, to_caller{});
+                                             premapped<bounds_of<Offsets>, span<cut<index>>>{{offsets_}, list},
+                                             discard{}, to_caller{});
     if constexpr (Backend::is_gpu) {
       // A sort of its own fills the device from about 2^20 rows on.
       const index count = survey.long_segments;
@@ -158,7 +158,7 @@ template <class Policy, class Iterator, class Offsets, class Compare = less<iter
 void segmented_sort(execution_policy<Policy>& policy, Iterator first, Iterator last, Offsets offsets_first,
                     Offsets offsets_last, Compare before = {}) {
   const auto backend = detail::backend_for(policy);
-  detail::sort_segments(backend, "segmented_sort", detail::lower(backend, first), nowhere{},
+  detail::sort_segments(backend, "segmented_sort", detail::lower(backend, first), discard{},
                         detail::lower_offsets(backend, last - first, offsets_first, offsets_last), before);
 }
 

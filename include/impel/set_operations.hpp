@@ -15,7 +15,7 @@ IMPEL_HOST_DEVICE Output combine_sets(const Backend& backend, Input1 first1, Inp
   return result + backend.template merge_select<Rule>(last1 - first1, detail::lower(backend, first1), last2 - first2,
                                                       detail::lower(backend, first2),
                                                       detail::lower_merge_comparator<Input1, Input2>(backend, before),
-                                                      detail::lower(backend, result), nowhere{}, to_caller{});
+                                                      detail::lower(backend, result), discard{}, to_caller{});
 }
 
 template <class Rule, class Backend, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput,

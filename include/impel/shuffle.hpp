@@ -21,7 +21,7 @@ IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_
     index from = i;
     do from = static_cast<index>(order(from));
     while (from < i);
-    seq::swappable_rows<View, nowhere>::swap_in(view, i, from);
+    seq::swappable_rows<View, discard>::swap_in(view, i, from);
   }
 }
 

@@ -42,7 +42,7 @@ template <class Policy, class Iterator, class Compare = less<iterator_value_t<It
 IMPEL_HOST_DEVICE void stable_sort(execution_policy<Policy>& policy, Iterator first, Iterator last,
                                    Compare before = {}) {
   const auto backend = detail::backend_for(policy);
-  detail::sort_views(backend, last - first, detail::lower(backend, first), nowhere{}, before);
+  detail::sort_views(backend, last - first, detail::lower(backend, first), discard{}, before);
 }
 
 template <class Policy, class Keys, class Values, class Compare = less<iterator_value_t<Keys>>>
@@ -69,7 +69,7 @@ IMPEL_HOST_DEVICE Iterator is_sorted_until(execution_policy<Policy>& policy, Ite
                                            Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  if (n < 2) return first + detail::foregone(backend, n);
+  if (n < 2) return first + detail::trivial_result(backend, n);
   return first +
          detail::finish_search(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first), successor{});
 }
@@ -78,8 +78,8 @@ template <class Policy, class Iterator, class Compare = less<iterator_value_t<It
 IMPEL_HOST_DEVICE bool is_sorted(execution_policy<Policy>& policy, Iterator first, Iterator last, Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  if (n < 2) return detail::foregone(backend, true);
-  return detail::holds_nowhere(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first));
+  if (n < 2) return detail::trivial_result(backend, true);
+  return detail::holds_for_none(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first));
 }
 
 }  // namespace generic

@@ -107,7 +107,7 @@ void stencil_in_a_copy(const Backend& backend, const unbounded_box<T>& in, const
   const triple size = in.padded(out.size);
   T* copy = nullptr;
   const workspace space(backend, [&](arena& memory) { copy = memory.take<T>(size.volume()); });
-  space.without_waiting().map(size.volume(), padded_source<T>{in}, memory<T>{copy});
+  space.without_waiting().map(size.volume(), padded_source<T>{in}, span<T>{copy});
   backend.for_each_index(out.size.volume(),
                          stencil_element<T, U, F>{detail::packed_box<const T>(copy, size), in.halo, out, f});
 }
@@ -147,8 +147,8 @@ void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, i
   const auto backend = detail::backend_for(policy);
   // First, because a grid that overruns its vector may seem to overlap the other.
   if constexpr (is_checking_v<decltype(backend)>) {
-    backend.check_room(detail::footprint(box_of(in)), memory<In>{in.data()}, detail::footprint(box_of(out)),
-                       memory<U>{out.data()});
+    backend.check_room(detail::footprint(box_of(in)), span<In>{in.data()}, detail::footprint(box_of(out)),
+                       span<U>{out.data()});
   }
   detail::check_stencil<N>(box_of(in), box_of(out), radius);
   if (out.size() == 0) return;

@@ -53,7 +53,7 @@ struct lone_primitives : seq::backend {
 #if IMPEL_DETAIL_KERNEL_SIDE
 using team_membership = maybe<gpu::team_member<this_group>>;
 #else
-using team_membership = nowhere;
+using team_membership = discard;
 #endif
 
 // Only where kernels are host code can a team be of either kind.

@@ -98,7 +98,7 @@ void for_each_tile(execution_policy<Policy>& policy, grid<T, N> elements, extent
   const tile_source<T, N> tiles(elements, shape);
   if (elements.size() == 0) return;
   if constexpr (is_checking_v<decltype(backend)>)
-    backend.check_room(detail::footprint(tiles.whole), memory<T>{elements.data()}, 0, nowhere{});
+    backend.check_room(detail::footprint(tiles.whole), span<T>{elements.data()}, 0, discard{});
   detail::require_reach(backend, tiles.whole);
   detail::run_teams<IsBlock>(backend, tiles.counts.volume(),
                              on_tile<tile_source<T, N>, function_for<decltype(backend), void, F>>{tiles, {f}});
@@ -112,7 +112,7 @@ Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements,
   const index count = tiles.counts.volume();
   if (count == 0) return result;
   if constexpr (is_checking_v<decltype(backend)>) {
-    backend.check_room(detail::footprint(tiles.whole), memory<Element>{elements.data()}, count,
+    backend.check_room(detail::footprint(tiles.whole), span<Element>{elements.data()}, count,
                        detail::lower(backend, result));
   }
   detail::require_reach(backend, tiles.whole);

@@ -43,7 +43,7 @@ bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, i
   const up_to_pivot<Keys, function_for<Backend, bool, Compare>> leads{
       keys, sample.rows.positions.data + pivot, {before}};
   const index count = backend.template select<aliasing::none>(n, indices{}, detail::if_position(leads), leaders,
-                                                              nowhere{}, to_caller{});
+                                                              discard{}, to_caller{});
   if (count < k || count > leaders.capacity) return false;
   leaders.sort(backend, space, count, before);
   use(leaders.positions);
@@ -54,10 +54,10 @@ template <class Backend, class Keys, class Compare, class Use>
 index with_leaders(const Backend& backend, index n, const Keys& keys, index wanted, const Compare& before,
                    const Use& use) {
   if (wanted < 0) throw std::invalid_argument("impel::top_k: k must not be negative");
-  const index k = detail::smaller(wanted, n);
+  const index k = detail::min(wanted, n);
   if (k == 0) return 0;
   detail::expect_to_wait(backend);
-  const auto use_first = [&](const memory<index>& positions) { use(k, positions); };
+  const auto use_first = [&](const span<index>& positions) { use(k, positions); };
   if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
   picked_rows<Keys> all{keys, n};
   const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
@@ -74,7 +74,7 @@ Output top_k(execution_policy<Policy>& policy, Input first, Input last, index k,
   const auto backend = detail::backend_for(policy);
   const auto keys = detail::lower(backend, first);
   return result +
-         detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const memory<index>& positions) {
+         detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
            backend.map(count, detail::gathered(keys, positions), detail::lower(backend, result));
          });
 }
@@ -87,7 +87,7 @@ pair<KeyOutput, ValueOutput> top_k_by_key(execution_policy<Policy>& policy, Keys
   const auto backend = detail::backend_for(policy);
   const auto keys = detail::lower(backend, keys_first);
   const index written = detail::with_leaders(
-      backend, keys_last - keys_first, keys, k, before, [&](index count, const memory<index>& positions) {
+      backend, keys_last - keys_first, keys, k, before, [&](index count, const span<index>& positions) {
         backend.map(count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
         backend.map(count, detail::gathered(detail::lower(backend, values_first), positions),
                     detail::lower(backend, values_result));

@@ -24,7 +24,7 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> first_of_each_key(const Backend& 
   const index runs = backend.template select<Aliasing>(
       keys_last - keys_first, detail::lower(backend, impel::make_zip_iterator(keys_first, values_first)),
       detail::if_position(detail::run_heads(backend, keys_first, equal)),
-      detail::lower(backend, impel::make_zip_iterator(keys_result, values_result)), nowhere{}, to_caller{});
+      detail::lower(backend, impel::make_zip_iterator(keys_result, values_result)), discard{}, to_caller{});
   return {keys_result + runs, values_result + runs};
 }
 

@@ -11,8 +11,8 @@ using namespace support;
 namespace {
 
 struct write_nowhere {
-  int* nowhere;
-  IMPEL_HOST_DEVICE int operator()(int i) const { return nowhere[i] = i; }
+  int* discard;
+  IMPEL_HOST_DEVICE int operator()(int i) const { return discard[i] = i; }
 };
 
 struct store_and_count {

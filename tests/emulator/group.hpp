@@ -38,7 +38,7 @@ class group : public gpu::group_defaults<group, ::emulator::width> {
   }
   template <class Word>
   void raise(Word* word, type_identity_t<Word> n) const {
-    update(word, [n](Word old) { return detail::larger(old, n); });
+    update(word, [n](Word old) { return detail::max(old, n); });
   }
   template <class Word>
   void store(Word* word, type_identity_t<Word> value) const {

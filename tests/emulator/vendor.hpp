@@ -153,7 +153,7 @@ class vendor {
     const auto held = devices().lock();
     const int device = devices().of(queue).device;
     if (device != current_device()) fail("a launch on a stream of a device that is not current");
-    ::emulator::counters.widest_launch = detail::larger(::emulator::counters.widest_launch, plan.blocks);
+    ::emulator::counters.widest_launch = detail::max(::emulator::counters.widest_launch, plan.blocks);
     devices().enqueue(queue, [device, plan](std::string& fault) {
       if (fault.empty()) fault = devices().run(device, plan);
     });

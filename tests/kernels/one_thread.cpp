@@ -68,8 +68,8 @@ TEST_CASE("one thread sorts 100,000 rows, stably") {
   // What a GPU's thread runs, here on the host.
   numbers host_keys = keys;
   numbers host_order = order;
-  impel::detail::seq::sort_in_place(n, impel::detail::memory<int>{host_keys.data()},
-                                    impel::detail::memory<int>{host_order.data()}, by_thousands());
+  impel::detail::seq::sort_in_place(n, impel::detail::span<int>{host_keys.data()},
+                                    impel::detail::span<int>{host_order.data()}, by_thousands());
 
   std::stable_sort(order.begin(), order.end(), [&](int a, int b) { return by_thousands()(keys[a], keys[b]); });
   REQUIRE_SAME(device_order, order);

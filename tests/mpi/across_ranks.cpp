@@ -162,7 +162,7 @@ TEST_CASE("threads share the buckets, and the merging of long runs") {
 
 TEST_CASE("many runs merge stably, over several levels") {
   namespace inner = impel::detail::mpi;
-  using column = impel::detail::memory<int>;
+  using column = impel::detail::span<int>;
   const impel::detail::seq::backend backend;
   const impel::less<int> before;
   generator random(2);

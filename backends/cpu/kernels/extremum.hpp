@@ -42,17 +42,17 @@ maybe<known::located<T>> extremum(const mapped<known::locate<T>, indices, Values
     bits least_here = top;
     for (int k = 0; k < block; ++k) {
       const bits code = code_at(start + k);
-      least_here = detail::smaller(least_here, code);
-      greatest = detail::larger(greatest, code);
+      least_here = detail::min(least_here, code);
+      greatest = detail::max(greatest, code);
     }
     position = least_here < least ? start : position;
-    least = detail::smaller(least, least_here);
+    least = detail::min(least, least_here);
   }
   if constexpr (std::is_floating_point_v<T>) {
     const bits plus_infinity = encoder{}(std::numeric_limits<T>::infinity());
     const bits minus_infinity = encoder{}(-std::numeric_limits<T>::infinity());
-    if (least < detail::smaller(plus_infinity, minus_infinity)) return {};
-    if (greatest > detail::larger(plus_infinity, minus_infinity)) return {};
+    if (least < detail::min(plus_infinity, minus_infinity)) return {};
+    if (greatest > detail::max(plus_infinity, minus_infinity)) return {};
   }
   const index last = position + block - 1;
   while (position < last && code_at(position) != least) ++position;

@@ -16,7 +16,7 @@ index find_in(range part, Matches matches) {
     unsigned remaining = 0;  // from the first match to the block's end
     for (int k = 0; k < block; ++k) {
       const unsigned mask = matches(first + k) ? ~0U : 0U;
-      remaining = detail::larger(remaining, mask & static_cast<unsigned>(block - k));
+      remaining = detail::max(remaining, mask & static_cast<unsigned>(block - k));
     }
     if (remaining != 0) return first + block - remaining;
   }
@@ -45,11 +45,11 @@ index find_first(const team& workers, index n, const Matches& matches) {
   if (lowest.load() <= start) return lowest.load();
 
   const index chunks_each = kind == cost::uniform ? 4 : tasks_per_share;
-  const index chunk = detail::clamped<index>(n / helpers.size() / chunks_each, least_chunk, 1 << 16);
+  const index chunk = detail::clamp<index>(n / helpers.size() / chunks_each, least_chunk, 1 << 16);
   std::atomic<index> next{start};
   helpers.run([&](int /*worker*/) {
     for (index first = 0; (first = next.fetch_add(chunk)) < lowest.load();) {
-      search(range{first, detail::smaller(first + chunk, n)});
+      search(range{first, detail::min(first + chunk, n)});
     }
   });
   return lowest.load();

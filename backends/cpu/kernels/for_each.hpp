@@ -24,7 +24,7 @@ inline constexpr index shortest_shared = 1 << 13;
 
 /// The tasks for a pass of uniform cost. A long one makes several for each worker, which evens out late threads.
 inline int tasks_for(const team& workers, index n) {
-  return workers.size() * static_cast<int>(detail::clamped<index>((n >> 18) / workers.size(), 1, 8));
+  return workers.size() * static_cast<int>(detail::clamp<index>((n >> 18) / workers.size(), 1, 8));
 }
 
 /// How many elements a task takes. Zero means that the pass is not worth a fork.
@@ -33,9 +33,9 @@ inline index task_length(const team& workers, index n, cost kind) {
   if (workers.size() == 1 || n < (kind == cost::uniform ? shortest_shared : 2)) return 0;
   if (kind == cost::uniform) return detail::round_up(detail::divide_up(n, cpu::tasks_for(workers, n)), granule);
 
-  const index tasks_each = detail::clamped<index>((n >> 13) / workers.size(), tasks_per_share, 256);
+  const index tasks_each = detail::clamp<index>((n >> 13) / workers.size(), tasks_per_share, 256);
   const index length = detail::divide_up(n, tasks_each * workers.size());
-  return detail::round_up(length, detail::smaller(detail::floor_power_of_two(length / 2), granule));
+  return detail::round_up(length, detail::min(detail::floor_power_of_two(length / 2), granule));
 }
 
 template <class Body>
@@ -51,7 +51,7 @@ void for_each_range(const team& workers, index n, cost kind, const Body& body, i
   if (length == 0) return cpu::call_on_range(body, {0, n});
   const auto tasks = static_cast<int>(detail::divide_up(n, length));
   const auto run_tasks = [n, length, body](range some) {
-    cpu::call_on_range(body, {some.first * length, detail::smaller(some.last * length, n)});
+    cpu::call_on_range(body, {some.first * length, detail::min(some.last * length, n)});
   };
   constexpr index few = 256;  // of fewer elements, one may be most of the work, and must not run alone
   constexpr index many = 32 * shortest_shared;  // this many hide the cost of stealing
@@ -77,11 +77,11 @@ void for_each_index(const team& workers, index n, const F& f) {
 template <class Source, class Sink>
 void map_range(range part, index share, Source source, Sink sink) {
   constexpr int bytes = arrays_of<Source>::bytes + arrays_of<Sink>::bytes;
-  constexpr int block = detail::round_up(detail::divide_up(1536, detail::larger(bytes, 4)), 16);
+  constexpr int block = detail::round_up(detail::divide_up(1536, detail::max(bytes, 4)), 16);
   // So many cannot be in the cache already.
   const bool streams = share * bytes > 1 << 20;
   for (index first = part.first, last = 0; first < part.last; first = last) {
-    last = streams ? detail::smaller(first + block, part.last) : part.last;
+    last = streams ? detail::min(first + block, part.last) : part.last;
     if (streams) {
       seq::prefetch<seq::purpose::reading, block>(source, first + 4 * block);
       seq::prefetch<seq::purpose::writing, block>(sink, first + 4 * block);
@@ -94,7 +94,7 @@ template <class From, class T,
           std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivial_v<T> &&
                                std::is_trivially_assignable_v<T&, From&>,
                            int> = 0>
-void map_range(range part, index /*share*/, memory<From> source, memory<T> sink) {
+void map_range(range part, index /*share*/, span<From> source, span<T> sink) {
   std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
 }
 

@@ -41,7 +41,7 @@ void histogram(const team& everyone, index n, const Bins& bin_of, index bins, co
     // Too short to count in parallel, but the bin numbers may be costly.
     if (everyone.size() > 1 && team::is_short_pass(n, sizeof(index))) {
       const scratch_array<value_t<Bins>> room(everyone, n);
-      const memory<value_t<Bins>> numbers{room.data()};
+      const span<value_t<Bins>> numbers{room.data()};
       cpu::map(everyone, n, bin_of, numbers);
       return cpu::count_bins(everyone, n, numbers, bins, sink);
     }

@@ -52,7 +52,7 @@ index mark(range chunk, Test test, mark_word* words) {
     if (first > 0 && chunk.last - first >= marks_per_word) {
       for (int half = 0; half < marks_per_word; half += 32) word |= mark_word{cpu::mark_32(first + half, test)} << half;
     } else {
-      const index last = detail::smaller(first + marks_per_word, chunk.last);
+      const index last = detail::min(first + marks_per_word, chunk.last);
       for (index i = first; i < last; ++i) word |= mark_word{test(i) ? 1U : 0U} << (i - first);
     }
     *words++ = word;

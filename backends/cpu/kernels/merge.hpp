@@ -93,8 +93,8 @@ struct interleaved_merger {
 
   void advance(stretch& first, stretch& second, stretch& third, stretch& fourth) const {
     for (;;) {
-      index steps = detail::smaller(detail::smaller(first.safe_steps(), second.safe_steps()),
-                                    detail::smaller(third.safe_steps(), fourth.safe_steps()));
+      index steps = detail::min(detail::min(first.safe_steps(), second.safe_steps()),
+                                detail::min(third.safe_steps(), fourth.safe_steps()));
       if (steps < 4) return;
       cursor at[] = {first.from, second.from, third.from, fourth.from};
       for (index done = 0; done < steps; ++done) {
@@ -118,7 +118,7 @@ struct interleaved_merger {
     const index taken_from_b = seq::as_number(before(right, left));
     T chosen = seq::choose(taken_from_b != 0, right, left);
     sink(at.out + done, chosen);
-    if constexpr (!is_nowhere_v<Origins>) {
+    if constexpr (!is_discard_v<Origins>) {
       origins.is_from_b[at.out + done - origins.first] = static_cast<unsigned char>(taken_from_b);
     }
     at.b += taken_from_b;
@@ -140,7 +140,7 @@ void replay(stretch done, const unsigned char* is_from_b, index a_count, Origins
   index b = a_count + done.from.b;
   for (index first = outputs.first; first < outputs.last; first += marks_per_word) {
     const mark_word word = cpu::pack_marks(is_from_b + (first - outputs.first));
-    const range part{first, detail::smaller(first + marks_per_word, outputs.last)};
+    const range part{first, detail::min(first + marks_per_word, outputs.last)};
     cpu::for_each_marked<marks::clear>(part, &word, ask_nothing, [&](index i) { origins(i, a++); });
     cpu::for_each_marked<marks::set>(part, &word, ask_nothing, [&](index i) { origins(i, b++); });
   }
@@ -149,8 +149,8 @@ void replay(stretch done, const unsigned char* is_from_b, index a_count, Origins
 template <class A, class B, class Compare, class Sink, class Origins>
 void merge_without_branches(stretch part, index a_count, const A& a, const B& b, const Compare& before,
                             const Sink& sink, const Origins& origins) {
-  if constexpr (is_nowhere_v<Origins>) {
-    interleaved_merger<A, B, Compare, Sink, nowhere>{a_count, a, b, before, sink, {}}.merge(part);
+  if constexpr (is_discard_v<Origins>) {
+    interleaved_merger<A, B, Compare, Sink, discard>{a_count, a, b, before, sink, {}}.merge(part);
   } else {
     unsigned char is_from_b[most_interleaved + marks_per_word];
     std::memset(is_from_b + part.size(), 0, marks_per_word);
@@ -167,7 +167,7 @@ void merge(const team& everyone, index a_count, const A& a, index b_count, const
   workers.run([&](int worker) {
     stretch mine = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
     while (mine.size() > 0) {
-      const stretch part = cpu::take_first(mine, detail::smaller(mine.size(), most_interleaved), a, b, before);
+      const stretch part = cpu::take_first(mine, detail::min(mine.size(), most_interleaved), a, b, before);
       if constexpr (merges_without_branches_v<A, B>) {
         if (part.size() >= 64 && !part.is_lopsided()) {
           cpu::merge_without_branches(part, a_count, a, b, before, sink, origins);

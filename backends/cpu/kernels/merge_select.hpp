@@ -15,7 +15,7 @@ template <int Lanes, class A, class B, class Compare>
 void count_pairs(stretch* lanes, index* pairs, A a, B b, Compare before) {
   for (;;) {
     index steps = lanes[0].safe_steps();
-    for (int k = 1; k < Lanes; ++k) steps = detail::smaller(steps, lanes[k].safe_steps());
+    for (int k = 1; k < Lanes; ++k) steps = detail::min(steps, lanes[k].safe_steps());
     if (steps == 0) return;
     cut<index> at[Lanes];
     IMPEL_DETAIL_HOST_UNROLL(4)
@@ -49,7 +49,7 @@ void count_outputs(const cut<index>* cuts, index* lengths, const A& a, const B& 
   for (int k = 0; k < Lanes; ++k) {
     if (rest[k].is_lopsided()) {
       pairs[k] = seq::merge_select_between<intersection_rule>(rest[k].from, rest[k].to, 0, pairs[k], a, b, before,
-                                                              nowhere{}, nowhere{});
+                                                              discard{}, discard{});
     } else {
       cpu::count_pairs<1>(rest + k, pairs + k, a, b, before);
     }
@@ -80,7 +80,7 @@ index merge_select(const team& everyone, index a_count, const A& a, index b_coun
   });
   cuts[parts] = {a_count, b_count};
   for (int k = 1; k < parts; ++k) {  // cuts can cross if the input is not sorted
-    cuts[k] = {detail::clamped(cuts[k].a, cuts[k - 1].a, a_count), detail::clamped(cuts[k].b, cuts[k - 1].b, b_count)};
+    cuts[k] = {detail::clamp(cuts[k].a, cuts[k - 1].a, a_count), detail::clamp(cuts[k].b, cuts[k - 1].b, b_count)};
   }
   workers.run([&](int worker) {
     const int first = lanes * worker;

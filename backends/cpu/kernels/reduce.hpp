@@ -15,10 +15,10 @@ index reduce_tile(index n) {
   constexpr std::size_t node_bytes = sizeof(maybe<T>);
   if (has_user_code && known::is_order_free_v<Op, T>) return detail::floor_power_of_two(n / 256);
 
-  const index tiles = detail::clamped<index>((256 << 10) / static_cast<index>(node_bytes), 1, n < (1 << 22) ? 64 : 512);
+  const index tiles = detail::clamp<index>((256 << 10) / static_cast<index>(node_bytes), 1, n < (1 << 22) ? 64 : 512);
   constexpr bool is_computed = has_user_code || (!is_stored_as_v<T, Source> && !is_extremum_v<T, Source, Op>);
   if (is_computed && team::is_short_pass(n, sizeof(T))) return detail::floor_power_of_two(2 * n / tiles);
-  return detail::larger(detail::floor_power_of_two(n / tiles), node_bytes <= 32 ? tree_block : 16);
+  return detail::max(detail::floor_power_of_two(n / tiles), node_bytes <= 32 ? tree_block : 16);
 }
 
 template <class Source, class T, class Op>
@@ -33,7 +33,7 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
   const index pieces = detail::divide_up(n, tile);
   const auto reduce_pieces = [&](range mine) __attribute__((noinline)) {
     const tree_reducer<T, Source, Op> reducer{source, op};
-    const index last = detail::smaller(mine.last * tile, n);
+    const index last = detail::min(mine.last * tile, n);
     for (index first = mine.first * tile, size = tile, k = mine.first; first < last; first += size, ++k) {
       while (size > last - first) size /= 2;
       nodes[k].set(reducer.node(first, size));

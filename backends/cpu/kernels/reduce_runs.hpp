@@ -19,7 +19,7 @@ struct run_folder {
   Values values;
   Op op;
 
-  static index piece_end(index first, index last) { return detail::smaller((first | (tile - 1)) + 1, last); }
+  static index piece_end(index first, index last) { return detail::min((first | (tile - 1)) + 1, last); }
 
   /// A piece of a run, within one tile. Small trees keep a long one from waiting on each operation in turn.
   T piece(index first, index last) const {
@@ -117,7 +117,7 @@ index reduce_runs(const team& everyone, index n, const Keys& keys, const Values&
     }
   }
   const team workers = everyone.for_pass(n, sizeof(T)).at_most(scratch_bytes / index{sizeof(maybe<T>)} / 8);
-  const rounds schedule(workers, n, detail::larger(sizeof(value_t<Keys>), sizeof(T)), folder::tile);
+  const rounds schedule(workers, n, detail::max(sizeof(value_t<Keys>), sizeof(T)), folder::tile);
   const mark_table table(workers, workers.size(), schedule.chunk());
   // For each worker, the open run that it is given, and the pieces after its last head.
   const index stride = 1 + schedule.chunk() / folder::tile;

@@ -13,8 +13,8 @@ namespace detail::cpu {
 /// It depends on n and T alone (see tree.hpp). A chunk holds a few tiles, and a short range at least 64.
 inline index scan_tile(index n, std::size_t element_bytes) {
   const index shortest = element_bytes <= 16 ? tree_block : 16;
-  const index longest = detail::larger(chunk_bytes / 4 / static_cast<index>(element_bytes), shortest);
-  return detail::floor_power_of_two(detail::clamped(n / 64, shortest, longest));
+  const index longest = detail::max(chunk_bytes / 4 / static_cast<index>(element_bytes), shortest);
+  return detail::floor_power_of_two(detail::clamp(n / 64, shortest, longest));
 }
 
 /// An array of one tree_stack. That has 64 nodes, so for wide values it is in scratch: a thread's stack may be small.
@@ -40,9 +40,9 @@ void scan(const team& everyone, index n, const Source& source, const maybe<T>& i
   if constexpr (runs_user_code_v<Source> && std::is_integral_v<T>) {
     if (everyone.size() > 1 && team::is_short_pass(n, sizeof(T))) {
       const scratch_array<T> room(everyone, n);
-      const memory<T> items{room.data()};
+      const span<T> items{room.data()};
       cpu::map(everyone, n, source, items);
-      return tree_scanner<T, memory<T>, Op, Finish, Sink>{items, op, finish, sink}.scan({0, n}, init);
+      return tree_scanner<T, span<T>, Op, Finish, Sink>{items, op, finish, sink}.scan({0, n}, init);
     }
   }
   if (n <= tile || (is_exact_v<Op, T> && workers.size() == 1))
@@ -54,7 +54,7 @@ void scan(const team& everyone, index n, const Source& source, const maybe<T>& i
   const scratch_array<maybe<T>> slots(workers, workers.size() * tiles_per_chunk);  // a tile's node, then its prefix
   const auto for_each_tile = [&](int worker, range chunk, const auto& f) {
     for (index first = chunk.first, k = worker * tiles_per_chunk; first < chunk.last; first += tile, ++k) {
-      f(range{first, detail::smaller(first + tile, n)}, slots[k]);
+      f(range{first, detail::min(first + tile, n)}, slots[k]);
     }
   };
 

@@ -37,8 +37,8 @@ class search_batch {
 
     // Values often come in order, or nearly. Then the next batch ends up close to this one.
     const index last = low[lanes - 1];
-    const index reach = 2 * (detail::larger(low[0], last) - detail::smaller(low[0], last)) + lanes;
-    guess_ = {detail::larger<index>(last - reach, 0), detail::smaller(last + reach, search_.n)};
+    const index reach = 2 * (detail::max(low[0], last) - detail::min(low[0], last)) + lanes;
+    guess_ = {detail::max<index>(last - reach, 0), detail::min(last + reach, search_.n)};
   }
 
  private:
@@ -72,7 +72,7 @@ void search_each(const team& everyone, const Search& search, index n, const Valu
     const team workers = everyone.for_pass(n, 64);
     workers.run([&](int worker) {
       const range batches = range{0, detail::divide_up<index>(n, batch::lanes)}.part(worker, workers.size());
-      search_range(range{batches.first * batch::lanes, detail::smaller(batches.last * batch::lanes, n)});
+      search_range(range{batches.first * batch::lanes, detail::min(batches.last * batch::lanes, n)});
     });
   }
 }

@@ -35,7 +35,7 @@ bool reduce_segments(const team& everyone, const Source& source, const Offsets& 
   workers.run(static_cast<int>(shares), [&](int t) {
     const range share = range{0, offsets.path_length()}.part(t, shares);
     const index first = offsets.first_from(share.first);
-    for (index s = detail::larger<index>(first - 1, 0); offsets.starts_before(share.last, s); ++s) {
+    for (index s = detail::max<index>(first - 1, 0); offsets.starts_before(share.last, s); ++s) {
       const segment own{s, offsets.bounds(s)};
       if (own.is_short()) {
         if (s < first) continue;

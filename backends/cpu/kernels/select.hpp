@@ -25,7 +25,7 @@ void ask_ahead(const Source& source, const Sink& sink, index in, index out, inde
 
 template <marks Wanted, class Source, class Sink>
 void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out, index lead) {
-  if constexpr (!is_nowhere_v<Sink>) {
+  if constexpr (!is_discard_v<Sink>) {
     const auto ask = [&](index i) { cpu::ask_ahead<Wanted>(source, sink, i, out, lead); };
     cpu::for_each_marked<Wanted>(chunk, words, ask, [&](index i) {
       auto&& item = source(i);
@@ -38,7 +38,7 @@ void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, 
 /// Whole words go by vectors, for as long as what those write beyond their last element stays in the chunk's output.
 template <marks Wanted, class From, class T,
           std::enable_if_t<std::is_same_v<const From, const T> && highway::compresses_v<T>, int> = 0>
-void copy_marked(range chunk, const mark_word* words, memory<From> source, memory<T> sink, index out, index lead) {
+void copy_marked(range chunk, const mark_word* words, span<From> source, span<T> sink, index out, index lead) {
   const auto wanted = [](mark_word word) { return Wanted == marks::set ? word : ~word; };
   index end = out;
   for (index k = 0; k < chunk.size() / marks_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
@@ -49,7 +49,7 @@ void copy_marked(range chunk, const mark_word* words, memory<From> source, memor
     highway::compress<T>(wanted(*words), source.data + chunk.first, sink.data + out);
     out += __builtin_popcountll(wanted(*words++));
   }
-  cpu::copy_marked<Wanted, memory<From>, memory<T>>(chunk, words, source, sink, out, lead);
+  cpu::copy_marked<Wanted, span<From>, span<T>>(chunk, words, source, sink, out, lead);
 }
 #endif
 
@@ -110,7 +110,7 @@ index select_marked(const team& workers, index n, const short_marks& keeps, cons
   } else if constexpr (runs_user_code_v<Source, Kept, Rejected>) {
     cpu::for_each_index(workers, n, [&keeps, source, kept, rejected](index i) {
       const bool is_kept = keeps.is_set(i);
-      if (!is_kept && is_nowhere_v<Rejected>) return;
+      if (!is_kept && is_discard_v<Rejected>) return;
       auto&& item = source(i);
       if (is_kept) {
         kept(keeps.rank(i), item);

@@ -14,13 +14,13 @@ struct stretch {
   index b_left() const { return to.b - from.b; }
   index size() const { return a_left() + b_left(); }
   /// The steps of a merge that cannot pass the end of either range.
-  index safe_steps() const { return detail::smaller(a_left(), b_left()); }
+  index safe_steps() const { return detail::min(a_left(), b_left()); }
   /// Whether one range has so few that a branch on the data is rarely mispredicted.
   bool is_lopsided() const { return safe_steps() < size() / 32; }
 
   /// The part that the first `outputs` elements can come from.
   stretch first(index outputs) const {
-    return {from, {detail::smaller(to.a, from.a + outputs), detail::smaller(to.b, from.b + outputs)}};
+    return {from, {detail::min(to.a, from.a + outputs), detail::min(to.b, from.b + outputs)}};
   }
 };
 

@@ -68,7 +68,7 @@ __attribute__((flatten)) bool is_headless(const mapped<Flag, Values, Heads>& sou
 }
 
 template <class T, class Source>
-inline constexpr bool is_stored_as_v = std::is_same_v<Source, memory<T>> || std::is_same_v<Source, memory<const T>>;
+inline constexpr bool is_stored_as_v = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
 
 /// The elements of a block as an array: in place if they are stored as T, or else in `room`.
 template <int Count, class T, class Source>
@@ -84,10 +84,10 @@ const T* block_items(const Source& source, index first, T* room) {
 template <int Count, class T, class Op>
 T block_node(const T* items, const Op& op) {
   if constexpr (Count <= 16) {
-    return detail::tree_node<Count, T>(memory<const T>{items}, 0, op);
+    return detail::tree_node<Count, T>(span<const T>{items}, 0, op);
   } else {
     T level[Count / 4];
-    for (int k = 0; k < Count / 4; ++k) level[k] = detail::tree_node<4, T>(memory<const T>{items}, 4 * k, op);
+    for (int k = 0; k < Count / 4; ++k) level[k] = detail::tree_node<4, T>(span<const T>{items}, 4 * k, op);
     return cpu::block_node<Count / 4>(level, op);
   }
 }

@@ -20,7 +20,7 @@ T block_prefixes(const T* __restrict items, T prefix, const Op& op, T* __restric
   } else {
     T pairs[Count / 2];
     T before_pair[Count / 2];
-    for (int k = 0; k < Count / 2; ++k) pairs[k] = detail::tree_node<2, T>(memory<const T>{items}, 2 * k, op);
+    for (int k = 0; k < Count / 2; ++k) pairs[k] = detail::tree_node<2, T>(span<const T>{items}, 2 * k, op);
     const T node = cpu::block_prefixes<Count / 2>(pairs, prefix, op, before_pair);
     for (int k = 0; k < Count / 2; ++k) {
       T before = before_pair[k];

@@ -25,11 +25,11 @@ struct task_runner {
 inline index run_while_quick(range share, task_runner run) {
   using clock = std::chrono::steady_clock;
   constexpr std::chrono::microseconds patience{25};
-  const index longest_step = detail::larger<index>(share.size() / 32, 1);
+  const index longest_step = detail::max<index>(share.size() / 32, 1);
   const clock::time_point start = clock::now();
   index next = share.first;
-  for (index step = 1;; step = detail::smaller(2 * step, longest_step)) {
-    const index last = detail::smaller(next + step, share.last);
+  for (index step = 1;; step = detail::min(2 * step, longest_step)) {
+    const index last = detail::min(next + step, share.last);
     run.call(run.context, {next, last});
     next = last;
     if (next == share.last || clock::now() - start > patience) return next;
@@ -39,7 +39,7 @@ inline index run_while_quick(range share, task_runner run) {
 /// `starters` is the number of threads that begin.
 inline void fork_lazily(const team& workers, int starters, int tasks, task_runner run) {
   constexpr int most_starters = 256;
-  const team first_round = workers.at_most(detail::smaller(starters, detail::smaller(tasks, most_starters)));
+  const team first_round = workers.at_most(detail::min(starters, detail::min(tasks, most_starters)));
   const int shares = first_round.size();
   int left[most_starters];  // of each share, at its end
   std::fill_n(left, shares, 0);

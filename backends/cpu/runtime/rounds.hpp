@@ -17,7 +17,7 @@ class rounds {
  public:
   /// Chunks start at multiples of `granule`.
   rounds(const team& workers, index n, std::size_t element_bytes, index granule) : workers_(workers), n_(n) {
-    const index longest = detail::larger(chunk_bytes / static_cast<index>(element_bytes), granule);
+    const index longest = detail::max(chunk_bytes / static_cast<index>(element_bytes), granule);
     const index chunks = detail::round_up(detail::divide_up(n, longest), workers.size());
     chunk_ = detail::round_up(detail::divide_up(n, chunks), granule);
   }
@@ -52,7 +52,7 @@ class rounds {
         }
         const range chunk = chunk_of(surveyed, worker);
         const index first = chunk.first + (task % tasks_each - 1) * part_length;
-        if (first < chunk.last) survey(worker, chunk, range{first, detail::smaller(first + part_length, chunk.last)});
+        if (first < chunk.last) survey(worker, chunk, range{first, detail::min(first + part_length, chunk.last)});
       });
     });
   }
@@ -72,7 +72,7 @@ class rounds {
 
   range chunk_of(index round_start, int worker) const {
     const index first = round_start + worker * chunk_;
-    return {first, detail::smaller(first + chunk_, n_)};
+    return {first, detail::min(first + chunk_, n_)};
   }
 
   team workers_;

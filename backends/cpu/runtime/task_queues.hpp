@@ -15,7 +15,7 @@ class task_queues {
  public:
   /// There must be a task for every worker.
   task_queues(int tasks, int workers)
-      : workers_(detail::smaller(workers, capacity)), stride_(detail::smaller(capacity / workers_, per_cache_line)) {
+      : workers_(detail::min(workers, capacity)), stride_(detail::min(capacity / workers_, per_cache_line)) {
     for (int worker = 0; worker < workers_; ++worker) {
       const seq::range own = seq::range{0, tasks}.part(worker, workers_);
       queue& each = queues_[worker * stride_];

@@ -96,7 +96,7 @@ class team : public seq::host_memory {
 
   team at_most(index workers) const {
     team fewer = *this;
-    fewer.size_ = static_cast<int>(detail::clamped<index>(workers, 1, size_));
+    fewer.size_ = static_cast<int>(detail::clamp<index>(workers, 1, size_));
     return fewer;
   }
 
@@ -133,7 +133,7 @@ class team : public seq::host_memory {
  private:
   static index shares_of_pass(index n, std::size_t element_bytes) {
     constexpr index least_share = 8 << 10;
-    return n / detail::divide_up(least_share, detail::larger<index>(static_cast<index>(element_bytes), 4));
+    return n / detail::divide_up(least_share, detail::max<index>(static_cast<index>(element_bytes), 4));
   }
 
   __attribute__((noinline)) void run_job(int tasks, job& work) const {

@@ -37,7 +37,7 @@ struct ingredients : made_of<ingredient::none> {};
 template <template <class...> class View, class... Parts>
 struct ingredients<View<Parts...>> : made_of<(ingredients<Parts>::value | ... | ingredient::none)> {};
 template <class T>
-struct ingredients<memory<T>> : made_of<element_ingredients_v<T>> {};
+struct ingredients<span<T>> : made_of<element_ingredients_v<T>> {};
 template <class T>
 struct ingredients<repeated<T>> : made_of<element_ingredients_v<T>> {};
 template <class Result, class F, bool InKernel>

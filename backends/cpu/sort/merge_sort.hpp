@@ -27,13 +27,13 @@ seq::side merge_shares(const team& workers, const Sorter& sorter, seq::side from
   for (int share = 0; share < shares; share += 2 * width) overlap += merger.overlap_of(pair_at(share)).size();
   const bool copies_back = overlap < n / 2 && from == seq::side::home;
   constexpr index least_task = 1 << 10;
-  const index task_size = detail::larger(detail::divide_up(copies_back ? overlap : n, shares), least_task);
+  const index task_size = detail::max(detail::divide_up(copies_back ? overlap : n, shares), least_task);
 
   // One thread makes all the cuts, so they cannot cross, whatever the comparator says.
   index count = 0;
   for (int share = 0; share < shares; share += 2 * width) {
     seq::merge_task rest = copies_back ? merger.overlap_of(pair_at(share)) : pair_at(share);
-    for (index parts = detail::smaller(detail::divide_up(rest.size(), task_size + 1), 2 * shares - count); parts > 1;
+    for (index parts = detail::min(detail::divide_up(rest.size(), task_size + 1), 2 * shares - count); parts > 1;
          --parts) {
       tasks[count++] = merger.split_off(rest, rest.size() / parts);
     }

@@ -15,7 +15,7 @@ class radix_team {
   /// Each worker needs enough rows to pay for four forks, and enough of the scratch to sort a bucket.
   static team for_sort(const team& everyone, index n, index row_bytes) {
     if (n < 4 * least_share) return everyone.at_most(1);
-    return everyone.at_most(detail::smaller(n / least_share, seq::radix_scratch::shared_bytes(n, row_bytes) >> 15));
+    return everyone.at_most(detail::min(n / least_share, seq::radix_scratch::shared_bytes(n, row_bytes) >> 15));
   }
 
   radix_team(const team& workers, const seq::radix_passes& passes, const seq::radix_scratch& scratch)
@@ -73,12 +73,12 @@ class radix_team {
   template <class BucketAt>
   void finish(index buckets, index rows, const BucketAt& bucket_at) const {
     // A bucket that would keep one worker busy after the others have finished is a giant, which they all sort.
-    const index fair_share = rows / detail::smaller(2 * workers_.size(), most_giants);
-    const index largest_dealt = detail::larger(fair_share, detail::larger(scratch_.capacity(), 8 * least_share));
+    const index fair_share = rows / detail::min(2 * workers_.size(), most_giants);
+    const index largest_dealt = detail::max(fair_share, detail::max(scratch_.capacity(), 8 * least_share));
     range giants[most_giants];
     std::atomic<int> giant_count{0};
     // Neighbours are dealt together, since each is fetched while the one before it is sorted.
-    const index hands = detail::smaller(buckets, index{12} * workers_.size());
+    const index hands = detail::min(buckets, index{12} * workers_.size());
     workers_.deal(hands, [&](int worker, index hand) {
       const range own = range{0, buckets}.part(hand, hands);
       for (index k = own.first; k < own.last; ++k) {

@@ -10,8 +10,8 @@ namespace detail::gpu {
 template <class... Views>
 inline constexpr int run_length_v = [] {
   using all = arrays_of_all<Views...>;
-  const int most = 64 / detail::larger(all::bytes, 1);
-  return detail::floor_power_of_two(detail::smaller(detail::divide_up(16, all::narrowest), most));
+  const int most = 64 / detail::max(all::bytes, 1);
+  return detail::floor_power_of_two(detail::min(detail::divide_up(16, all::narrowest), most));
 }();
 
 template <int Run, class View>
@@ -33,14 +33,14 @@ IMPEL_INLINE int elements_into_line(const View& view) {
     if (elements >= 0 || line_bytes % sizeof(*data) != 0) return;
     elements = static_cast<int>(reinterpret_cast<std::uintptr_t>(data) % line_bytes / sizeof(*data));
   });
-  return detail::larger(elements, 0);
+  return detail::max(elements, 0);
 }
 
 /// Asks for the elements from `first` on, at most `count` of them and none from `end` on. For one thread to call.
 template <class Group, class View>
 IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index first, int count, index end) {
   if (first >= end) return;
-  const auto present = static_cast<int>(detail::smaller<index>(count, end - first));
+  const auto present = static_cast<int>(detail::min<index>(count, end - first));
   arrays_of<View>::visit(view, [&](auto* data) {
     group.prefetch(const_cast<const void*>(static_cast<const volatile void*>(data + first)),
                    present * static_cast<int>(sizeof(*data)));

@@ -7,9 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-IMPEL_INLINE unsigned nanoseconds_aside(unsigned losses) {
-  return losses > 2 ? 32U << detail::smaller(losses, 14U) : 0;
-}
+IMPEL_INLINE unsigned nanoseconds_aside(unsigned losses) { return losses > 2 ? 32U << detail::min(losses, 14U) : 0; }
 
 /// For a device that cannot sleep. A turn of the loop is a round trip to the cache.
 IMPEL_INLINE void spin_for(unsigned nanoseconds) {

@@ -104,8 +104,8 @@ class chain {
     announce(group, own, total, known::plus{});
     if (phase_ == phase::publish) return 0;
 
-    const std::uint32_t runs = detail::larger(own / width, recent_runs) - recent_runs;
-    const std::uint32_t top_runs = detail::larger(runs / width, 1) - 1;
+    const std::uint32_t runs = detail::max(own / width, recent_runs) - recent_runs;
+    const std::uint32_t top_runs = detail::max(runs / width, 1) - 1;
     const level middle = level{0, tiles_}.template above<width>();
     const level top = middle.template above<width>();
     // No entry of these three levels exceeds 32 bits.
@@ -134,7 +134,7 @@ class chain {
     IMPEL_NO_UNROLL
     for (std::uint32_t first = width; first < top_runs; first += width) {
       total.put(0);
-      await(group, top.first + first, static_cast<int>(detail::smaller(top_runs - first, width)), total);
+      await(group, top.first + first, static_cast<int>(detail::min(top_runs - first, width)), total);
       sum += total.value;
     }
     return (index{group.warp_sum(static_cast<std::uint32_t>(sum >> 24))} << 24) + group.warp_sum(sum & 0xffffff);

@@ -36,7 +36,7 @@ IMPEL_KERNEL_CODE index first_failure_together(const Group& group, int log_team,
     const index step = ((high - low) >> log_team) + 1;
     const index probe = low + (member + 1) * step - 1;
     low += step * Group::count(group.ballot(probe < high && holds(probe)) & team);
-    high = detail::smaller(high, low + step - 1);
+    high = detail::min(high, low + step - 1);
   }
   return low;
 }
@@ -53,8 +53,8 @@ IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, co
   if (high - low > 16 * reach) {
     const float share = static_cast<float>(pair.a_count) / static_cast<float>(pair.a_count + pair.b_count);
     const auto guess = static_cast<index>(share * static_cast<float>(diagonal));
-    const index below = detail::clamped(guess - reach, low, high - 1);
-    const index above = detail::clamped(guess + reach, low, high - 1);
+    const index below = detail::clamp(guess - reach, low, high - 1);
+    const index above = detail::clamp(guess + reach, low, high - 1);
     const bool passes_below = search(below);
     const bool passes_above = search(above);
     if (passes_below) low = (passes_above ? above : below) + 1;
@@ -74,8 +74,8 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
   using T = value_t<Keys>;
   if (outputs == 0) return a;
   // An exhausted range holds a real key that is never compared, which spares each step a branch.
-  T left = keys(detail::smaller(a, b_end - 1));
-  T right = keys(detail::smaller(b, b_end - 1));
+  T left = keys(detail::min(a, b_end - 1));
+  T right = keys(detail::min(b, b_end - 1));
   IMPEL_UNROLL
   for (int k = 0; k < Items; ++k) {
     if (k >= outputs) continue;
@@ -83,7 +83,7 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
         b < b_end && (a >= a_end || (k == 0 && first != lead::neither ? first == lead::b : before(right, left)));
     const int taken = from_b ? b : a;
     emit(k, from_b ? T(right) : T(left), taken);
-    const T next = keys(detail::smaller(taken + 1, b_end - 1));
+    const T next = keys(detail::min(taken + 1, b_end - 1));
     if (from_b) {
       right = next;
       ++b;
@@ -103,9 +103,9 @@ IMPEL_KERNEL_CODE lead held_up_range(const Keys& keys, int a, int a_end, int b, 
   const auto precedes = [&](value_t<Keys> left, value_t<Keys> right) -> bool { return before(left, right); };
   if (a == a_end || b == b_end) return lead::neither;
   if (precedes(keys(b), keys(a))) {
-    return precedes(keys(detail::smaller(a + reach, a_end - 1)), keys(b)) ? lead::a : lead::neither;
+    return precedes(keys(detail::min(a + reach, a_end - 1)), keys(b)) ? lead::a : lead::neither;
   }
-  return precedes(keys(detail::smaller(b + reach, b_end - 1)), keys(a)) ? lead::b : lead::neither;
+  return precedes(keys(detail::min(b + reach, b_end - 1)), keys(a)) ? lead::b : lead::neither;
 }
 
 /// Makes the threads of a merge agree. Each finds its start by a search, and under a comparator that is no strict weak
@@ -155,11 +155,11 @@ class merge_seams {
 /// The shape in which a source's elements wait in shared memory. Columns stay apart, which saves a tuple's padding.
 template <class Source>
 struct staged_shape {
-  using type = memory<value_t<Source>>;
+  using type = span<value_t<Source>>;
 };
 template <class Value, class Reference, class... Ts>
-struct staged_shape<shifted<zipped<Value, Reference, memory<Ts>...>>> {
-  using type = zipped<Value, Reference, memory<Ts>...>;
+struct staged_shape<shifted<zipped<Value, Reference, span<Ts>...>>> {
+  using type = zipped<Value, Reference, span<Ts>...>;
 };
 
 /// A tile's piece of each of two ranges. If their elements are alike and narrow, both are copied to shared memory, one
@@ -241,8 +241,8 @@ class tile_merge {
   IMPEL_KERNEL_CODE void operator()(const Group& group, const Inputs& piece, int outputs, const Compare& before,
                                     const Sinks& sinks, index first) {
     piece.template load<Threads, Items>(group, keys_);
-    const int own_first = detail::smaller(group.rank() * Items, outputs);
-    const int own_count = detail::smaller(Items, outputs - own_first);
+    const int own_first = detail::min(group.rank() * Items, outputs);
+    const int own_count = detail::min(Items, outputs - own_first);
     int start = detail::merge_path(piece.a(keys_), piece.a_count, piece.b(keys_), piece.count - piece.a_count,
                                    own_first, before);
     if constexpr (MayContradict) {
@@ -300,7 +300,7 @@ class tile_merge {
 
 /// The most items a thread, and odd against bank conflicts, for which a tile with its 16-bit positions fits in `bytes`.
 constexpr int odd_items(int threads, int row_bytes, int bytes, int most) {
-  return (detail::clamped(bytes / (threads * (row_bytes + 2)), 1, most) - 1) | 1;
+  return (detail::clamp(bytes / (threads * (row_bytes + 2)), 1, most) - 1) | 1;
 }
 
 }  // namespace detail::gpu

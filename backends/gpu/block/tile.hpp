@@ -16,7 +16,7 @@ inline constexpr std::size_t widest_staged_value = 32;
 
 /// The number of elements in the tile that starts at `first`.
 IMPEL_INLINE int tile_count(index n, index first, int tile) {
-  return static_cast<int>(detail::smaller<index>(tile, n - first));
+  return static_cast<int>(detail::min<index>(tile, n - first));
 }
 
 /// The group for one turn of a loop, with an opaque rank: no address that follows from it is hoisted out of the loop.
@@ -67,14 +67,14 @@ IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& so
     for (int k = 0; k < Items; ++k) sink(stripe{k * Threads, group.rank()}, items[k].value);
     return;
   }
-  gpu::copy_in_batches<T, Threads, detail::smaller(Items, 4)>(group, count, source, sink);
+  gpu::copy_in_batches<T, Threads, detail::min(Items, 4)>(group, count, source, sink);
 }
 
 /// to(first + p, from(p)) for p < count, where `from` gives indices. A premapped sink gathers, so its loads are batched
 /// like any others.
 template <int Threads, int Items, class Group, class From, class Sink>
 IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const Sink& to, index first) {
-  if constexpr (!is_nowhere_v<Sink>) {
+  if constexpr (!is_discard_v<Sink>) {
     gpu::copy_tile<value_t<From>, Threads, Items>(group, count, from, shifted<Sink>{to, first});
   }
 }
@@ -97,7 +97,7 @@ class padded_tile {
   IMPEL_KERNEL_CODE void set(int thread, int k, const T& value) { items_[thread * stride + k].put(value); }
 
  private:
-  static constexpr int stride = Items + detail::larger(1, static_cast<int>(4 / sizeof(T)));
+  static constexpr int stride = Items + detail::max(1, static_cast<int>(4 / sizeof(T)));
   slot<T> items_[Threads * stride];
 };
 
@@ -163,7 +163,7 @@ class shared_rows {
  private:
   static constexpr std::size_t row_bytes = [] {
     std::size_t widest = 1;
-    ((widest = detail::larger(widest, row_bytes_v<Shapes>)), ...);
+    ((widest = detail::max(widest, row_bytes_v<Shapes>)), ...);
     return widest;
   }();
   alignas(32) unsigned char bytes_[Rows * row_bytes];

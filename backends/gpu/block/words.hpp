@@ -38,7 +38,7 @@ struct words_of<flagged<T>> {
 /// As many bytes as some type has, and as aligned.
 template <std::size_t Size, std::size_t Alignment>
 struct alignas(Alignment) raw_words {
-  using word = unsigned_of<detail::smaller<std::size_t>(Alignment, 4)>;
+  using word = unsigned_of<detail::min<std::size_t>(Alignment, 4)>;
   word words[Size / sizeof(word)];
 };
 

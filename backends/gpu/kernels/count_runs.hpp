@@ -15,8 +15,8 @@ inline constexpr bool is_counting_v =
 template <class T, class Keys, class Equal, class KeySink, class ValueSink, class Result>
 struct count_runs_kernel {
   static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(value_t<Keys>) <= 8 ? 6 : 1;                // H200
-  static constexpr int rows = detail::clamped<int>(96 / sizeof(value_t<Keys>), 1, 96 / 4);  // H200
+  static constexpr int resident_blocks = sizeof(value_t<Keys>) <= 8 ? 6 : 1;              // H200
+  static constexpr int rows = detail::clamp<int>(96 / sizeof(value_t<Keys>), 1, 96 / 4);  // H200
   static constexpr int tile = threads * rows;
 
   template <int Width>
@@ -80,7 +80,7 @@ struct count_runs_kernel {
       IMPEL_UNROLL
       for (int row = 0; row < rows; ++row) {  // past the end, a load that needs no branch
         const int position = own + row * width;
-        heads |= (is_head(first + detail::smaller(position, count - 1)) && position < count ? 1U : 0U) << row;
+        heads |= (is_head(first + detail::min(position, count - 1)) && position < count ? 1U : 0U) << row;
       }
     }
     const auto in_warp = static_cast<int>(group.warp_sum(static_cast<std::uint32_t>(Group::count(heads))));

@@ -11,7 +11,7 @@ template <class Matches, class Result>
 struct find_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamped(64 / detail::larger(arrays_of<Matches>::bytes, 8), 1, 8);
+  static constexpr int items = detail::clamp(64 / detail::max(arrays_of<Matches>::bytes, 8), 1, 8);
   static constexpr int tile = threads * items;
   static constexpr int blocks_per_multiprocessor = 8;
 
@@ -82,8 +82,8 @@ auto find_first(call<Vendor>& call, index n, const Matches& matches, const Desti
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template final_sink<index>(destination);
   using kernel = find_kernel<Matches, std::decay_t<decltype(result)>>;
-  const index blocks = detail::smaller(detail::divide_up<index>(n, kernel::tile),
-                                       call.multiprocessors() * kernel::blocks_per_multiprocessor);
+  const index blocks = detail::min(detail::divide_up<index>(n, kernel::tile),
+                                   call.multiprocessors() * kernel::blocks_per_multiprocessor);
   std::uint64_t* counters = call.take_board(2).counters;
   call.launch(blocks, kernel{n, blocks, matches, result, counters, counters + 1});
   return call.template finish<index>(result);

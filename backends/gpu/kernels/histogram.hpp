@@ -15,7 +15,7 @@ struct histogram_kernel {
   static constexpr int most_on_chip = 8192;
   /// Bytes are counted by value, and only the 256 totals are put in bins.
   static constexpr bool counts_values = std::is_integral_v<value_t<Source>> && sizeof(value_t<Source>) == 1;
-  static constexpr int run = detail::smaller(run_length_v<Source>, counts_values ? 16 : 8);
+  static constexpr int run = detail::min(run_length_v<Source>, counts_values ? 16 : 8);
   static constexpr int runs = sizeof(value_t<Source>) > 16 ? 1 : 2;  // in flight
   static constexpr int tile = threads * run * runs;
 
@@ -104,12 +104,12 @@ void histogram(const call_options<Vendor>& options, index n, const Source& sourc
   call<Vendor> call(options);
   // No block may count to 2^32.
   const index blocks =
-      detail::larger(call.template blocks_for<kernel>(detail::divide_up<index>(n, kernel::tile)), (n >> 31) + 1);
+      detail::max(call.template blocks_for<kernel>(detail::divide_up<index>(n, kernel::tile)), (n >> 31) + 1);
   const bool is_on_chip = bins <= kernel::most_on_chip;
   std::uint64_t* const counters = (is_on_chip ? call.take_board(bins + 1) : call.take_own_board(bins)).counters;
   call.launch(blocks,
               kernel{n, blocks, gpu::has_aligned_runs<kernel::run>(source), source, bin_of, bins, counters, sink});
-  if (!is_on_chip) gpu::map(call, bins, memory<const std::uint64_t>{counters}, sink);
+  if (!is_on_chip) gpu::map(call, bins, span<const std::uint64_t>{counters}, sink);
   call.finish();
 }
 

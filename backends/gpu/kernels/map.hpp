@@ -23,9 +23,9 @@ struct skewed_tiles {
   int skew;
 
   index tiles() const { return detail::divide_up<index>(n + skew, size); }
-  IMPEL_KERNEL_CODE index first(index tile) const { return detail::larger<index>(tile * size - skew, 0); }
+  IMPEL_KERNEL_CODE index first(index tile) const { return detail::max<index>(tile * size - skew, 0); }
   IMPEL_KERNEL_CODE int count(index tile) const {
-    return static_cast<int>(detail::smaller((tile + 1) * size - skew, n) - first(tile));
+    return static_cast<int>(detail::min((tile + 1) * size - skew, n) - first(tile));
   }
 };
 
@@ -87,7 +87,7 @@ struct map_kernel {
     using T = value_t<Source>;
     const index first = range.first(group.block());
     const int count = range.count(group.block());
-    if (count < detail::larger(range.size, threads * run)) {
+    if (count < detail::max(range.size, threads * run)) {
       IMPEL_NO_UNROLL
       for (int p = group.rank(); p < count; p += threads) sink(first + p, source(first + p));
       return;
@@ -130,7 +130,7 @@ void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
   const int rows = !kernel::reads_arrays && n > 4 * kernel::run * few ? 2 : 1;
   const skewed_tiles range{n, kernel::threads * (n <= few ? 1 : rows * kernel::run), gpu::elements_into_line(sink)};
   // Only full tiles are moved in runs, and they are all aligned as the second is.
-  const index second = detail::smaller<index>(range.size - range.skew, n);
+  const index second = detail::min<index>(range.size - range.skew, n);
   const bool aligned = gpu::has_aligned_runs<kernel::run>(shifted<Source>{source, second}) &&
                        gpu::has_aligned_runs<kernel::run>(shifted<Sink>{sink, second});
   call.launch(range.tiles(), kernel{range, aligned, source, sink});
@@ -139,12 +139,12 @@ void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
 /// A copy of wide elements is one of their words: each lane then takes the next word, and not one a whole element away.
 template <class Vendor, class From, class T,
           class = std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivially_copyable_v<T> &&
-                                   (sizeof(T) > detail::smaller<std::size_t>(alignof(T), 16))>>
-void map(call<Vendor>& call, index n, const memory<From>& source, const memory<T>& sink) {
-  constexpr std::size_t word_bytes = detail::smaller<std::size_t>(alignof(T), 16);
+                                   (sizeof(T) > detail::min<std::size_t>(alignof(T), 16))>>
+void map(call<Vendor>& call, index n, const span<From>& source, const span<T>& sink) {
+  constexpr std::size_t word_bytes = detail::min<std::size_t>(alignof(T), 16);
   using word = raw_words<word_bytes, word_bytes>;
-  gpu::map(call, n * index{sizeof(T) / word_bytes}, memory<const word>{reinterpret_cast<const word*>(source.data)},
-           memory<word>{reinterpret_cast<word*>(sink.data)});
+  gpu::map(call, n * index{sizeof(T) / word_bytes}, span<const word>{reinterpret_cast<const word*>(source.data)},
+           span<word>{reinterpret_cast<word*>(sink.data)});
 }
 
 /// Ends a call whose result the host knows without a launch.

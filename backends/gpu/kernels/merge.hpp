@@ -44,7 +44,7 @@ struct partition_kernel {
       if (job.is_cancelled(group)) return;
     }
     const index thread = group.block() * threads + group.rank();
-    const index number = detail::smaller(thread >> log_team, tiles - 1);
+    const index number = detail::min(thread >> log_team, tiles - 1);
     const auto pair = job.begin().pair_at(number * tile);
     const index diagonal = number * tile - pair.first;
     const index from_a = gpu::merge_path_together(group, log_team, pair, diagonal, before);
@@ -61,7 +61,7 @@ struct partition_kernel {
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
                      cut<index>* cuts) {
-    const int log_team = detail::clamped(detail::log2_of(256 * call.multiprocessors() / tiles), 1, 4);
+    const int log_team = detail::clamp(detail::log2_of(256 * call.multiprocessors() / tiles), 1, 4);
     call.launch(detail::divide_up<index>(tiles << log_team, threads),
                 partition_kernel{job, before, tiles, tile, log_team, cuts});
   }
@@ -97,8 +97,8 @@ struct merge_kernel {
     const int count = gpu::tile_count(pair.a_count + pair.b_count, diagonal, tile);
     const auto [a_first, a_last] = find_ends(group, shared, pair, diagonal, count);
     const index b_first = diagonal - a_first;
-    const index a_count = detail::clamped(a_last - a_first, detail::larger<index>(0, count - (pair.b_count - b_first)),
-                                          detail::smaller<index>(count, pair.a_count - a_first));
+    const index a_count = detail::clamp(a_last - a_first, detail::max<index>(0, count - (pair.b_count - b_first)),
+                                        detail::min<index>(count, pair.a_count - a_first));
     const inputs piece{pair, {a_first, b_first}, static_cast<int>(a_count), count};
     if constexpr (Job::on_crossing == crossing::rejected) {
       if (a_count != a_last - a_first) job.reject(group);
@@ -121,21 +121,21 @@ struct merge_kernel {
   }
 
  private:
-  struct span {
+  struct a_range {
     index first;
     index last;
   };
 
   /// The tile's piece of the first range.
   template <class Group, class Storage, class Pair>
-  IMPEL_KERNEL_CODE span find_ends(const Group& group, Storage& shared, const Pair& pair, index diagonal,
-                                   int count) const {
+  IMPEL_KERNEL_CODE a_range find_ends(const Group& group, Storage& shared, const Pair& pair, index diagonal,
+                                      int count) const {
     if (cuts != nullptr) {
       const bool ends_pair = diagonal + count == pair.a_count + pair.b_count;
       if constexpr (Job::on_crossing != crossing::repaired) {
         return {cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
       } else if (group.warp() == 0) {
-        span own{cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
+        a_range own{cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
         if (has_crossing(group, pair)) own = repaired_ends(group.block(), pair);
         if (group.lane() < 2) shared.ends[group.lane()] = group.lane() == 0 ? own.first : own.last;
       }
@@ -159,8 +159,7 @@ struct merge_kernel {
   static IMPEL_KERNEL_CODE cut<index> forced_between(const cut<index>& at, const cut<index>& low,
                                                      const cut<index>& high) {
     const index diagonal = at.a + at.b;
-    const index a =
-        detail::clamped(at.a, detail::larger(low.a, diagonal - high.b), detail::smaller(high.a, diagonal - low.b));
+    const index a = detail::clamp(at.a, detail::max(low.a, diagonal - high.b), detail::min(high.a, diagonal - low.b));
     return {a, diagonal - a};
   }
 
@@ -179,7 +178,7 @@ struct merge_kernel {
   }
 
   template <class Pair>
-  IMPEL_KERNEL_CODE span repaired_ends(index number, const Pair& pair) const {
+  IMPEL_KERNEL_CODE a_range repaired_ends(index number, const Pair& pair) const {
     cut<index> low{0, 0};
     cut<index> high{pair.a_count, pair.b_count};
     IMPEL_NO_UNROLL

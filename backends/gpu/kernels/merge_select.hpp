@@ -38,14 +38,14 @@ struct merge_select_kernel {
     const cut<index> from = number == 0 ? cut<index>{0, 0} : cuts[number];
     const cut<index> to = tiles.is_last(number) ? cut<index>{job.pair.a_count, job.pair.b_count} : cuts[number + 1];
     // Only unsorted input can make these bounds bite.
-    const auto a_count = static_cast<int>(detail::clamped<index>(to.a - from.a, 0, tile + 1));
-    const auto b_count = static_cast<int>(detail::clamped<index>(to.b - from.b, 0, tile + 1 - a_count));
+    const auto a_count = static_cast<int>(detail::clamp<index>(to.a - from.a, 0, tile + 1));
+    const auto b_count = static_cast<int>(detail::clamp<index>(to.b - from.b, 0, tile + 1 - a_count));
     const inputs piece{job.pair, from, a_count, a_count + b_count};
     piece.template load<threads, items>(group, shared.keys);
     const auto a = piece.a(shared.keys);
     const auto b = piece.b(shared.keys);
 
-    const int diagonal = detail::smaller(group.rank() * items, piece.count);
+    const int diagonal = detail::min(group.rank() * items, piece.count);
     cut<int> at = detail::balanced_path(a, a_count, b, b_count, diagonal, before);
     shared.starts[group.rank()] = {static_cast<std::uint16_t>(at.a), static_cast<std::uint16_t>(at.b)};
     if (group.rank() == 0)
@@ -99,7 +99,7 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   if (tiles > 1) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
   kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, chain<index>(call, tiles)};
   // The search needs no sinks, so all four operations share it.
-  using ranges = two_ranges<A, B, nowhere, nowhere>;
+  using ranges = two_ranges<A, B, discard, discard>;
   if (tiles > 1) {
     partition_kernel<ranges, Compare, true>::launch(call, {select.job.pair, {}}, before, tiles, kernel::tile, cuts);
   }

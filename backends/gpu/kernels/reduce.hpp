@@ -36,23 +36,22 @@ struct reduce_kernel {
   // large values that are made from small elements, to save shuffles.
   static constexpr int run = [] {
     if (is_wide) return detail::ceil_power_of_two(detail::divide_up(4 * value_bytes, threads));
-    if (value_bytes > 32) return source_bytes <= 8 ? detail::smaller(run_length_v<Source>, 4) : 1;
+    if (value_bytes > 32) return source_bytes <= 8 ? detail::min(run_length_v<Source>, 4) : 1;
     return source_bytes == 0 ? 2 : run_length_v<Source>;
   }();
-  static constexpr int row_cost = run * detail::larger(4 * source_bytes, detail::larger(8, value_bytes));
+  static constexpr int row_cost = run * detail::max(4 * source_bytes, detail::max(8, value_bytes));
   // A functor may be slow, and large values are many words, so then a thread takes 16 elements, or two rows.
-  static constexpr int most_rows = calls_functor_v<Source> || value_bytes > 32 ? detail::clamped(16 / run, 2, 8) : 8;
-  static constexpr int rows = is_wide ? 1
-                              : value_bytes > 32
-                                  ? most_rows
-                                  : detail::floor_power_of_two(detail::smaller(most_rows, 512 / row_cost));
+  static constexpr int most_rows = calls_functor_v<Source> || value_bytes > 32 ? detail::clamp(16 / run, 2, 8) : 8;
+  static constexpr int rows = is_wide            ? 1
+                              : value_bytes > 32 ? most_rows
+                                                 : detail::floor_power_of_two(detail::min(most_rows, 512 / row_cost));
   static constexpr int tile = threads * rows * run;
   // A short range under a functor has short tiles, of one element a thread, so that it spreads over the device. That
   // slows cheap functors down unless all of the tiles are resident at once (H200).
   static constexpr bool has_short_tiles = calls_functor_v<Source> && !is_wide;
   static constexpr int most_short_tiles = value_bytes > 16 ? 384 : 512;
   // A partial tile reads under conditions, so a batch of its items is all live at once, and must fit the registers.
-  static constexpr int partial_batch = detail::floor_power_of_two(detail::clamped(128 / (run * value_bytes), 1, rows));
+  static constexpr int partial_batch = detail::floor_power_of_two(detail::clamp(128 / (run * value_bytes), 1, rows));
   // Totals are few, so they need no vector loads.
   static constexpr int total_run = is_wide ? 1 : value_bytes <= 8 ? 8 : 4;
   static constexpr int total_tile = threads * total_run;
@@ -157,7 +156,7 @@ struct reduce_kernel {
       const join_ragged<T, Op> join{op, gpu::tile_count(full, first, total_tile), level};
       slot<T> nodes[1];
       gpu::blank(nodes);
-      shared.totals.load(group, [&](int p) { return memory<T>{__builtin_addressof(own[p].value)}; }, join, nodes);
+      shared.totals.load(group, [&](int p) { return span<T>{__builtin_addressof(own[p].value)}; }, join, nodes);
       shared.totals.combine(group, join, nodes);
       below += members;
       position /= total_tile;
@@ -189,8 +188,7 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   const bool aligned = gpu::has_aligned_runs<kernel::run>(source);
   const index blocks = index{16} * call.multiprocessors();  // enough to share out evenly
   const int most_per_block = is_short ? 1 : kernel::most_tiles_per_block;
-  const int per_block =
-      detail::floor_power_of_two(static_cast<int>(detail::clamped(tiles / blocks, 1, most_per_block)));
+  const int per_block = detail::floor_power_of_two(static_cast<int>(detail::clamp(tiles / blocks, 1, most_per_block)));
   call.launch(detail::divide_up<index>(tiles, per_block), kernel{n, detail::log2_of(tile), per_block, aligned, source,
                                                                  init, op, result, totals, unpaired, arrivals});
   return call.template finish<T>(result);

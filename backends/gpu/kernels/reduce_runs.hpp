@@ -12,8 +12,8 @@ template <class T, class Keys, class Values, class Equal, class Op, class KeySin
 struct reduce_runs_kernel {
   static constexpr bool is_staged = sizeof(T) <= widest_staged_value;
   static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(T) <= 4 ? 5 : (is_staged ? 4 : 1);     // H100
-  static constexpr int items = detail::smaller(scan_items_v<T>, is_staged ? 16 : 32);  // H100
+  static constexpr int resident_blocks = sizeof(T) <= 4 ? 5 : (is_staged ? 4 : 1);  // H100
+  static constexpr int items = detail::min(scan_items_v<T>, is_staged ? 16 : 32);   // H100
   static constexpr int tile = threads * items;
   using stage = std::conditional_t<is_staged, padded_tile<T, threads, items>, no_storage>;
 
@@ -43,7 +43,7 @@ struct reduce_runs_kernel {
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
     const int own_first = group.rank() * items;
-    const int own_count = detail::clamped(count - own_first, 0, items);
+    const int own_count = detail::clamp(count - own_first, 0, items);
     const auto own = load(group, shared, first, count);
     const unsigned heads = own_count > 0 ? own_heads<Group::width>(shared, own_first) : 0;
 

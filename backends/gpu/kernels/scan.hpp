@@ -11,7 +11,7 @@ namespace detail::gpu {
 template <class T>
 inline constexpr int staged_bytes_v = sizeof(T);
 template <class T>
-inline constexpr int staged_bytes_v<flagged<T>> = detail::larger<int>(sizeof(T), 8);
+inline constexpr int staged_bytes_v<flagged<T>> = detail::max<int>(sizeof(T), 8);
 
 #if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
 // Its compiler takes minutes over a long unrolled tree.
@@ -25,8 +25,8 @@ inline constexpr int most_scan_items = 32;
 template <class T>
 inline constexpr int scan_items_v =
     staged_bytes_v<T> <= int{widest_staged_value}
-        ? detail::floor_power_of_two(detail::smaller(most_scan_items, 128 / staged_bytes_v<T>))
-        : detail::ceil_power_of_two(detail::smaller(staged_bytes_v<T> / 28 + 1, 32));
+        ? detail::floor_power_of_two(detail::min(most_scan_items, 128 / staged_bytes_v<T>))
+        : detail::ceil_power_of_two(detail::min(staged_bytes_v<T> / 28 + 1, 32));
 
 /// In each aligned run of this many elements, a scan has done all its reads before its first write.
 template <class T>
@@ -62,7 +62,7 @@ struct scan_kernel {
     const index number = tiles.take_tile(group, shared.ticket);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
-    const int own_count = detail::clamped(count - group.rank() * items, 0, items);
+    const int own_count = detail::clamp(count - group.rank() * items, 0, items);
     const auto prefix_after = [&](slot<T>& node) {
       return shared.prefix(group, node, count / items, op,
                            [&](slot<T>& total) { return tiles.exchange(group, number, total, init, op); });
@@ -83,7 +83,7 @@ struct scan_kernel {
       gpu::copy_tile<T, threads, items>(group, count, striped, shifted<Sink>{sink, first});
     } else {
       const index own = first + group.rank() * items;
-      if (own_count == items) node.put(*scan_wide(own, items, {}, nowhere{}));
+      if (own_count == items) node.put(*scan_wide(own, items, {}, discard{}));
       const maybe<T> prefix = prefix_after(node);
       if (tiles.current_phase() != phase::publish) scan_wide(own, own_count, prefix, sink);
     }
@@ -97,7 +97,7 @@ struct scan_kernel {
     IMPEL_NO_UNROLL
     for (index i = first; i < first + count; ++i) {
       T item = source(i);
-      if constexpr (!is_nowhere_v<Out>) {
+      if constexpr (!is_discard_v<Out>) {
         maybe<T> before = nodes.after(prefix, op);
         out(i, before ? finish(op, *before, item) : T(item));
       }

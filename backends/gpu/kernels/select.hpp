@@ -24,7 +24,7 @@ struct select_kernel {
   using T = value_t<Source>;
   static constexpr int threads = 256;
   static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? 4 : 1;  // H100
-  static constexpr int rows = detail::clamped<int>(96 / sizeof(T), 1, 96 / 4);      // H100
+  static constexpr int rows = detail::clamp<int>(96 / sizeof(T), 1, 96 / 4);        // H100
   static constexpr int tile = threads * rows;
 
   template <int Width>
@@ -51,7 +51,7 @@ struct select_kernel {
     const int count = gpu::tile_count(n, batch.first + number * tile, tile);
     const int own = group.warp() * width * rows + group.lane();
     const index first = batch.first + number * tile + own;
-    const int own_rows = detail::clamped(detail::divide_up(count - own, width), 0, rows);
+    const int own_rows = detail::clamp(detail::divide_up(count - own, width), 0, rows);
 
     slot<T> items[rows];
     gpu::blank(items);
@@ -157,7 +157,7 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
       call.take_scratch(lay_out);
     } catch (const std::bad_alloc&) {
       constexpr index tile_bytes = kernel::tile / 8 + (stashes ? kernel::tile * sizeof(cell) : 0);
-      length = detail::smaller(n, detail::larger<index>((512 << 10) / tile_bytes, 2) * kernel::tile);
+      length = detail::min(n, detail::max<index>((512 << 10) / tile_bytes, 2) * kernel::tile);
       call.take_scratch(lay_out);
     }
   }

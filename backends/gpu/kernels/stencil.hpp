@@ -14,7 +14,7 @@ struct stencil_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 4;
   /// Holds 128 x 32 floats with a halo of 5 (H100).
-  static constexpr int room = static_cast<int>(detail::larger<std::size_t>((24 << 10) / sizeof(T), 1));
+  static constexpr int room = static_cast<int>(detail::max<std::size_t>((24 << 10) / sizeof(T), 1));
   /// Threads side by side in a row, and the columns that each of them loads at once: a full row with its halo.
   static constexpr int across = Dimensions == 1 ? threads : 32;
   static constexpr int batch = sizeof(T) > 8 ? 1 : Dimensions == 3 ? 2 : 5;
@@ -72,7 +72,7 @@ struct stencil_kernel {
     triple tile = tiling{in.inside.size, wanted}.size_at({});
     while (in.padded(tile).volume() > room) {
       if (tile.volume() <= 64) return {};
-      index& longest = tile.x > 4 * detail::larger(tile.y, tile.z) ? tile.x : tile.z >= tile.y ? tile.z : tile.y;
+      index& longest = tile.x > 4 * detail::max(tile.y, tile.z) ? tile.x : tile.z >= tile.y ? tile.z : tile.y;
       longest = detail::divide_up(longest, 2);
     }
     return tile;

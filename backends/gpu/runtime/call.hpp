@@ -63,7 +63,7 @@ template <class Vendor>
 class call {
  public:
   /// A call with a result for its caller blocks, whatever its policy says.
-  template <class Destination = nowhere>
+  template <class Destination = discard>
   explicit call(const call_options<Vendor>& options, const Destination& /*destination*/ = {}) : options_(options) {
     if (std::is_same_v<Destination, to_caller>) options_.ends = completion::blocking;
     if (options_.ends != options.ends) gpu::refuse_under_capture<Vendor>(options_.stream);
@@ -81,7 +81,7 @@ class call {
   /// How many blocks to launch of a kernel that loops over `tiles`.
   template <class Kernel>
   index blocks_for(index tiles) {
-    return detail::smaller<index>(tiles, multiprocessors() * Kernel::resident_blocks);
+    return detail::min<index>(tiles, multiprocessors() * Kernel::resident_blocks);
   }
   bool is_single_pass() {
     const progress mode = options_.mode == progress::device_default ? device().info().default_progress : options_.mode;
@@ -192,12 +192,12 @@ class call {
                   "impel: this element type is too large for a GPU algorithm");
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
-      const index slice = detail::smaller(options_.most_blocks, Vendor::most_threads / Kernel::threads);
+      const index slice = detail::min(options_.most_blocks, Vendor::most_threads / Kernel::threads);
       const launch_order order = std::exchange(order_, launch_order::follows_ours);
       error_slot* const slot = live_heaps > 0 ? errors() : nullptr;
-      Vendor::launch(options_.stream, {0, detail::smaller(blocks, slice), slot}, kernel, order);
+      Vendor::launch(options_.stream, {0, detail::min(blocks, slice), slot}, kernel, order);
       for (index first = slice; first < blocks; first += slice) {
-        const block_range rest{first, detail::smaller(blocks - first, slice), slot};
+        const block_range rest{first, detail::min(blocks - first, slice), slot};
         Vendor::launch(options_.stream, rest, kernel, launch_order::first);
       }
     }

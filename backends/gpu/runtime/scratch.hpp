@@ -117,11 +117,11 @@ class device_scratch {
   std::size_t idle_bytes() const {
     std::size_t pooled = 0;
     if constexpr (Vendor::orders_allocations) pooled = Vendor::pooled_bytes();
-    return cache_.idle_bytes() + pooled - detail::smaller<std::size_t>(lent_by_pool_, pooled);
+    return cache_.idle_bytes() + pooled - detail::min<std::size_t>(lent_by_pool_, pooled);
   }
 
   void set_cap(std::size_t bytes) {
-    cache_.set_cap(driver_reclaims_ ? detail::smaller(bytes, most_resident_idle_bytes) : bytes);
+    cache_.set_cap(driver_reclaims_ ? detail::min(bytes, most_resident_idle_bytes) : bytes);
     pool_cap_ = bytes;
     if constexpr (Vendor::orders_allocations) {
       Vendor::limit_pool(bytes);

@@ -10,13 +10,13 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
 template <class Keys, class Values>
-inline constexpr int widest_row_v = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+inline constexpr int widest_row_v = static_cast<int>(detail::max(row_bytes_v<Keys>, row_bytes_v<Values>));
 
 template <class Keys, class Values, class Compare, int Threads = widest_row_v<Keys, Values> <= 4 ? 512 : 320,
-          int MostItems = widest_row_v<Keys, Values> <= 4 ? (is_nowhere_v<Values> ? 15 : 11) : 9>
+          int MostItems = widest_row_v<Keys, Values> <= 4 ? (is_discard_v<Values> ? 15 : 11) : 9>
 class block_sort {
   using key = value_t<Keys>;
-  static constexpr bool has_values = !is_nowhere_v<Values>;
+  static constexpr bool has_values = !is_discard_v<Values>;
   static constexpr bool may_contradict = !is_trusted_order_v<Compare, key>;
 
  public:
@@ -76,8 +76,8 @@ class block_sort {
     const int length = detail::divide_up(count, threads) | 1;
     share own;
     gpu::blank(own.keys);
-    own.first = detail::smaller(group.rank() * length, count);
-    own.count = detail::smaller(length, count - own.first);
+    own.first = detail::min(group.rank() * length, count);
+    own.count = detail::min(length, count - own.first);
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       if (k < own.count) own.keys[k].put(keys(own.first + k));
@@ -92,13 +92,13 @@ class block_sort {
       if (has_moved) stage(own, keys);
       sync_team(group, team);
       own.count = static_cast<int>(Group::opaque(own.count));
-      const int a_first = detail::smaller((group.rank() & -team) * length, count);
-      const int b_first = detail::smaller(a_first + team / 2 * length, count);
-      const int b_last = detail::smaller(a_first + team * length, count);
+      const int a_first = detail::min((group.rank() & -team) * length, count);
+      const int b_first = detail::min(a_first + team / 2 * length, count);
+      const int b_last = detail::min(a_first + team * length, count);
       has_moved = b_first < b_last && overlaps(own, keys, b_first, before);
       // This thread's part of the first run.
-      int start = detail::smaller(own.first, b_first);
-      int stop = detail::smaller(own.first + own.count, b_first);
+      int start = detail::min(own.first, b_first);
+      int stop = detail::min(own.first + own.count, b_first);
       if (has_moved) {
         start =
             a_first + detail::merge_path(shifted<Keys>{keys, a_first}, b_first - a_first, shifted<Keys>{keys, b_first},
@@ -143,8 +143,8 @@ class block_sort {
   /// Whether a key of the other run has to pass one of this share. In nearly sorted input few do.
   static IMPEL_KERNEL_CODE bool overlaps(const share& own, const Keys& keys, int b_first, const Compare& before) {
     if (own.count == 0) return false;
-    key left = keys(detail::smaller(own.first + own.count, b_first) - 1);
-    key right = keys(detail::larger(own.first, b_first));
+    key left = keys(detail::min(own.first + own.count, b_first) - 1);
+    key right = keys(detail::max(own.first, b_first));
     return before(right, left);
   }
 
@@ -217,7 +217,7 @@ struct block_sort_kernel {
   IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
     if (unless.holds(group)) return;
     const index first = group.block() * length;
-    const index last_word = first + length < n ? detail::smaller(first + length, word_count) : word_count;
+    const index last_word = first + length < n ? detail::min(first + length, word_count) : word_count;
     IMPEL_NO_UNROLL
     for (index w = first + group.rank(); w < last_word; w += threads) words_to_clear[w] = 0;
     sort(group, from, to, first, gpu::tile_count(n, first, length), before);

@@ -15,16 +15,16 @@ namespace detail::gpu {
 template <class Keys>
 IMPEL_KERNEL_CODE sorted_pair<shifted<Keys>, shifted<Keys>> adjacent_pair(const Keys& keys, index n, index first,
                                                                           index run) {
-  const index middle = detail::smaller(first + run, n);
-  return {{keys, first}, middle - first, {keys, middle}, detail::smaller(run, n - middle), first};
+  const index middle = detail::min(first + run, n);
+  return {{keys, first}, middle - first, {keys, middle}, detail::min(run, n - middle), first};
 }
 
 /// Where the merge of that pair goes, with the values following their keys.
 template <class Keys, class Values>
 IMPEL_KERNEL_CODE auto pair_sinks([[maybe_unused]] const rows<Keys, Values>& from, const rows<Keys, Values>& to,
                                   [[maybe_unused]] index first) {
-  if constexpr (is_nowhere_v<Values>) {
-    return merge_sinks<Keys, nowhere>{to.keys, {}};
+  if constexpr (is_discard_v<Values>) {
+    return merge_sinks<Keys, discard>{to.keys, {}};
   } else {
     return merge_sinks<Keys, premapped<shifted<Values>, Values>>{to.keys, {{from.values, first}, to.values}};
   }

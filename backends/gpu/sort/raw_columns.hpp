@@ -24,15 +24,15 @@ IMPEL_INLINE const auto& get(const raw_row<Fields...>& row) {
 
 template <class Columns>
 struct raw_view {
-  using type = nowhere;
-  static type of(nowhere /*columns*/) { return {}; }
+  using type = discard;
+  static type of(discard /*columns*/) { return {}; }
 };
 
 template <class T>
-struct raw_view<memory<T>> {
-  using type = memory<raw_t<T>>;
+struct raw_view<span<T>> {
+  using type = span<raw_t<T>>;
 
-  static type of(const memory<T>& column) { return {reinterpret_cast<raw_t<T>*>(column.data)}; }
+  static type of(const span<T>& column) { return {reinterpret_cast<raw_t<T>*>(column.data)}; }
   static IMPEL_KERNEL_CODE T restored(const raw_t<T>& raw) {
     slot<T> element;
     __builtin_memcpy(static_cast<void*>(__builtin_addressof(element)), &raw, sizeof(T));

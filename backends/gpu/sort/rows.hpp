@@ -12,7 +12,7 @@ template <class Keys, class Values>
 struct rows {
   struct row {
     value_t<Keys> key;
-    value_t<std::conditional_t<is_nowhere_v<Values>, repeated<no_storage>, Values>> value;
+    value_t<std::conditional_t<is_discard_v<Values>, repeated<no_storage>, Values>> value;
   };
 
   Keys keys;
@@ -20,7 +20,7 @@ struct rows {
 
   IMPEL_KERNEL_CODE row load(index i) const { return load(i, i); }
   IMPEL_KERNEL_CODE row load(index of_key, [[maybe_unused]] index of_value) const {
-    if constexpr (is_nowhere_v<Values>) {
+    if constexpr (is_discard_v<Values>) {
       return {keys(of_key), {}};
     } else {
       return {keys(of_key), values(of_value)};

@@ -25,7 +25,7 @@ struct team_primitives {
     member.sync();
     index done = 0;
     if constexpr (is_bytewise_v<T> && sizeof(T) <= 16) {
-      constexpr int run = detail::smaller(run_length_v<Source, Sink>, 4);
+      constexpr int run = detail::min(run_length_v<Source, Sink>, 4);
       if (run > 1 && gpu::has_aligned_runs<run>(source) && gpu::has_aligned_runs<run>(sink)) {
         done = map_tiles<run, 2>(n, source, sink);
       } else {
@@ -58,7 +58,7 @@ struct team_primitives {
       break;
     }
     member.sync();
-    return detail::smaller(first, n);
+    return detail::min(first, n);
   }
 
   template <class Source, class T, class Op, class Finish, class Sink>

@@ -20,7 +20,7 @@ class team_tile {
   /// `count` elements from `first`.
   template <class Source>
   IMPEL_KERNEL_CODE team_tile(const Member& member, const Source& source, index first, int count, const Op& op)
-      : member_(member), op_(op), full_(count / Run), own_(detail::clamped(count - member.rank() * Run, 0, Run)) {
+      : member_(member), op_(op), full_(count / Run), own_(detail::clamp(count - member.rank() * Run, 0, Run)) {
     gpu::blank(items_);
     gpu::blank(lane_node_);
     IMPEL_UNROLL
@@ -181,13 +181,13 @@ IMPEL_KERNEL_CODE T team_reduce_in_any_order(const Member& member, index n, cons
   total.put(neutral);
   IMPEL_NO_UNROLL
   for (index first = member.rank(); first < n; first += batch * member.size()) {
-    const auto left = static_cast<int>(detail::smaller<index>(n - first, batch * member.size()));
+    const auto left = static_cast<int>(detail::min<index>(n - first, batch * member.size()));
     T items[batch];
     IMPEL_UNROLL
     for (int k = 0; k < batch; ++k) {
       items[k] = k * member.size() < left ? static_cast<T>(source(first + k * member.size())) : neutral;
     }
-    total.put(op(total.value, detail::tree_node<batch, T>(memory<T>{items}, 0, op)));
+    total.put(op(total.value, detail::tree_node<batch, T>(span<T>{items}, 0, op)));
   }
   gpu::build_nodes<Member::width>(member, total, Member::width, op);
   slot<T> of_warp;
@@ -219,7 +219,7 @@ IMPEL_KERNEL_CODE void team_scan(const Member& member, index n, const Source& so
   tile_stack<T, Member> earlier(member);
   IMPEL_NO_UNROLL
   for (index first = 0; first < n; first += size) {
-    const tile items(member, source, first, static_cast<int>(detail::smaller<index>(size, n - first)), op);
+    const tile items(member, source, first, static_cast<int>(detail::min<index>(size, n - first)), op);
     const shifted<Sink> own{sink, first + member.rank() * run};
     detail::tree_scan_ragged<run>(items, 0, items.own_count(), items.own_prefix(earlier.after(init, op)), op, finish,
                                   own);

@@ -28,7 +28,7 @@ struct team_kernel {
     } else {
       const index start = first + group.block() * indices;
       IMPEL_NO_UNROLL
-      for (index i = start + group.warp(); i < detail::smaller(start + indices, last); i += threads / Group::width) {
+      for (index i = start + group.warp(); i < detail::min(start + indices, last); i += threads / Group::width) {
         f(team_member<Group>(group, group.lane(), Group::width, &shared), i);
       }
     }
@@ -40,7 +40,7 @@ void for_each_team(call<Vendor>& call, index n, const F& f) {
   using kernel = team_kernel<F, IsBlock, IsBlock ? 256 : Vendor::threads_of_unlike_warps>;
   constexpr index most_blocks = INT32_MAX;
   for (index first = 0; first < n; first += most_blocks * kernel::indices) {
-    const index last = detail::smaller(first + most_blocks * kernel::indices, n);
+    const index last = detail::min(first + most_blocks * kernel::indices, n);
     call.launch(detail::divide_up<index>(last - first, kernel::indices), kernel{first, last, f});
   }
 }

@@ -46,7 +46,7 @@ class team_member {
     value.pack(own);
     IMPEL_UNROLL
     for (int first = 0; first < words_of<T>::count; first += at_once) {
-      const int last = detail::smaller(first + at_once, words_of<T>::count);
+      const int last = detail::min(first + at_once, words_of<T>::count);
       IMPEL_UNROLL
       for (int w = first; w < last; ++w) {
         if (lane() == source) exchange_->words[w - first][warp()] = value.words[w];

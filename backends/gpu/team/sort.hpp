@@ -12,7 +12,7 @@ namespace detail::gpu {
 template <class Member, class Keys, class Values, class Compare>
 class team_sorter {
   template <class View>
-  using held_t = typename std::conditional_t<is_nowhere_v<View>, type_identity<char>, value_of<View>>::type;
+  using held_t = typename std::conditional_t<is_discard_v<View>, type_identity<char>, value_of<View>>::type;
   static constexpr std::size_t row_bytes = sizeof(held_t<Keys>) + sizeof(held_t<Values>);
   static constexpr int run = row_bytes <= 8 ? 8 : row_bytes <= 32 ? 4 : 1;
 
@@ -22,15 +22,15 @@ class team_sorter {
 
   IMPEL_KERNEL_CODE void sort(index n) const {
     for (index first = member_.rank() * run; first < n; first += member_.size() * run) {
-      rows_.insertion_sort(first, detail::smaller(first + run, n), before_);
+      rows_.insertion_sort(first, detail::min(first + run, n), before_);
     }
     member_.sync();
     for (index first = 0; first < n; first += window_) {
-      const index last = detail::smaller(first + window_, n);
+      const index last = detail::min(first + window_, n);
       const index own = first + member_.rank() * run;
       for (index half = run; half < last - first; half *= 2) {
         const index start = own & -(2 * half);
-        merge_in_registers({start, detail::smaller(start + half, last), detail::smaller(start + 2 * half, last)}, own);
+        merge_in_registers({start, detail::min(start + half, last), detail::min(start + 2 * half, last)}, own);
       }
     }
     seq::merge_runs_in_place(n, window_, rows_.keys, before_, *this);
@@ -68,7 +68,7 @@ class team_sorter {
   /// This member makes the outputs from `own` on. Under a comparator that is no strict weak order, a member may not
   /// stop where the next one starts. Each then finds its start by following the merge from its beginning.
   IMPEL_KERNEL_CODE void merge_in_registers(const seq::adjacent_runs& runs, index own) const {
-    const int count = static_cast<int>(detail::clamped<index>(runs.last - own, 0, run));
+    const int count = static_cast<int>(detail::clamp<index>(runs.last - own, 0, run));
     cut<index> used = count > 0 ? runs.cut_at(own, rows_.keys, before_) : cut<index>{};
     const index stop = count > 0 ? runs.cut_at(own + count, rows_.keys, before_).a : 0;
 
@@ -83,7 +83,7 @@ class team_sorter {
         if (k >= count) continue;
         const index taken = take_next(runs, used);
         keys[k].put(rows_.keys(taken));
-        if constexpr (!is_nowhere_v<Values>) values[k].put(rows_.values(taken));
+        if constexpr (!is_discard_v<Values>) values[k].put(rows_.values(taken));
       }
       if (is_retry || member_.count(used.a != stop).total == 0) break;
       used = {runs.first, runs.middle};

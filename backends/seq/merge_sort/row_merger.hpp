@@ -106,7 +106,7 @@ struct row_merger {
       local.take_from_both_ends(rest, width);
       if (rest.a.size() != 0) merge_past_outliers(whole);
     }
-    const index middle = detail::smaller(rows.first + width, rows.last);
+    const index middle = detail::min(rows.first + width, rows.last);
     if (rows.size() > 0) merge_block({{rows.first, middle}, {middle, rows.last}, rows.first});
   }
 
@@ -167,8 +167,8 @@ struct row_merger {
   template <class InOrder>
   static bool lie_apart(range low, range high, const InOrder& in_order) {
     for (index depth = 0; depth < low.size() || depth < high.size(); depth = 2 * depth + 1) {
-      const index left = detail::larger(low.last - 1 - depth, low.first);
-      if (!in_order(left, detail::smaller(high.first + depth, high.last - 1))) return false;
+      const index left = detail::max(low.last - 1 - depth, low.first);
+      if (!in_order(left, detail::min(high.first + depth, high.last - 1))) return false;
     }
     return true;
   }
@@ -181,7 +181,7 @@ struct row_merger {
   __attribute__((noinline, flatten)) void merge_block(const merge_task& whole) const {
     const row_merger local = *this;
     merge_task rest = whole;
-    for (index steps = 0; (steps = detail::smaller(rest.a.size(), rest.b.size())) > 0;) {
+    for (index steps = 0; (steps = detail::min(rest.a.size(), rest.b.size())) > 0;) {
       local.take_from_both_ends(rest, steps);
     }
     // Under a strict weak order, the two ends take no row twice, and leave none out of place.
@@ -206,9 +206,7 @@ struct row_merger {
   /// the rows behind it would not have to wait.
   bool holds_up_its_run(range run, index rival) const {
     constexpr index reach = 8;  // past a few NaNs in a row
-    const auto would_go = [&](index depth) {
-      return precedes(detail::smaller(run.first + depth, run.last - 1), rival);
-    };
+    const auto would_go = [&](index depth) { return precedes(detail::min(run.first + depth, run.last - 1), rival); };
     return would_go(1) || would_go(reach);
   }
 

@@ -32,7 +32,7 @@ class stray_filter {
     index i = 1;
     for (; i < n_; ++i) {
       if (__builtin_expect(precedes(rows, i, rows, kept - 1), 0)) {
-        const index most_strays = detail::smaller(i / 4 + 4 * least_reach, n_ / 4);
+        const index most_strays = detail::min(i / 4 + 4 * least_reach, n_ / 4);
         if (i - kept + reach > most_strays) break;
         const index floor = kept - reach - 1;
         const bool exceeds_lows = greatest_low < 0 || precedes(spare_, greatest_low, rows, i);
@@ -43,7 +43,7 @@ class stray_filter {
           continue;
         }
         const index top = kept--;
-        while (kept > detail::larger<index>(floor + 1, 0) && precedes(rows, i, rows, kept - 1)) --kept;
+        while (kept > detail::max<index>(floor + 1, 0) && precedes(rows, i, rows, kept - 1)) --kept;
         for (index high = kept; high < top; ++high) spare_.set(highs_.last++, rows, high);
       }
       if (kept != i) rows.set(kept, rows, i);

@@ -16,8 +16,7 @@ struct code_summary {
   static code_summary of_nothing() { return {UINT64_MAX, 0, true}; }
 
   void include(const code_summary& other) {
-    *this = {detail::smaller(least, other.least), detail::larger(greatest, other.greatest),
-             is_sorted && other.is_sorted};
+    *this = {detail::min(least, other.least), detail::max(greatest, other.greatest), is_sorted && other.is_sorted};
   }
 };
 
@@ -34,7 +33,7 @@ class bucket_map {
 
   /// `sample` holds samples_per_bucket codes for each bucket wanted.
   bucket_map(const code_summary& codes, const std::uint64_t* sample, int wanted)
-      : least_(codes.least), cell_shift_(detail::larger(seq::bit_width(codes.greatest - least_) - cell_bits, 0)) {
+      : least_(codes.least), cell_shift_(detail::max(seq::bit_width(codes.greatest - least_) - cell_bits, 0)) {
     int hits[1 << cell_bits] = {};
     for (int k = 0; k < wanted * samples_per_bucket; ++k) ++hits[(sample[k] - least_) >> cell_shift_];
 
@@ -43,7 +42,7 @@ class bucket_map {
     int open_hits = 0;
     int open_cells = most_joined;
     for (std::uint64_t c = 0; c <= (codes.greatest - least_) >> cell_shift_; ++c) {
-      const int split = hits[c] <= crowded ? 0 : detail::smaller(seq::bit_width((hits[c] - 1U) / crowded), cell_shift_);
+      const int split = hits[c] <= crowded ? 0 : detail::min(seq::bit_width((hits[c] - 1U) / crowded), cell_shift_);
       if (open_cells == most_joined || open_hits + hits[c] > full) {
         buckets_ += 1 << split;
         open_hits = 0;

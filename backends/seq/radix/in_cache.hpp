@@ -26,15 +26,15 @@ struct digit_plan {
       : least(least_code) {
     if (varying == 0) return;
     const int top = seq::bit_width(greatest_code - least);
-    const int span = top - __builtin_ctzll(varying);
+    const int varying_bits = top - __builtin_ctzll(varying);
     const int row_bits = seq::bit_width(static_cast<std::uint64_t>(rows));
     // A pass costs as much for each counter as for each row.
-    passes = span <= detail::smaller(row_bits, widest) || row_bits < 8 ? 1 : 2;
+    passes = varying_bits <= detail::min(row_bits, widest) || row_bits < 8 ? 1 : 2;
     const int affordable = passes == 1 ? row_bits + 1 : (row_bits + 4) / 2;
-    const int exact = detail::divide_up(span, passes);
-    width = detail::smaller(exact <= affordable + 1 ? exact : affordable, widest);
-    shift = detail::larger(top - passes * width, top - span);
-    leaves_ties = passes * width < span;
+    const int exact = detail::divide_up(varying_bits, passes);
+    width = detail::min(exact <= affordable + 1 ? exact : affordable, widest);
+    shift = detail::max(top - passes * width, top - varying_bits);
+    leaves_ties = passes * width < varying_bits;
   }
 };
 
@@ -70,8 +70,8 @@ class in_cache_sorter {
     bits varying = 0;
     for (index i = 0; i < n; ++i) {
       const bits code = encode_(rows[i]);
-      least = detail::smaller(least, code);
-      greatest = detail::larger(greatest, code);
+      least = detail::min(least, code);
+      greatest = detail::max(greatest, code);
       varying |= code ^ first;
     }
     return {n, least, greatest, varying};

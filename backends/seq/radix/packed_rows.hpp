@@ -41,7 +41,7 @@ template <class Columns>
 struct packed_reader;
 
 template <class T>
-struct packed_reader<memory<T>> {
+struct packed_reader<span<T>> {
   static T read(const unsigned char*& at) {
     slot<T> element;
     std::memcpy(static_cast<void*>(__builtin_addressof(element)), at, sizeof(T));

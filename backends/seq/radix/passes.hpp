@@ -40,7 +40,7 @@ class typed_radix_passes final : public radix_passes {
 
   code_summary survey(range part, index origin) const override {
     constexpr std::uint64_t most = UINT64_MAX >> (64 - Encoder::bit_count);
-    const code_summary start = summarise({part.first, detail::smaller(part.first + 16, part.last)}, origin);
+    const code_summary start = summarise({part.first, detail::min(part.first + 16, part.last)}, origin);
     // If the first few span a quarter of all codes, the rest could sharpen that by two bits at most.
     if (!start.is_sorted && start.greatest - start.least > most / 4) return {0, most, false};
     return summarise(part, origin);
@@ -109,7 +109,7 @@ class typed_radix_passes final : public radix_passes {
   struct surroundings {
     Keys keys;
     Values values;
-    memory<row> packed;
+    span<row> packed;
     range bucket;
 
     void fetch_destination(index i) const {
@@ -124,10 +124,10 @@ class typed_radix_passes final : public radix_passes {
     bits least = local.code(part.first);
     bits greatest = least;
     bits descents = 0;
-    for (index i = detail::larger(part.first, origin + 1); i < part.last; ++i) {
+    for (index i = detail::max(part.first, origin + 1); i < part.last; ++i) {
       const bits code = local.code(i);
-      least = detail::smaller(least, code);
-      greatest = detail::larger(greatest, code);
+      least = detail::min(least, code);
+      greatest = detail::max(greatest, code);
       descents |= code < local.code(i - 1) ? 1 : 0;
     }
     return {least, greatest, descents == 0};

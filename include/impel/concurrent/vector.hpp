@@ -49,10 +49,10 @@ class concurrent_vector {
   view_type view() { return {data().get(), requests_.data().get(), capacity()}; }
 
   size_type capacity() const { return slots_.size(); }
-  size_type size() const { return detail::smaller<size_type>(requests(), capacity()); }
+  size_type size() const { return detail::min<size_type>(requests(), capacity()); }
   bool empty() const { return size() == 0; }
   /// How many calls of push_back found it full, since it was last cleared or grown.
-  size_type refused() const { return detail::larger<size_type>(requests(), capacity()) - capacity(); }
+  size_type refused() const { return detail::max<size_type>(requests(), capacity()) - capacity(); }
 
   iterator data() { return iterator(reinterpret_cast<T*>(slots_.data().get())); }
   const_iterator data() const { return const_iterator(reinterpret_cast<const T*>(slots_.data().get())); }
@@ -76,7 +76,7 @@ class concurrent_vector {
   template <class Input>
   void insert(Input first, Input last) {
     const size_type needed = size() + static_cast<size_type>(impel::distance(first, last));
-    if (needed > capacity()) reserve(detail::larger(needed, 2 * capacity()));
+    if (needed > capacity()) reserve(detail::max(needed, 2 * capacity()));
     const detail::gpu::device_scope<detail::device_vendor> scope(slots_.device());
     impel::copy(first, last, end());
     requests_.assign(1, needed);

@@ -25,8 +25,8 @@ struct any_assign {
   friend IMPEL_INLINE void swap(any_assign /*left*/, any_assign /*right*/) {}
 };
 
-struct discarded : nowhere {
-  using nowhere::operator();
+struct discarded : discard {
+  using discard::operator();
   IMPEL_INLINE any_assign operator()(index /*i*/) const { return {}; }
 };
 

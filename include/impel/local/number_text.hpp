@@ -86,7 +86,7 @@ struct number_reader {
     ++position;
     const int sign = take_sign() ? -1 : 1;
     int exponent = 0;
-    for (; digit() < 10; ++position) exponent = detail::smaller(exponent, 100'000'000) * 10 + static_cast<int>(digit());
+    for (; digit() < 10; ++position) exponent = detail::min(exponent, 100'000'000) * 10 + static_cast<int>(digit());
     return sign * exponent;
   }
 

@@ -26,7 +26,7 @@ struct text {
   IMPEL_INLINE text(const impel::local::basic_string<Inline>& string) : data(string.data()), size(string.size()) {}
 
   IMPEL_INLINE text part(std::size_t first, std::size_t n) const {
-    return {data + local::position_below(first, size + 1), detail::smaller(n, size - first)};
+    return {data + local::position_below(first, size + 1), detail::min(n, size - first)};
   }
 
   IMPEL_INLINE bool holds(char wanted) const {
@@ -199,7 +199,7 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_HOST_DEVICE basic_string& append(text more) { return replace(size(), 0, more); }
   IMPEL_HOST_DEVICE basic_string& append(const char* first, size_type n) { return append({first, n}); }
   IMPEL_HOST_DEVICE basic_string& append(size_type n, char character) {
-    resize(size() + detail::smaller(n, npos - size()), character);
+    resize(size() + detail::min(n, npos - size()), character);
     return *this;
   }
   IMPEL_HOST_DEVICE basic_string& append(text more, size_type first, size_type n = npos) {
@@ -318,12 +318,12 @@ class basic_string : detail::local::compared_as_text {
   static IMPEL_INLINE detail::index signed_size(size_type n) { return static_cast<detail::index>(n); }
 
   IMPEL_INLINE size_type offset_of(const_iterator position) const {
-    return detail::smaller(static_cast<size_type>(position - begin()), size());
+    return detail::min(static_cast<size_type>(position - begin()), size());
   }
 
   /// Moves the characters from `tail` on to the earlier position `to`.
   IMPEL_INLINE void move_tail(size_type tail, size_type to) {
-    const detail::seq::swappable_rows<detail::memory<char>, detail::nowhere> rows{{data()}, {}};
+    const detail::seq::swappable_rows<detail::span<char>, detail::discard> rows{{data()}, {}};
     rows.rotate(signed_size(to), signed_size(tail), signed_size(size()));
   }
 
@@ -338,7 +338,7 @@ class basic_string : detail::local::compared_as_text {
   }
   template <class Test>
   static IMPEL_INLINE size_type last_where(size_type from, size_type end, const Test& holds) {
-    size_type i = detail::smaller(from, end - 1);
+    size_type i = detail::min(from, end - 1);
     while (end > 0 && i != npos && !holds(i)) --i;
     return end > 0 ? i : npos;
   }

@@ -89,8 +89,8 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
   IMPEL_INLINE T* data() { return spilled_ != nullptr ? spilled_ : __builtin_addressof(inline_[0].value); }
   IMPEL_INLINE const T* data() const { return spilled_ != nullptr ? spilled_ : __builtin_addressof(inline_[0].value); }
-  IMPEL_INLINE T& operator[](size_type i) { return data()[detail::smaller(i, size_ - 1)]; }
-  IMPEL_INLINE const T& operator[](size_type i) const { return data()[detail::smaller(i, size_ - 1)]; }
+  IMPEL_INLINE T& operator[](size_type i) { return data()[detail::min(i, size_ - 1)]; }
+  IMPEL_INLINE const T& operator[](size_type i) const { return data()[detail::min(i, size_ - 1)]; }
   IMPEL_INLINE T& at(size_type i) { return data()[detail::local::position_below(i, size_)]; }
   IMPEL_INLINE const T& at(size_type i) const { return data()[detail::local::position_below(i, size_)]; }
   IMPEL_INLINE T& front() { return *data(); }
@@ -173,7 +173,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     return emplace(position, static_cast<T&&>(value));
   }
   IMPEL_HOST_DEVICE iterator insert(const_iterator position, size_type n, const T& value) {
-    return insert_with(position, [&] { resize(size_ + detail::smaller(n, max_size()), value); });
+    return insert_with(position, [&] { resize(size_ + detail::min(n, max_size()), value); });
   }
   template <class Iterator, if_iterator<Iterator> = 0>
   IMPEL_HOST_DEVICE iterator insert(const_iterator position, Iterator first, Iterator last) {
@@ -199,7 +199,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
  private:
   IMPEL_INLINE size_type offset_of(const_iterator position) const {
-    return detail::smaller(static_cast<size_type>(position - begin()), size_);
+    return detail::min(static_cast<size_type>(position - begin()), size_);
   }
 
   template <class... Args>
@@ -228,7 +228,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     const auto first = static_cast<detail::index>(offset_of(position));
     const auto middle = static_cast<detail::index>(size_);
     append();
-    const detail::seq::swappable_rows<detail::memory<T>, detail::nowhere> rows{{data()}, {}};
+    const detail::seq::swappable_rows<detail::span<T>, detail::discard> rows{{data()}, {}};
     rows.rotate(first, middle, static_cast<detail::index>(size_));
     return begin() + first;
   }
@@ -241,7 +241,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   }
 
   IMPEL_HOST_DEVICE void refuse(size_type n) {
-    heap_.report_exhaustion(detail::smaller(n, max_size()) * sizeof(T));
+    heap_.report_exhaustion(detail::min(n, max_size()) * sizeof(T));
     has_refused_ = true;
   }
 

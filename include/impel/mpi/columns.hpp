@@ -28,7 +28,7 @@ columns_t<First, Rest...> columns(First& first, Rest&... rest) {
 
 namespace detail::mpi {
 
-// A table is a vector, several columns, or `nowhere`.
+// A table is a vector, several columns, or `discard`.
 
 template <class Vector, class F>
 void for_each_vector(Vector& vector, const F& f) {
@@ -39,7 +39,7 @@ void for_each_vector(impel::mpi::columns_t<Vectors...>& table, const F& f) {
   std::apply([&](Vectors&... each) { (mpi::for_each_vector(each, f), ...); }, table.vectors);
 }
 template <class F>
-void for_each_vector(nowhere& /*table*/, const F& /*f*/) {}
+void for_each_vector(discard& /*table*/, const F& /*f*/) {}
 
 template <class Vector>
 auto begin_of(Vector& vector) {
@@ -54,12 +54,12 @@ template <class... Vectors>
 auto begin_of(impel::mpi::columns_t<Vectors...>& table) {
   return std::apply([](Vectors&... each) { return impel::make_zip_iterator(mpi::begin_of(each)...); }, table.vectors);
 }
-inline not_a_range begin_of(nowhere& /*table*/) { return {}; }
+inline not_a_range begin_of(discard& /*table*/) { return {}; }
 
 template <class Backend, class Table>
 auto view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& table) {
-  if constexpr (is_nowhere_v<Table>) {
-    return nowhere{};
+  if constexpr (is_discard_v<Table>) {
+    return discard{};
   } else {
     return detail::lower(backend, mpi::begin_of(table));
   }

@@ -15,7 +15,7 @@ inline int assign_device(MPI_Comm comm) {
   detail::mpi::check(MPI_Comm_split_type(ranks.handle(), MPI_COMM_TYPE_SHARED, 0, MPI_INFO_NULL, &node));
   detail::mpi::check(MPI_Comm_rank(node, &on_node));
   detail::mpi::check(MPI_Comm_free(&node));
-  const int device = on_node % detail::larger(impel::device_count(), 1);
+  const int device = on_node % detail::max(impel::device_count(), 1);
   ranks.together([&] { impel::set_current_device(device); });
   return device;
 }

@@ -60,9 +60,9 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
   using key = value_t<Keys>;
   using edges = run_edges<key, T>;
   mpi::require_bytewise<key, T>();
-  memory<key> heads{};
-  memory<T> totals{};
-  memory<edges> summary{};
+  span<key> heads{};
+  span<T> totals{};
+  span<edges> summary{};
   std::optional<workspace<Backend>> space;
   edges own{};
   ranks.together([&] {

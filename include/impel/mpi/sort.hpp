@@ -52,7 +52,7 @@ namespace mpi {
 
 template <class Keys, class Compare = less<detail::mpi::row_of_t<Keys>>>
 void sort(MPI_Comm comm, Keys&& keys, Compare before = {}) {
-  detail::nowhere no_values;
+  detail::discard no_values;
   detail::mpi::sort_tables(comm, keys, no_values, before);
 }
 

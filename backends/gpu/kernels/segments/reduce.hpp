@@ -60,7 +60,7 @@ struct segment_reduce_kernel {
     bool is_wrong = false;
     IMPEL_UNROLL
     for (int k = 0; k < checked_offsets; k += threads) {
-      is_wrong |= offsets.is_wrong(detail::smaller(group.block() * checked_offsets + k + group.rank(), offsets.count));
+      is_wrong |= offsets.is_wrong(detail::min(group.block() * checked_offsets + k + group.rank(), offsets.count));
     }
     if (!is_wrong) return;
     *alarm = 1;
@@ -70,12 +70,12 @@ struct segment_reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void fold_as_crew(const team_member<Group>& warp, index block) const {
     const Group& group = warp.group();
-    const int log_warps = detail::larger(shares.log_crew - detail::log2_of(Group::width), 0);
+    const int log_warps = detail::max(shares.log_crew - detail::log2_of(Group::width), 0);
     const int member = group.warp() & ((1 << log_warps) - 1);
     const index first = (block * threads + group.warp() * Group::width) >> shares.log_crew;
     // A warp that is wider than a crew stands for several.
     IMPEL_NO_UNROLL
-    for (index s = first; s < first + detail::larger(Group::width >> shares.log_crew, 1); ++s) {
+    for (index s = first; s < first + detail::max(Group::width >> shares.log_crew, 1); ++s) {
       const segment own = segment_at(s);
       const index pieces = has_crew(own) ? own.pieces() : 0;
       fold_pieces(warp, own, pieces * member >> log_warps, pieces * (member + 1) >> log_warps);
@@ -92,7 +92,7 @@ struct segment_reduce_kernel {
       return cut<index>{any.pieces_before(places.a), any.pieces_before(places.b)};
     };
     // The segment before the first may reach into this share.
-    for (index base = detail::larger<index>(first - 1, 0);; base += Group::width) {
+    for (index base = detail::max<index>(first - 1, 0);; base += Group::width) {
       const auto for_each_where = [&](bool vote, const auto& f) {
         for (auto lanes = group.ballot(vote); lanes != 0; lanes &= lanes - 1) {
           f(segment_at(base + Group::highest(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)))));
@@ -170,7 +170,7 @@ struct segment_reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void fold_totals(const team_member<Group>& warp, const segment& whole) const {
     if (whole.pieces() < Group::width) return fold_few_totals(warp.group(), whole);
-    const memory<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
+    const span<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
     T sum = gpu::team_reduce(warp, whole.pieces(), own_totals, maybe<T>(init), op);
     if (warp.lane() == 0) sink(whole.number, sum);
   }

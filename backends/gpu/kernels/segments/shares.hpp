@@ -19,20 +19,20 @@ struct segment_shares {
   segment_shares(const Offsets& offsets, index piece_length, int threads, int multiprocessors) {
     // One wave of blocks, and a thinner one until each warp has a piece's worth.
     const index per_multiprocessor = detail::divide_up<index>(offsets.path_length(), multiprocessors);
-    lane_share = detail::clamped<index>(detail::divide_up(per_multiprocessor, resident_threads),
-                                        detail::clamped<index>(per_multiprocessor / 384, 2, 32), 256);
+    lane_share = detail::clamp<index>(detail::divide_up(per_multiprocessor, resident_threads),
+                                      detail::clamp<index>(per_multiprocessor / 384, 2, 32), 256);
     path_blocks = detail::divide_up(offsets.path_length(), lane_share * threads);
 
-    const index mean = offsets.n / detail::larger<index>(offsets.count, 1);
+    const index mean = offsets.n / detail::max<index>(offsets.count, 1);
     if (mean < 256 || mean > 8 * piece_length) return;
     // A warp for each piece of the mean segment, and more while the device has them to spare.
     index crew = 32 * detail::ceil_power_of_two(detail::divide_up(mean, piece_length));
     while (crew < threads && offsets.count * 2 * crew <= index{resident_threads} * multiprocessors) crew *= 2;
-    crew = detail::smaller<index>(crew, threads);
+    crew = detail::min<index>(crew, threads);
     // Crews leave lanes idle, so they pay only in a few waves, while latency counts.
     if (offsets.count * crew > index{2048} * multiprocessors) return;
     log_crew = detail::log2_of(crew);
-    most_crewed_pieces = detail::smaller<index>(crew / 16, 15);  // fewer than the narrowest warp has lanes
+    most_crewed_pieces = detail::min<index>(crew / 16, 15);  // fewer than the narrowest warp has lanes
     crew_blocks = detail::divide_up<index>(offsets.count * crew, threads);
   }
 };

@@ -118,9 +118,9 @@ struct segment_sort_kernel {
     int added = 0;
     IMPEL_NO_UNROLL
     for (int joined = 0, start = 0; start > 0 || joined < count;) {
-      if (start == 0) joined += added = detail::smaller(joined == 0 ? tile : tile / 2, count - joined);
+      if (start == 0) joined += added = detail::min(joined == 0 ? tile : tile / 2, count - joined);
       const int end = start == 0 ? joined : start + added;
-      start = detail::larger(end - tile, 0);
+      start = detail::max(end - tile, 0);
       group.sync();
       sort(gpu::afresh<threads>(group), user, user, first + start, end - start, before);
     }
@@ -145,7 +145,7 @@ struct offset_screen {
 template <class Keys, class Values, class Compare>
 class short_segment_sorter {
  public:
-  static constexpr int longest = segment_sort_kernel<Keys, Values, nowhere, Compare>::longest;
+  static constexpr int longest = segment_sort_kernel<Keys, Values, discard, Compare>::longest;
 
   short_segment_sorter(const rows<Keys, Values>& user, const Compare& before) : user_(user), before_(before) {}
 
@@ -158,7 +158,7 @@ class short_segment_sorter {
     std::uint32_t& is_unfinished = call.flag();
     const index resident = index{kernel::resident_blocks} * call.multiprocessors();
     const auto share = static_cast<int>(
-        detail::clamped<index>(detail::divide_up(offsets.path_length(), resident), 128, kernel::largest_share));
+        detail::clamp<index>(detail::divide_up(offsets.path_length(), resident), 128, kernel::largest_share));
     gpu::for_each_index(call, offsets.count + 1, offset_screen<Offsets>{offsets, longest, verdict, &is_unfinished});
     call.launch(detail::divide_up<index>(offsets.path_length(), share),
                 kernel{user_, offsets, before_, share, verdict});

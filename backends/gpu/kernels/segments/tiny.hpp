@@ -10,7 +10,7 @@ template <class Keys, class Values, class Compare, int Threads>
 class tiny_segments {
   using key = value_t<Keys>;
   static constexpr int row_bytes = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
-  static constexpr int items = detail::clamped((45 << 10) / (Threads * (row_bytes + 2)), 1, 9);
+  static constexpr int items = detail::clamp((45 << 10) / (Threads * (row_bytes + 2)), 1, 9);
 
  public:
   static constexpr int longest = 64;  // H100
@@ -31,7 +31,7 @@ class tiny_segments {
     };
     const rows<Keys, Values> staged{gpu::columns_at<tile, Keys>(bytes_),
                                     gpu::columns_at<tile, Values>(bytes_ + tile * row_bytes_v<Keys>)};
-    gpu::copy_in_batches<typename rows<Keys, Values>::row, Threads, detail::smaller(items, 5)>(
+    gpu::copy_in_batches<typename rows<Keys, Values>::row, Threads, detail::min(items, 5)>(
         group, count, [&](int p) { return user.load(origin + p); },
         [&](int p, const auto& row) {
           staged.store(p, row);

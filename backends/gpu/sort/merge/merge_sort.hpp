@@ -29,7 +29,7 @@ struct run_pairs {
 
   template <class Group>
   IMPEL_KERNEL_CODE void prefetch(const Group& group, const inputs& piece) const {
-    if (is_nowhere_v<Values> || group.rank() >= 2) return;
+    if (is_discard_v<Values> || group.rank() >= 2) return;
     const int first = group.rank() == 0 ? 0 : piece.a_count;
     const int count = group.rank() == 0 ? piece.a_count : piece.count - piece.a_count;
     gpu::prefetch(group, values_of_pair(group), piece.origin(first), count, piece.origin(first) + count);
@@ -68,7 +68,7 @@ class merge_sorter {
  public:
   template <class Vendor>
   merge_sorter(call<Vendor>& call, index n, const Compare& before)
-      : is_small_(n <= detail::smaller(index{1500} * call.multiprocessors(), small_sorter::most_rows)),
+      : is_small_(n <= detail::min(index{1500} * call.multiprocessors(), small_sorter::most_rows)),
         small_(is_small_ ? n : 0, before, 2048),
         tiles_(detail::divide_up<index>(n, tile_kernel::tile)),
         first_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}},

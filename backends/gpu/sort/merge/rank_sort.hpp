@@ -51,19 +51,19 @@ struct rank_kernel {
     int ends[others];
     IMPEL_UNROLL
     for (int k = 0; k < others; ++k) {
-      passed[k] = detail::smaller(first + (k < earlier_runs ? k : k + 1) * run, n);
-      ends[k] = detail::smaller(passed[k] + run, n);
+      passed[k] = detail::min(first + (k < earlier_runs ? k : k + 1) * run, n);
+      ends[k] = detail::min(passed[k] + run, n);
       place -= passed[k];
     }
     IMPEL_NO_UNROLL
     for (int step = detail::floor_power_of_two(run); step > 0; step /= 2) {
       slot<key> probes[others];
       IMPEL_UNROLL
-      for (int k = 0; k < others; ++k) probes[k].put(keys(detail::smaller(passed[k] + step, ends[k]) - 1));
+      for (int k = 0; k < others; ++k) probes[k].put(keys(detail::min(passed[k] + step, ends[k]) - 1));
       IMPEL_UNROLL
       for (int k = 0; k < others; ++k) {
         const bool precedes = k < earlier_runs ? !before(own, probes[k].value) : before(probes[k].value, own);
-        if (precedes) passed[k] = detail::smaller(passed[k] + step, ends[k]);
+        if (precedes) passed[k] = detail::min(passed[k] + step, ends[k]);
       }
     }
     IMPEL_UNROLL
@@ -82,7 +82,7 @@ class rank_sorter {
 
   /// A tile of more than `longest_tile` rows would take its one block more time than another pass takes the device.
   rank_sorter(index n, const Compare& before, int longest_tile) : first_{{n, 0}, static_cast<int>(n), before} {
-    for (; first_.run > detail::smaller(TileKernel::tile, longest_tile); ++first_.pass.passes) {
+    for (; first_.run > detail::min(TileKernel::tile, longest_tile); ++first_.pass.passes) {
       first_.run = detail::divide_up(first_.run, pass_kernel::ways);
     }
   }

@@ -85,7 +85,7 @@ struct serial_merges_kernel {
     for (cut<index> done{0, 0}; done.a + done.b < pair.a_count + pair.b_count; group.sync()) {
       const int a_count = gpu::tile_count(pair.a_count, done.a, step);
       const inputs piece{pair, done, a_count, a_count + gpu::tile_count(pair.b_count, done.b, step)};
-      const int outputs = detail::smaller(piece.count, step);
+      const int outputs = detail::min(piece.count, step);
       shared.merge(group, piece, outputs, before, gpu::pair_sinks(from, to, first), first + done.a + done.b);
       const int from_a = shared.merge.taken_from_a(outputs);
       done = {done.a + from_a, done.b + outputs - from_a};

@@ -69,7 +69,7 @@ struct move_kernel {
     std::uint32_t own_places[items];
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      const int i = detail::smaller(k * threads + group.rank(), n - 1);
+      const int i = detail::min(k * threads + group.rank(), n - 1);
       own[k].put(user.load(i));
       own_places[k] = places[i];
       shared.claims[k * threads + group.rank()] = 0;
@@ -103,7 +103,7 @@ struct move_kernel {
 
 template <class Keys, class Values, class Vendor>
 bool suits(call<Vendor>& call, index n) {
-  return n <= detail::smaller(move_kernel<Keys, Values>::tile, 16 * call.multiprocessors());
+  return n <= detail::min(move_kernel<Keys, Values>::tile, 16 * call.multiprocessors());
 }
 
 template <class Vendor, class Keys, class Values, class Compare>

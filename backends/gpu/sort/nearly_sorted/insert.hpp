@@ -32,7 +32,7 @@ struct place_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index stray = detail::smaller(group.block() * stride + group.rank(), stray_count - 1);
+    const index stray = detail::min(group.block() * stride + group.rank(), stray_count - 1);
     const std::uint32_t passed = kept_rows_before(keys(kept_count + stray), kept_before[numbers[stray]]);
     shared.places[group.rank()] = passed;
     group.sync();
@@ -52,7 +52,7 @@ struct place_kernel {
       const std::uint32_t step = left / (probes + 1) + 1;
       slot<value_t<Keys>> others[probes];
       IMPEL_UNROLL
-      for (int k = 0; k < probes; ++k) others[k].put(keys(low + detail::smaller((k + 1) * step, left) - 1));
+      for (int k = 0; k < probes; ++k) others[k].put(keys(low + detail::min((k + 1) * step, left) - 1));
       std::uint32_t passed = 0;
       IMPEL_UNROLL
       for (int k = 0; k < probes; ++k) {
@@ -62,7 +62,7 @@ struct place_kernel {
         passed += reach <= left && precedes ? step : 0;
       }
       low += passed;
-      left = detail::smaller(left - passed, step - 1);
+      left = detail::min(left - passed, step - 1);
     }
     return low;
   }
@@ -72,7 +72,7 @@ template <class Keys, class Values>
 struct weave_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamped(static_cast<int>(128 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 2, 8);
+  static constexpr int items = detail::clamp(static_cast<int>(128 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 2, 8);
   static constexpr int tile = threads * items;
 
   template <int Width>

@@ -62,7 +62,7 @@ struct mark_kernel {
     group.sync();
     const index first = found.first_of_warp(group);
     if (first < found.n) {
-      const std::uint32_t strays = walk(group, first, detail::smaller(first + found.steps * Group::width, found.n));
+      const std::uint32_t strays = walk(group, first, detail::min(first + found.steps * Group::width, found.n));
       if (group.lane() == 0) group.add_shared(&shared.strays, strays);
     }
     group.sync();
@@ -81,9 +81,9 @@ struct mark_kernel {
 
   IMPEL_KERNEL_CODE neighbours load(index i) const {
     neighbours loaded;
-    loaded.own.put(keys(detail::smaller(i, found.n - 1)));
-    loaded.next.put(keys(detail::smaller(i + 1, found.n - 1)));
-    loaded.second.put(keys(detail::smaller(i + 2, found.n - 1)));
+    loaded.own.put(keys(detail::min(i, found.n - 1)));
+    loaded.next.put(keys(detail::min(i + 1, found.n - 1)));
+    loaded.second.put(keys(detail::min(i + 2, found.n - 1)));
     return loaded;
   }
 
@@ -149,8 +149,8 @@ struct mark_kernel {
     constexpr int half = Group::width / 2;
     constexpr int window = half - 1;
     const index end = group.lane() < half ? first : last;
-    const shifted<Keys> around{keys, detail::clamped<index>(end - window / 2, 0, found.n - window)};
-    const int own = detail::smaller(group.lane() % half, window - 1);
+    const shifted<Keys> around{keys, detail::clamp<index>(end - window / 2, 0, found.n - window)};
+    const int own = detail::min(group.lane() % half, window - 1);
     slot<key> candidate;
     candidate.put(around(own));
     int rank = own;
@@ -175,7 +175,7 @@ struct mark_kernel {
   IMPEL_KERNEL_CODE void conclude(const Group& group, Prefix& prefix) const {
     const index length = detail::divide_up<index>(found.tiles, threads);
     const index first = group.rank() * length;
-    const index last = detail::smaller(first + length, found.tiles);
+    const index last = detail::min(first + length, found.tiles);
     slot<std::uint32_t> sum;
     sum.put(0);
     for (index tile = first; tile < last; ++tile) sum.value += found.tile_starts[tile];

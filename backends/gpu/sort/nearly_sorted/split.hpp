@@ -29,7 +29,7 @@ struct split_kernel {
     if (*found.count <= 0) return;
     const index kept_count = found.n - *found.count;
     const index first = found.first_of_warp(group);
-    const index last = detail::smaller(first + found.steps * width, found.n);
+    const index last = detail::min(first + found.steps * width, found.n);
 
     std::uint32_t strays = 0;
     for (index row = first + group.lane() * width; row < last; row += width * width) {
@@ -47,8 +47,8 @@ struct split_kernel {
       mask stray_lanes[batch];
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
-        own[k].put(sides.user.load(detail::smaller(row + k * width + group.lane(), last - 1)));
-        stray_lanes[k] = found.word_at<width>(detail::smaller(row + k * width, last - 1));
+        own[k].put(sides.user.load(detail::min(row + k * width + group.lane(), last - 1)));
+        stray_lanes[k] = found.word_at<width>(detail::min(row + k * width, last - 1));
       }
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {

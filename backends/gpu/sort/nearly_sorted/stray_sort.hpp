@@ -12,7 +12,7 @@ namespace detail::gpu {
 
 template <class Vendor, class Keys, class Values, class Compare>
 class stray_sorter {
-  using words = memory<std::uint32_t>;
+  using words = span<std::uint32_t>;
   using sorter_of_strays = merge_sorter<Keys, words, Compare>;
   using split_kernel = strays::split_kernel<Keys, Values>;
   using place_kernel = strays::place_kernel<Keys, Compare>;
@@ -28,7 +28,7 @@ class stray_sorter {
       : most_strays_(n / 4), before_(before), largest_(call, most_strays_, before) {
     const index batches = n / (index{call.multiprocessors()} * 1024 * split_kernel::batch);
     found_.n = n;
-    found_.steps = split_kernel::batch * static_cast<int>(detail::clamped<index>(batches + 1, 1, 8));
+    found_.steps = split_kernel::batch * static_cast<int>(detail::clamp<index>(batches + 1, 1, 8));
     found_.tiles = detail::divide_up<index>(n, found_.steps * strays::marking_threads);
   }
 

@@ -17,7 +17,7 @@ class interpolation_sort {
   static constexpr int row_bytes = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
 
  public:
-  using code = unsigned_of<detail::larger<std::size_t>(sizeof(typename Encoder::bits), 4)>;
+  using code = unsigned_of<detail::max<std::size_t>(sizeof(typename Encoder::bits), 4)>;
   static constexpr int threads = row_bytes_v<Keys> <= 16 ? 512 : 256;
   static constexpr int resident_blocks = 2;  // H100
 
@@ -89,12 +89,12 @@ class interpolation_sort {
 
     template <class Group>
     IMPEL_KERNEL_CODE numbering(const Group& /*group*/, const extent& keys) : least(keys.least) {
-      const code span = keys.greatest - least;
-      dropped_key_bits = detail::larger(Group::highest(static_cast<code>(span | 1)) + 1 - bin_bits, 0);
-      if (span >= bin_count / 3) return;
+      const code key_range = keys.greatest - least;
+      dropped_key_bits = detail::max(Group::highest(static_cast<code>(key_range | 1)) + 1 - bin_bits, 0);
+      if (key_range >= bin_count / 3) return;
       // In floating point: SYCL's CPU device divides even where the branch is not taken, and an integer zero would
       // trap.
-      const float share = bin_count / static_cast<float>(static_cast<std::uint32_t>(span) + 1);
+      const float share = bin_count / static_cast<float>(static_cast<std::uint32_t>(key_range) + 1);
       // Odd, or the keys of a warp would all meet in a few banks.
       bins_per_key = (static_cast<std::uint32_t>(share) - 1) | 1;
       bins_per_position = (bins_per_key << 16) / keys.count;
@@ -154,7 +154,7 @@ class interpolation_sort {
     for (int k = 0; k < items; ++k) {
       if (k * threads + group.rank() >= count) continue;
       const code next = encode(keys[k].value);
-      if (next <= limit) own = {detail::smaller(own.least, next), detail::larger(own.greatest, next), own.count + 1};
+      if (next <= limit) own = {detail::min(own.least, next), detail::max(own.greatest, next), own.count + 1};
     }
     const auto over_warp = [&](const extent& part) {
       return extent{static_cast<code>(~group.warp_max(static_cast<code>(~part.least))), group.warp_max(part.greatest),
@@ -166,7 +166,7 @@ class interpolation_sort {
     constexpr int warps = threads / Group::width;
     own = {~code{0}, 0, 0};
     for (int warp = group.lane(); warp < warps; warp += Group::width) {
-      own = {detail::smaller(own.least, extents_[warp].least), detail::larger(own.greatest, extents_[warp].greatest),
+      own = {detail::min(own.least, extents_[warp].least), detail::max(own.greatest, extents_[warp].greatest),
              own.count + extents_[warp].count};
     }
     return over_warp(own);
@@ -266,7 +266,7 @@ class interpolation_sort {
       });
     };
     const Keys staged_keys = gpu::columns_at<tile, Keys>(bytes_);
-    if constexpr (is_nowhere_v<Values>) {
+    if constexpr (is_discard_v<Values>) {
       group.sync();
       for_own_rows([&](int k, int /*p*/) { staged_keys(places[k], keys[k].value); });
       group.sync();
@@ -296,12 +296,11 @@ class interpolation_sort {
   };
 
   static constexpr int staged_bytes =
-      tile * (moves_whole_rows ? row_bytes : static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>)));
+      tile * (moves_whole_rows ? row_bytes : static_cast<int>(detail::max(row_bytes_v<Keys>, row_bytes_v<Values>)));
 
   union {
     merger merger_;
-    alignas(32) unsigned char bytes_[detail::larger(detail::larger(staged_bytes, entry_bytes),
-                                                    starts_offset + starts_bytes)];
+    alignas(32) unsigned char bytes_[detail::max(detail::max(staged_bytes, entry_bytes), starts_offset + starts_bytes)];
   };
   extent extents_[threads / 16];
   warp_sums sums_[threads / 16];

@@ -34,13 +34,13 @@ struct portion {
 template <class Keys, class Values, class Encoder>
 struct pass_kernel {
   using key = value_t<Keys>;
-  static constexpr int widest_row = static_cast<int>(detail::larger(row_bytes_v<Keys>, row_bytes_v<Values>));
+  static constexpr int widest_row = static_cast<int>(detail::max(row_bytes_v<Keys>, row_bytes_v<Values>));
   static constexpr int threads = 384;  // H100 and H200, as are the next two
   static constexpr int resident_blocks = 2;
   // Status words may add a tenth to scratch, which takes long tiles if rows are single bytes.
   static constexpr int items = row_bytes_v<Keys> + row_bytes_v<Values> == 1
                                    ? 12288 / threads
-                                   : detail::smaller(20, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
+                                   : detail::min(20, ((46 << 10) - 128 - threads * 32) / (threads * widest_row));
   static constexpr int tile = threads * items;
 
   template <int Width>
@@ -102,7 +102,7 @@ struct pass_kernel {
     /// Opaque, or a predicate for each row would be kept from one phase to the next.
     static IMPEL_KERNEL_CODE int unshared(int rows) { return Full ? items : static_cast<int>(Group::opaque(rows)); }
     IMPEL_KERNEL_CODE int rows_to_read() const {
-      return unshared(detail::smaller(detail::divide_up(count - start(), Group::width), warp_rows));
+      return unshared(detail::min(detail::divide_up(count - start(), Group::width), warp_rows));
     }
     IMPEL_KERNEL_CODE int rows_to_write() const { return unshared(detail::divide_up(count - rank, threads)); }
 
@@ -147,11 +147,11 @@ struct pass_kernel {
       staged_keys(places[row], keys[row].value);
     });
     [[maybe_unused]] std::uint32_t packed_places[detail::divide_up(items, 2)];
-    [[maybe_unused]] slot<value_t<std::conditional_t<is_nowhere_v<Values>, Keys, Values>>> values[items];
-    if constexpr (!is_nowhere_v<Values>) {
+    [[maybe_unused]] slot<value_t<std::conditional_t<is_discard_v<Values>, Keys, Values>>> values[items];
+    if constexpr (!is_discard_v<Values>) {
       for_rows(detail::divide_up(items, 2), [&](int pair) {
         packed_places[pair] =
-            Group::opaque((places[2 * pair] & 0xffff) | places[detail::smaller(2 * pair + 1, items - 1)] << 16);
+            Group::opaque((places[2 * pair] & 0xffff) | places[detail::min(2 * pair + 1, items - 1)] << 16);
       });
       own.load(from.values, values);
     }
@@ -166,11 +166,11 @@ struct pass_kernel {
     for_rows(own.rows_to_write(), [&](int k) {
       const int p = k * threads + own.rank;
       const key sorted = staged_keys(p);
-      if (!is_nowhere_v<Values>)
+      if (!is_discard_v<Values>)
         packed_bins[k / 4] = Group::opaque(packed_bins[k / 4] | bin_of(sorted) << k % 4 * digit_bits);
       to.keys(offsets[bin_of(sorted)] + p, sorted);
     });
-    if constexpr (!is_nowhere_v<Values>) {
+    if constexpr (!is_discard_v<Values>) {
       const Values staged_values = shared.rows.template as<Values>();
       group.sync();
       for_rows(own.rows_to_read(),
@@ -261,7 +261,7 @@ struct pass_kernel {
       std::uint32_t words[tiles_at_a_look];
       IMPEL_UNROLL
       for (int k = 0; k < tiles_at_a_look; ++k)
-        words[k] = group.load(status_of(detail::larger(earlier - k, 0), bin)) ^ stamp;
+        words[k] = group.load(status_of(detail::max(earlier - k, 0), bin)) ^ stamp;
       bool has_gap = false;
       IMPEL_UNROLL
       for (const std::uint32_t word : words) {
@@ -297,7 +297,7 @@ struct link_kernel {
     if (work.pass >= work.passes->passes) return;
     const index length = detail::divide_up<index>(work.tiles, threads);
     const index first = group.rank() * length;
-    const index last = detail::smaller<index>(first + length, work.tiles);
+    const index last = detail::min<index>(first + length, work.tiles);
     std::uint32_t* const words = work.statuses + group.block();
     slot<std::uint32_t> sum;
     sum.put(0);

@@ -61,11 +61,11 @@ struct plan {
 
 template <class Keys, class Encoder>
 struct plan_kernel {
-  using bits = unsigned_of<detail::larger<std::size_t>(sizeof(typename Encoder::bits), 4)>;
+  using bits = unsigned_of<detail::max<std::size_t>(sizeof(typename Encoder::bits), 4)>;
   static constexpr int threads = 512;
   static constexpr int resident_blocks = 2;
   static constexpr int digits = digits_v<Encoder>;
-  static constexpr int items = detail::clamped(static_cast<int>(64 / row_bytes_v<Keys>), 2, 16);
+  static constexpr int items = detail::clamp(static_cast<int>(64 / row_bytes_v<Keys>), 2, 16);
   static constexpr int tile = threads * items;
   static constexpr int samples = 2048;
   /// The board's counters: a tally for each bin of each digit, then these.
@@ -75,7 +75,7 @@ struct plan_kernel {
 
   template <int Width>
   struct storage {
-    std::uint32_t counts[detail::larger(digits * bins, 2 * samples)];
+    std::uint32_t counts[detail::max(digits * bins, 2 * samples)];
     std::uint32_t sampled[2 * samples];
     index fullest[digits];  // the size of the digit's fullest bin
     int top_bit[digits];    // the highest that varies
@@ -123,7 +123,7 @@ struct plan_kernel {
       digit next = digit::at(number, grid.offset);
       if (passes == 0) first_digit = number;
       if (passes == 0 && top.passes > 0) next.mask &= ~0U << (top.low_bits - next.shift);
-      const int lowest_bit = detail::larger(shared.top_bit[number] + 1 - digit::narrow_bits, 0);
+      const int lowest_bit = detail::max(shared.top_bit[number] + 1 - digit::narrow_bits, 0);
       if (next.mask % (1 << lowest_bit) == 0) next.narrow_from = static_cast<std::uint8_t>(lowest_bit);
       result->of_pass[passes++] = next;
     }
@@ -164,7 +164,7 @@ struct plan_kernel {
       grid.lowest = grid.high - 2;
       // Two passes of six bits write longer runs than one of eight and one of four.
       const int spare_bits = n > index{largest_bucket} * bins && n <= index{largest_bucket} << 12 ? 2 : 0;
-      grid.offset = detail::larger(grid.offset - spare_bits, 0);
+      grid.offset = detail::max(grid.offset - spare_bits, 0);
     }
     return grid;
   }
@@ -255,10 +255,10 @@ struct plan_kernel {
     for (int k = 0; k < own_bins; ++k) {
       group.store(board + first + k, std::uint64_t{0});
       sum += tallies[k];
-      fullest = detail::larger(fullest, tallies[k]);
+      fullest = detail::max(fullest, tallies[k]);
       if (tallies[k] == 0) continue;
       last_used = group.lane() * own_bins + k;
-      first_used_from_end = detail::larger(first_used_from_end, bins - 1 - last_used);
+      first_used_from_end = detail::max(first_used_from_end, bins - 1 - last_used);
     }
     const std::uint32_t varying = group.warp_max(last_used) ^ (bins - 1 - group.warp_max(first_used_from_end));
     if (group.lane() == 0) shared.top_bit[number] = Group::highest(varying | 1);
@@ -295,7 +295,7 @@ struct plan_kernel {
     buckets top{0, 0, 0, static_cast<float>(n)};
     float top_share = 1;
     IMPEL_NO_UNROLL
-    for (int number = digits - 1; number >= detail::larger(grid.lowest, 1) && top.passes < most_passes; --number) {
+    for (int number = digits - 1; number >= detail::max(grid.lowest, 1) && top.passes < most_passes; --number) {
       if (shared.fullest[number] == n) continue;
       top = {top.passes + 1, number, digit::at(number, grid.offset).shift,
              top.size * share_of_a_row * static_cast<float>(shared.fullest[number])};
@@ -348,7 +348,7 @@ struct plan_kernel {
       if (earlier > 0) group.add_shared(&shared.clashes, static_cast<float>(earlier) > 5 + 4 * per_bucket ? places : 1);
     }
     group.sync();
-    return static_cast<float>(shared.clashes) <= detail::smaller(8 + 0.65F * samples * per_bucket, samples - 1.0F);
+    return static_cast<float>(shared.clashes) <= detail::min(8 + 0.65F * samples * per_bucket, samples - 1.0F);
   }
 };
 

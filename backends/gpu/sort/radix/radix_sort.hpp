@@ -24,13 +24,13 @@ class radix_sorter {
       : n_(n), encode_(encode) {
     // As many tiles as multiprocessors, until tiles are full.
     const index rows = detail::divide_up<index>(n, index{call.multiprocessors()} * pass_kernel::threads);
-    rows_in_use_ = static_cast<int>(detail::smaller<index>(detail::larger<index>(rows, 4), pass_kernel::items));
+    rows_in_use_ = static_cast<int>(detail::min<index>(detail::max<index>(rows, 4), pass_kernel::items));
     tile_ = pass_kernel::threads * rows_in_use_;
     tiles_ = detail::divide_up<index>(n, tile_);
     portion_tiles_ = longest_portion / tile_;
     portions_ = detail::divide_up(tiles_, portion_tiles_);
     const index resident = index{call.multiprocessors()} * bucket_kernel::resident_blocks;
-    stretch_ = detail::larger<index>(detail::divide_up(n, resident), 1024);
+    stretch_ = detail::max<index>(detail::divide_up(n, resident), 1024);
   }
 
   void lay_out(arena& memory, const rows<Keys, Values>& user) {
@@ -84,7 +84,7 @@ class radix_sorter {
     // Each block adds a full set of counts to the same few words, so a second one must have enough to read.
     const index tiles = detail::divide_up<index>(n_, plan_kernel::tile);
     const index blocks = call.template blocks_for<plan_kernel>(
-        detail::larger(detail::smaller<index>(tiles, call.multiprocessors()), tiles / 8));
+        detail::max(detail::min<index>(tiles, call.multiprocessors()), tiles / 8));
     call.launch(blocks, plan_kernel{n_, blocks, sides_.user.keys, encode_, largest_bucket, may_guess, board_, plan_,
                                     to_host, bin_starts_, statuses_, cleared_words()});
   }
@@ -98,7 +98,7 @@ class radix_sorter {
     const radix::portion work{plan_,
                               pass,
                               first_tile * tile_,
-                              static_cast<std::uint32_t>(detail::smaller(portion_tiles_, tiles_ - first_tile)),
+                              static_cast<std::uint32_t>(detail::min(portion_tiles_, tiles_ - first_tile)),
                               statuses_ + tiles_ * radix::bins + pass * portions_ + portion,
                               statuses_ + first_tile * radix::bins,
                               bin_starts_ + portion * digits * radix::bins};

@@ -11,7 +11,7 @@ template <class Keys, class Values>
 struct return_kernel {
   static constexpr int threads = 256;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamped(static_cast<int>(64 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 1, 16);
+  static constexpr int items = detail::clamp(static_cast<int>(64 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 1, 16);
   static constexpr int tile = threads * items;
   template <int Width>
   using storage = no_storage;

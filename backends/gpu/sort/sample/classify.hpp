@@ -9,13 +9,13 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::sample {
 
 /// A row's bucket, and where it began.
-using tags = rows<memory<std::uint32_t>, memory<std::uint32_t>>;
+using tags = rows<span<std::uint32_t>, span<std::uint32_t>>;
 
 /// Aligned so that a probe is one access, whatever the key's columns.
 template <class Keys>
-struct alignas(detail::larger(alignof(value_t<Keys>),
-                              detail::smaller<std::size_t>(16, detail::ceil_power_of_two(sizeof(value_t<Keys>)))))
-    splitter_row {
+struct alignas(detail::max(alignof(value_t<Keys>),
+                           detail::min<std::size_t>(16,
+                                                    detail::ceil_power_of_two(sizeof(value_t<Keys>))))) splitter_row {
   value_t<Keys> key;
 };
 
@@ -26,7 +26,7 @@ struct classify_kernel {
   static constexpr int resident_blocks = 1024 / threads;
   static constexpr int items = row_bytes_v<Keys> <= 16 ? 4 : 1;  // H100
   static constexpr int tile = threads * items;
-  static constexpr int levels_on_chip = detail::log2_of((48 << 10) / detail::larger(row_bytes_v<Keys>, 6));
+  static constexpr int levels_on_chip = detail::log2_of((48 << 10) / detail::max(row_bytes_v<Keys>, 6));
   template <int Width>
   using storage = shared_rows<1 << levels_on_chip, Keys>;
 
@@ -42,7 +42,7 @@ struct classify_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     const int levels = Group::highest(static_cast<std::uint32_t>(splitter_count)) + 1;
-    const int top_levels = detail::smaller(levels, levels_on_chip);
+    const int top_levels = detail::min(levels, levels_on_chip);
     // Breadth first: the probes of a sorted array's top levels would all fall in one bank.
     const Keys tree = shared.template as<Keys>();
     for (int node = 1 + group.rank(); node < 1 << top_levels; node += threads) {
@@ -56,7 +56,7 @@ struct classify_kernel {
       int below[items];  // a node of the tree, then a count of splitters
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
-        const index i = detail::smaller(first + k * threads, n - 1);
+        const index i = detail::min(first + k * threads, n - 1);
         packed_row<Keys, Values> row;
         row.pack(user, i);
         keys[k].put(user.keys(i));
@@ -82,8 +82,7 @@ struct classify_kernel {
       for (int k = 0; k < items; ++k) {
         const index i = first + k * threads;
         const bool is_equal = below[k] < splitter_count && !is_less(keys[k].value, splitter(below[k]));
-        const auto bucket =
-            static_cast<std::uint32_t>(2 * detail::smaller(below[k], splitter_count) + (is_equal ? 1 : 0));
+        const auto bucket = static_cast<std::uint32_t>(2 * detail::min(below[k], splitter_count) + (is_equal ? 1 : 0));
         if (i < n) tagged.store(i, {bucket, static_cast<std::uint32_t>(i)});
       }
     }
@@ -92,7 +91,7 @@ struct classify_kernel {
  private:
   /// The last one fills the tree up to a power of two.
   IMPEL_KERNEL_CODE key splitter(int number) const {
-    const splitter_row<Keys> row = splitters[detail::smaller(number, splitter_count - 1)];
+    const splitter_row<Keys> row = splitters[detail::min(number, splitter_count - 1)];
     return row.key;
   }
   IMPEL_KERNEL_CODE bool is_less(key left, key right) const { return before(left, right); }

@@ -41,7 +41,7 @@ class packed_row {
     detail::for_each_column(visit, columns.values);
   }
 
-  alignas(detail::smaller<std::size_t>(16, size & -size)) std::uint32_t words_[size / 4];
+  alignas(detail::min<std::size_t>(16, size & -size)) std::uint32_t words_[size / 4];
 };
 
 }  // namespace detail::gpu::sample

@@ -49,7 +49,7 @@ template <class Vendor, class Keys, class Values, class Compare>
 class sample_sorter {
   using classify_kernel = sample::classify_kernel<Keys, Values, Compare>;
   using bucket_kernel = sample::bucket_kernel<Keys, Values, Compare>;
-  using words = memory<std::uint32_t>;
+  using words = span<std::uint32_t>;
 
   // With eight samples to a bucket, about one bucket in 10^7 grows to four times the mean, and one in 10^11 to 5.5
   // times.
@@ -65,7 +65,7 @@ class sample_sorter {
     constexpr index most = index{usual_bucket} << (sample::bucket_encoder::bit_count - 2);
     const bool may_read_memory = sizeof(Compare) >= sizeof(void*);
     const index least = may_read_memory ? 4000 : row_bytes_v<Keys> + row_bytes_v<Values> >= 8 ? 12000 : 40000;  // H100
-    return call.blocks() && n >= least * call.multiprocessors() && n <= detail::smaller<index>(most, UINT32_MAX);
+    return call.blocks() && n >= least * call.multiprocessors() && n <= detail::min<index>(most, UINT32_MAX);
   }
 
   sample_sorter(call<Vendor>& call, index n, const Compare& before)

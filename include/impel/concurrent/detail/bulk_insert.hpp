@@ -23,9 +23,9 @@ struct entries_from {
 template <class Table>
 struct arrivals {
   using entry_type = typename Table::entry_type;
-  memory<std::uint32_t> homes;
-  memory<entry_type> entries;
-  memory<bool> are_left;
+  span<std::uint32_t> homes;
+  span<entry_type> entries;
+  span<bool> are_left;
 };
 
 template <class Table, class Entries>
@@ -51,7 +51,7 @@ struct fill_homes : arrivals<Table> {
   IMPEL_INLINE void operator()(index i) const {
     const std::uint32_t home = this->homes(i);
     if (i > 0 && this->homes(i - 1) == home) return;
-    for (const index last = detail::smaller(i + most_placed, n); i < last && this->homes(i) == home; ++i) {
+    for (const index last = detail::min(i + most_placed, n); i < last && this->homes(i) == home; ++i) {
       if (!table.template insert_at_rest<Unique>(home, this->entries(i))) return;
       this->are_left(i, false);
     }
@@ -90,8 +90,8 @@ void bulk_insert(const Backend& backend, const Table& table, index n, const Entr
   detail::sort_views(backend, n, all.homes, all.entries, less<std::uint32_t>());
   queued.for_each_index(n, fill_homes<Unique, Table>{all, table, n});
   const index left = backend.template select<aliasing::in_place>(n, all.entries, detail::if_position(all.are_left),
-                                                                 all.entries, nowhere{}, to_caller{});
-  backend.for_each_index(left, insert_each<Unique, Table, memory<entry_type>>{table, all.entries, was_full});
+                                                                 all.entries, discard{}, to_caller{});
+  backend.for_each_index(left, insert_each<Unique, Table, span<entry_type>>{table, all.entries, was_full});
 }
 
 }  // namespace detail::concurrent

@@ -146,11 +146,11 @@ class table_owner {
     }
     const entries_from<table_type, lowered_t<backend, Keys>, lowered_t<backend, Values>> entries{
         detail::lower(runner, first), detail::lower(runner, values)};
-    check_ranges("insert", last - first, entries.keys, 0, nowhere{});
-    check_ranges("insert", last - first, entries.values, 0, nowhere{});
+    check_ranges("insert", last - first, entries.keys, 0, discard{});
+    check_ranges("insert", last - first, entries.values, 0, discard{});
     // A second round adds only what the first could not, since keys are unique wherever there is one. The range
     // may be mostly repeats, so its length is only a bound on the growth.
-    for (;; reserve(2 * (capacity() + detail::smaller(n, 4 * capacity())))) {
+    for (;; reserve(2 * (capacity() + detail::min(n, 4 * capacity())))) {
       concurrent::bulk_insert<Unique>(runner, table(), last - first, entries,
                                       impel::raw_pointer_cast(words_.data()) + was_full);
       if (words_[was_full] == 0) return;
@@ -183,7 +183,7 @@ class table_owner {
       check_ranges("copy_to", 0, indices{}, entries, writer.values);
     }
     return runner.template select<aliasing::none>(
-        slot_count(), indices{}, detail::if_position(used_slots<table_type>{table()}), writer, nowhere{}, to_caller{});
+        slot_count(), indices{}, detail::if_position(used_slots<table_type>{table()}), writer, discard{}, to_caller{});
   }
 
  private:
@@ -202,7 +202,7 @@ class table_owner {
                               std::to_string(table_type::most_buckets * bucket_type::slots) + " entries");
     }
     return preamble +
-           words_per_bucket * detail::divide_up<size_type>(detail::larger<size_type>(capacity, 1), bucket_type::slots);
+           words_per_bucket * detail::divide_up<size_type>(detail::max<size_type>(capacity, 1), bucket_type::slots);
   }
 
   template <class... Iterators>

@@ -19,7 +19,7 @@ namespace detail {
 /// The length that an `_n` algorithm is given. A negative one means none.
 template <class Size>
 IMPEL_INLINE index length_of(Size n) {
-  return detail::larger<index>(static_cast<index>(n), 0);
+  return detail::max<index>(static_cast<index>(n), 0);
 }
 
 /// The source f(iterators[i]...), converted to `Result`.
@@ -74,7 +74,7 @@ index position_where(const Backend& /*backend*/, const recording_iterator<Input>
 }
 
 template <class Backend, class Test>
-IMPEL_HOST_DEVICE bool holds_nowhere(const Backend& backend, index n, const Test& test) {
+IMPEL_HOST_DEVICE bool holds_for_none(const Backend& backend, index n, const Test& test) {
   return detail::finish_search(backend, n, test, ended_at{n});
 }
 

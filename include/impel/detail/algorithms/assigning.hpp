@@ -15,7 +15,7 @@ inline constexpr bool lacks_kernels_v<Backend, true> = !Backend::compiles_kernel
 template <class Source, class Sink>
 inline constexpr bool moves_bytes_v = false;
 template <class T, class U>
-inline constexpr bool moves_bytes_v<memory<T>, memory<U>> = std::is_same_v<const T, const U> && is_bytewise_v<U>;
+inline constexpr bool moves_bytes_v<span<T>, span<U>> = std::is_same_v<const T, const U> && is_bytewise_v<U>;
 
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class T, class Sink>

@@ -59,7 +59,7 @@ Output copy_between(From& from, To& to, Input first, index n, Output result) {
   const auto writer = crossing::backend_for_range<Output>(to);
   crossing::copy_range(from, first, n, writer, crossing::view_of(writer, result));
   if constexpr (is_random_access_v<Output>) {
-    return result + static_cast<iterator_difference_t<Output>>(detail::larger(n, 0));
+    return result + static_cast<iterator_difference_t<Output>>(detail::max(n, 0));
   } else {
     return result;
   }

@@ -14,13 +14,13 @@ namespace detail::crossing {
 template <class Source>
 struct array_element : type_identity<void> {};
 template <class T>
-struct array_element<memory<T>> : std::remove_const<T> {};
+struct array_element<span<T>> : std::remove_const<T> {};
 
 /// The element type of a sink that may be written as bytes, or void.
 template <class Sink>
 struct byte_target : type_identity<void> {};
 template <class T>
-struct byte_target<memory<T>> : std::conditional<is_trivially_relocatable_v<T>, T, void> {};
+struct byte_target<span<T>> : std::conditional<is_trivially_relocatable_v<T>, T, void> {};
 template <class T, bool OnGpu>
 struct byte_target<lifetime::constructing<T, OnGpu>> : std::conditional<is_bytewise_v<T>, T, void> {};
 
@@ -48,9 +48,9 @@ void copy_array([[maybe_unused]] const From& from, const T* source, index n, [[m
   } else if constexpr (From::is_gpu) {
     from.copy_bytes(target, source, bytes);
   } else if constexpr (assigns_bytes && !std::is_same_v<To, seq::backend>) {
-    to.map(n, memory<const T>{source}, memory<T>{target});
+    to.map(n, span<const T>{source}, span<T>{target});
   } else if constexpr (assigns_bytes && !std::is_same_v<From, seq::backend>) {
-    from.map(n, memory<const T>{source}, memory<T>{target});
+    from.map(n, span<const T>{source}, span<T>{target});
   } else {
     std::memmove(static_cast<void*>(target), source, bytes);
   }
@@ -96,13 +96,13 @@ void across(const From& from, const Source& source, index n, const To& to, const
   if constexpr (std::is_void_v<element> || converts_first) {
     using staged = std::conditional_t<converts_first, target, Value>;
     const gathered_array<staged, From> array(from, source, n);
-    crossing::copy<staged>(from, memory<const staged>{array.data()}, n, to, sink);
+    crossing::copy<staged>(from, span<const staged>{array.data()}, n, to, sink);
   } else {
     // The bytes are only an image of the elements, so nothing destroys them.
     const scratch_block block = to.scratch(static_cast<std::size_t>(n) * sizeof(element));
     auto* const image = static_cast<element*>(block.data());
     crossing::copy_array(from, source.data, n, to, image);
-    crossing::within<element>(to, n, memory<const element>{image}, sink);
+    crossing::within<element>(to, n, span<const element>{image}, sink);
   }
 }
 

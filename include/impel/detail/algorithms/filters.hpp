@@ -43,7 +43,7 @@ template <aliasing Aliasing, class Backend, class Input, class Keep, class Outpu
 IMPEL_HOST_DEVICE Output filter(const Backend& backend, const Input& first, const Input& last, const Keep& keep,
                                 const Output& result) {
   return result + backend.template select<Aliasing>(last - first, detail::lower(backend, first), keep,
-                                                    detail::lower(backend, result), nowhere{}, to_caller{});
+                                                    detail::lower(backend, result), discard{}, to_caller{});
 }
 
 }  // namespace detail

@@ -124,7 +124,7 @@ void scan_after_marking(const Backend& backend, index n, const Heads& heads, con
   const index byte_count = detail::divide_up(n, 8 * stride);
   const scratch_block block = backend.scratch(static_cast<std::size_t>(byte_count));
   auto* const bytes = static_cast<std::uint8_t*>(block.data());
-  backend.map(byte_count, pack_heads<Heads, stride>{heads, n}, memory<std::uint8_t>{bytes});
+  backend.map(byte_count, pack_heads<Heads, stride>{heads, n}, span<std::uint8_t>{bytes});
   detail::scan_segments(backend, n, packed_heads<Heads, stride>{heads, bytes}, values, sink, rules);
 }
 

@@ -25,7 +25,7 @@ struct packing<Key, Start, std::enable_if_t<is_radix_key_v<Key>>> {
   static constexpr bool is_radix = true;
   static constexpr int width = arithmetic_encoder<Key, direction::ascending>::bit_count;
   static constexpr int word = (Start + width - 1) / word_bits;
-  static constexpr int end = detail::larger(Start, word* word_bits) + width;
+  static constexpr int end = detail::max(Start, word* word_bits) + width;
 
   static constexpr int bits_in(int wanted) { return wanted == word ? width : 0; }
 

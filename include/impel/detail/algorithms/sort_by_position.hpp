@@ -14,8 +14,8 @@ struct picked_rows {
 
   Keys keys;
   index capacity;
-  memory<index> positions{};
-  std::conditional_t<copies_keys, room_for_t<memory<key>>, nowhere> copies{};
+  span<index> positions{};
+  std::conditional_t<copies_keys, room_for_t<span<key>>, discard> copies{};
   char* sort_room = nullptr;
 
   void lay_out(arena& memory) {
@@ -39,7 +39,7 @@ struct picked_rows {
     if constexpr (copies_keys) {
       detail::sort_views(lent.borrower(), count, copies, positions, before);
     } else if (count > 1) {
-      lent.borrower().merge_sort(count, positions, nowhere{},
+      lent.borrower().merge_sort(count, positions, discard{},
                                  by_key_at<Keys, function_for<Backend, bool, Compare>>{keys, {before}});
     }
   }

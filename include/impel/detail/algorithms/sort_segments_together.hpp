@@ -88,13 +88,13 @@ struct length_between {
 template <class Keys, class Values>
 struct segment_copies {
   using row = numbered<value_t<Keys>>;
-  static constexpr bool has_values = !is_nowhere_v<Values>;
+  static constexpr bool has_values = !is_discard_v<Values>;
 
   joined_segments joined;
   Keys keys;
   Values values;
-  room_for_t<memory<row>> key_copies;
-  std::conditional_t<has_values, room_for_t<std::conditional_t<has_values, Values, Keys>>, nowhere> value_copies;
+  room_for_t<span<row>> key_copies;
+  std::conditional_t<has_values, room_for_t<std::conditional_t<has_values, Values, Keys>>, discard> value_copies;
 };
 
 template <class Copies>
@@ -122,15 +122,15 @@ struct copy_segments_back {
 
 /// Sorts each of `count` segments, which have `n` rows in all.
 template <class Backend, class Keys, class Values, class Compare>
-void sort_segments_together(const Backend& backend, const memory<cut<index>>& bounds, index count, index n,
+void sort_segments_together(const Backend& backend, const span<cut<index>>& bounds, index count, index n,
                             const Keys& keys, const Values& values, const Compare& before) {
   using copies = segment_copies<Keys, Values>;
   using key = value_t<Keys>;
-  memory<index> ends{};
+  span<index> ends{};
   copies rows{{}, keys, values, {}, {}};
   const workspace space(backend, [&](arena& room) {
     ends.data = room.take<index>(count);
-    rows.key_copies = detail::take_room_for(room, memory<numbered<key>>{}, n);
+    rows.key_copies = detail::take_room_for(room, span<numbered<key>>{}, n);
     if constexpr (copies::has_values) rows.value_copies = detail::take_room_for(room, values, n);
   });
   rows.joined = {bounds.data, ends.data, count};

@@ -49,7 +49,7 @@ inline std::size_t sort_scratch_bytes(index n, std::size_t row_bytes) {
 template <class View>
 std::size_t bytes_of_copy([[maybe_unused]] index n, [[maybe_unused]] const View& view) {
   arena measure;
-  if constexpr (!is_nowhere_v<View>) detail::take_room_for(measure, view, n);
+  if constexpr (!is_discard_v<View>) detail::take_room_for(measure, view, n);
   return measure.used();
 }
 
@@ -121,7 +121,7 @@ class position_sort {
     space_.without_waiting().map(n_, indices{}, positions_);
     sort_positions(order);
     if constexpr (!sorts_keys) gather(keys_);
-    if constexpr (!is_nowhere_v<Values>) gather(values_);
+    if constexpr (!is_discard_v<Values>) gather(values_);
   }
 
  private:
@@ -132,8 +132,8 @@ class position_sort {
   static std::size_t room_bytes(index n, const Keys& keys, const Values& values) {
     const std::size_t key_bytes = sorts_keys ? row_bytes_v<Keys> : sorts_codes ? sizeof(std::uint64_t) : 0;
     const std::size_t to_sort = code_bytes(n) + detail::sort_scratch_bytes(n, key_bytes + sizeof(Position));
-    return detail::larger(
-        to_sort, detail::larger(sorts_keys ? 0 : detail::bytes_of_copy(n, keys), detail::bytes_of_copy(n, values)));
+    return detail::max(to_sort,
+                       detail::max(sorts_keys ? 0 : detail::bytes_of_copy(n, keys), detail::bytes_of_copy(n, values)));
   }
 
   void sort_positions(const Order& order) {
@@ -142,7 +142,7 @@ class position_sort {
     if constexpr (Order::words == 0 && sorts_keys) {
       sorter.merge_sort(n_, keys_, positions_, order.before);
     } else if constexpr (Order::words == 0) {
-      sorter.merge_sort(n_, positions_, nowhere{}, by_key_at<Keys, decltype(order.before)>{keys_, order.before});
+      sorter.merge_sort(n_, positions_, discard{}, by_key_at<Keys, decltype(order.before)>{keys_, order.before});
     } else if constexpr (sorts_keys) {
       detail::for_each_word(order, [&](const auto& encode) { sorter.radix_sort(n_, keys_, positions_, encode); });
     } else {
@@ -153,7 +153,7 @@ class position_sort {
   template <class Encoder>
   void sort_by_code(const Backend& sorter, const Encoder& encode) const {
     using bits = typename Encoder::bits;
-    const memory<bits> codes{reinterpret_cast<bits*>(room_)};
+    const span<bits> codes{reinterpret_cast<bits*>(room_)};
     space_.without_waiting().map(n_, detail::map_over(encode, detail::gathered(keys_, positions_)), codes);
     sorter.radix_sort(n_, codes, positions_, arithmetic_encoder<bits, direction::ascending>{});
   }
@@ -163,7 +163,7 @@ class position_sort {
     arena memory(room_);
     const auto sorted = detail::take_room_for(memory, view, n_);
     detail::occupy(backend_, n_, sorted, [&] {
-      using in_order = permuted<value_t<View>, View, detail::memory<Position>>;
+      using in_order = permuted<value_t<View>, View, detail::span<Position>>;
       space_.without_waiting().map(n_, detail::moved_from(in_order{view, positions_}), sorted);
       backend_.map(n_, detail::moved_from(sorted), view);
     });
@@ -173,7 +173,7 @@ class position_sort {
   index n_;
   Keys keys_;
   Values values_;
-  memory<Position> positions_{};
+  span<Position> positions_{};
   char* room_ = nullptr;
   workspace<Backend> space_;
 };
@@ -254,7 +254,7 @@ void sort_in_parts(const Backend& backend, index n, const Keys& keys, const Valu
   index parts = 1;
   const auto part_length = [&] { return detail::divide_up(n, parts); };
   const auto bytes = [&] {
-    return sorter::scratch_bytes(detail::smaller(2 * part_length(), n), detail::from(0, keys), detail::from(0, values));
+    return sorter::scratch_bytes(detail::min(2 * part_length(), n), detail::from(0, keys), detail::from(0, values));
   };
   scratch_block room;
   try {
@@ -271,7 +271,7 @@ void sort_in_parts(const Backend& backend, index n, const Keys& keys, const Valu
   const index length = part_length();
   for (index round = 0; round < parts; ++round) {
     for (index first = round % 2 * length; first < n - (parts == 1 ? 0 : length); first += 2 * length) {
-      sorter::run(lent.borrower(), detail::smaller(2 * length, n - first), detail::from(first, keys),
+      sorter::run(lent.borrower(), detail::min(2 * length, n - first), detail::from(first, keys),
                   detail::from(first, values), order);
     }
   }

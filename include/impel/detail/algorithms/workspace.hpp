@@ -129,7 +129,7 @@ auto take_room_for(arena& memory, const View& like, index n) {
   if constexpr (is_columns_v<View>) {
     return memory.take_like(like, n);
   } else if constexpr (is_bytewise_v<T>) {
-    return detail::memory<T>{memory.take<T>(n)};
+    return detail::span<T>{memory.take<T>(n)};
   } else {
     return cells<T>{memory.take<slot<T>>(n), memory.take<bool>(n)};
   }
@@ -145,7 +145,7 @@ void occupy(const Backend& /*backend*/, index /*n*/, const Room& /*room*/, const
 template <class Backend, class T, class Use>
 void occupy(const Backend& backend, index n, const cells<T>& room, const Use& use) {
   const auto clear = [&] { backend.for_each_index(n, reset_cell<T>{room}); };
-  backend.map(n, repeated<bool>{false}, memory<bool>{room.is_taken});
+  backend.map(n, repeated<bool>{false}, span<bool>{room.is_taken});
   try {
     use();
   } catch (...) {

@@ -24,7 +24,7 @@ template <class Sink>
 bounded<Sink> bound(const Sink& sink) {
   return {sink, checked::room_in(sink)};
 }
-inline nowhere bound(nowhere sink) { return sink; }
+inline discard bound(discard sink) { return sink; }
 
 template <class Sink>
 const Sink& output_of(const Sink& origins) {
@@ -49,7 +49,7 @@ struct backend : Base {
 
   template <class F>
   void for_each_index(index n, const F& f) const {
-    run_checked(nowhere{}, [&] {
+    run_checked(discard{}, [&] {
       inspect().add(n, f, access::read).check_spans(sharing::in_place).check_positions(n, f, access::read);
       Base::for_each_index(n, f);
     });
@@ -57,7 +57,7 @@ struct backend : Base {
 
   template <class Source, class Sink>
   void map(index n, const Source& source, const Sink& sink) const {
-    run_checked(nowhere{}, [&] {
+    run_checked(discard{}, [&] {
       check_passing(n, source, sink);
       Base::map(n, source, sink);
     });
@@ -83,7 +83,7 @@ struct backend : Base {
   template <class Source, class T, class Op, class Finish, class Sink>
   void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
             const Sink& sink) const {
-    run_checked(nowhere{}, [&] {
+    run_checked(discard{}, [&] {
       check_passing(n, source, sink);
       Base::scan(n, source, init, op, finish, sink);
     });
@@ -102,7 +102,7 @@ struct backend : Base {
         views.add_start_of(kept).add_start_of(rejected).check_spans(sharing::none);
         views.check_positions(n, source, access::read);
         return count_then_check(
-            destination, detail::smaller(checked::room_in(kept), checked::room_in(rejected)) >= n,
+            destination, detail::min(checked::room_in(kept), checked::room_in(rejected)) >= n,
             [&, &base = plain()](const auto& to) {
               return base.template select<Aliasing>(n, source, keep, checked::bound(kept), checked::bound(rejected),
                                                     to);
@@ -125,7 +125,7 @@ struct backend : Base {
       views.add_start_of(key_sink).add_start_of(value_sink).check_spans(sharing::none);
       views.check_positions(n, keys, access::read).check_positions(n, values, access::read);
       return count_then_check(
-          destination, detail::smaller(checked::room_in(key_sink), checked::room_in(value_sink)) >= n,
+          destination, detail::min(checked::room_in(key_sink), checked::room_in(value_sink)) >= n,
           [&, &base = plain()](const auto& to) {
             return base.template reduce_runs<T>(n, keys, values, equal, op, checked::bound(key_sink),
                                                 checked::bound(value_sink), to);
@@ -140,7 +140,7 @@ struct backend : Base {
   template <class A, class B, class Compare, class Sink, class Origins>
   void merge(index a_count, const A& a, index b_count, const B& b, const Compare& before, const Sink& sink,
              const Origins& origins) const {
-    run_checked(nowhere{}, [&] {
+    run_checked(discard{}, [&] {
       auto views = inspect();
       views.add(a_count + b_count, sink, access::write).add(a_count + b_count, output_of(origins), access::write);
       check_merge(views, a_count, a, b_count, b, before, origins);
@@ -156,7 +156,7 @@ struct backend : Base {
       auto views = inspect();
       views.add_start_of(sink).add_start_of(output_of(origins)).add(1, destination, access::write);
       check_merge<Rule::keeps_only_in_second>(views, a_count, a, b_count, b, before, origins);
-      const index room = detail::smaller(checked::room_in(sink), checked::room_in(output_of(origins)));
+      const index room = detail::min(checked::room_in(sink), checked::room_in(output_of(origins)));
       return count_then_check(
           destination, room >= a_count + b_count,
           [&, &base = plain()](const auto& to) {
@@ -267,7 +267,7 @@ struct backend : Base {
   void check_merge(inspection<Base>& views, index a_count, const A& a, index b_count, const B& b, const Compare& before,
                    [[maybe_unused]] const Origins& origins) const {
     views.add(a_count, a, access::read).add(b_count, b, access::read);
-    if constexpr (!is_nowhere_v<Origins>) {
+    if constexpr (!is_discard_v<Origins>) {
       views.add(a_count, origins.values1, access::read);
       views.add(ReadsSecondValues ? b_count : 0, origins.values2, access::read);
     }

@@ -10,9 +10,9 @@ namespace detail::checked {
 
 /// Collects the spans of views.
 struct span_list {
-  std::vector<span> spans;
+  std::vector<address_range> spans;
 
-  void array(const span& found) { spans.push_back(found); }
+  void array(const address_range& found) { spans.push_back(found); }
   template <class Base, class Positions>
   void indexed(const Base& /*base*/, const Positions& /*positions*/, const extent& /*where*/) {}
 
@@ -20,7 +20,7 @@ struct span_list {
   struct conditional {
     span_list& list;
 
-    void array(const span& found) { list.array({found.unknown(), found.origin, found.element_bytes}); }
+    void array(const address_range& found) { list.array({found.unknown(), found.origin, found.element_bytes}); }
     template <class Base, class Positions>
     void indexed(const Base& /*base*/, const Positions& /*positions*/, const extent& /*where*/) {}
   };
@@ -31,7 +31,7 @@ struct span_list {
 };
 
 template <class View>
-std::vector<span> spans_of(const View& view, const extent& where) {
+std::vector<address_range> spans_of(const View& view, const extent& where) {
   span_list list;
   walk(list, view, where);
   return list.spans;
@@ -41,9 +41,9 @@ std::vector<span> spans_of(const View& view, const extent& where) {
 template <class Sink>
 index room_in(const Sink& sink) {
   index room = INT64_MAX;
-  for (const span& each : checked::spans_of(sink, {0, 1, access::write})) {
+  for (const address_range& each : checked::spans_of(sink, {0, 1, access::write})) {
     const cut<index> fit = each.positions_in_vector();
-    if (each.count > 0) room = detail::smaller(room, each.is_reversed ? each.first + 1 - fit.a : fit.b - each.first);
+    if (each.count > 0) room = detail::min(room, each.is_reversed ? each.first + 1 - fit.a : fit.b - each.first);
   }
   return room;
 }
@@ -78,11 +78,11 @@ struct stray_position {
 template <class Backend, class Test>
 struct position_checker {
   const Backend& backend;
-  const std::vector<span>& others;
+  const std::vector<address_range>& others;
   Test test;
 
   /// A span that is touched everywhere has been checked as a whole.
-  void array([[maybe_unused]] const span& found) {
+  void array([[maybe_unused]] const address_range& found) {
     if constexpr (!std::is_same_v<Test, everywhere>) {
       const cut<index> allowed = found.positions_in_vector();
       if (found.is_reversed || found.first + found.count <= allowed.b) return;
@@ -94,13 +94,13 @@ struct position_checker {
 
   template <class Base, class Positions>
   void indexed(const Base& base, const Positions& positions, const extent& where) {
-    for (const span& array : checked::spans_of(base, {0, 1, where.how})) {
+    for (const address_range& array : checked::spans_of(base, {0, 1, where.how})) {
       if (array.count == 0 || array.is_reversed || array.first != 0) continue;
       const cut<index> allowed = array.positions_in_vector();
       stray_position<Test, Positions> is_stray{test, positions, where.first, allowed, {}};
       require_none(is_stray, where.count,
                    " is out of range: its vector has " + std::to_string(allowed.b) + " elements");
-      for (const span& other : others) {
+      for (const address_range& other : others) {
         if (other.count == 0 || (where.how == access::write) == (other.how == access::write)) continue;
         if (other.origin != array.origin || other.element_bytes != array.element_bytes) continue;
         is_stray.taken = array.positions_in(other.memory());
@@ -146,17 +146,17 @@ class inspection {
   }
 
   const inspection& check_spans(sharing allowed) const {
-    for (const span& each : list_.spans) {
+    for (const address_range& each : list_.spans) {
       if (each.count > 0 || !each.is_reversed) require_reach(each);
     }
     return check_layout(allowed);
   }
 
   const inspection& check_layout(sharing allowed) const {
-    for (const span& each : list_.spans) {
+    for (const address_range& each : list_.spans) {
       if (each.count == 0) continue;
       require_room(each);
-      for (const span& other : list_.spans) {
+      for (const address_range& other : list_.spans) {
         if (&other != &each && each.how == access::write) require_apart(each, other, allowed);
       }
     }
@@ -165,7 +165,7 @@ class inspection {
   }
 
   void check_room() const {
-    for (const span& each : list_.spans) {
+    for (const address_range& each : list_.spans) {
       if (each.count > 0) require_room(each);
     }
   }
@@ -178,7 +178,7 @@ class inspection {
   }
 
  private:
-  void require_reach([[maybe_unused]] const span& array) const {
+  void require_reach([[maybe_unused]] const address_range& array) const {
     if constexpr (Backend::is_gpu) {
       const auto* const address = reinterpret_cast<const void*>(array.inside());  // NOLINT(performance-no-int-to-ptr)
       if (address == nullptr || !checked::can_read_data(backend_) || Backend::vendor::reaches(backend_.stream, address))
@@ -187,16 +187,16 @@ class inspection {
     }
   }
 
-  static void require_room(const span& array) {
+  static void require_room(const address_range& array) {
     const cut<index> fit = array.positions_in_vector();
     if (array.first >= fit.a && array.first + array.count <= fit.b) return;
     const index present = array.is_reversed ? array.first + array.count - fit.a : fit.b - array.first;
     throw mistake(std::string(array.how == access::write ? "an output" : "a") + " range is too short: it needs " +
                   std::to_string(array.count) + " elements, and its vector has " +
-                  std::to_string(detail::larger(present, 0)) + " from there on");
+                  std::to_string(detail::max(present, 0)) + " from there on");
   }
 
-  static void require_apart(const span& written, const span& other, sharing allowed) {
+  static void require_apart(const address_range& written, const address_range& other, sharing allowed) {
     const bytes to = written.memory();
     const bytes from = other.memory();
     if (other.count == 0 || !to.overlaps(from)) return;
@@ -213,7 +213,7 @@ class inspection {
   void require_order() const {
     stream_order& order = stream_order::instance();
     const std::uint64_t key = Backend::vendor::stream_key(backend_.stream);
-    for (const span& each : list_.spans) {
+    for (const address_range& each : list_.spans) {
       if (each.count > 0) order.touch(key, each.memory(), each.how != access::read);
     }
     if (backend_.blocks()) order.finish(key);

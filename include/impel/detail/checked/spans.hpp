@@ -40,7 +40,7 @@ struct extent {
 };
 
 /// An extent of one array.
-struct span : extent {
+struct address_range : extent {
   std::uintptr_t origin;
   index element_bytes;
 
@@ -71,9 +71,9 @@ template <class Visitor, class View>
 void walk(Visitor& /*visitor*/, const View& /*opaque*/, const extent& /*where*/) {}
 
 template <class Visitor, class T>
-void walk(Visitor& visitor, const memory<T>& view, const extent& where) {
+void walk(Visitor& visitor, const span<T>& view, const extent& where) {
   const extent touched = std::is_const_v<T> ? where.to(access::read) : where;
-  visitor.array(span{touched, reinterpret_cast<std::uintptr_t>(view.data), sizeof(T)});
+  visitor.array(address_range{touched, reinterpret_cast<std::uintptr_t>(view.data), sizeof(T)});
 }
 
 template <class Visitor, class View>

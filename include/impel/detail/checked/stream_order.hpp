@@ -40,7 +40,7 @@ class stream_order {
     if (streams_.count(leader) == 0) streams_[key].is_shared = true;
     if (streams_.count(leader) == 0) return;
     clock& own = streams_[key].seen;
-    for (const auto& [other, time] : streams_[leader].seen) own[other] = detail::larger(own[other], time);
+    for (const auto& [other, time] : streams_[leader].seen) own[other] = detail::max(own[other], time);
   }
 
   /// The host has seen the stream's work end, and so all that it waited for.

@@ -46,7 +46,7 @@ IMPEL_HOST_DEVICE auto finish_fold(const Backend& backend, index n, const Source
 
 /// A result that needs no look at the elements.
 template <class Backend, class T>
-IMPEL_HOST_DEVICE T foregone([[maybe_unused]] const Backend& backend, const T& result) {
+IMPEL_HOST_DEVICE T trivial_result([[maybe_unused]] const Backend& backend, const T& result) {
   if constexpr (diverts_v<Backend>) backend.map(1, repeated<T>{result}, backend.diverted);
   return result;
 }

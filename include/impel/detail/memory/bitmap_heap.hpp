@@ -21,7 +21,7 @@ struct bitmap_heap {
   /// What a request is rounded up to: a power of two within a page, and whole pages beyond.
   static IMPEL_INLINE std::size_t block_bytes(std::size_t bytes) {
     if (bytes > page_bytes) return detail::round_up(bytes, page_bytes);
-    return detail::ceil_power_of_two(detail::larger(bytes, unit_bytes));
+    return detail::ceil_power_of_two(detail::max(bytes, unit_bytes));
   }
 
   /// For a size from block_bytes. Null only if a sweep of the whole heap found no room.

@@ -61,7 +61,7 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
 
   [[nodiscard]] pointer do_allocate(std::size_t bytes, std::size_t alignment = mr::default_alignment) override {
     const std::lock_guard<Mutex> lock(mutex_);
-    bytes = detail::larger(bytes, options_.smallest_block_size);
+    bytes = detail::max(bytes, options_.smallest_block_size);
     if (is_oversized(bytes, alignment)) return lend(bytes, alignment);
     const std::size_t size = block_size(bytes);
     shelf& stock = shelves_.try_emplace(size, &books_).first->second;
@@ -113,9 +113,9 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
 
   void restock(shelf& stock, std::size_t size) {
     const std::size_t fewest =
-        detail::larger(options_.min_blocks_per_chunk, detail::divide_up(options_.min_bytes_per_chunk, size));
-    const std::size_t most = detail::smaller(options_.max_blocks_per_chunk, options_.max_bytes_per_chunk / size);
-    const std::size_t count = detail::larger<std::size_t>(detail::smaller(stock.total + fewest, most), 1);
+        detail::max(options_.min_blocks_per_chunk, detail::divide_up(options_.min_bytes_per_chunk, size));
+    const std::size_t most = detail::min(options_.max_blocks_per_chunk, options_.max_bytes_per_chunk / size);
+    const std::size_t count = detail::max<std::size_t>(detail::min(stock.total + fewest, most), 1);
     stock.free.reserve(stock.total + count);
     using bytes = typename pointer_traits<pointer>::template rebind<char>::other;
     const auto chunk = static_cast<bytes>(obtain(chunks_, count * size, options_.alignment));

@@ -110,7 +110,7 @@ class elements {
     if constexpr (fills_bytes()) {
       backend().fill_bytes(first, __builtin_addressof(value), sizeof(T), static_cast<std::size_t>(n));
     } else if constexpr (std::is_arithmetic_v<T> && !allocator_constructs_v<const T&>) {
-      backend().map(n, repeated<T>{value}, memory<T>{first});
+      backend().map(n, repeated<T>{value}, span<T>{first});
     } else if constexpr (on_gpu) {
       crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
@@ -135,7 +135,7 @@ class elements {
 
   /// The elements at `source` still need destroying.
   void move(T* first, index n, T* source) {
-    using view = std::conditional_t<is_bytewise_v<T>, memory<const T>, lifetime::moving<T>>;
+    using view = std::conditional_t<is_bytewise_v<T>, span<const T>, lifetime::moving<T>>;
     construct_with(sink<T>(first), [&](const auto& worker, const auto& make) {
       crossing::copy<T>(worker, view{source}, n, worker, make);
     });
@@ -163,7 +163,7 @@ class elements {
     if constexpr (shifts_in_place()) {
       std::rotate(first, middle, last);
     } else {
-      const crossing::gathered_array<T, backend_type> old(backend(), memory<const T>{first}, last - first);
+      const crossing::gathered_array<T, backend_type> old(backend(), span<const T>{first}, last - first);
       overwrite(first, last - middle, old.data() + (middle - first));
       overwrite(first + (last - middle), middle - first, old.data());
     }
@@ -177,7 +177,7 @@ class elements {
     } else if (middle - first >= last - middle) {
       overwrite(first, last - middle, middle);
     } else {
-      const crossing::gathered_array<T, backend_type> tail(backend(), memory<const T>{middle}, last - middle);
+      const crossing::gathered_array<T, backend_type> tail(backend(), span<const T>{middle}, last - middle);
       overwrite(first, last - middle, tail.data());
     }
   }
@@ -219,8 +219,8 @@ class elements {
   }
 
   void overwrite(T* first, index n, const T* source) {
-    using view = std::conditional_t<is_bytewise_v<T>, lifetime::constructing<T, on_gpu>, memory<T>>;
-    crossing::copy<T>(backend(), memory<const T>{source}, n, backend(), view{first});
+    using view = std::conditional_t<is_bytewise_v<T>, lifetime::constructing<T, on_gpu>, span<T>>;
+    crossing::copy<T>(backend(), span<const T>{source}, n, backend(), view{first});
   }
 
   Allocator& allocator_;

@@ -26,7 +26,7 @@ struct remote {
     if constexpr (is_trivially_relocatable_v<T>) {
       Backend{}.copy_bytes(to, __builtin_addressof(value), sizeof(T));
     } else {
-      Backend{}.map(1, repeated<T>{value}, memory<T>{to});
+      Backend{}.map(1, repeated<T>{value}, span<T>{to});
     }
   }
 };

@@ -38,7 +38,7 @@ class vector_storage : provenance {
   IMPEL_INLINE const provenance& origin() const { return *this; }
   int device() const { return device_ == gpu::any_device ? vendor::current_device() : device_; }
   std::size_t max_size() const {
-    return detail::smaller<std::size_t>(traits::max_size(allocator_), PTRDIFF_MAX / sizeof(T));
+    return detail::min<std::size_t>(traits::max_size(allocator_), PTRDIFF_MAX / sizeof(T));
   }
 
   /// The new elements are made before the old ones move, so they may be copies of them.
@@ -51,7 +51,7 @@ class vector_storage : provenance {
       return set_size(size_ + n);
     }
     if (n > max_size() - size_) refuse_length();
-    reallocate(detail::clamped(2 * capacity_, size_ + n, max_size()), size_ + n, [&](T* block) {
+    reallocate(detail::clamp(2 * capacity_, size_ + n, max_size()), size_ + n, [&](T* block) {
       make(work(), block + size_);
       try {
         work().move(block, count(size_), at(0));

@@ -15,9 +15,9 @@ struct leaf_alias {
   static IMPEL_INLINE bool test(const Source& /*source*/, const Sink& /*sink*/) { return possible; }
 };
 template <class T, class U>
-struct leaf_alias<memory<T>, memory<U>> {
+struct leaf_alias<span<T>, span<U>> {
   static constexpr bool possible = std::is_same_v<const T, const U>;
-  static IMPEL_INLINE bool test(const memory<T>& source, const memory<U>& sink) {
+  static IMPEL_INLINE bool test(const span<T>& source, const span<U>& sink) {
     return possible && static_cast<const volatile void*>(source.data) == sink.data;
   }
 };

@@ -35,7 +35,7 @@ struct lowering {
         checked::vectors::instance().require_live(iterator.block_number);
 #endif
       auto* const data = impel::unwrap_contiguous_iterator(iterator);
-      return memory<std::remove_pointer_t<decltype(data)>>{data};
+      return span<std::remove_pointer_t<decltype(data)>>{data};
     } else {
       IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, iterator<Iterator>);
       return iterated<Iterator, Backend::is_gpu>{iterator};

@@ -10,7 +10,7 @@ namespace detail::local {
 
 /// By default a container holds 64 bytes inline.
 template <class T>
-inline constexpr std::size_t default_inline_v = detail::larger<std::size_t>(64 / sizeof(T), 1);
+inline constexpr std::size_t default_inline_v = detail::max<std::size_t>(64 / sizeof(T), 1);
 
 template <class T>
 using inherit_heap_t = decltype(std::declval<T&>().inherit_heap(heap_view()));

@@ -31,7 +31,7 @@ class decimal {
     const std::uint64_t hidden_bit = std::uint64_t{1} << format::fraction_bits;
     const auto exponent = static_cast<int>(bits >> format::fraction_bits);
     decimal number(bits % hidden_bit + (exponent > 0 ? hidden_bit : 0));
-    number.scale_by_two(detail::larger(exponent, 1) - format::bias - format::fraction_bits);
+    number.scale_by_two(detail::max(exponent, 1) - format::bias - format::fraction_bits);
     return number;
   }
 
@@ -60,12 +60,12 @@ class decimal {
     // Bring it into [1/2, 1), from above or from below.
     int exponent = -1;
     while (point_ > 0 || point_ < 0 || digits_[0] < 5) {
-      const int step = point_ > 0 ? -detail::larger(3 * (point_ - 1), 1) : detail::larger(-3 * point_, 1);
+      const int step = point_ > 0 ? -detail::max(3 * (point_ - 1), 1) : detail::max(-3 * point_, 1);
       scale_by_two(step);
       exponent -= step;
     }
     if (exponent > format::bias) return format::infinity;
-    const int lost_bits = detail::larger(1 - format::bias - exponent, 0);  // of a subnormal number
+    const int lost_bits = detail::max(1 - format::bias - exponent, 0);  // of a subnormal number
     scale_by_two(format::fraction_bits + 1 - lost_bits);
     std::uint64_t significand = 0;
     for (int i = 0; i < point_; ++i) significand = significand * 10 + digit(i);
@@ -84,7 +84,7 @@ class decimal {
       while (count_ > 0 && digits_[count_ - 1] == 9) --count_;
       count_ > 0 ? static_cast<void>(++digits_[count_ - 1]) : prepend(1);
     }
-    for (int i = detail::smaller(point_ - 1, 0); i < point_ + decimals; ++i) {
+    for (int i = detail::min(point_ - 1, 0); i < point_ + decimals; ++i) {
       if (i == point_) out += '.';
       out += static_cast<char>('0' + digit(i));
     }
@@ -118,7 +118,7 @@ class decimal {
   IMPEL_HOST_DEVICE void scale_by_two(int power) {
     constexpr int widest_step = 56;  // ten times 2^56 fits a word
     while (power != 0 && count_ > 0) {
-      const int step = detail::clamped(power, -widest_step, widest_step);
+      const int step = detail::clamp(power, -widest_step, widest_step);
       step > 0 ? multiply(step) : divide(-step);
       power -= step;
     }

@@ -41,7 +41,7 @@ struct bucket_layout {
     for (std::size_t r = 1; r < shares.size(); ++r) {
       const std::size_t first = holding(shares[r - 1]);
       for (std::size_t k = first; k < first + most; ++k) {
-        sent.push_back(detail::clamped(at(own, k).last, cuts[r - 1], cuts[r]));
+        sent.push_back(detail::clamp(at(own, k).last, cuts[r - 1], cuts[r]));
       }
       sent.push_back(cuts[r]);
     }

@@ -21,7 +21,7 @@ inline bounds bounds_of_lengths(const std::vector<index>& lengths) {
 /// Shares that differ by at most one, the longer ones first.
 inline bounds even_bounds(index total, int ranks) {
   bounds even(static_cast<std::size_t>(ranks) + 1);
-  for (int r = 0; r <= ranks; ++r) even[r] = total / ranks * r + detail::smaller<index>(r, total % ranks);
+  for (int r = 0; r <= ranks; ++r) even[r] = total / ranks * r + detail::min<index>(r, total % ranks);
   return even;
 }
 
@@ -43,7 +43,7 @@ struct distribution {
   /// The cuts of this rank's rows that even out the shares in the present order.
   bounds cuts_by_position(int rank) const {
     bounds cuts = even;
-    for (index& cut : cuts) cut = detail::clamped<index>(cut - present[rank], 0, length);
+    for (index& cut : cuts) cut = detail::clamp<index>(cut - present[rank], 0, length);
     return cuts;
   }
 };

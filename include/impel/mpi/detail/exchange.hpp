@@ -102,7 +102,7 @@ class exchange {
     std::size_t bytes;
 
     peer next_message() {
-      const peer message{bytes > 0 ? rank : MPI_PROC_NULL, data, detail::smaller(bytes, message_bytes)};
+      const peer message{bytes > 0 ? rank : MPI_PROC_NULL, data, detail::min(bytes, message_bytes)};
       data += message.bytes;
       bytes -= message.bytes;
       return message;

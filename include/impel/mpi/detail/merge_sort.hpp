@@ -79,8 +79,8 @@ void merge_two(const Backend& backend, const Before& before, index first, index 
       backend.merge(middle - first, detail::from(first, from.keys), last - middle, detail::from(middle, from.keys),
                     before, detail::from(first, to.keys), origins);
     };
-    if constexpr (is_nowhere_v<values>) {
-      merge(nowhere{});
+    if constexpr (is_discard_v<values>) {
+      merge(discard{});
     } else {
       merge(premapped<values, values>{detail::from(first, from.values), detail::from(first, to.values)});
     }
@@ -93,7 +93,7 @@ Side merge_runs(const Backend& backend, const Before& before, bounds runs, Side 
   runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
   for (; runs.size() > 2; std::swap(from, to)) {
     for (std::size_t r = 0; r + 1 < runs.size(); r += 2) {
-      const index last = runs[detail::smaller(r + 2, runs.size() - 1)];
+      const index last = runs[detail::min(r + 2, runs.size() - 1)];
       mpi::merge_two(backend, before, runs[r], runs[r + 1], last, from, to);
       runs[r / 2 + 1] = last;
     }
@@ -109,7 +109,7 @@ void merge_sort(communicator& ranks, const distribution& rows, const Backend& ba
   using key = value_t<decltype(side::keys)>;
 
   // One block serves the local sort, and then the rows that arrive.
-  const std::size_t bytes = mpi::working_bytes<side>(backend, detail::larger(rows.length, rows.share));
+  const std::size_t bytes = mpi::working_bytes<side>(backend, detail::max(rows.length, rows.share));
   char* room = nullptr;
   pivot<key>* pivots = nullptr;
   std::optional<workspace<Backend>> space;

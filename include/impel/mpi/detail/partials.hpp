@@ -17,7 +17,7 @@ struct uploaded {
       : block(backend.scratch(values.size() * sizeof(T))), size(static_cast<index>(values.size())) {
     if (size > 0) backend.copy_bytes(block.data(), values.data(), values.size() * sizeof(T));
   }
-  memory<T> view() const { return {static_cast<T*>(block.data())}; }
+  span<T> view() const { return {static_cast<T*>(block.data())}; }
 };
 
 template <class T, class Backend, class Op>

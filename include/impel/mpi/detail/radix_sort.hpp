@@ -32,8 +32,8 @@ class bucket_sorter {
         rows_(rows),
         home_(home),
         encode_(encode),
-        workers_(cpu::radix_team::for_sort(everyone, detail::larger(rows.length, rows.share), row_bytes)),
-        scratch_(workers_, detail::larger(rows.length, rows.share), row_bytes, workers_.size()),
+        workers_(cpu::radix_team::for_sort(everyone, detail::max(rows.length, rows.share), row_bytes)),
+        scratch_(workers_, detail::max(rows.length, rows.share), row_bytes, workers_.size()),
         outbox_(workers_, rows.length) {}
 
   /// Brings this rank's buckets into its scratch, and only reads the columns.
@@ -56,7 +56,7 @@ class bucket_sorter {
     bounds pieces;
     ranks_.together([&] { pieces = buckets.pieces(rows_.even, cuts); });
     exchange route(ranks_, seq::backend{}, std::move(pieces));
-    route.run(outbox(), memory<row>{static_cast<row*>(scratch_.packed())});
+    route.run(outbox(), span<row>{static_cast<row*>(scratch_.packed())});
     arrived_ = std::move(route).received();
   }
 
@@ -70,7 +70,7 @@ class bucket_sorter {
   }
 
  private:
-  memory<row> outbox() const { return {outbox_.data()}; }
+  span<row> outbox() const { return {outbox_.data()}; }
 
   /// Each rank gives the sample a part in proportion to its rows.
   seq::bucket_map agree_on_map(const cpu::radix_team& team) const {
@@ -94,8 +94,8 @@ class bucket_sorter {
 
   /// Sorts, within the outbox, each bucket that several shares divide.
   void sort_straddlers(const bucket_layout& buckets) const {
-    const seq::typed_radix_passes<memory<row>, nowhere, row_encoder> in_outbox(outbox(), {}, {encode_},
-                                                                               scratch_.packed());
+    const seq::typed_radix_passes<span<row>, discard, row_encoder> in_outbox(outbox(), {}, {encode_},
+                                                                             scratch_.packed());
     std::vector<seq::range> straddlers;
     for (int r = 1; r < ranks_.size(); ++r) {
       const std::size_t k = buckets.holding(rows_.even[r]);

@@ -109,7 +109,7 @@ class splitter {
       const double fraction =
           round % 3 == 2 ? 0.5 : static_cast<double>(targets_[k] - all_low_[k]) / static_cast<double>(candidates);
       pivots_[k].position =
-          low_[k] + detail::smaller(static_cast<index>(fraction * static_cast<double>(widths[k])), widths[k] - 1);
+          low_[k] + detail::min(static_cast<index>(fraction * static_cast<double>(widths[k])), widths[k] - 1);
       pivots_[k].owner = ranks_.rank() + 1;
     }
   }
@@ -125,7 +125,7 @@ class splitter {
   /// Counts stay within their windows, so that each round drops its pivot under any comparator.
   void narrow() {
     std::vector<index> counts(targets_.size());
-    for (std::size_t k = 0; k < counts.size(); ++k) counts[k] = detail::clamped(pivots_[k].position, low_[k], high_[k]);
+    for (std::size_t k = 0; k < counts.size(); ++k) counts[k] = detail::clamp(pivots_[k].position, low_[k], high_[k]);
     const std::vector<index> all_counts = ranks_.sum(counts);
     for (std::size_t k = 0; k < counts.size(); ++k) {
       if (pivots_[k].owner == 0) continue;
