@@ -94,7 +94,7 @@ class Build:
 
 @dataclass(frozen=True)
 class Consumers:
-    """The unittest files of tests/consumers that match a pattern. They use impel as other projects would."""
+    """The unittest files of tests/integration/consumers that match a pattern. They use impel as users do."""
 
     name: str
     about: str
@@ -107,7 +107,7 @@ class Consumers:
         if self.name.startswith("mpi-"):
             tools.program("mpicxx", "mpi")
         env = {"IMPEL_TEST_NVCC": tools.nvcc(self.nvcc)} if self.nvcc else {}
-        discover = ["discover", "--verbose", "-s", "tests/consumers", "-p", self.pattern]
+        discover = ["discover", "--verbose", "-s", "tests/integration/consumers", "-p", self.pattern]
         succeeded, output = bench.run([sys.executable, "-m", "unittest", *discover], env)
         passed = len(re.findall(r"\.\.\. ok$", output, re.MULTILINE))
         failed = len(re.findall(r"^(FAIL|ERROR): ", output, re.MULTILINE))

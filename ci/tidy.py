@@ -15,9 +15,9 @@ from cell import ROOT, AbsentToolError, Bench, Outcome
 # It sorts, scans and reduces, so it shows each backend's templates as they are instantiated.
 EVERY_BACKEND = Path("examples/particle_cells.cpp")
 # One needs NVIDIA's Thrust in place of the aliases, and clang cannot parse the part of CUB that the other uses.
-BESIDE_PEERS = {Path("tests/consumers/sources/beside_thrust.cpp"), Path("benchmarks/cuda/against_cub.cpp")}
-BACKEND_OF_FOLDER = {"cpu": "omp", "cuda": "cuda", "emulator": "emulator", "hip": "hip", "sycl": "sycl"}
+BESIDE_PEERS = {Path("tests/integration/consumers/sources/beside_thrust.cpp"), Path("benchmarks/cuda/against_cub.cpp")}
 BACKENDS = ("seq", "omp", "tbb", "emulator", "cuda", "hip", "sycl")
+BACKEND_OF_FOLDER = {"cpu": "omp", "gpu": "emulator", **{backend: backend for backend in BACKENDS}}
 
 
 def backend_flags(backend: str) -> list[str]:

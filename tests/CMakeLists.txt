@@ -1,5 +1,5 @@
-# Each test file is a program and a ctest entry: primitives/scan.cpp is the target primitives_scan and the test
-# primitives/scan. Exit code 77 means that the device is absent, and is reported as a skip.
+# Each test file is a program and a ctest entry: containers/vector.cpp is the target containers_vector and the test
+# containers/vector. Exit code 77 means that the device is absent, and is reported as a skip.
 set(IMPEL_TESTS "." CACHE STRING "Build only the tests whose names match this regular expression")
 get_property(backend GLOBAL PROPERTY IMPEL_BACKEND)
 
@@ -29,9 +29,9 @@ function(keep_chosen list)
   set(${list} "${${list}}" PARENT_SCOPE)
 endfunction()
 
-# Sets `names` to the chosen tests among the files that match the patterns.
+# Sets `names` to the chosen tests among the files that match the patterns, in subfolders too.
 function(find_tests)
-  file(GLOB names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
+  file(GLOB_RECURSE names CONFIGURE_DEPENDS RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" ${ARGN})
   list(TRANSFORM names REPLACE "\\.(cpp|py)$" "")
   keep_chosen(names)
   set(names "${names}" PARENT_SCOPE)
@@ -45,24 +45,34 @@ endfunction()
 
 # ---- The conformance suite.
 
-set(for_all primitives/*.cpp algorithms/*.cpp types/*_device.cpp kernels/*.cpp streams/*.cpp checked/*.cpp
-            patterns/*.cpp kinds/*.cpp)
-set(for_omp kinds/host/*.cpp cpu/*.cpp)
-set(for_tbb ${for_omp})
-set(for_seq kinds/host/*.cpp types/*.cpp)
-set(for_emulator emulator/*.cpp)
-set(for_cuda cuda/*.cpp)
-set(for_hip cuda/own_kernels.cpp)
+# A test runs on every backend, unless its folder says otherwise: host/ is for the CPU backends, and backends/<name>/ is
+# for the backends that list it here.
+set(folders_of_seq seq)
+set(folders_of_omp omp cpu)
+set(folders_of_tbb tbb cpu)
+set(folders_of_emulator emulator gpu)
+set(folders_of_cuda cuda gpu)
+set(folders_of_hip hip gpu)
+set(folders_of_sycl sycl gpu)
 
-file(GLOB_RECURSE strays *.cpp *.cu)
-file(GLOB placed ${for_all} ${for_omp} ${for_seq} ${for_emulator} ${for_cuda}
-                 main.cpp require_device.cpp hip/kernels.cpp mpi/*.cpp consumers/*/*)
-list(REMOVE_ITEM strays ${placed})
-if(strays)
-  message(AUTHOR_WARNING "impel: no backend builds ${strays}")
+file(GLOB_RECURSE misplaced RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" *.cpp *.cu)
+list(FILTER misplaced EXCLUDE REGEX "^(algorithms|containers|runtime|integration/thrust)/.*\\.cpp$")
+list(FILTER misplaced EXCLUDE REGEX "^backends/(seq|omp|tbb|cpu|emulator|cuda|hip|sycl|gpu)/.*\\.cpp$")
+list(FILTER misplaced EXCLUDE REGEX "^(main|require_device|integration/mpi/across_ranks).cpp$|^integration/consumers/")
+if(misplaced)
+  message(AUTHOR_WARNING "impel: no backend builds ${misplaced}")
 endif()
 
-find_tests(${for_all} ${for_${backend}})
+list(TRANSFORM folders_of_${backend} REPLACE ".+" "backends/\\0/*.cpp" OUTPUT_VARIABLE backend_tests)
+if(backend STREQUAL "hip")
+  list(APPEND backend_tests backends/cuda/own_kernels.cpp)
+endif()
+find_tests(algorithms/*.cpp containers/*.cpp runtime/*.cpp integration/thrust/*.cpp ${backend_tests})
+list(REMOVE_ITEM names backends/hip/kernels)  # check_resources.py compiles it.
+if(NOT backend MATCHES "^(seq|omp|tbb)$")
+  list(FILTER names EXCLUDE REGEX "/host/")
+endif()
+
 foreach(name IN LISTS names)
   string(MAKE_C_IDENTIFIER ${name} target)
   add_executable(${target} ${name}.cpp)
@@ -72,20 +82,20 @@ foreach(name IN LISTS names)
 endforeach()
 
 # It takes all of the device's memory for a moment.
-if(TARGET cuda_runtime)
-  set_tests_properties(cuda/runtime PROPERTIES RUN_SERIAL ON)
+if(TARGET backends_cuda_runtime)
+  set_tests_properties(backends/cuda/runtime PROPERTIES RUN_SERIAL ON)
 endif()
 
-if(backend STREQUAL "omp" AND TARGET primitives_float_order)
+if(backend STREQUAL "omp" AND TARGET algorithms_primitives_float_order)
   foreach(threads 1 2 7)
-    register(primitives/float_order_on_${threads}
-             "${CMAKE_COMMAND}" -E env OMP_NUM_THREADS=${threads} $<TARGET_FILE:primitives_float_order>)
+    register(algorithms/primitives/float_order_on_${threads}
+             "${CMAKE_COMMAND}" -E env OMP_NUM_THREADS=${threads} $<TARGET_FILE:algorithms_primitives_float_order>)
   endforeach()
 endif()
 
-if(backend STREQUAL "omp" AND TARGET primitives_small_stack)
-  register(primitives/small_stack_of_workers
-           "${CMAKE_COMMAND}" -E env OMP_NUM_THREADS=4 OMP_STACKSIZE=64K $<TARGET_FILE:primitives_small_stack>)
+if(backend STREQUAL "omp" AND TARGET runtime_small_stack)
+  register(runtime/small_stack_of_workers
+           "${CMAKE_COMMAND}" -E env OMP_NUM_THREADS=4 OMP_STACKSIZE=64K $<TARGET_FILE:runtime_small_stack>)
 endif()
 
 # ---- Across MPI ranks, where IMPEL_WITH_MPI asks for it.
@@ -93,31 +103,33 @@ endif()
 if(IMPEL_WITH_MPI)
   _impel_find_mpi()
   find_program(MPIEXEC_EXECUTABLE mpiexec REQUIRED)
-  add_executable(mpi_across_ranks mpi/across_ranks.cpp)
+  add_executable(mpi_across_ranks integration/mpi/across_ranks.cpp)
   target_link_libraries(mpi_across_ranks PRIVATE impel::mpi test_main)
   impel_compile(mpi_across_ranks)
   # Open MPI's settings for more ranks than cores, and for a container's root user.
   set(mpiexec "${CMAKE_COMMAND}" -E env OMPI_MCA_rmaps_base_oversubscribe=1 OMPI_MCA_mpi_yield_when_idle=1
               OMPI_ALLOW_RUN_AS_ROOT=1 OMPI_ALLOW_RUN_AS_ROOT_CONFIRM=1 "${MPIEXEC_EXECUTABLE}")
   foreach(ranks 1 2 3 4 7)
-    register(mpi/across_ranks_on_${ranks} ${launcher} ${mpiexec} -n ${ranks} $<TARGET_FILE:mpi_across_ranks>)
+    register(integration/mpi/across_ranks_on_${ranks}
+             ${launcher} ${mpiexec} -n ${ranks} $<TARGET_FILE:mpi_across_ranks>)
   endforeach()
   if(backend STREQUAL "emulator")
-    register(mpi/across_ranks_unstaged
+    register(integration/mpi/across_ranks_unstaged
              "${CMAKE_COMMAND}" -E env IMPEL_MPI_GPU_AWARE=1 ${mpiexec} -n 3 $<TARGET_FILE:mpi_across_ranks>)
   endif()
-  register(mpi/particle_cells ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/examples/particle_cells.py"
+  register(integration/mpi/particle_cells
+           ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/integration/examples/particle_cells.py"
            ${mpiexec} -n 3 $<TARGET_FILE:particle_cells_mpi>)
 endif()
 
-# ---- Whole programs: examples/<target>.py checks what that target prints.
+# ---- Whole programs: integration/examples/<target>.py checks what that target prints.
 
 add_executable(yardstick ../benchmarks/yardstick.cpp)
 target_link_libraries(yardstick PRIVATE impel::thrust)
 impel_compile(yardstick)
 set_target_properties(particle_cells yardstick PROPERTIES EXCLUDE_FROM_ALL ON)
 
-find_tests(examples/*.py)
+find_tests(integration/examples/*.py)
 foreach(name IN LISTS names)
   cmake_path(GET name FILENAME target)
   set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL OFF)
@@ -127,17 +139,17 @@ endforeach()
 # The other examples print a few lines each, which programs.py works out for itself.
 get_property(names DIRECTORY ../examples PROPERTY IMPEL_PROGRAMS)
 set_target_properties(${names} PROPERTIES EXCLUDE_FROM_ALL ON)
-list(TRANSFORM names PREPEND programs/)
+list(TRANSFORM names PREPEND integration/programs/)
 keep_chosen(names)
 foreach(name IN LISTS names)
   cmake_path(GET name FILENAME target)
   set_property(TARGET ${target} PROPERTY EXCLUDE_FROM_ALL OFF)
-  register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/programs.py" $<TARGET_FILE:${target}>)
+  register(${name} ${launcher} "${CMAKE_CURRENT_SOURCE_DIR}/integration/programs.py" $<TARGET_FILE:${target}>)
 endforeach()
 
 # ---- Every public header compiles alone. Those in system/<name>/ are built for that backend, and the rest for seq.
 
-set(names headers/impel headers/thrust)
+set(names integration/headers/impel integration/headers/thrust)
 keep_chosen(names)
 foreach(name IN LISTS names)
   cmake_path(GET name FILENAME folder)
@@ -169,13 +181,14 @@ endforeach()
 
 # ---- The AMD kernels' registers and LDS, which the compiler reports with no device.
 
-set(names hip/resources)
+set(names backends/hip/resources)
 keep_chosen(names)
 if(names AND CMAKE_HIP_COMPILER_LOADED)
   set(IMPEL_HIP_INSPECTED "${CMAKE_HIP_ARCHITECTURES}" CACHE STRING "The architectures that hip/resources inspects")
   separate_arguments(flags NATIVE_COMMAND "${CMAKE_HIP_FLAGS}")
   foreach(architecture IN LISTS IMPEL_HIP_INSPECTED)
-    register(hip/resources_on_${architecture} "${CMAKE_CURRENT_SOURCE_DIR}/hip/check_resources.py" ${architecture}
+    register(backends/hip/resources_on_${architecture}
+             "${CMAKE_CURRENT_SOURCE_DIR}/backends/hip/check_resources.py" ${architecture}
              "${CMAKE_HIP_COMPILER}" ${flags} ${IMPEL_HIP_COMPAT_OPTIONS})
   endforeach()
 endif()

@@ -1,5 +1,5 @@
 // Rows that lie in several columns, one of them backwards, and are swapped and assigned through tuples of references.
-#include "tour.hpp"
+#include "all_algorithms.hpp"
 
 namespace {
 

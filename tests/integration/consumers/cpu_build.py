@@ -109,7 +109,7 @@ class WithMake(Consumer):
 
 class Mistakes(Consumer):
     def test_omp_without_openmp(self) -> None:
-        source = ROOT / "tests/consumers/sources/kernels.cu"
+        source = ROOT / "tests/integration/consumers/sources/kernels.cu"
         system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"
         self.assert_first_error("impel: .*-fopenmp", "g++", "-fsyntax-only", "-xc++", DROP_IN, system, source)
 

@@ -1,5 +1,5 @@
 // Values that offer as little as they may, functors that take them by plain reference, and outputs that cannot be read.
-#include "tour.hpp"
+#include "all_algorithms.hpp"
 
 namespace hostile {
 

@@ -55,7 +55,7 @@ def parse_kernels(assembly: str) -> list[Kernel]:
 
 def check(architecture: str, compiler: list[str]) -> bool:
     options = ["-std=c++17", "-O3", "-xhip", f"--offload-arch={architecture}", "--cuda-device-only", "-S", "-o", "-"]
-    command = [*compiler, *options, f"-I{HERE.parents[1] / 'include'}", str(HERE / "kernels.cpp")]
+    command = [*compiler, *options, f"-I{HERE.parents[2] / 'include'}", str(HERE / "kernels.cpp")]
     compiled = subprocess.run(command, stdout=subprocess.PIPE, text=True, check=False)
     kernels = parse_kernels(compiled.stdout)
     if compiled.returncode != 0 or not kernels:

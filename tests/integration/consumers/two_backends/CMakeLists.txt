@@ -3,7 +3,7 @@ cmake_minimum_required(VERSION 3.25)
 project(two_backends LANGUAGES CXX)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 
-add_subdirectory(../../.. impel)
+add_subdirectory(../../../.. impel)
 
 function(add_part name)
   add_library(${name} OBJECT part.cpp)

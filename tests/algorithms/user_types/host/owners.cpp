@@ -3,7 +3,7 @@
 #include <memory>
 #include <stdexcept>
 
-#include "kinds/tour.hpp"
+#include "algorithms/user_types/all_algorithms.hpp"
 
 namespace {
 

@@ -1,7 +1,7 @@
 // The algorithms of the tour that also run inside a kernel, as the body of a for_each_team.
 #pragma once
 
-#include "stage.hpp"
+#include "fixture.hpp"
 
 namespace kinds {
 

@@ -4,6 +4,6 @@ project(plain LANGUAGES CXX)
 
 add_executable(app ../sources/app.cpp ../sources/kernels.cu)
 
-add_subdirectory(../../.. impel)
+add_subdirectory(../../../.. impel)
 target_link_libraries(app PRIVATE impel::thrust)
 impel_compile(app ${COMPILE_ARGUMENTS})

@@ -11,7 +11,7 @@ from io import StringIO
 from pathlib import Path
 from random import Random
 
-BENCHMARKS = Path(__file__).resolve().parents[2] / "benchmarks"
+BENCHMARKS = Path(__file__).resolve().parents[3] / "benchmarks"
 sys.path.append(str(BENCHMARKS))
 
 from drawn import report  # noqa: E402

@@ -2,7 +2,7 @@
 #include <thread>
 
 #include <impel/async.hpp>
-#include "scripts.hpp"
+#include "random_operations.hpp"
 #include "support/examples.hpp"
 #include "support/sizes.hpp"
 

@@ -1,5 +1,5 @@
 // A user's own iterator, whose reference is a proxy that scrambles what it stores.
-#include "tour.hpp"
+#include "all_algorithms.hpp"
 
 namespace {
 

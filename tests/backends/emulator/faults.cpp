@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "vendor.hpp"
+#include "emulator/vendor.hpp"
 
 namespace {
 

@@ -1,5 +1,5 @@
 // Values whose constructors, assignment and destructor are written by hand, as those of many small vector types are.
-#include "tour.hpp"
+#include "all_algorithms.hpp"
 
 namespace {
 

@@ -7,7 +7,7 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-ROOT = HERE.parents[1]
+ROOT = HERE.parents[2]
 DROP_IN = f"-I{ROOT / 'include/drop_in'}"
 CUDA, OMP, TBB, SEQ = 1, 2, 3, 4
 

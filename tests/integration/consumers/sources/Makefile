@@ -1,5 +1,5 @@
 # A user with no CMake. All that impel asks for is the -I.
-IMPEL := $(abspath $(VPATH)/../../..)
+IMPEL := $(abspath $(VPATH)/../../../..)
 CPPFLAGS += -std=c++17 -I$(IMPEL)/include/drop_in
 KERNEL_COMPILER ?= $(CXX) -x c++
 

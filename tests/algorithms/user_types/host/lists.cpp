@@ -1,7 +1,7 @@
 // Ranges with no random access.
 #include <list>
 
-#include "kinds/tour.hpp"
+#include "algorithms/user_types/all_algorithms.hpp"
 
 namespace {
 

@@ -4,7 +4,7 @@ project(with_mpi LANGUAGES CXX)
 
 add_executable(app mpi_app.cpp)
 
-add_subdirectory(../../.. impel)
+add_subdirectory(../../../.. impel)
 add_library(dependencies INTERFACE)
 target_link_libraries(dependencies INTERFACE impel::mpi)
 target_link_libraries(app PRIVATE dependencies)
