@@ -116,6 +116,15 @@
 #define IMPEL_DETAIL_HAS_DEVICE_LAMBDAS 0
 #endif
 
+// The oldest CUDA architecture that this file is built for, such as 900, or 0. Host and device passes agree on it.
+#ifdef __CUDA_ARCH_LIST__
+#define IMPEL_DETAIL_FIRST_EXPANDED(first, ...) first
+#define IMPEL_DETAIL_FIRST(...) IMPEL_DETAIL_FIRST_EXPANDED(__VA_ARGS__, 0)
+#define IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE IMPEL_DETAIL_FIRST(__CUDA_ARCH_LIST__)
+#else
+#define IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE 0
+#endif
+
 // CUDA adds the inverse of erfc to <cmath>, for the host too.
 #ifdef __CUDACC__
 #define IMPEL_DETAIL_HAS_ERFCINV 1

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "../../base/arrays.hpp"
+#include "../tuning/tuning.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// How many consecutive elements a thread takes: enough for a 16-byte access to the narrowest array, within 64 bytes.
 template <class... Views>
@@ -47,5 +47,4 @@ IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index firs
   });
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

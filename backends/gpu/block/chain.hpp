@@ -12,8 +12,7 @@
 #include "prefix.hpp"
 #include "tile.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// A single pass does everything in one launch. Multi-launch mode runs the same kernel twice, with link_kernel between.
 enum class phase { single_pass, publish, resolve };
@@ -265,5 +264,4 @@ void chain<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
   call.launch(tiles_, kernel);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -4,8 +4,7 @@
 #include "../../base/known_operators.hpp"
 #include "chain.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <int Threads, int Width>
 class compaction {
@@ -46,5 +45,4 @@ class compaction {
   int count_;
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

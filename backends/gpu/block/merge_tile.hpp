@@ -5,8 +5,7 @@
 #include "arrays.hpp"
 #include "tile.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Two sorted ranges. `first` is where their merge starts in the output.
 template <class A, class B>
@@ -303,5 +302,4 @@ constexpr int odd_items(int threads, int row_bytes, int bytes, int most) {
   return (detail::clamp(bytes / (threads * (row_bytes + 2)), 1, most) - 1) | 1;
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

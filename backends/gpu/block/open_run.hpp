@@ -1,10 +1,10 @@
 // What a tile of runs hands on to the tiles after it.
 #pragma once
 
+#include "../tuning/tuning.hpp"
 #include "../vocabulary.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Of a stretch of elements: the fold from its last head on, and its number of heads.
 template <class T>
@@ -24,5 +24,4 @@ struct join_runs {
   }
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,11 +1,11 @@
 // Prefixes over the lanes of a warp and the threads of a block, in the order of base/tree_order.hpp.
 #pragma once
 
+#include "../tuning/tuning.hpp"
 #include "../vocabulary.hpp"
 #include "words.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Copies the slot of lane `source` (modulo the width), whether or not it holds a value.
 template <class Group, class T>
@@ -133,5 +133,4 @@ IMPEL_KERNEL_CODE bool finishes_last(const Group& group, std::uint64_t* arrivals
   return verdict;
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -3,11 +3,11 @@
 
 #include "../../base/columns.hpp"
 #include "../../base/segments.hpp"
+#include "../tuning/tuning.hpp"
 #include "../vocabulary.hpp"
 #include "words.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 struct no_storage {};
 
@@ -180,5 +180,4 @@ IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b
   return detail::repointed(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -3,8 +3,7 @@
 
 #include "prefix.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// The operator gets copies. One that chooses between its operands, as an arg-min does, would otherwise choose between
 /// addresses in a thread's array of items, which moves the whole array from registers to local memory.
@@ -159,5 +158,4 @@ class tile_reduction : public warp_reduction<T, Rows, Run, Width> {
   slot<T> totals_[warps];
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

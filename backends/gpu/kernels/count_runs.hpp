@@ -5,8 +5,7 @@
 #include "../block/open_run.hpp"
 #include "map.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class T, class Values, class Op>
 inline constexpr bool is_counting_v =
@@ -131,5 +130,4 @@ auto count_runs(call<Vendor>& call, index n, const Keys& keys, T weight, const E
   return call.template finish<index>(destination);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -4,8 +4,7 @@
 #include "../block/prefix.hpp"
 #include "map.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Matches, class Result>
 struct find_kernel {
@@ -89,5 +88,4 @@ auto find_first(call<Vendor>& call, index n, const Matches& matches, const Desti
   return call.template finish<index>(result);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

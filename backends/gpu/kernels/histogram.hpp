@@ -4,8 +4,7 @@
 #include "../block/prefix.hpp"
 #include "map.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Bin numbers that are out of range count nowhere.
 template <class Source, class BinOf, class Sink>
@@ -113,5 +112,4 @@ void histogram(const call_options<Vendor>& options, index n, const Source& sourc
   call.finish();
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -5,8 +5,7 @@
 #include "../block/tile.hpp"
 #include "../runtime/call.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Up to this many elements every one gets a thread of its own: the device has threads to spare, and a functor may be
 /// slow.
@@ -158,5 +157,4 @@ void deliver_from_host(call<Vendor>& call, const Sink& destination, const T& res
   call.finish();
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -14,8 +14,7 @@
 #include "../runtime/call.hpp"
 #include "../sort/rows.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 enum class crossing {
   impossible,  // the comparator is a strict weak order for certain
@@ -228,5 +227,4 @@ void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B
   kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, cuts);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -5,8 +5,7 @@
 #include "map.hpp"
 #include "merge.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Rule, class A, class B, class Compare, class Sink, class Origins, class Result>
 struct merge_select_kernel {
@@ -107,5 +106,4 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   return call.template finish<index>(destination);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

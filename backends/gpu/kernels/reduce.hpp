@@ -10,8 +10,7 @@
 #include "../block/tile_reduction.hpp"
 #include "map.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Whether a source computes its elements with a user's functor.
 template <class Source>
@@ -194,5 +193,4 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   return call.template finish<T>(result);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -5,8 +5,7 @@
 #include "map.hpp"
 #include "scan.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink, class Result>
 struct reduce_runs_kernel {
@@ -169,5 +168,4 @@ auto reduce_runs(call<Vendor>& call, index n, const Keys& keys, const Values& va
   return call.template finish<index>(destination);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -4,8 +4,7 @@
 #include "../../base/tree_order.hpp"
 #include "../block/chain.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// The size that decides how many of T a thread takes, and whether they are staged.
 template <class T>
@@ -35,7 +34,7 @@ inline constexpr int scan_granule_v = staged_bytes_v<T> <= int{widest_staged_val
 template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {
   static constexpr bool is_staged = staged_bytes_v<T> <= int{widest_staged_value};
-  static constexpr int threads = 256;                        // H100
+  static constexpr int threads = tuning::scan::threads;
   static constexpr int resident_blocks = is_staged ? 4 : 1;  // H100
   static constexpr int items = scan_items_v<T>;
   static constexpr int tile = threads * items;
@@ -117,5 +116,4 @@ void scan(call<Vendor>& call, index n, const Source& source, const maybe<T>& ini
   scan.tiles.launch(call, scan, op);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -10,8 +10,7 @@
 #include "../block/compaction.hpp"
 #include "map.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 struct select_batch {
   index first = 0;
@@ -172,5 +171,4 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
   return call.template finish<index>(destination);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

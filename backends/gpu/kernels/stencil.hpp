@@ -4,9 +4,9 @@
 #include "../../base/box.hpp"
 #include "../block/words.hpp"
 #include "../runtime/call.hpp"
+#include "../tuning/tuning.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Writes f(centre, row pitch, plane pitch, position).
 template <int Dimensions, class T, class U, class F>
@@ -180,5 +180,4 @@ bool stencil_on_chip(const call_options<Vendor>& options, const unbounded_box<T>
   return true;
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -5,8 +5,7 @@
 #include "fold.hpp"
 #include "sort.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Group>
 struct team_primitives {
@@ -131,5 +130,4 @@ struct team_primitives {
   }
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

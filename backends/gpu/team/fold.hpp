@@ -8,8 +8,7 @@
 #include "../block/tile_reduction.hpp"
 #include "member.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// The Fenwick trees of one tile: over each warp's lanes, and over the warps. Each worker has Run elements in a row.
 template <class T, int Run, class Member, class Op>
@@ -227,5 +226,4 @@ IMPEL_KERNEL_CODE void team_scan(const Member& member, index n, const Source& so
   }
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "../runtime/call.hpp"
+#include "../tuning/tuning.hpp"
 #include "member.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Calls f(member, i). Whether a team is a block is a constant, so that the other case folds away inside `f`.
 template <class F, bool IsBlock, int Threads>
@@ -45,5 +45,4 @@ void for_each_team(call<Vendor>& call, index n, const F& f) {
   }
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -10,8 +10,7 @@
 #include "search.hpp"
 #include "shares.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <int Threads, class Source, class Offsets, class T, class Op, class Sink>
 struct segment_reduce_kernel {
@@ -201,5 +200,4 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
   return false;
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

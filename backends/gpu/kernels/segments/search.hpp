@@ -4,8 +4,7 @@
 #include "../../../base/offsets.hpp"
 #include "../../block/merge_tile.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Offsets::first_from, by a whole warp.
 template <class Group, class Offsets>
@@ -15,5 +14,4 @@ IMPEL_KERNEL_CODE index first_segment_from(const Group& group, const Offsets& of
                                      [&](index s) { return offsets.starts_before(place, s); });
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "../../../base/integers.hpp"
+#include "../../tuning/tuning.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 struct segment_shares {
   static constexpr int resident_threads = 768;  // more would spill registers
@@ -37,5 +37,4 @@ struct segment_shares {
   }
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,0 +1,21 @@
+// The tuning table for NVIDIA's Hopper (sm_90), the only architecture that has been measured.
+//
+// The numbers were chosen on H100 and H200 cards with the programs in benchmarks/ (docs/performance.md). Those that any
+// GPU can run became the default table, from which this one inherits them. To change a number here, redeclare it:
+//
+//   struct scan : portable::scan {
+//     static constexpr int threads = 512;
+//   };
+//
+// A program that is built for sm_90 can also run on a later GPU, whose limits on shared memory may be lower.
+#pragma once
+
+#include "portable.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu::tables {
+
+struct hopper : portable {};
+
+}  // namespace detail::gpu::tables
+IMPEL_NAMESPACE_END
