@@ -86,7 +86,9 @@ struct backend : seq::host_memory {
     cpu::merge_sort(workers(), n, keys, values, before);
   }
 
-  team workers() const { return team(*this, Executor::concurrency(), Executor::run).at_most(most_threads); }
+  worker_pool workers() const {
+    return worker_pool(*this, Executor::concurrency(), Executor::run).at_most(most_threads);
+  }
 };
 
 }  // namespace detail::cpu

@@ -12,8 +12,8 @@
 #include "../base/views.hpp"
 #include "host_memory.hpp"
 #include "merge.hpp"
-#include "merge_sort.hpp"
-#include "radix_sort.hpp"
+#include "sort/merge/merge_sort.hpp"
+#include "sort/radix/radix_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

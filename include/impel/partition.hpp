@@ -5,7 +5,7 @@
 /// is_partitioned says whether a range is in that state, and partition_point bisects one that is for its boundary.
 #pragma once
 
-#include "../../backends/seq/sort_in_place.hpp"
+#include "../../backends/seq/sort/in_place.hpp"
 #include "binary_search.hpp"
 #include "detail/algorithms/filters.hpp"
 #include "detail/algorithms/workspace.hpp"
@@ -16,7 +16,7 @@ namespace detail {
 /// For one thread with no scratch, in O(n log n): partitioned blocks are joined as a binary counter carries.
 template <class View, class Keep>
 IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const Keep& keep) {
-  const seq::swappable_rows<View, discard> rows{view, {}};
+  const seq::swappable_items<View, discard> rows{view, {}};
   struct block {
     index first, boundary;
   };

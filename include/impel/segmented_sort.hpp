@@ -55,7 +55,7 @@ template <class Backend, class Keys, class Values, class Offsets, class Compare>
 class segment_sorter {
   using comparator = function_for<Backend, bool, Compare>;
   static constexpr bool fits_on_chip =
-      is_narrow_columns_v<Keys, widest_sorted_key> && is_narrow_columns_v<Values, widest_sorted_value>;
+      is_narkey_value_arrays_v<Keys, widest_sorted_key> && is_narkey_value_arrays_v<Values, widest_sorted_value>;
 
  public:
   segment_sorter(const Backend& backend, const Keys& keys, const Values& values, const Offsets& offsets,
@@ -101,10 +101,10 @@ class segment_sorter {
 
   void sort_short_on_host(index limit) const {
     const index total = offsets_.n + offsets_.count;
-    const cpu::team workers = detail::host_workers(backend_).for_pass(total, 64);
+    const cpu::worker_pool workers = detail::host_workers(backend_).for_pass(total, 64);
     const index share = detail::divide_up<index>(total, 16 * workers.size());
-    workers.deal(detail::divide_up(total, share), [&](int /*worker*/, index t) {
-      const seq::swappable_rows<Keys, Values> rows{keys_, values_};
+    workers.run_dynamic(detail::divide_up(total, share), [&](int /*worker*/, index t) {
+      const seq::swappable_items<Keys, Values> rows{keys_, values_};
       const comparator before{before_};
       for (index s = offsets_.first_from(t * share); offsets_.starts_before((t + 1) * share, s); ++s) {
         const cut<index> own = offsets_.bounds(s);

@@ -2,7 +2,7 @@
 /// order depends only on the length and on the state of `engine`, which advances: it is the same on every backend.
 #pragma once
 
-#include "../../backends/seq/sort_in_place.hpp"
+#include "../../backends/seq/sort/in_place.hpp"
 #include "detail/algorithms/workspace.hpp"
 #include "detail/random/random_bijection.hpp"
 
@@ -21,7 +21,7 @@ IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_
     index from = i;
     do from = static_cast<index>(order(from));
     while (from < i);
-    seq::swappable_rows<View, discard>::swap_in(view, i, from);
+    seq::swappable_items<View, discard>::swap_in(view, i, from);
   }
 }
 

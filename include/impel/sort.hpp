@@ -7,7 +7,7 @@
 /// is_sorted_until gives the first element that belongs before its predecessor, or `last`.
 #pragma once
 
-#include "../../backends/seq/sort_in_place.hpp"
+#include "../../backends/seq/sort/in_place.hpp"
 #include "detail/algorithms/sorting.hpp"
 
 IMPEL_NAMESPACE_BEGIN

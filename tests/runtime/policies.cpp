@@ -51,7 +51,7 @@ TEST_CASE("calls work from inside the caller's own parallel loop") {
   for_each_job([](job which) {
     std::deque<workload> works;
     for (int k = 0; k < 3; ++k) works.emplace_back(which, 50'000);
-    impel::detail::cpu::team workers = impel::detail::host_workers(impel::detail::backend_of(impel::device));
+    impel::detail::cpu::worker_pool workers = impel::detail::host_workers(impel::detail::backend_of(impel::device));
     workers.run(3, [&](int k) { works[static_cast<std::size_t>(k)].run(impel::device); });
     for (workload& work : works) work.check_result();
   });

@@ -25,7 +25,7 @@ index find_in(range part, Matches matches) {
 }
 
 template <class Matches>
-index find_first(const team& workers, index n, const Matches& matches) {
+index find_first(const worker_pool& workers, index n, const Matches& matches) {
   std::atomic<index> lowest{n};
   const auto search = [&](range part) __attribute__((noinline)) {
     const index found = part.first < lowest.load() ? cpu::find_in(part, matches) : part.last;
@@ -37,7 +37,7 @@ index find_first(const team& workers, index n, const Matches& matches) {
   // The start of the range comes first, since a match is often early. At a uniform cost, that takes no fork.
   constexpr index least_chunk = 1 << 12;
   constexpr cost kind = cost_of_v<Matches>;
-  const team helpers = kind == cost::uniform ? workers.for_pass(n, 4) : workers;
+  const worker_pool helpers = kind == cost::uniform ? workers.for_pass(n, 4) : workers;
   index start = n;
   if (kind == cost::uniform && helpers.size() > 1) start = least_chunk;
   if (kind == cost::unknown && helpers.size() > 1 && n > 32 * least_chunk) start = 4 * least_chunk;

@@ -4,8 +4,8 @@
 #include <cstring>
 
 #include "../../seq/prefetch.hpp"
+#include "../runtime/cost_traits.hpp"
 #include "../runtime/lazy_fork.hpp"
-#include "../runtime/user_code.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -23,12 +23,12 @@ inline constexpr int tasks_per_share = 16;
 inline constexpr index shortest_shared = 1 << 13;
 
 /// The tasks for a pass of uniform cost. A long one makes several for each worker, which evens out late threads.
-inline int tasks_for(const team& workers, index n) {
+inline int tasks_for(const worker_pool& workers, index n) {
   return workers.size() * static_cast<int>(detail::clamp<index>((n >> 18) / workers.size(), 1, 8));
 }
 
 /// How many elements a task takes. Zero means that the pass is not worth a fork.
-inline index task_length(const team& workers, index n, cost kind) {
+inline index task_length(const worker_pool& workers, index n, cost kind) {
   constexpr index granule = 64;  // so that no two tasks write to one cache line
   if (workers.size() == 1 || n < (kind == cost::uniform ? shortest_shared : 2)) return 0;
   if (kind == cost::uniform) return detail::round_up(detail::divide_up(n, cpu::tasks_for(workers, n)), granule);
@@ -45,7 +45,7 @@ __attribute__((noinline)) void call_on_range(const Body& body, range part) {
 
 /// Calls body(range) for ranges that cover [0, n). Each of those n items stands for `elements_each` elements.
 template <class Body>
-void for_each_range(const team& workers, index n, cost kind, const Body& body, index elements_each = 1) {
+void for_each_range(const worker_pool& workers, index n, cost kind, const Body& body, index elements_each = 1) {
   if (n <= 0) return;
   const index length = cpu::task_length(workers, n, kind);
   if (length == 0) return cpu::call_on_range(body, {0, n});
@@ -66,7 +66,7 @@ void for_each_range(const team& workers, index n, cost kind, const Body& body, i
 // Here and in every primitive, a task copies its views: the compiler then knows that no store can change them.
 
 template <class F>
-void for_each_index(const team& workers, index n, const F& f) {
+void for_each_index(const worker_pool& workers, index n, const F& f) {
   cpu::for_each_range(workers, n, cost::unknown, [&](range part) {
     const F local = f;
     for (index i = part.first; i < part.last; ++i) local(i);
@@ -105,7 +105,7 @@ struct held {
 };
 
 template <class Source, class Sink>
-void map(const team& workers, index n, const Source& source, const Sink& sink) {
+void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
   const auto body = [share = n / workers.size(), from = held<Source>{source}, to = held<Sink>{sink}](range part) {
     cpu::map_range(part, share, from.view, to.view);
   };

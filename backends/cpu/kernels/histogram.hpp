@@ -9,8 +9,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 template <class Bins, class Sink>
-void count_bins(const team& everyone, index n, const Bins& bin_of, index bins, const Sink& sink) {
-  const team workers =
+void count_bins(const worker_pool& everyone, index n, const Bins& bin_of, index bins, const Sink& sink) {
+  const worker_pool workers =
       everyone.for_pass(n, sizeof(index)).at_most(n / bins);  // more would spend longer on their tables
   const index pitch = detail::round_up(bins, 16);
   const scratch_array<std::uint64_t> counts(workers, workers.size() * pitch);
@@ -36,10 +36,10 @@ void count_bins(const team& everyone, index n, const Bins& bin_of, index bins, c
 
 /// `Bins` is a source of bin numbers, of which those out of range count nowhere.
 template <class Bins, class Sink>
-void histogram(const team& everyone, index n, const Bins& bin_of, index bins, const Sink& sink) {
+void histogram(const worker_pool& everyone, index n, const Bins& bin_of, index bins, const Sink& sink) {
   if constexpr (runs_user_code_v<Bins>) {
     // Too short to count in parallel, but the bin numbers may be costly.
-    if (everyone.size() > 1 && team::is_short_pass(n, sizeof(index))) {
+    if (everyone.size() > 1 && worker_pool::is_short_pass(n, sizeof(index))) {
       const scratch_array<value_t<Bins>> room(everyone, n);
       const span<value_t<Bins>> numbers{room.data()};
       cpu::map(everyone, n, bin_of, numbers);

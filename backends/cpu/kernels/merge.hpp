@@ -3,8 +3,8 @@
 
 #include "../../seq/branchless.hpp"
 #include "../../seq/merge.hpp"
-#include "marks.hpp"
-#include "stretch.hpp"
+#include "bitmask.hpp"
+#include "merge_partition.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -161,9 +161,9 @@ void merge_without_branches(stretch part, index a_count, const A& a, const B& b,
 }
 
 template <class A, class B, class Compare, class Sink, class Origins>
-void merge(const team& everyone, index a_count, const A& a, index b_count, const B& b, const Compare& before,
+void merge(const worker_pool& everyone, index a_count, const A& a, index b_count, const B& b, const Compare& before,
            const Sink& sink, const Origins& origins) {
-  const team workers = everyone.for_pass(2 * (a_count + b_count), sizeof(value_t<A>));
+  const worker_pool workers = everyone.for_pass(2 * (a_count + b_count), sizeof(value_t<A>));
   workers.run([&](int worker) {
     stretch mine = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
     while (mine.size() > 0) {

@@ -3,8 +3,8 @@
 
 #include "../../seq/branchless.hpp"
 #include "../../seq/merge.hpp"
-#include "../runtime/team.hpp"
-#include "stretch.hpp"
+#include "../runtime/worker_pool.hpp"
+#include "merge_partition.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -60,14 +60,14 @@ void count_outputs(const cut<index>* cuts, index* lengths, const A& a, const B& 
 }
 
 template <class Rule, class A, class B, class Compare, class Sink, class Origins>
-index merge_select(const team& everyone, index a_count, const A& a, index b_count, const B& b, const Compare& before,
-                   const Sink& sink, const Origins& origins) {
+index merge_select(const worker_pool& everyone, index a_count, const A& a, index b_count, const B& b,
+                   const Compare& before, const Sink& sink, const Origins& origins) {
   constexpr int lanes = 4;
   const auto write = [&](cut<index> from, cut<index> to, index out) __attribute__((noinline)) {
     return seq::merge_select_between<Rule>(from, to, a_count, out, A(a), B(b), before, Sink(sink), Origins(origins));
   };
   const range all{0, a_count + b_count};
-  const team workers = everyone.for_pass(all.size(), sizeof(value_t<A>));
+  const worker_pool workers = everyone.for_pass(all.size(), sizeof(value_t<A>));
   if (workers.size() == 1) return write({0, 0}, {a_count, b_count}, 0);
 
   const int parts = lanes * workers.size();

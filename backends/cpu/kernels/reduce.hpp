@@ -2,7 +2,7 @@
 #pragma once
 
 #include "for_each.hpp"
-#include "tree.hpp"
+#include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -17,12 +17,12 @@ index reduce_tile(index n) {
 
   const index tiles = detail::clamp<index>((256 << 10) / static_cast<index>(node_bytes), 1, n < (1 << 22) ? 64 : 512);
   constexpr bool is_computed = has_user_code || (!is_stored_as_v<T, Source> && !is_extremum_v<T, Source, Op>);
-  if (is_computed && team::is_short_pass(n, sizeof(T))) return detail::floor_power_of_two(2 * n / tiles);
+  if (is_computed && worker_pool::is_short_pass(n, sizeof(T))) return detail::floor_power_of_two(2 * n / tiles);
   return detail::max(detail::floor_power_of_two(n / tiles), node_bytes <= 32 ? tree_block : 16);
 }
 
 template <class Source, class T, class Op>
-T reduce(const team& everyone, index n, const Source& source, const maybe<T>& init, const Op& op) {
+T reduce(const worker_pool& everyone, index n, const Source& source, const maybe<T>& init, const Op& op) {
   if (init && n == 0) return *init;
   const index tile = cpu::reduce_tile<T, Source, Op>(n);
   const index tiles = n / tile;
@@ -42,7 +42,7 @@ T reduce(const team& everyone, index n, const Source& source, const maybe<T>& in
   if constexpr (runs_user_code_v<Source, Op>) {
     cpu::for_each_range(everyone, pieces, cost::unknown, reduce_pieces, tile);
   } else {
-    const team workers = everyone.for_pass(n, sizeof(T)).at_most(pieces);
+    const worker_pool workers = everyone.for_pass(n, sizeof(T)).at_most(pieces);
     const int tasks = cpu::tasks_for(workers, n);
     workers.run(tasks, [&](int task) { reduce_pieces(range{0, pieces}.part(task, tasks)); });
   }

@@ -6,8 +6,8 @@
 
 #include "../../base/segments.hpp"
 #include "../../base/tree_order.hpp"
-#include "../runtime/rounds.hpp"
-#include "marks.hpp"
+#include "../runtime/two_pass_schedule.hpp"
+#include "bitmask.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -85,8 +85,8 @@ void emit_runs(range chunk, index round, const mark_word* heads, index runs, may
 
 /// For a short range of unknown cost: each run is folded whole, by the task that holds its head.
 template <class Keys, class Folder, class KeySink, class ValueSink>
-index reduce_short_runs(const team& workers, index n, const short_marks& heads, const Keys& keys, const Folder& folder,
-                        const KeySink& key_sink, const ValueSink& value_sink) {
+index reduce_short_runs(const worker_pool& workers, index n, const short_marks& heads, const Keys& keys,
+                        const Folder& folder, const KeySink& key_sink, const ValueSink& value_sink) {
   cpu::for_each_range(workers, n, cost::unknown, [&](range part) {
     const Keys own_keys = keys;
     const Folder own_folder = folder;
@@ -104,19 +104,19 @@ index reduce_short_runs(const team& workers, index n, const short_marks& heads, 
 }
 
 template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink>
-index reduce_runs(const team& everyone, index n, const Keys& keys, const Values& values, const Equal& equal,
+index reduce_runs(const worker_pool& everyone, index n, const Keys& keys, const Values& values, const Equal& equal,
                   const Op& op, const KeySink& key_sink, const ValueSink& value_sink) {
   using folder = run_folder<T, Values, Op>;
   constexpr index scratch_bytes = 512 << 10;
   if (n == 0) return 0;
   if constexpr (runs_user_code_v<Keys, Values, Equal, Op, KeySink, ValueSink>) {
-    if (team::is_short_pass(n, sizeof(T))) {
-      const team markers = runs_user_code_v<Keys, Equal> ? everyone : everyone.at_most(1);
+    if (worker_pool::is_short_pass(n, sizeof(T))) {
+      const worker_pool markers = runs_user_code_v<Keys, Equal> ? everyone : everyone.at_most(1);
       const short_marks heads(markers, n, segment_heads<Keys, Equal>{keys, equal});
       return cpu::reduce_short_runs(everyone, n, heads, keys, folder{values, op}, key_sink, value_sink);
     }
   }
-  const team workers = everyone.for_pass(n, sizeof(T)).at_most(scratch_bytes / index{sizeof(maybe<T>)} / 8);
+  const worker_pool workers = everyone.for_pass(n, sizeof(T)).at_most(scratch_bytes / index{sizeof(maybe<T>)} / 8);
   const rounds schedule(workers, n, detail::max(sizeof(value_t<Keys>), sizeof(T)), folder::tile);
   const mark_table table(workers, workers.size(), schedule.chunk());
   // For each worker, the open run that it is given, and the pieces after its last head.

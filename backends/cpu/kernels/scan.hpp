@@ -3,7 +3,7 @@
 
 #include <array>
 
-#include "../runtime/rounds.hpp"
+#include "../runtime/two_pass_schedule.hpp"
 #include "for_each.hpp"
 #include "tree_scan.hpp"
 
@@ -19,7 +19,7 @@ inline index scan_tile(index n, std::size_t element_bytes) {
 
 /// An array of one tree_stack. That has 64 nodes, so for wide values it is in scratch: a thread's stack may be small.
 template <class T>
-auto room_for_nodes([[maybe_unused]] const team& workers) {
+auto room_for_nodes([[maybe_unused]] const worker_pool& workers) {
   if constexpr (sizeof(T) <= 64) {
     return std::array<tree_stack<T>, 1>();
   } else {
@@ -28,17 +28,17 @@ auto room_for_nodes([[maybe_unused]] const team& workers) {
 }
 
 template <class Source, class T, class Op, class Finish, class Sink>
-void scan(const team& everyone, index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
-          const Sink& sink) {
+void scan(const worker_pool& everyone, index n, const Source& source, const maybe<T>& init, const Op& op,
+          const Finish& finish, const Sink& sink) {
   using scanner = tree_scanner<T, Source, Op, Finish, Sink>;
   constexpr index scratch_bytes = 512 << 10;
   const index tile = cpu::scan_tile(n, sizeof(T));
-  team workers = everyone.for_pass(n, sizeof(T));
+  worker_pool workers = everyone.for_pass(n, sizeof(T));
   if (n == 0) return;
   // A range too short for two parallel passes still has its elements computed by all threads. Floats are left out:
   // storing them would keep the compiler from fusing the user's multiply into the sum, which changes their rounding.
   if constexpr (runs_user_code_v<Source> && std::is_integral_v<T>) {
-    if (everyone.size() > 1 && team::is_short_pass(n, sizeof(T))) {
+    if (everyone.size() > 1 && worker_pool::is_short_pass(n, sizeof(T))) {
       const scratch_array<T> room(everyone, n);
       const span<T> items{room.data()};
       cpu::map(everyone, n, source, items);

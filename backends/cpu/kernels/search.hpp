@@ -55,7 +55,7 @@ class search_batch {
 };
 
 template <class Search, class Values, class Sink>
-void search_each(const team& everyone, const Search& search, index n, const Values& values, const Sink& sink) {
+void search_each(const worker_pool& everyone, const Search& search, index n, const Values& values, const Sink& sink) {
   using batch = search_batch<Search, value_t<Values>>;
   const auto search_range = [&](range part) __attribute__((noinline)) {
     const Values from = values;
@@ -69,7 +69,7 @@ void search_each(const team& everyone, const Search& search, index n, const Valu
     cpu::for_each_range(everyone, n, cost::unknown, search_range);
   } else {
     // A search costs about as much as a pass over 64 bytes.
-    const team workers = everyone.for_pass(n, 64);
+    const worker_pool workers = everyone.for_pass(n, 64);
     workers.run([&](int worker) {
       const range batches = range{0, detail::divide_up<index>(n, batch::lanes)}.part(worker, workers.size());
       search_range(range{batches.first * batch::lanes, detail::min(batches.last * batch::lanes, n)});

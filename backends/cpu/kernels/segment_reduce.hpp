@@ -4,18 +4,18 @@
 
 #include "../../base/offsets.hpp"
 #include "for_each.hpp"
-#include "tree.hpp"
+#include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 /// Returns whether the offsets were valid. If not, nothing is written.
 template <class Source, class Offsets, class T, class Op, class Sink>
-bool reduce_segments(const team& everyone, const Source& source, const Offsets& offsets, const T& init, const Op& op,
-                     const Sink& sink) {
+bool reduce_segments(const worker_pool& everyone, const Source& source, const Offsets& offsets, const T& init,
+                     const Op& op, const Sink& sink) {
   using segment = folded_segment<T>;
   constexpr bool has_user_code = runs_user_code_v<Source, Op, Sink>;
-  const team workers = has_user_code ? everyone : everyone.for_pass(offsets.path_length(), sizeof(T));
+  const worker_pool workers = has_user_code ? everyone : everyone.for_pass(offsets.path_length(), sizeof(T));
   std::atomic<bool> are_valid{true};
   workers.for_pass(offsets.count, sizeof(int)).run(workers.size(), [&](int part) {
     const range own = range{0, offsets.count + 1}.part(part, workers.size());

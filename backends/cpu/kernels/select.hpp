@@ -5,8 +5,8 @@
 #include <optional>
 
 #include "../../base/views.hpp"
-#include "../runtime/rounds.hpp"
-#include "marks.hpp"
+#include "../runtime/two_pass_schedule.hpp"
+#include "bitmask.hpp"
 
 #if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
 #include "../../highway/compress.hpp"
@@ -73,7 +73,7 @@ class chunk_copies {
     }
   };
 
-  chunk_copies(const team& workers, index chunk) : chunk_(chunk), cells_(workers, chunk * workers.size()) {}
+  chunk_copies(const worker_pool& workers, index chunk) : chunk_(chunk), cells_(workers, chunk * workers.size()) {}
 
   template <class Source>
   void save(int worker, range chunk, range part, Source source) const {
@@ -96,8 +96,8 @@ class chunk_copies {
 
 /// For a short range of unknown cost.
 template <aliasing Aliasing, class Source, class Kept, class Rejected>
-index select_marked(const team& workers, index n, const short_marks& keeps, const Source& source, const Kept& kept,
-                    const Rejected& rejected) {
+index select_marked(const worker_pool& workers, index n, const short_marks& keeps, const Source& source,
+                    const Kept& kept, const Rejected& rejected) {
   const range all{0, n};
   const auto emit_all = [&](const auto& items) {
     cpu::copy_marked<marks::set>(all, keeps.words(), items, kept, 0, 0);
@@ -125,7 +125,7 @@ index select_marked(const team& workers, index n, const short_marks& keeps, cons
 }
 
 template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected>
-index select(const team& everyone, index n, const Source& source, const Keep& keep, const Kept& kept,
+index select(const worker_pool& everyone, index n, const Source& source, const Keep& keep, const Kept& kept,
              const Rejected& rejected) {
   using T = value_t<Source>;
   constexpr bool has_user_code = runs_user_code_v<Source, Keep, Kept, Rejected>;
@@ -136,12 +136,12 @@ index select(const team& everyone, index n, const Source& source, const Keep& ke
     return keep(i, item);
   };
   if constexpr (has_user_code) {
-    if (team::is_short_pass(n, sizeof(T))) {
+    if (worker_pool::is_short_pass(n, sizeof(T))) {
       return cpu::select_marked<Aliasing>(everyone, n, short_marks(everyone, n, test), source, kept, rejected);
     }
   }
 
-  const team workers = has_user_code ? everyone : everyone.for_pass(n, sizeof(T));
+  const worker_pool workers = has_user_code ? everyone : everyone.for_pass(n, sizeof(T));
   const rounds schedule(workers, n, sizeof(T), marks_per_word);
   std::optional<chunk_copies<std::conditional_t<is_in_place, T, char>>> copies;
   try {

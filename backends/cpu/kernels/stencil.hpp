@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../base/box.hpp"
-#include "../runtime/team.hpp"
+#include "../runtime/worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -42,9 +42,9 @@ inline tiling stencil_blocks(const triple& size, int workers) {
 
 /// Writes f(centre, row pitch, plane pitch, position).
 template <class T, class U, class F>
-void stencil(const team& everyone, const unbounded_box<T>& in, const box<U>& out, const F& f) {
+void stencil(const worker_pool& everyone, const unbounded_box<T>& in, const box<U>& out, const F& f) {
   const tiling blocks = cpu::stencil_blocks(out.size, everyone.size());
-  const team workers = everyone.at_most(blocks.counts().volume());
+  const worker_pool workers = everyone.at_most(blocks.counts().volume());
   const index room = detail::round_up(in.padded(blocks.tile).volume(), 64);
   const scratch_array<slot<T>> copies(workers, workers.size() * room);
 

@@ -5,8 +5,8 @@
 
 #include "../../seq/branchless.hpp"
 #include "../../seq/prefetch.hpp"
-#include "../runtime/team.hpp"
-#include "tree.hpp"
+#include "../runtime/worker_pool.hpp"
+#include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -10,7 +10,7 @@
 #include <chrono>
 #include <numeric>
 
-#include "team.hpp"
+#include "worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -37,9 +37,9 @@ inline index run_while_quick(range share, task_runner run) {
 }
 
 /// `starters` is the number of threads that begin.
-inline void fork_lazily(const team& workers, int starters, int tasks, task_runner run) {
+inline void fork_lazily(const worker_pool& workers, int starters, int tasks, task_runner run) {
   constexpr int most_starters = 256;
-  const team first_round = workers.at_most(detail::min(starters, detail::min(tasks, most_starters)));
+  const worker_pool first_round = workers.at_most(detail::min(starters, detail::min(tasks, most_starters)));
   const int shares = first_round.size();
   int left[most_starters];  // of each share, at its end
   std::fill_n(left, shares, 0);

@@ -13,14 +13,14 @@ template <class T, direction Direction>
 inline constexpr bool is_byte_sort_v<span<T>, discard, arithmetic_encoder<T, Direction>> = sizeof(T) == 1;
 
 template <class T, class Encoder>
-void byte_sort(const team& workers, index n, const span<T>& keys, const Encoder& encode) {
+void byte_sort(const worker_pool& workers, index n, const span<T>& keys, const Encoder& encode) {
   constexpr int codes = 1 << Encoder::bit_count;
   index counts[codes];
   cpu::histogram(workers, n, detail::map_over(encode, keys), codes, span<index>{counts});
   T key_of[codes];
   for (int byte = 0; byte < codes; ++byte) key_of[encode(static_cast<T>(byte))] = static_cast<T>(byte);
 
-  const team writers = workers.for_pass(n / 8, 1);  // filling is that much lighter than a pass
+  const worker_pool writers = workers.for_pass(n / 8, 1);  // filling is that much lighter than a pass
   writers.run([&](int worker) {
     const range mine = range{0, n}.part(worker, writers.size());
     for (index code = 0, first = 0; code < codes; first += counts[code++]) {

@@ -2,8 +2,8 @@
 // Large inputs that are far from sorted go to sample_sort.hpp instead.
 #pragma once
 
-#include "../../seq/merge_sort.hpp"
-#include "../runtime/team.hpp"
+#include "../../seq/sort/merge/merge_sort.hpp"
+#include "../runtime/worker_pool.hpp"
 #include "sample_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -12,7 +12,7 @@ namespace detail::cpu {
 /// Merges each pair of runs of `width` shares, which are on side `from`. Returns the side that then holds the rows.
 /// `tasks` has room for three for each worker.
 template <class Sorter>
-seq::side merge_shares(const team& workers, const Sorter& sorter, seq::side from, index n, int width,
+seq::side merge_shares(const worker_pool& workers, const Sorter& sorter, seq::side from, index n, int width,
                        const scratch_array<seq::merge_task>& tasks) {
   const int shares = workers.size();
   const auto start = [&](int share) { return share < shares ? range{0, n}.part(share, shares).first : n; };
@@ -48,8 +48,8 @@ seq::side merge_shares(const team& workers, const Sorter& sorter, seq::side from
 
 /// One merge of a sort, by all workers. Each makes the same cuts, up to its own part.
 template <class Merger>
-void merge_rows(const team& everyone, const Merger& merger, const seq::merge_task& whole) {
-  const team workers = everyone.for_pass(whole.size(), sizeof(index));
+void parallel_merge(const worker_pool& everyone, const Merger& merger, const seq::merge_task& whole) {
+  const worker_pool workers = everyone.for_pass(whole.size(), sizeof(index));
   workers.run([&](int worker) {
     seq::merge_task rest = whole;
     seq::merge_task own{};
@@ -59,11 +59,11 @@ void merge_rows(const team& everyone, const Merger& merger, const seq::merge_tas
 }
 
 template <class Keys, class Values, class Compare>
-void merge_sort(const team& everyone, index n, const Keys& keys, const Values& values, const Compare& before) {
-  using rows = seq::row_columns<Keys, Values>;
+void merge_sort(const worker_pool& everyone, index n, const Keys& keys, const Values& values, const Compare& before) {
+  using rows = seq::key_value_arrays<Keys, Values>;
   constexpr index least_share = 1 << 10;
   if (n < 2) return;
-  const team workers = everyone.at_most(n < 4 * least_share ? 1 : n / least_share);
+  const worker_pool workers = everyone.at_most(n < 4 * least_share ? 1 : n / least_share);
   const rows home{keys, values};
   const seq::spare_rows<rows> spare(workers, home, n);
   const scratch_array<seq::merge_task> tasks(workers, workers.size() == 1 ? 0 : 3 * workers.size());

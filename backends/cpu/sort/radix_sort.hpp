@@ -1,54 +1,55 @@
-// radix_sort: the sort of seq/radix_sort.hpp, with each pass of the partition shared out, and the buckets dealt.
+// radix_sort: the sort of seq/sort/radix/radix_sort.hpp, with each pass of the partition shared out, and the buckets
+// dealt.
 #pragma once
 
-#include "../../seq/radix_sort.hpp"
-#include "../runtime/team.hpp"
+#include "../../seq/sort/radix/radix_sort.hpp"
+#include "../runtime/worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-class radix_team {
+class parallel_radix_sorter {
   static constexpr index least_share = 4 << 10;  // rows
   static constexpr int most_giants = 64;
 
  public:
   /// Each worker needs enough rows to pay for four forks, and enough of the scratch to sort a bucket.
-  static team for_sort(const team& everyone, index n, index row_bytes) {
+  static worker_pool workers_for(const worker_pool& everyone, index n, index row_bytes) {
     if (n < 4 * least_share) return everyone.at_most(1);
     return everyone.at_most(detail::min(n / least_share, seq::radix_scratch::shared_bytes(n, row_bytes) >> 15));
   }
 
-  radix_team(const team& workers, const seq::radix_passes& passes, const seq::radix_scratch& scratch)
+  parallel_radix_sorter(const worker_pool& workers, const seq::radix_passes& passes, const seq::radix_scratch& scratch)
       : workers_(workers), passes_(passes), scratch_(scratch) {}
 
   __attribute__((noinline, cold)) void sort(range rows) const {
     if (workers_.size() == 1) {
-      return seq::radix_sorter{passes_, scratch_, 0}.sort(rows, scratch_.table(0), scratch_.most_shared());
+      return seq::radix_sorter{passes_, scratch_, 0}.sort(rows, scratch_.table(0), scratch_.max_buckets());
     }
     const int buckets = survey_and_partition(rows);
     if (buckets == 0) return;
     const index* const ends = scratch_.table(workers_.size() - 1);
-    finish(buckets, rows.size(), [&](index k) { return range{k == 0 ? rows.first : ends[k - 1], ends[k]}; });
+    sort_buckets(buckets, rows.size(), [&](index k) { return range{k == 0 ? rows.first : ends[k - 1], ends[k]}; });
   }
 
   // The steps of a sort follow. A sort across ranks takes them too, and moves the buckets before the last step.
 
   /// How many buckets to aim for, if so many teams like this one share them.
   int buckets_for(index rows, int teams) const {
-    return scratch_.buckets_for(rows, index{8} * teams * workers_.size(), scratch_.most_shared());
+    return scratch_.buckets_for(rows, index{8} * teams * workers_.size(), scratch_.max_buckets());
   }
 
   /// Also writes the codes of `samples` rows.
-  seq::code_summary survey(range rows, index samples, std::uint64_t* sample) const {
+  seq::key_summary summarize(range rows, index samples, std::uint64_t* sample) const {
     workers_.run([&](int worker) {
       const range mine = rows.part(worker, workers_.size());
       const range picks = range{0, samples}.part(worker, workers_.size());
-      ::new (scratch_.table(worker)) seq::code_summary(passes_.survey(mine, rows.first));
+      ::new (scratch_.table(worker)) seq::key_summary(passes_.summarize(mine, rows.first));
       if (picks.size() > 0) passes_.sample(mine, picks.size(), sample + picks.first);
     });
-    auto codes = seq::code_summary::of_nothing();
+    auto codes = seq::key_summary::empty();
     for (int worker = 0; worker < workers_.size(); ++worker) {
-      seq::code_summary own{};
+      seq::key_summary own{};
       std::memcpy(&own, scratch_.table(worker), sizeof(own));
       codes.include(own);
     }
@@ -71,7 +72,7 @@ class radix_team {
 
   /// Sorts packed buckets into the columns. Together they have at most `rows` rows.
   template <class BucketAt>
-  void finish(index buckets, index rows, const BucketAt& bucket_at) const {
+  void sort_buckets(index buckets, index rows, const BucketAt& bucket_at) const {
     // A bucket that would keep one worker busy after the others have finished is a giant, which they all sort.
     const index fair_share = rows / detail::min(2 * workers_.size(), most_giants);
     const index largest_dealt = detail::max(fair_share, detail::max(scratch_.capacity(), 8 * least_share));
@@ -79,7 +80,7 @@ class radix_team {
     std::atomic<int> giant_count{0};
     // Neighbours are dealt together, since each is fetched while the one before it is sorted.
     const index hands = detail::min(buckets, index{12} * workers_.size());
-    workers_.deal(hands, [&](int worker, index hand) {
+    workers_.run_dynamic(hands, [&](int worker, index hand) {
       const range own = range{0, buckets}.part(hand, hands);
       for (index k = own.first; k < own.last; ++k) {
         const range bucket = bucket_at(k);
@@ -101,27 +102,27 @@ class radix_team {
   /// recurses.
   __attribute__((noinline, cold)) int survey_and_partition(range rows) const {
     const int wanted = buckets_for(rows.size(), 1);
-    std::uint64_t* const sample = scratch_.sample_room(rows);
-    const seq::code_summary codes = survey(rows, wanted * seq::bucket_map::samples_per_bucket, sample);
+    std::uint64_t* const sample = scratch_.sample_storage(rows);
+    const seq::key_summary codes = summarize(rows, wanted * seq::bucket_map::samples_per_bucket, sample);
     if (codes.is_sorted) return 0;
     const seq::bucket_map map(codes, sample, wanted);
     partition(rows, map);
     return map.buckets();
   }
 
-  const team& workers_;
+  const worker_pool& workers_;
   const seq::radix_passes& passes_;
   const seq::radix_scratch& scratch_;
 };
 
 template <class Keys, class Values, class Encoder>
-void radix_sort(const team& everyone, index n, const Keys& keys, const Values& values, const Encoder& encode) {
+void radix_sort(const worker_pool& everyone, index n, const Keys& keys, const Values& values, const Encoder& encode) {
   constexpr index row_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
   if (n < 2) return;
-  const team workers = radix_team::for_sort(everyone, n, row_bytes);
+  const worker_pool workers = parallel_radix_sorter::workers_for(everyone, n, row_bytes);
   const seq::radix_scratch scratch(workers, n, row_bytes, workers.size());
   const seq::typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());
-  radix_team(workers, passes, scratch).sort({0, n});
+  parallel_radix_sorter(workers, passes, scratch).sort({0, n});
 }
 
 }  // namespace detail::cpu

@@ -5,9 +5,9 @@
 #include <new>
 #include <optional>
 
-#include "../../seq/leading_column_sort.hpp"
-#include "../../seq/merge_sort/splitters.hpp"
-#include "../runtime/team.hpp"
+#include "../../seq/sort/sample/leading_column_sort.hpp"
+#include "../../seq/sort/sample/splitter_tree.hpp"
+#include "../runtime/worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -19,7 +19,7 @@ class sample_sorter {
   static constexpr bool has_leading_number = is_radix_key_v<seq::leading_t<decltype(Rows::keys)>>;
 
  public:
-  sample_sorter(const team& workers, const merge_sorter& sides, index n)
+  sample_sorter(const worker_pool& workers, const merge_sorter& sides, index n)
       : workers_(workers),
         sides_(sides),
         n_(n),
@@ -117,7 +117,7 @@ class sample_sorter {
   template <class F>
   void for_each_bucket(const F& f) const {
     const index* const ends = next_[workers_.size() - 1].of_bucket;
-    workers_.deal(2 * tree::bucket_count, [&](int worker, index turn) {
+    workers_.run_dynamic(2 * tree::bucket_count, [&](int worker, index turn) {
       const index bucket = turn % tree::bucket_count;
       const range rows{bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]};
       const bool is_large = rows.size() > n_ * 3 / 4 / tree::bucket_count;
@@ -125,7 +125,7 @@ class sample_sorter {
     });
   }
 
-  const team& workers_;
+  const worker_pool& workers_;
   merge_sorter sides_;
   index n_;
   scratch_array<std::uint8_t> buckets_;
@@ -136,7 +136,7 @@ class sample_sorter {
 
 /// Returns whether the input suited it, and so is sorted.
 template <class Rows, class Compare>
-bool sample_sort(const team& workers, const seq::merge_sorter<Rows, Compare>& sides, index n) {
+bool sample_sort(const worker_pool& workers, const seq::merge_sorter<Rows, Compare>& sides, index n) {
   // A byte for each row must stay within a tenth of its size, or within a mebibyte a worker.
   constexpr std::size_t row_bytes = row_bytes_v<decltype(Rows::keys)> + row_bytes_v<decltype(Rows::values)>;
   if (n < index{1} << 17 || (row_bytes < 11 && n > index{workers.size()} << 19)) return false;

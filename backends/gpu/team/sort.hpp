@@ -3,7 +3,7 @@
 // Merges that fit the team's registers go through them. Longer ones are halved by rotations until they do.
 #pragma once
 
-#include "../../seq/sort_in_place.hpp"
+#include "../../seq/sort/in_place.hpp"
 #include "member.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -100,7 +100,7 @@ class team_sorter {
   }
 
   const Member& member_;
-  seq::swappable_rows<Keys, Values> rows_;
+  seq::swappable_items<Keys, Values> rows_;
   const Compare& before_;
   index window_;
 };

@@ -1,14 +1,14 @@
 // The threads of a backend that runs on the host, for algorithms that share out work by themselves.
 #pragma once
 
-#include "../../../../backends/cpu/runtime/team.hpp"
+#include "../../../../backends/cpu/runtime/worker_pool.hpp"
 #include "dispatch.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Backend>
-cpu::team host_workers(const Backend& backend) {
+cpu::worker_pool host_workers(const Backend& backend) {
   if constexpr (is_serial_v<Backend>) {
     return {backend, 1, nullptr};
   } else {

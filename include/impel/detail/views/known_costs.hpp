@@ -1,10 +1,10 @@
 // The functors and iterators that are cheap on numbers, so that a CPU runs a short range of them on one thread. Any
-// other counts as the user's code (backends/cpu/runtime/user_code.hpp).
+// other counts as the user's code (backends/cpu/runtime/cost_traits.hpp).
 #pragma once
 
 #include <functional>
 
-#include "../../../../backends/cpu/runtime/user_code.hpp"
+#include "../../../../backends/cpu/runtime/cost_traits.hpp"
 #include "../../functional.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -29,21 +29,21 @@ struct is_true;
 namespace cpu {
 
 template <class Iterator>
-struct ingredients<iterated<Iterator, false>> : wrapped_ingredients<Iterator> {};
+struct cost_flags<iterated<Iterator, false>> : wrapped_cost_flags<Iterator> {};
 
 template <class T, class... Rest>
-struct wrapped_ingredients<counting_iterator<T, Rest...>>
-    : made_of<std::is_class_v<T> ? ingredient::user_code : ingredient::none> {};
+struct wrapped_cost_flags<counting_iterator<T, Rest...>>
+    : cost_constant<std::is_class_v<T> ? cost_flag::user_code : cost_flag::none> {};
 template <class T, class... Rest>
-struct wrapped_ingredients<constant_iterator<T, Rest...>> : made_of<element_ingredients_v<T>> {};
+struct wrapped_cost_flags<constant_iterator<T, Rest...>> : cost_constant<element_cost_flags_v<T>> {};
 template <class System>
-struct wrapped_ingredients<discard_iterator<System>> : made_of<ingredient::none> {};
+struct wrapped_cost_flags<discard_iterator<System>> : cost_constant<cost_flag::none> {};
 template <>
-struct wrapped_ingredients<is_true> : made_of<ingredient::standard_operator> {};
+struct wrapped_cost_flags<is_true> : cost_constant<cost_flag::standard_operator> {};
 
 #define IMPEL_DETAIL_CHEAP_ON_NUMBERS(Functor) \
   template <class T>                           \
-  struct wrapped_ingredients<Functor<T>> : made_of<ingredient::standard_operator | element_ingredients_v<T>> {};
+  struct wrapped_cost_flags<Functor<T>> : cost_constant<cost_flag::standard_operator | element_cost_flags_v<T>> {};
 
 IMPEL_DETAIL_CHEAP_ON_NUMBERS(equals_value)
 IMPEL_DETAIL_CHEAP_ON_NUMBERS(progression)

@@ -71,9 +71,9 @@ void merge_two(const Backend& backend, const Before& before, index first, index 
   using values = decltype(from.values);
   if constexpr (!Backend::is_gpu && is_users_order_v<Before>) {
     // The sort's own merge, which a NaN does not lead astray.
-    using rows = seq::row_columns<decltype(from.keys), values>;
-    const seq::row_merger<rows, Before> merger{{from.keys, from.values}, {to.keys, to.values}, before};
-    cpu::merge_rows(detail::host_workers(backend), merger, {{first, middle}, {middle, last}, first});
+    using rows = seq::key_value_arrays<decltype(from.keys), values>;
+    const seq::run_merger<rows, Before> merger{{from.keys, from.values}, {to.keys, to.values}, before};
+    cpu::parallel_merge(detail::host_workers(backend), merger, {{first, middle}, {middle, last}, first});
   } else {
     const auto merge = [&](const auto& origins) {
       backend.merge(middle - first, detail::from(first, from.keys), last - middle, detail::from(middle, from.keys),

@@ -20,32 +20,32 @@ namespace detail::mpi {
 template <class Keys, class Values, class Encoder>
 class bucket_sorter {
   static constexpr index row_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
-  using row = seq::packed_row<row_bytes>;
+  using row = seq::packed_item<row_bytes>;
   using row_encoder = seq::packed_encoder<Keys, Encoder>;
   using passes = seq::typed_radix_passes<Keys, Values, Encoder>;
 
  public:
   /// Takes the room for the rows. It involves no other rank.
-  bucket_sorter(const communicator& ranks, const distribution& rows, const cpu::team& everyone,
+  bucket_sorter(const communicator& ranks, const distribution& rows, const cpu::worker_pool& everyone,
                 const row_views<Keys, Values>& home, const Encoder& encode)
       : ranks_(ranks),
         rows_(rows),
         home_(home),
         encode_(encode),
-        workers_(cpu::radix_team::for_sort(everyone, detail::max(rows.length, rows.share), row_bytes)),
+        workers_(cpu::parallel_radix_sorter::workers_for(everyone, detail::max(rows.length, rows.share), row_bytes)),
         scratch_(workers_, detail::max(rows.length, rows.share), row_bytes, workers_.size()),
         outbox_(workers_, rows.length) {}
 
   /// Brings this rank's buckets into its scratch, and only reads the columns.
   void exchange_buckets() {
     const passes outbound(home_.keys, home_.values, encode_, outbox_.data());
-    const cpu::team senders = cpu::radix_team::for_sort(workers_, rows_.length, row_bytes);
-    const cpu::radix_team team(senders, outbound, scratch_);
-    const seq::bucket_map map = agree_on_map(team);
+    const cpu::worker_pool senders = cpu::parallel_radix_sorter::workers_for(workers_, rows_.length, row_bytes);
+    const cpu::parallel_radix_sorter sorter(senders, outbound, scratch_);
+    const seq::bucket_map map = agree_on_map(sorter);
     bucket_layout buckets;
     ranks_.together([&] {
       buckets.own.resize(static_cast<std::size_t>(map.buckets()) + 1);
-      std::copy_n(team.partition({0, rows_.length}, map), map.buckets(), buckets.own.begin() + 1);
+      std::copy_n(sorter.partition({0, rows_.length}, map), map.buckets(), buckets.own.begin() + 1);
       buckets.all = buckets.own;
     });
     buckets.all = ranks_.sum(std::move(buckets.all));
@@ -64,7 +64,7 @@ class bucket_sorter {
   void finish() const {
     const passes inbound(home_.keys, home_.values, encode_, scratch_.packed());
     const index count = static_cast<index>(arrived_.size() - 1) / ranks_.size();
-    cpu::radix_team(workers_, inbound, scratch_).finish(count, rows_.share, [&](index k) {
+    cpu::parallel_radix_sorter(workers_, inbound, scratch_).sort_buckets(count, rows_.share, [&](index k) {
       return seq::range{arrived_[k * ranks_.size()], arrived_[(k + 1) * ranks_.size()]};
     });
   }
@@ -73,22 +73,22 @@ class bucket_sorter {
   span<row> outbox() const { return {outbox_.data()}; }
 
   /// Each rank gives the sample a part in proportion to its rows.
-  seq::bucket_map agree_on_map(const cpu::radix_team& team) const {
+  seq::bucket_map agree_on_map(const cpu::parallel_radix_sorter& sorter) const {
     const index total = rows_.present.back();
-    const std::vector<int> wishes = ranks_.gather(team.buckets_for(total, ranks_.size()));
+    const std::vector<int> wishes = ranks_.gather(sorter.buckets_for(total, ranks_.size()));
     const int wanted = *std::min_element(wishes.begin(), wishes.end());
     const index samples = index{wanted} * seq::bucket_map::samples_per_bucket;
     const auto first_pick = [&](int rank) { return rows_.present[rank] * samples / total; };
     const seq::range picks{first_pick(ranks_.rank()), first_pick(ranks_.rank() + 1)};
 
-    std::uint64_t* const sample = scratch_.sample_room({0, rows_.share});
+    std::uint64_t* const sample = scratch_.sample_storage({0, rows_.share});
     std::fill_n(sample, samples, 0);
-    auto codes = seq::code_summary::of_nothing();
+    auto codes = seq::key_summary::empty();
     ranks_.together([&] {
-      if (rows_.length > 0) codes = team.survey({0, rows_.length}, picks.size(), sample + picks.first);
+      if (rows_.length > 0) codes = sorter.summarize({0, rows_.length}, picks.size(), sample + picks.first);
     });
     ranks_.combine_bytes(sample, static_cast<std::size_t>(samples) * sizeof(*sample));
-    for (const seq::code_summary& theirs : ranks_.gather(codes)) codes.include(theirs);
+    for (const seq::key_summary& theirs : ranks_.gather(codes)) codes.include(theirs);
     return {codes, sample, wanted};
   }
 
@@ -102,8 +102,8 @@ class bucket_sorter {
       const bool starts_in_share_before = rows_.even[r - 1] <= buckets.all[k] && buckets.all[k] < rows_.even[r];
       if (starts_in_share_before) in_outbox.pack(straddlers.emplace_back(bucket_layout::at(buckets.own, k)));
     }
-    cpu::radix_team(workers_, in_outbox, scratch_)
-        .finish(static_cast<index>(straddlers.size()), rows_.length, [&](index k) { return straddlers[k]; });
+    cpu::parallel_radix_sorter(workers_, in_outbox, scratch_)
+        .sort_buckets(static_cast<index>(straddlers.size()), rows_.length, [&](index k) { return straddlers[k]; });
   }
 
   bounds cut_shares(const bucket_layout& buckets) const {
@@ -121,7 +121,7 @@ class bucket_sorter {
   const distribution& rows_;
   row_views<Keys, Values> home_;
   Encoder encode_;
-  cpu::team workers_;
+  cpu::worker_pool workers_;
   seq::radix_scratch scratch_;
   cpu::scratch_array<row> outbox_;
   bounds arrived_;

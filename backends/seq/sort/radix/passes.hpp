@@ -1,10 +1,10 @@
 // The loops of the radix sort that know the types. What drives them is compiled once, for all types.
 #pragma once
 
-#include "../binning.hpp"
+#include "../counting_pass.hpp"
 #include "bucket_map.hpp"
 #include "in_cache.hpp"
-#include "packed_rows.hpp"
+#include "packed_items.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -13,7 +13,7 @@ namespace detail::seq {
 class radix_passes {
  public:
   /// Of the columns. `is_sorted` also compares the first row with the one before it, if `part` starts after `origin`.
-  virtual code_summary survey(range part, index origin) const = 0;
+  virtual key_summary summarize(range part, index origin) const = 0;
   /// Writes the codes of `count` rows of the columns, which are spread over `part`.
   virtual void sample(range part, index count, std::uint64_t* codes) const = 0;
   /// Adds each row of the columns to its bucket's count.
@@ -31,16 +31,16 @@ class radix_passes {
 
 template <class Keys, class Values, class Encoder>
 class typed_radix_passes final : public radix_passes {
-  using row = packed_row<row_bytes_v<Keys> + row_bytes_v<Values>>;
+  using row = packed_item<row_bytes_v<Keys> + row_bytes_v<Values>>;
   using bits = typename Encoder::bits;
 
  public:
   typed_radix_passes(const Keys& keys, const Values& values, const Encoder& encode, void* packed)
       : columns_{keys, values, encode}, packed_(static_cast<row*>(packed)) {}
 
-  code_summary survey(range part, index origin) const override {
+  key_summary summarize(range part, index origin) const override {
     constexpr std::uint64_t most = UINT64_MAX >> (64 - Encoder::bit_count);
-    const code_summary start = summarise({part.first, detail::min(part.first + 16, part.last)}, origin);
+    const key_summary start = summarise({part.first, detail::min(part.first + 16, part.last)}, origin);
     // If the first few span a quarter of all codes, the rest could sharpen that by two bits at most.
     if (!start.is_sorted && start.greatest - start.least > most / 4) return {0, most, false};
     return summarise(part, origin);
@@ -119,7 +119,7 @@ class typed_radix_passes final : public radix_passes {
     void fetch_next_bucket(index i) const { seq::prefetch<purpose::reading>(packed, bucket.last + i); }
   };
 
-  __attribute__((noinline)) code_summary summarise(range part, index origin) const {
+  __attribute__((noinline)) key_summary summarise(range part, index origin) const {
     const columns local = columns_;
     bits least = local.code(part.first);
     bits greatest = least;

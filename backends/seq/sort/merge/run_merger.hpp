@@ -8,29 +8,29 @@
 #include <cstdint>
 #include <cstring>
 
-#include "../../base/columns.hpp"
-#include "../../base/merge_path.hpp"
-#include "../branchless.hpp"
-#include "../range.hpp"
+#include "../../../base/columns.hpp"
+#include "../../../base/merge_path.hpp"
+#include "../../branchless.hpp"
+#include "../../range.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
 template <class Keys, class Values>
-struct row_columns {
+struct key_value_arrays {
   Keys keys;
   Values values;
 
-  static row_columns take(arena& memory, const row_columns& like, index n) {
+  static key_value_arrays take(arena& memory, const key_value_arrays& like, index n) {
     return {memory.take_like(like.keys, n), memory.take_like(like.values, n)};
   }
 
-  row_columns from(index first) const {
+  key_value_arrays from(index first) const {
     const auto advance = [first](auto*& column) { column += first; };
     return {detail::repointed(keys, advance), detail::repointed(values, advance)};
   }
 
-  void set(index at, const row_columns& source, index i) const {
+  void set(index at, const key_value_arrays& source, index i) const {
     const auto copy = [&](auto* to, const auto* from) {
       std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + i), sizeof(*to));
     };
@@ -38,7 +38,7 @@ struct row_columns {
     detail::for_each_column(copy, values, source.values);
   }
 
-  __attribute__((noinline)) void set(index at, const row_columns& source, range rows) const {
+  __attribute__((noinline)) void set(index at, const key_value_arrays& source, range rows) const {
     const auto copy = [&](auto* to, const auto* from) {
       std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + rows.first),
                    static_cast<std::size_t>(rows.size()) * sizeof(*to));
@@ -58,7 +58,7 @@ struct merge_task {
 };
 
 template <class Rows, class Compare>
-struct row_merger {
+struct run_merger {
   /// The most rows that are sorted from the bottom up.
   static constexpr index leaf = 256;
 
@@ -98,7 +98,7 @@ struct row_merger {
 
   /// Merges each pair of runs of `width` rows.
   __attribute__((noinline, flatten)) void merge_pairs(range rows, index width) const {
-    const row_merger local = *this;
+    const run_merger local = *this;
     for (; rows.size() >= 2 * width; rows.first += 2 * width) {
       const merge_task whole{
           {rows.first, rows.first + width}, {rows.first + width, rows.first + 2 * width}, rows.first};
@@ -112,7 +112,7 @@ struct row_merger {
 
   /// Copies rows in reverse, each run of ties as it stands, for as long as that sorts them. Returns whether it did.
   __attribute__((noinline, flatten)) bool copy_if_descending(range rows) const {
-    const row_merger local = *this;
+    const run_merger local = *this;
     for (index first = rows.first, last = 0; first < rows.last;) {
       for (last = first + 1; last < rows.last && !local.precedes(last, last - 1); ++last) {
         if (local.precedes(last - 1, last)) return false;
@@ -126,7 +126,7 @@ struct row_merger {
   /// are not compared, since a tolerance swaps those and does no harm.
   __attribute__((noinline, flatten)) bool has_outliers(range rows, index stride) const {
     const index distance = stride + 3;
-    const row_merger local = *this;
+    const run_merger local = *this;
     unsigned found = 0;
     for (index i = rows.first + distance; i < rows.last; i += stride)
       found |= local.precedes(i, i - distance) ? 1U : 0U;
@@ -179,7 +179,7 @@ struct row_merger {
   }
 
   __attribute__((noinline, flatten)) void merge_block(const merge_task& whole) const {
-    const row_merger local = *this;
+    const run_merger local = *this;
     merge_task rest = whole;
     for (index steps = 0; (steps = detail::min(rest.a.size(), rest.b.size())) > 0;) {
       local.take_from_both_ends(rest, steps);
@@ -188,7 +188,7 @@ struct row_merger {
     if (rest.a.size() < 0 || rest.b.size() < 0) return merge_past_outliers(whole);
     concatenate(rest);
     const range merged{whole.out, whole.out + whole.size()};
-    if (row_merger{to, from, before}.has_outliers(merged, 16)) merge_past_outliers(whole);
+    if (run_merger{to, from, before}.has_outliers(merged, 16)) merge_past_outliers(whole);
   }
 
   /// A plain merge from front to back, which carries misplaced rows along and misplaces few others.

@@ -2,7 +2,7 @@
 // findings into offsets or prefixes, and the worker then emits that chunk and surveys its next. Nobody spins.
 #pragma once
 
-#include "team.hpp"
+#include "worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -16,7 +16,7 @@ enum class overlap { allowed, forbidden };
 class rounds {
  public:
   /// Chunks start at multiples of `granule`.
-  rounds(const team& workers, index n, std::size_t element_bytes, index granule) : workers_(workers), n_(n) {
+  rounds(const worker_pool& workers, index n, std::size_t element_bytes, index granule) : workers_(workers), n_(n) {
     const index longest = detail::max(chunk_bytes / static_cast<index>(element_bytes), granule);
     const index chunks = detail::round_up(detail::divide_up(n, longest), workers.size());
     chunk_ = detail::round_up(detail::divide_up(n, chunks), granule);
@@ -75,7 +75,7 @@ class rounds {
     return {first, detail::min(first + chunk_, n_)};
   }
 
-  team workers_;
+  worker_pool workers_;
   index n_;
   index chunk_;
 };

@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "row_merger.hpp"
+#include "../merge/run_merger.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

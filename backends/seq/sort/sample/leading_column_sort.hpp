@@ -4,9 +4,9 @@
 // values gets a counting pass of its own.
 #pragma once
 
-#include "../base/key_encoding.hpp"
-#include "binning.hpp"
-#include "merge_sort.hpp"
+#include "../../../base/key_encoding.hpp"
+#include "../counting_pass.hpp"
+#include "../merge/merge_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

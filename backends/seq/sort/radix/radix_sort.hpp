@@ -2,8 +2,8 @@
 // sorted there and unpacked. A bucket that turns out too large is partitioned in its turn.
 #pragma once
 
-#include "host_memory.hpp"
-#include "radix/passes.hpp"
+#include "../../host_memory.hpp"
+#include "passes.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -12,7 +12,7 @@ namespace detail::seq {
 class radix_scratch {
  public:
   /// With more buckets, the partition loses what their sorts gain (the yardstick at 2^27, on Emerald Rapids).
-  static constexpr int most_worthwhile = 4096;
+  static constexpr int bucket_limit = 4096;
 
   static index shared_bytes(index n, index row_bytes) { return n * row_bytes / 16 + (704 << 10); }
 
@@ -20,8 +20,8 @@ class radix_scratch {
     const index own_bytes = shared_bytes(n, row_bytes) / workers;
     // Tables take up to a quarter of a worker's bytes, and spare rows the rest.
     const index affordable = own_bytes / 4 / index{sizeof(index)} / 3;
-    most_shared_ = static_cast<int>(detail::min<index>(detail::min(affordable, n / least_bucket), most_worthwhile));
-    table_size_ = detail::round_up(bucket_map::most_buckets(most_shared_), 16);
+    max_buckets_ = static_cast<int>(detail::min<index>(detail::min(affordable, n / least_bucket), bucket_limit));
+    table_size_ = detail::round_up(bucket_map::max_buckets(max_buckets_), 16);
     const index spare_bytes = detail::min<index>(own_bytes - table_size_ * index{sizeof(index)} - 256, 2 << 20);
     capacity_ = detail::min(spare_bytes / row_bytes, n);
     spare_stride_ = detail::round_up(capacity_ * row_bytes, 128);
@@ -37,12 +37,12 @@ class radix_scratch {
   /// The most rows that a worker can sort in its cache.
   index capacity() const { return capacity_; }
   void* spare(int worker) const { return spares_ + worker * spare_stride_; }
-  /// A count for each of the buckets that most_shared() may come to.
+  /// A count for each of the buckets that max_buckets() may come to.
   index* table(int worker) const { return tables_ + worker * table_size_; }
-  int most_shared() const { return most_shared_; }
+  int max_buckets() const { return max_buckets_; }
 
   /// Until they are scattered, the packed home of some rows has room for a sample of them.
-  std::uint64_t* sample_room(range rows) const {
+  std::uint64_t* sample_storage(range rows) const {
     return static_cast<std::uint64_t*>(packed()) + detail::divide_up(rows.first * row_bytes_, 8);
   }
 
@@ -60,7 +60,7 @@ class radix_scratch {
   index capacity_;
   index spare_stride_;
   index table_size_;
-  int most_shared_;
+  int max_buckets_;
   scratch_block block_;
   index* tables_;
   char* spares_;
@@ -83,11 +83,11 @@ struct radix_sorter {
         const range bucket{first, cursors[k]};
         if (sort_in_cache(bucket)) continue;
         passes.unpack(bucket);
-        std::memcpy(scratch.sample_room(bucket), &waiting, sizeof(range));
+        std::memcpy(scratch.sample_storage(bucket), &waiting, sizeof(range));
         waiting = bucket;
       }
       rows = waiting;
-      if (rows.size() > 0) std::memcpy(&waiting, scratch.sample_room(rows), sizeof(range));
+      if (rows.size() > 0) std::memcpy(&waiting, scratch.sample_storage(rows), sizeof(range));
     }
   }
 
@@ -96,7 +96,7 @@ struct radix_sorter {
     if (sort_in_cache(rows)) return;
     passes.unpack(rows);
     constexpr int most_on_stack = 512;  // the worker's table is still in use
-    index cursors[bucket_map::most_buckets(most_on_stack)];
+    index cursors[bucket_map::max_buckets(most_on_stack)];
     sort(rows, cursors, most_on_stack);
   }
 
@@ -111,7 +111,7 @@ struct radix_sorter {
   /// Packs rows of the columns into buckets, and leaves the end of each in `cursors`. Returns how many there are: none,
   /// if the rows are sorted.
   __attribute__((noinline, cold)) int partition(range rows, index* cursors, int most_wanted) const {
-    const code_summary codes = passes.survey(rows, rows.first);
+    const key_summary codes = passes.summarize(rows, rows.first);
     if (codes.is_sorted) return 0;
     if (rows.size() <= scratch.capacity()) {
       passes.pack(rows);
@@ -120,8 +120,8 @@ struct radix_sorter {
     }
 
     const int wanted = scratch.buckets_for(rows.size(), 1, most_wanted);
-    passes.sample(rows, wanted * bucket_map::samples_per_bucket, scratch.sample_room(rows));
-    const bucket_map map(codes, scratch.sample_room(rows), wanted);
+    passes.sample(rows, wanted * bucket_map::samples_per_bucket, scratch.sample_storage(rows));
+    const bucket_map map(codes, scratch.sample_storage(rows), wanted);
     std::memset(cursors, 0, static_cast<std::size_t>(map.buckets()) * sizeof(index));
     passes.count(rows, map, cursors);
     for (index bucket = 0, next = rows.first; bucket < map.buckets(); ++bucket) {
@@ -137,7 +137,7 @@ void radix_sort(const host_memory& memory, index n, const Keys& keys, const Valu
   if (n < 2) return;
   const radix_scratch scratch(memory, n, row_bytes_v<Keys> + row_bytes_v<Values>, 1);
   const typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());
-  radix_sorter{passes, scratch, 0}.sort({0, n}, scratch.table(0), scratch.most_shared());
+  radix_sorter{passes, scratch, 0}.sort({0, n}, scratch.table(0), scratch.max_buckets());
 }
 
 }  // namespace detail::seq

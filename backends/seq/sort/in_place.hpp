@@ -1,8 +1,8 @@
 // A stable sort with no scratch and no recursion, in O(n log^2 n): what one thread of a kernel can run.
 #pragma once
 
-#include "../base/merge_path.hpp"
-#include "../base/views.hpp"
+#include "../../base/merge_path.hpp"
+#include "../../base/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -22,7 +22,7 @@ struct adjacent_runs {
 
 /// Keys and values as rows that can be exchanged. Each view is both source and sink; `values` may be `discard`.
 template <class Keys, class Values>
-struct swappable_rows {
+struct swappable_items {
   Keys keys;
   Values values;
 
@@ -101,7 +101,7 @@ IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, c
 
 template <class Keys, class Values, class Compare>
 IMPEL_HOST_DEVICE void sort_in_place(index n, const Keys& keys, const Values& values, const Compare& before) {
-  seq::merge_runs_in_place(n, 1, keys, before, swappable_rows<Keys, Values>{keys, values});
+  seq::merge_runs_in_place(n, 1, keys, before, swappable_items<Keys, Values>{keys, values});
 }
 
 }  // namespace detail::seq

@@ -5,7 +5,7 @@
 // rows the high strays came first and the low ones last: the sort is stable, and needs to remember no positions.
 #pragma once
 
-#include "row_merger.hpp"
+#include "run_merger.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

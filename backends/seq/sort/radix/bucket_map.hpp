@@ -2,20 +2,20 @@
 // codes is cut into equal cells, and a sample says which cells to join and which to split.
 #pragma once
 
-#include "../range.hpp"
+#include "../../range.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
 /// Bounds on some codes, and whether they ascend.
-struct code_summary {
+struct key_summary {
   std::uint64_t least;
   std::uint64_t greatest;
   bool is_sorted;
 
-  static code_summary of_nothing() { return {UINT64_MAX, 0, true}; }
+  static key_summary empty() { return {UINT64_MAX, 0, true}; }
 
-  void include(const code_summary& other) {
+  void include(const key_summary& other) {
     *this = {detail::min(least, other.least), detail::max(greatest, other.greatest), is_sorted && other.is_sorted};
   }
 };
@@ -29,10 +29,10 @@ class bucket_map {
   static constexpr int samples_per_bucket = 16;
 
   /// The most buckets that a map can have, if it aims for `wanted`.
-  static constexpr int most_buckets(int wanted) { return 2 * wanted + 24; }
+  static constexpr int max_buckets(int wanted) { return 2 * wanted + 24; }
 
   /// `sample` holds samples_per_bucket codes for each bucket wanted.
-  bucket_map(const code_summary& codes, const std::uint64_t* sample, int wanted)
+  bucket_map(const key_summary& codes, const std::uint64_t* sample, int wanted)
       : least_(codes.least), cell_shift_(detail::max(seq::bit_width(codes.greatest - least_) - cell_bits, 0)) {
     int hits[1 << cell_bits] = {};
     for (int k = 0; k < wanted * samples_per_bucket; ++k) ++hits[(sample[k] - least_) >> cell_shift_];

@@ -65,7 +65,7 @@ index mark(range chunk, Test test, mark_word* words) {
 class short_marks {
  public:
   template <class Test>
-  short_marks(const team& workers, index n, const Test& test)
+  short_marks(const worker_pool& workers, index n, const Test& test)
       : n_(n), words_(workers, detail::divide_up(n, marks_per_word)), ranks_(workers, n / marks_per_word + 1) {
     // Each answer goes to a byte first, since several threads may share a word.
     const index padded = detail::round_up(n, marks_per_word);

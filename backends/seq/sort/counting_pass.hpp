@@ -4,8 +4,8 @@
 // stage, which keeps a batch's loads ahead of its stores.
 #pragma once
 
-#include "prefetch.hpp"
-#include "range.hpp"
+#include "../prefetch.hpp"
+#include "../range.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {

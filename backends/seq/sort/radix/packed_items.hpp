@@ -4,13 +4,13 @@
 
 #include <cstring>
 
-#include "../../base/columns.hpp"
+#include "../../../base/columns.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
 template <std::size_t Bytes>
-struct packed_row {
+struct packed_item {
   unsigned char bytes[Bytes];
 };
 

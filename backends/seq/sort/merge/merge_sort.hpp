@@ -1,8 +1,8 @@
 // The comparison sort on one thread: a merge sort, depth first so that the lower levels stay in the cache.
 #pragma once
 
-#include "host_memory.hpp"
-#include "merge_sort/strays.hpp"
+#include "../../host_memory.hpp"
+#include "nearly_sorted.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -18,7 +18,7 @@ struct merge_sorter {
   Rows spare;
   Compare before;
 
-  row_merger<Rows, Compare> into(side target) const {
+  run_merger<Rows, Compare> into(side target) const {
     return {target == side::home ? spare : home, target == side::home ? home : spare, before};
   }
 
@@ -40,7 +40,7 @@ struct merge_sorter {
 
   /// Sorts rows that are at home, with no regard for any order that they have.
   __attribute__((noinline)) void sort_into(side target, range rows) const {
-    constexpr index leaf = row_merger<Rows, Compare>::leaf;
+    constexpr index leaf = run_merger<Rows, Compare>::leaf;
     if (rows.size() > leaf) {
       // Whole leaves sort fastest. But no run may be much shorter than its partner, which a NaN could then pass whole.
       const index unit = rows.size() < leaf * 3 / 2 ? leaf / 2 : leaf;
@@ -87,7 +87,7 @@ class spare_rows {
 
 template <class Keys, class Values, class Compare>
 void merge_sort(const host_memory& memory, index n, const Keys& keys, const Values& values, const Compare& before) {
-  using rows = row_columns<Keys, Values>;
+  using rows = key_value_arrays<Keys, Values>;
   if (n < 2) return;
   const rows home{keys, values};
   const spare_rows<rows> spare(memory, home, n);

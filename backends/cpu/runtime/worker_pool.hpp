@@ -87,15 +87,15 @@ struct alignas(64) job_of : job {
 
 using seq::range;
 
-class team : public seq::host_memory {
+class worker_pool : public seq::host_memory {
  public:
-  team(const seq::host_memory& memory, int size, void (*executor)(int, task_function))
+  worker_pool(const seq::host_memory& memory, int size, void (*executor)(int, task_function))
       : seq::host_memory(memory), size_(size), executor_(executor) {}
 
   int size() const { return size_; }
 
-  team at_most(index workers) const {
-    team fewer = *this;
+  worker_pool at_most(index workers) const {
+    worker_pool fewer = *this;
     fewer.size_ = static_cast<int>(detail::clamp<index>(workers, 1, size_));
     return fewer;
   }
@@ -103,8 +103,8 @@ class team : public seq::host_memory {
   /// A fork and join costs as much as one thread's light pass over 64 KiB.
   static bool is_short_pass(index n, std::size_t element_bytes) { return shares_of_pass(n, element_bytes) < 8; }
 
-  /// The team for one light pass over n elements.
-  team for_pass(index n, std::size_t element_bytes) const {
+  /// The worker_pool for one light pass over n elements.
+  worker_pool for_pass(index n, std::size_t element_bytes) const {
     return at_most(is_short_pass(n, element_bytes) ? 1 : shares_of_pass(n, element_bytes));
   }
 
@@ -123,7 +123,7 @@ class team : public seq::host_memory {
 
   /// Calls f(worker, item) for each item. Workers take items in order as they fall idle, which evens out unequal ones.
   template <class F>
-  void deal(index items, const F& f) const {
+  void run_dynamic(index items, const F& f) const {
     alignas(64) std::atomic<index> next{0};
     at_most(items).run([&](int worker) {
       for (index item = 0; (item = next.fetch_add(1, std::memory_order_relaxed)) < items;) f(worker, item);

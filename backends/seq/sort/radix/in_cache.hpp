@@ -6,7 +6,7 @@
 #include <cstring>
 #include <utility>
 
-#include "../binning.hpp"
+#include "../counting_pass.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
@@ -53,7 +53,7 @@ class in_cache_sorter {
   __attribute__((noinline)) Row* sort(Row* rows, Row* spare, index n) const {
     digit_plan plan(0, 0, 0, 0);
     if (n > longest_insertion) {
-      plan = survey(rows, n);
+      plan = summarize(rows, n);
       distribute(rows, spare, n, plan);
       if (plan.passes == 1) std::swap(rows, spare);
       if (!plan.leaves_ties) return rows;
@@ -63,7 +63,7 @@ class in_cache_sorter {
   }
 
  private:
-  digit_plan survey(const Row* rows, index n) const {
+  digit_plan summarize(const Row* rows, index n) const {
     const bits first = encode_(rows[0]);
     bits least = first;
     bits greatest = first;

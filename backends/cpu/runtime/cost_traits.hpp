@@ -12,39 +12,39 @@ namespace detail::cpu {
 
 /// What a view or a functor is made of, as a set of flags. An operator on a class is the user's overload, so the two
 /// flags together mean user code.
-namespace ingredient {
+namespace cost_flag {
 inline constexpr unsigned none = 0;
 inline constexpr unsigned standard_operator = 1;
 inline constexpr unsigned class_type = 2;
 inline constexpr unsigned user_code = standard_operator | class_type;
-}  // namespace ingredient
+}  // namespace cost_flag
 
 template <unsigned Flags>
-using made_of = std::integral_constant<unsigned, Flags>;
+using cost_constant = std::integral_constant<unsigned, Flags>;
 
 /// An element that owns something is copied by the user's code.
 template <class T>
-inline constexpr unsigned element_ingredients_v = !std::is_class_v<T>                   ? ingredient::none
-                                                  : std::is_trivially_destructible_v<T> ? ingredient::class_type
-                                                                                        : ingredient::user_code;
+inline constexpr unsigned element_cost_flags_v = !std::is_class_v<T>                   ? cost_flag::none
+                                                 : std::is_trivially_destructible_v<T> ? cost_flag::class_type
+                                                                                       : cost_flag::user_code;
 
 /// The ingredients of a wrapped functor or iterator. The frontend specialises this for those that it knows.
 template <class Wrapped>
-struct wrapped_ingredients : made_of<ingredient::user_code> {};
+struct wrapped_cost_flags : cost_constant<cost_flag::user_code> {};
 
 template <class View>
-struct ingredients : made_of<ingredient::none> {};
+struct cost_flags : cost_constant<cost_flag::none> {};
 template <template <class...> class View, class... Parts>
-struct ingredients<View<Parts...>> : made_of<(ingredients<Parts>::value | ... | ingredient::none)> {};
+struct cost_flags<View<Parts...>> : cost_constant<(cost_flags<Parts>::value | ... | cost_flag::none)> {};
 template <class T>
-struct ingredients<span<T>> : made_of<element_ingredients_v<T>> {};
+struct cost_flags<span<T>> : cost_constant<element_cost_flags_v<T>> {};
 template <class T>
-struct ingredients<repeated<T>> : made_of<element_ingredients_v<T>> {};
+struct cost_flags<repeated<T>> : cost_constant<element_cost_flags_v<T>> {};
 template <class Result, class F, bool InKernel>
-struct ingredients<host_function<Result, F, InKernel>> : wrapped_ingredients<F> {};
+struct cost_flags<host_function<Result, F, InKernel>> : wrapped_cost_flags<F> {};
 
 template <class... Views>
-inline constexpr bool runs_user_code_v = (ingredients<Views>::value | ...) == ingredient::user_code;
+inline constexpr bool runs_user_code_v = (cost_flags<Views>::value | ...) == cost_flag::user_code;
 
 }  // namespace detail::cpu
 IMPEL_NAMESPACE_END
