@@ -55,7 +55,7 @@ template <class Backend, class Keys, class Values, class Offsets, class Compare>
 class segment_sorter {
   using comparator = function_for<Backend, bool, Compare>;
   static constexpr bool fits_on_chip =
-      is_narkey_value_arrays_v<Keys, widest_sorted_key> && is_narkey_value_arrays_v<Values, widest_sorted_value>;
+      is_narrow_columns_v<Keys, widest_sorted_key> && is_narrow_columns_v<Values, widest_sorted_value>;
 
  public:
   segment_sorter(const Backend& backend, const Keys& keys, const Values& values, const Offsets& offsets,
