@@ -12,7 +12,7 @@
 
 #include "../block/merge_tile.hpp"
 #include "../runtime/call.hpp"
-#include "../sort/rows.hpp"
+#include "../sort/key_value.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

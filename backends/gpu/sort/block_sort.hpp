@@ -4,7 +4,7 @@
 
 #include "../block/merge_tile.hpp"
 #include "../runtime/notice.hpp"
-#include "rows.hpp"
+#include "key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

@@ -6,7 +6,7 @@
 
 #include "merge/merge_sort.hpp"
 #include "merge/tiny_sort.hpp"
-#include "nearly_sorted/stray_sort.hpp"
+#include "nearly_sorted/nearly_sorted_sort.hpp"
 #include "sample/sample_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -3,7 +3,7 @@
 // share their kernels.
 #pragma once
 
-#include "rows.hpp"
+#include "key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

@@ -1,7 +1,7 @@
 // Sorts a block's tiny segments all at once: each row counts those of its segment that precede it.
 #pragma once
 
-#include "../../sort/rows.hpp"
+#include "../../sort/key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

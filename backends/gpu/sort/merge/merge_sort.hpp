@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../kernels/merge.hpp"
-#include "rank_sort.hpp"
+#include "multiway_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

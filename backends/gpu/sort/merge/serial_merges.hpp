@@ -1,4 +1,4 @@
-// Finishes a sort whose comparator has contradicted itself (ping_pong.hpp). Otherwise its kernel returns at once.
+// Finishes a sort whose comparator has contradicted itself (passes.hpp). Otherwise its kernel returns at once.
 //
 // One block merges a whole pair of runs from front to back, as a serial merge sort would, so there are no cuts that
 // could disagree. Of two blocks that make neighbouring runs, the later one goes on to merge them, so none ever waits.
@@ -6,7 +6,7 @@
 
 #include "../../block/merge_tile.hpp"
 #include "../../runtime/call.hpp"
-#include "../ping_pong.hpp"
+#include "passes.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

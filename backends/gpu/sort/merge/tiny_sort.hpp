@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../runtime/call.hpp"
-#include "../rows.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::tiny {

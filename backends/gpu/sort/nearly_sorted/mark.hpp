@@ -8,7 +8,7 @@
 #include "../../block/arrays.hpp"
 #include "../../block/prefix.hpp"
 #include "../../runtime/call.hpp"
-#include "../rows.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::strays {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../runtime/notice.hpp"
-#include "../rows.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::strays {

@@ -1,11 +1,11 @@
 // radix_sort: a plan, a pass for each digit that matters, and then the buckets. Small inputs are merged instead.
 #pragma once
 
-#include "../merge/rank_sort.hpp"
+#include "../merge/multiway_sort.hpp"
 #include "buckets.hpp"
-#include "pass.hpp"
+#include "copy_back.hpp"
+#include "onesweep.hpp"
 #include "plan.hpp"
-#include "return.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

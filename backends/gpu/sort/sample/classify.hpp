@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../block/arrays.hpp"
-#include "packed_row.hpp"
+#include "packed_pair.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::sample {

@@ -1,7 +1,7 @@
 // All columns of a row side by side, so that fetching a row from anywhere costs one access and not one a column.
 #pragma once
 
-#include "../rows.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::sample {

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../merge/merge_sort.hpp"
-#include "insert.hpp"
+#include "merge_back.hpp"
 #include "probe.hpp"
 #include "split.hpp"
 

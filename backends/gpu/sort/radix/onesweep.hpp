@@ -5,7 +5,7 @@
 #pragma once
 
 #include "../../block/chain.hpp"
-#include "../rows.hpp"
+#include "../key_value.hpp"
 #include "plan.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,7 +1,7 @@
 // Brings the rows home if an odd number of passes left them in scratch.
 #pragma once
 
-#include "../rows.hpp"
+#include "../key_value.hpp"
 #include "plan.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../block/merge_tile.hpp"
-#include "../rows.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::strays {

@@ -5,8 +5,8 @@
 // finishes the sort from the side that the rejected pass read.
 #pragma once
 
-#include "../block/merge_tile.hpp"
-#include "rows.hpp"
+#include "../../block/merge_tile.hpp"
+#include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
