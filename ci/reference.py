@@ -22,7 +22,7 @@ HIDDEN_MEMBERS = ("make_backend(", "inherit_heap(")
 INTRODUCTION = """# Reference
 
 `ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi` and of
-other backends' systems. `[policy]` is an optional execution policy, with [the options of the streams page](streams.md).
+other backends' systems. `[policy]` is an optional execution policy, with [the stream options](guide/streams.md).
 `index` stands for `std::int64_t`, and a `team_shape` is `team_per_block` or `team_per_warp`.
 Template parameters and member types are left out, and so are
 the members that a container or an iterator shares with its standard namesake.

@@ -46,7 +46,7 @@ void trim_scratch() {
 }
 
 /// The most idle scratch to keep in each place: the host's cache, the device's cache and the device's pool.
-/// docs/streams.md has the defaults.
+/// docs/guide/streams.md has the defaults.
 template <class Vendor = detail::device_vendor>
 void set_scratch_cap(std::size_t bytes) {
   detail::seq::host_cache().set_cap(bytes);

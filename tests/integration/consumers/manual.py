@@ -13,7 +13,7 @@ def as_function(name: str, block: str) -> str:
 
 def manual_as_source(*, with_mpi: bool) -> str:
     """One source, in which each block of code is a function."""
-    text = "".join(page.read_text() for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))))
+    text = "".join(page.read_text() for page in (ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))))
     blocks = re.findall(r"^```cpp\n(.*?)^```", text, re.MULTILINE | re.DOTALL)
     blocks = [block for block in blocks if with_mpi or "impel::mpi" not in block]
     assert len(blocks) > 5
