@@ -1,7 +1,7 @@
 // CUDA's device-side vocabulary, and the one entry point of all its kernels.
 #pragma once
 
-#include "../gpu/vocabulary.hpp"
+#include "../gpu/device_traits.hpp"
 #include "launch_errors.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -50,10 +50,10 @@ struct group : gpu::group_defaults<group, 32> {
     return value;
   }
 
-  static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return __popc(bits); }
-  static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return __popcll(bits); }
-  static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
-  static IMPEL_KERNEL_CODE int highest(std::uint64_t bits) { return 63 - __clzll(static_cast<long long>(bits)); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint32_t bits) { return __popc(bits); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint64_t bits) { return __popcll(bits); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint64_t bits) { return 63 - __clzll(static_cast<long long>(bits)); }
 
   IMPEL_KERNEL_CODE std::uint32_t add_shared(std::uint32_t* word, std::uint32_t n) const { return atomicAdd(word, n); }
   template <class Word>
@@ -61,7 +61,7 @@ struct group : gpu::group_defaults<group, 32> {
     return atomicAdd(native(word), n);
   }
   template <class Word>
-  IMPEL_KERNEL_CODE void raise(Word* word, type_identity_t<Word> n) const {
+  IMPEL_KERNEL_CODE void atomic_max(Word* word, type_identity_t<Word> n) const {
     atomicMax(native(word), n);
   }
 

@@ -70,7 +70,7 @@ struct vendor : gpu::stream_runtime<api, vendor> {
     config.dynamicSmemBytes = launch_errors::make_room<Kernel>(entry, blocks.errors);
     config.stream = queue;
     config.attrs = &overlap;
-    config.numAttrs = order == gpu::launch_order::follows_ours && waits_for_predecessor<Kernel>(entry) ? 1 : 0;
+    config.numAttrs = order == gpu::launch_order::after_own_kernel && waits_for_predecessor<Kernel>(entry) ? 1 : 0;
     auto first_block = static_cast<unsigned>(blocks.first);
     void* arguments[] = {const_cast<Kernel*>(&kernel), &first_block, &blocks.errors};
     check(cudaLaunchKernelExC(&config, entry, arguments), "launching a kernel");

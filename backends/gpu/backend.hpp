@@ -1,4 +1,4 @@
-// The GPU backend: the contract of seq/backend.hpp, for any vendor of vocabulary.hpp.
+// The GPU backend: the contract of seq/backend.hpp, for any vendor of device_traits.hpp.
 #pragma once
 
 #include "kernels/count_runs.hpp"

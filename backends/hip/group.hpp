@@ -1,7 +1,7 @@
 // HIP's device-side vocabulary, and the one entry point of all its kernels.
 #pragma once
 
-#include "../gpu/vocabulary.hpp"
+#include "../gpu/device_traits.hpp"
 #include "platform.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -26,10 +26,10 @@ struct group : gpu::group_defaults<group, platform::width> {
   }
 
   // The builtins behind the defaults are for the host only under nvcc.
-  static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return static_cast<int>(__popc(bits)); }
-  static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }
-  static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
-  static IMPEL_KERNEL_CODE int highest(std::uint64_t bits) { return 63 - __clzll(static_cast<long long>(bits)); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint32_t bits) { return static_cast<int>(__popc(bits)); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint64_t bits) { return 63 - __clzll(static_cast<long long>(bits)); }
 
   /// The type that HIP's atomic functions take for a Word.
   template <class Word>
@@ -41,7 +41,7 @@ struct group : gpu::group_defaults<group, platform::width> {
     return atomicAdd(reinterpret_cast<atomic_t<Word>*>(word), n);
   }
   template <class Word>
-  IMPEL_KERNEL_CODE void raise(Word* word, atomic_t<Word> n) const {
+  IMPEL_KERNEL_CODE void atomic_max(Word* word, atomic_t<Word> n) const {
     atomicMax(reinterpret_cast<atomic_t<Word>*>(word), n);
   }
   template <class Word>

@@ -3,7 +3,7 @@
 
 #include <sycl/sycl.hpp>
 
-#include "../gpu/vocabulary.hpp"
+#include "../gpu/device_traits.hpp"
 #include "error_offset.hpp"
 
 /// 16, 32 or 64. Intel's, NVIDIA's and AMD's RDNA devices all offer 32; AMD's CDNA devices need 64.
@@ -45,7 +45,7 @@ class group : public gpu::group_defaults<group, IMPEL_SYCL_SUB_GROUP_SIZE> {
     return relaxed<Word>(*word).fetch_add(n);
   }
   template <class Word>
-  IMPEL_KERNEL_CODE void raise(Word* word, type_identity_t<Word> n) const {
+  IMPEL_KERNEL_CODE void atomic_max(Word* word, type_identity_t<Word> n) const {
     relaxed<Word>(*word).fetch_max(n);
   }
   template <class Word>

@@ -6,7 +6,7 @@
 #include <map>
 
 #include "../base/scratch.hpp"
-#include "../gpu/vocabulary.hpp"
+#include "../gpu/device_traits.hpp"
 #include "queue.hpp"
 
 IMPEL_NAMESPACE_BEGIN

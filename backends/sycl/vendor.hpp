@@ -121,7 +121,7 @@ struct vendor {
   using group = sycl::group;
   using thread = sycl::thread;
   // Intel's CPU device gives wrong results if a work-group's sub-groups reach different collectives.
-  static constexpr int threads_of_unlike_warps = group::width;
+  static constexpr int divergent_block_threads = group::width;
 
   template <class Kernel>
   static void launch(stream handle, gpu::block_range blocks, const Kernel& kernel, gpu::launch_order /*order*/) {

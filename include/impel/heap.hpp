@@ -89,7 +89,7 @@ class heap {
     block_ = {};  // which waits for the kernels that may still report
     --detail::gpu::live_heaps;
     try {
-      throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_orphan(number_); });
+      throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_orphaned_failure(number_); });
     } catch (const std::bad_alloc&) {
       detail::gpu::print_unreported(std::current_exception());
     } catch (const system_error&) {  // ignored: the next call reports a lost device
@@ -101,7 +101,7 @@ class heap {
 
   /// For a kernel of your own, and for queued calls that you have waited for by other means than impel's.
   void throw_if_exhausted() const {
-    throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_refusal(number_); });
+    throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_heap_failure(number_); });
   }
 
  private:

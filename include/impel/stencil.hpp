@@ -157,7 +157,7 @@ void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, i
 
   unbounded_box<T> source{
       box_of(grid<const T, N>(in)), {N > 2 ? radius : 0, N > 1 ? radius : 0, radius}, edge_rule::constant, {}};
-  gpu::blank(source.outside);
+  gpu::zero_fill(source.outside);
   if constexpr (std::is_same_v<Boundary, edge_rule>) {
     source.rule = beyond;
   } else {

@@ -161,7 +161,7 @@ class team : public execution_policy<team> {
     } else {
       static_assert(detail::is_bytewise_v<result>, "impel: team.single can share only a trivially copyable result");
       detail::slot<result> own;
-      detail::gpu::blank(own);
+      detail::gpu::zero_fill(own);
       if (rank() == 0) own.put(g());
       sync();
 #if IMPEL_DETAIL_KERNEL_SIDE
@@ -194,7 +194,7 @@ class team : public execution_policy<team> {
     }
     if constexpr (!IsBlock) return team(member({}, thread::rank_in_block() % member::width, member::width, nullptr));
     return team(
-        member({}, thread::rank_in_block(), thread::block_size(), &thread::of_block<detail::gpu::team_exchange>()));
+        member({}, thread::rank_in_block(), thread::block_size(), &thread::of_block<detail::gpu::team_storage>()));
 #else
     return team({});
 #endif

@@ -1,7 +1,7 @@
 // The emulator's device-side vocabulary.
 #pragma once
 
-#include "../../backends/gpu/vocabulary.hpp"
+#include "../../backends/gpu/device_traits.hpp"
 #include "../../backends/seq/thread.hpp"
 #include "scheduler.hpp"
 
@@ -37,7 +37,7 @@ class group : public gpu::group_defaults<group, ::emulator::width> {
     return update(word, [n](Word old) { return old + n; });
   }
   template <class Word>
-  void raise(Word* word, type_identity_t<Word> n) const {
+  void atomic_max(Word* word, type_identity_t<Word> n) const {
     update(word, [n](Word old) { return detail::max(old, n); });
   }
   template <class Word>

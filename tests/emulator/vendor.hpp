@@ -15,7 +15,7 @@ class vendor {
   using thread = custom::thread;
   static constexpr bool compiles_kernels = true;
   static constexpr bool orders_allocations = true;
-  static constexpr int threads_of_unlike_warps = 256;
+  static constexpr int divergent_block_threads = 256;
   static constexpr index most_threads = INT32_MAX;
 
   static stream default_stream() { return {}; }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../base/known_operators.hpp"
-#include "chain.hpp"
+#include "look_back.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -15,13 +15,13 @@ class compaction {
   /// Each thread brings its number of outputs, and learns how many the tile's earlier threads have.
   /// In place, the tile's loads are complete before a later tile can learn that it may write over them.
   template <aliasing Aliasing = aliasing::none, class Group>
-  IMPEL_KERNEL_CODE int place(const Group& group, const chain<index>& tiles, index tile, int outputs) {
-    const std::uint32_t through_lane = gpu::running_sum(group, static_cast<std::uint32_t>(outputs));
+  IMPEL_KERNEL_CODE int place(const Group& group, const look_back<index>& tiles, index tile, int outputs) {
+    const std::uint32_t through_lane = gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(outputs));
     if (group.lane() == Width - 1) of_warp_[group.warp()] = through_lane;
     group.sync();
     if (group.warp() == 0) {
       const std::uint32_t own = group.lane() < warps ? of_warp_[group.lane()] : 0;
-      const std::uint32_t through_warp = gpu::running_sum(group, own);
+      const std::uint32_t through_warp = gpu::warp_inclusive_sum(group, own);
       if (group.lane() < warps) of_warp_[group.lane()] = through_warp - own;
       const std::uint32_t count = group.shuffle_word(through_warp, Width - 1);
       if (Aliasing == aliasing::in_place) group.fence();

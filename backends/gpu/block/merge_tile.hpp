@@ -26,29 +26,29 @@ struct merge_sinks {
 /// first_failure by teams of 2^log_team adjacent lanes, which narrow the range that many times with each trip to
 /// memory.
 template <class Group, class Predicate>
-IMPEL_KERNEL_CODE index first_failure_together(const Group& group, int log_team, index low, index high,
-                                               const Predicate& holds) {
+IMPEL_KERNEL_CODE index warp_partition_point(const Group& group, int log_team, index low, index high,
+                                             const Predicate& holds) {
   using mask = typename Group::mask;
   const int member = group.lane() & ((1 << log_team) - 1);
   const mask team = ~mask{0} >> (8 * sizeof(mask) - (1 << log_team)) << (group.lane() - member);
   while (group.ballot(low < high) != 0) {
     const index step = ((high - low) >> log_team) + 1;
     const index probe = low + (member + 1) * step - 1;
-    low += step * Group::count(group.ballot(probe < high && holds(probe)) & team);
+    low += step * Group::popcount(group.ballot(probe < high && holds(probe)) & team);
     high = detail::min(high, low + step - 1);
   }
   return low;
 }
 
 template <class Group, class A, class B, class Compare>
-IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, const sorted_pair<A, B>& pair,
-                                            index diagonal, const Compare& before) {
+IMPEL_KERNEL_CODE index warp_merge_path(const Group& group, int log_team, const sorted_pair<A, B>& pair, index diagonal,
+                                        const Compare& before) {
   const diagonal_search<index, A, B, Compare> search{pair.a, pair.a_count, pair.b, pair.b_count, diagonal, before};
   index low = search.low();
   index high = search.high();
   // Ranges that interleave at random are cut within a few square roots of their proportional shares. Testing that costs
   // one trip to memory, and saves half of them, the farthest.
-  const index reach = index{2} << Group::highest(static_cast<std::uint64_t>(high - low) | 1) / 2;  // H100
+  const index reach = index{2} << Group::highest_bit(static_cast<std::uint64_t>(high - low) | 1) / 2;  // H100
   if (high - low > 16 * reach) {
     const float share = static_cast<float>(pair.a_count) / static_cast<float>(pair.a_count + pair.b_count);
     const auto guess = static_cast<index>(share * static_cast<float>(diagonal));
@@ -59,17 +59,17 @@ IMPEL_KERNEL_CODE index merge_path_together(const Group& group, int log_team, co
     if (passes_below) low = (passes_above ? above : below) + 1;
     if (!passes_below || !passes_above) high = passes_below ? above : below;
   }
-  return gpu::first_failure_together(group, log_team, low, high, search);
+  return gpu::warp_partition_point(group, log_team, low, high, search);
 }
 
 /// The range from which a thread takes its first output without asking the comparator.
-enum class lead { neither, a, b };
+enum class forced_first { neither, a, b };
 
 /// One thread's share of a merge within a tile: up to Items outputs from keys [a, a_end) and [b, b_end), each handed to
 /// emit(k, key, position). Returns where it stopped in the first range.
 template <int Items, class Keys, class Compare, class Emit>
-IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, int b_end, lead first, int outputs,
-                                     const Compare& before, const Emit& emit) {
+IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, int b_end, forced_first first,
+                                     int outputs, const Compare& before, const Emit& emit) {
   using T = value_t<Keys>;
   if (outputs == 0) return a;
   // An exhausted range holds a real key that is never compared, which spares each step a branch.
@@ -79,7 +79,8 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
   for (int k = 0; k < Items; ++k) {
     if (k >= outputs) continue;
     const bool from_b =
-        b < b_end && (a >= a_end || (k == 0 && first != lead::neither ? first == lead::b : before(right, left)));
+        b < b_end &&
+        (a >= a_end || (k == 0 && first != forced_first::neither ? first == forced_first::b : before(right, left)));
     const int taken = from_b ? b : a;
     emit(k, from_b ? T(right) : T(left), taken);
     const T next = keys(detail::min(taken + 1, b_end - 1));
@@ -97,21 +98,22 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
 /// A NaN, or a key that is too great for its place, holds up its range: the keys behind it would go, but it has to
 /// wait. Returns the range of such a merge whose head does that.
 template <class Keys, class Compare>
-IMPEL_KERNEL_CODE lead held_up_range(const Keys& keys, int a, int a_end, int b, int b_end, const Compare& before) {
+IMPEL_KERNEL_CODE forced_first blocked_range(const Keys& keys, int a, int a_end, int b, int b_end,
+                                             const Compare& before) {
   constexpr int reach = 8;  // past a few such keys in a row
   const auto precedes = [&](value_t<Keys> left, value_t<Keys> right) -> bool { return before(left, right); };
-  if (a == a_end || b == b_end) return lead::neither;
+  if (a == a_end || b == b_end) return forced_first::neither;
   if (precedes(keys(b), keys(a))) {
-    return precedes(keys(detail::min(a + reach, a_end - 1)), keys(b)) ? lead::a : lead::neither;
+    return precedes(keys(detail::min(a + reach, a_end - 1)), keys(b)) ? forced_first::a : forced_first::neither;
   }
-  return precedes(keys(detail::min(b + reach, b_end - 1)), keys(a)) ? lead::b : lead::neither;
+  return precedes(keys(detail::min(b + reach, b_end - 1)), keys(a)) ? forced_first::b : forced_first::neither;
 }
 
 /// Makes the threads of a merge agree. Each finds its start by a search, and under a comparator that is no strict weak
 /// order that need not be where the thread before it stopped. Such a thread merges again from there, until none is
 /// left. The result is that of a serial merge, so no row is lost and one bad answer moves few.
 template <int Threads>
-class merge_seams {
+class merge_boundaries {
  public:
   /// Call it after each attempt, with this thread's positions in the first range. `follows` is false for the first
   /// thread of a merge and for one with no outputs. Returns whether any thread has a new `start`, and is a barrier.
@@ -171,7 +173,7 @@ struct tile_inputs {
                                     row_bytes_v<shape> <= widest_staged_value;
   static constexpr int staged_bytes = is_staged ? row_bytes_v<shape> : 0;
   template <int Rows>
-  using stage = std::conditional_t<is_staged, shared_rows<Rows, shape>, no_storage>;
+  using stage = std::conditional_t<is_staged, shared_columns<Rows, shape>, no_storage>;
 
   const sorted_pair<A, B>& pair;
   cut<index> from;
@@ -245,7 +247,7 @@ class tile_merge {
     int start = detail::merge_path(piece.a(keys_), piece.a_count, piece.b(keys_), piece.count - piece.a_count,
                                    own_first, before);
     if constexpr (MayContradict) {
-      lead leader = lead::neither;
+      forced_first leader = forced_first::neither;
       IMPEL_NO_UNROLL
       while (true) {
         const int tried = start;
@@ -253,12 +255,12 @@ class tile_merge {
         if (!seams_.realign_block(group, own_first > 0 && own_count > 0, start, stop)) break;
         if constexpr (Inputs::is_staged) {
           if (start == tried) continue;
-          leader = gpu::held_up_range(piece.a(keys_), start, piece.a_count, piece.a_count + own_first - start,
+          leader = gpu::blocked_range(piece.a(keys_), start, piece.a_count, piece.a_count + own_first - start,
                                       piece.count, before);
         }
       }
     } else {
-      merge_own(piece, start, lead::neither, own_first, own_count, before);
+      merge_own(piece, start, forced_first::neither, own_first, own_count, before);
       group.sync();
     }
     piece.template write<Threads, Items>(group, keys_, positions_, outputs, sinks.keys, sinks.origins, first);
@@ -270,8 +272,8 @@ class tile_merge {
  private:
   /// Notes the positions of this thread's outputs. It starts at `i` in the first range, and returns where it stopped.
   template <class Compare>
-  IMPEL_KERNEL_CODE int merge_own(const Inputs& piece, int i, [[maybe_unused]] lead leader, int own_first, int outputs,
-                                  const Compare& before) {
+  IMPEL_KERNEL_CODE int merge_own(const Inputs& piece, int i, [[maybe_unused]] forced_first leader, int own_first,
+                                  int outputs, const Compare& before) {
     const auto a = piece.a(keys_);
     std::uint16_t* positions = positions_ + own_first;
     if constexpr (Inputs::is_staged) {
@@ -294,7 +296,7 @@ class tile_merge {
 
   typename Inputs::template stage<tile> keys_;
   std::uint16_t positions_[tile];
-  merge_seams<MayContradict ? Threads : 1> seams_;
+  merge_boundaries<MayContradict ? Threads : 1> seams_;
 };
 
 /// The most items a thread, and odd against bank conflicts, for which a tile with its 16-bit positions fits in `bytes`.

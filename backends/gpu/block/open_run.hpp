@@ -1,8 +1,8 @@
 // What a tile of runs hands on to the tiles after it.
 #pragma once
 
+#include "../device_traits.hpp"
 #include "../tuning/tuning.hpp"
-#include "../vocabulary.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

@@ -1,8 +1,8 @@
 // Prefixes over the lanes of a warp and the threads of a block, in the order of base/tree_order.hpp.
 #pragma once
 
+#include "../device_traits.hpp"
 #include "../tuning/tuning.hpp"
-#include "../vocabulary.hpp"
 #include "words.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -38,7 +38,7 @@ IMPEL_KERNEL_CODE void trade(const Group& group, int distance, bool upper, const
 /// Turns the values of the first `count` of Lanes lanes into a Fenwick tree: lane i gets the largest node that ends
 /// with it, so the last lane gets the total.
 template <int Lanes, class Group, class T, class Op>
-IMPEL_KERNEL_CODE void build_nodes(const Group& group, slot<T>& node, int count, const Op& op) {
+IMPEL_KERNEL_CODE void warp_upsweep(const Group& group, slot<T>& node, int count, const Op& op) {
   IMPEL_UNROLL
   for (int size = 1; size < Lanes; size *= 2) {
     slot<T> left;
@@ -49,7 +49,8 @@ IMPEL_KERNEL_CODE void build_nodes(const Group& group, slot<T>& node, int count,
 
 /// Extends `prefix` by the first `count` (< Lanes) values of that tree: one node for each set bit, the largest first.
 template <int Lanes, class Group, class T, class Op>
-IMPEL_KERNEL_CODE void fold_nodes(const Group& group, const slot<T>& node, int count, const Op& op, maybe<T>& prefix) {
+IMPEL_KERNEL_CODE void warp_downsweep(const Group& group, const slot<T>& node, int count, const Op& op,
+                                      maybe<T>& prefix) {
   IMPEL_UNROLL
   for (int size = Lanes / 2; size > 0; size /= 2) {
     slot<T> part;
@@ -71,19 +72,19 @@ class block_prefix {
                                         const BeforeBlock& before_block) {
     const int full_warps = count / Width;
     const int lane = group.lane();
-    gpu::build_nodes<Width>(group, node, count - group.warp() * Width, op);
+    gpu::warp_upsweep<Width>(group, node, count - group.warp() * Width, op);
     if (lane == Width - 1 && group.warp() < full_warps) of_warp_[group.warp()].put(node.value);
     group.sync();
 
     if (group.warp() == 0) {
       slot<T> warp_node;
-      gpu::blank(warp_node);
+      gpu::zero_fill(warp_node);
       if (lane < full_warps) warp_node.put(of_warp_[lane].value);
-      gpu::build_nodes<warps>(group, warp_node, full_warps, op);
+      gpu::warp_upsweep<warps>(group, warp_node, full_warps, op);
       slot<T> total;
       gpu::shuffle(group, warp_node, warps - 1, total);
       maybe<T> prefix = before_block(total);
-      gpu::fold_nodes<warps>(group, warp_node, lane <= full_warps ? lane : 0, op, prefix);
+      gpu::warp_downsweep<warps>(group, warp_node, lane <= full_warps ? lane : 0, op, prefix);
       if (lane < warps) {
         present_[lane] = static_cast<bool>(prefix);
         if (prefix) of_warp_[lane].put(*prefix);
@@ -93,7 +94,7 @@ class block_prefix {
 
     maybe<T> prefix;
     if (present_[group.warp()]) prefix.set(of_warp_[group.warp()].value);
-    gpu::fold_nodes<Width>(group, node, group.rank() <= count ? lane : 0, op, prefix);
+    gpu::warp_downsweep<Width>(group, node, group.rank() <= count ? lane : 0, op, prefix);
     return prefix;
   }
 
@@ -104,7 +105,7 @@ class block_prefix {
 
 /// The sum of `value` over the lanes up to and including this one.
 template <class Group>
-IMPEL_KERNEL_CODE std::uint32_t running_sum(const Group& group, std::uint32_t value) {
+IMPEL_KERNEL_CODE std::uint32_t warp_inclusive_sum(const Group& group, std::uint32_t value) {
   IMPEL_UNROLL
   for (int distance = 1; distance < Group::width; distance *= 2) {
     const std::uint32_t earlier = group.shuffle_word(value, (group.lane() - distance) & (Group::width - 1));
@@ -115,7 +116,7 @@ IMPEL_KERNEL_CODE std::uint32_t running_sum(const Group& group, std::uint32_t va
 
 /// Whether this thread's share completes `count` arrivals, in which case it sees all that the others wrote before.
 template <class Group>
-IMPEL_KERNEL_CODE bool arrives_last(const Group& group, std::uint64_t* arrivals, index count, index share = 1) {
+IMPEL_KERNEL_CODE bool is_last_arrival(const Group& group, std::uint64_t* arrivals, index count, index share = 1) {
   group.fence();
   if (group.add(arrivals, static_cast<std::uint64_t>(share)) != static_cast<std::uint64_t>(count - share)) return false;
   group.store(arrivals, std::uint64_t{0});
@@ -125,10 +126,10 @@ IMPEL_KERNEL_CODE bool arrives_last(const Group& group, std::uint64_t* arrivals,
 
 /// The same for a block.
 template <class Group>
-IMPEL_KERNEL_CODE bool finishes_last(const Group& group, std::uint64_t* arrivals, index blocks, bool& verdict) {
+IMPEL_KERNEL_CODE bool is_last_block(const Group& group, std::uint64_t* arrivals, index blocks, bool& verdict) {
   group.sync();
   if (blocks == 1) return true;
-  if (group.rank() == 0) verdict = gpu::arrives_last(group, arrivals, blocks);
+  if (group.rank() == 0) verdict = gpu::is_last_arrival(group, arrivals, blocks);
   group.sync();
   return verdict;
 }

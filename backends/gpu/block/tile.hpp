@@ -3,8 +3,8 @@
 
 #include "../../base/columns.hpp"
 #include "../../base/segments.hpp"
+#include "../device_traits.hpp"
 #include "../tuning/tuning.hpp"
-#include "../vocabulary.hpp"
 #include "words.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -21,7 +21,7 @@ IMPEL_INLINE int tile_count(index n, index first, int tile) {
 
 /// The group for one turn of a loop, with an opaque rank: no address that follows from it is hoisted out of the loop.
 template <int Threads, class Group>
-IMPEL_KERNEL_CODE auto afresh(const Group& group) {
+IMPEL_KERNEL_CODE auto with_opaque_rank(const Group& group) {
   struct turn : Group {
     int own_rank;
     IMPEL_KERNEL_CODE int rank() const { return own_rank; }
@@ -42,7 +42,7 @@ IMPEL_KERNEL_CODE void copy_in_batches(const Group& group, int count, const Sour
   IMPEL_NO_UNROLL
   for (int first = 0; first + group.rank() < count; first += Batch * Threads) {
     slot<T> items[Batch];
-    gpu::blank(items);
+    gpu::zero_fill(items);
     IMPEL_UNROLL
     for (int k = 0; k < Batch; ++k) {
       const stripe p{first + k * Threads, group.rank()};
@@ -153,7 +153,7 @@ IMPEL_KERNEL_CODE Columns columns_at(unsigned char* next) {
 
 /// Shared memory for Rows rows of any of several shapes of columns, one at a time. Rows is a multiple of 32.
 template <int Rows, class... Shapes>
-class shared_rows {
+class shared_columns {
  public:
   template <class Columns>
   IMPEL_KERNEL_CODE Columns as() {

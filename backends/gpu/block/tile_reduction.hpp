@@ -64,7 +64,7 @@ class warp_reduction {
       IMPEL_UNROLL
       for (int row = first; row < first + Batch; ++row) {
         slot<T>(&item)[Run] = items[row - first];
-        gpu::blank(item);
+        gpu::zero_fill(item);
         const auto run = run_at(own + row * row_size);
         IMPEL_UNROLL
         for (int k = 0; k < Run; ++k) {

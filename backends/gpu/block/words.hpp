@@ -50,13 +50,13 @@ IMPEL_INLINE void copy_slot(const slot<T>& from, slot<T>& to) {
 
 /// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
 template <class T>
-IMPEL_INLINE void blank(slot<T>& room) {
+IMPEL_INLINE void zero_fill(slot<T>& room) {
   __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
 }
 template <class T, int Count>
-IMPEL_KERNEL_CODE void blank(slot<T> (&slots)[Count]) {
+IMPEL_KERNEL_CODE void zero_fill(slot<T> (&slots)[Count]) {
   IMPEL_UNROLL
-  for (slot<T>& room : slots) gpu::blank(room);
+  for (slot<T>& room : slots) gpu::zero_fill(room);
 }
 
 }  // namespace detail::gpu

@@ -1,7 +1,7 @@
 // reduce_runs where every value is the same integer: a run's total follows from the distance between two heads.
 #pragma once
 
-#include "../block/chain.hpp"
+#include "../block/look_back.hpp"
 #include "../block/open_run.hpp"
 #include "map.hpp"
 
@@ -32,7 +32,7 @@ struct count_runs_kernel {
   KeySink key_sink;
   ValueSink value_sink;
   Result result;
-  chain<open_run<index>> tiles;
+  look_back<open_run<index>> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -82,7 +82,7 @@ struct count_runs_kernel {
         heads |= (is_head(first + detail::min(position, count - 1)) && position < count ? 1U : 0U) << row;
       }
     }
-    const auto in_warp = static_cast<int>(group.warp_sum(static_cast<std::uint32_t>(Group::count(heads))));
+    const auto in_warp = static_cast<int>(group.warp_sum(static_cast<std::uint32_t>(Group::popcount(heads))));
     if (group.lane() == 0) shared.heads_of_warp[group.warp()] = in_warp;
     group.sync();
 
@@ -98,9 +98,9 @@ struct count_runs_kernel {
       for (int row = 0; row < rows; ++row) {
         const bool is_own = (heads >> row & 1) != 0;
         const auto lanes = group.ballot(is_own);
-        const int place = before_row + Group::count(lanes & group.lanes_below());
+        const int place = before_row + Group::popcount(lanes & group.lanes_below());
         if (is_own) shared.head_positions[place] = static_cast<std::uint16_t>(own + row * width);
-        before_row += Group::count(lanes);
+        before_row += Group::popcount(lanes);
       }
     }
     group.sync();
@@ -124,7 +124,7 @@ auto count_runs(call<Vendor>& call, index n, const Keys& keys, T weight, const E
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = count_runs_kernel<T, Keys, Equal, KeySink, ValueSink, std::decay_t<decltype(result)>>;
-  const chain<open_run<index>> tiles(call, detail::divide_up<index>(n, kernel::tile));
+  const look_back<open_run<index>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel count{n, {keys, equal}, weight, key_sink, value_sink, result, tiles};
   count.tiles.launch(call, count, join_runs<known::plus>{});
   return call.template finish<index>(destination);

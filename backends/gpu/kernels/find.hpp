@@ -38,7 +38,7 @@ struct find_kernel {
       group.sync();
       if (shared.stop[turn]) break;
     }
-    if (!gpu::finishes_last(group, arrivals, blocks, shared.is_last) || group.rank() != 0) return;
+    if (!gpu::is_last_block(group, arrivals, blocks, shared.is_last) || group.rank() != 0) return;
     const index lowest = n - static_cast<index>(group.load(remainder));
     group.store(remainder, std::uint64_t{0});
     group.fence();
@@ -70,7 +70,8 @@ struct find_kernel {
       const auto lanes = group.ballot(hit);
       if (lanes == 0) continue;
       const index position = first + k * threads + group.rank();
-      if (hit && (lanes & group.lanes_below()) == 0) group.raise(remainder, static_cast<std::uint64_t>(n - position));
+      if (hit && (lanes & group.lanes_below()) == 0)
+        group.atomic_max(remainder, static_cast<std::uint64_t>(n - position));
       return;
     }
   }
@@ -79,11 +80,11 @@ struct find_kernel {
 template <class Vendor, class Matches, class Destination>
 auto find_first(call<Vendor>& call, index n, const Matches& matches, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template final_sink<index>(destination);
+  const auto result = call.template polled_sink<index>(destination);
   using kernel = find_kernel<Matches, std::decay_t<decltype(result)>>;
   const index blocks = detail::min(detail::divide_up<index>(n, kernel::tile),
                                    call.multiprocessors() * kernel::blocks_per_multiprocessor);
-  std::uint64_t* counters = call.take_board(2).counters;
+  std::uint64_t* counters = call.take_grid_state(2).counters;
   call.launch(blocks, kernel{n, blocks, matches, result, counters, counters + 1});
   return call.template finish<index>(result);
 }

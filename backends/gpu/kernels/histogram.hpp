@@ -88,7 +88,7 @@ struct histogram_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void hand_over(const Group& group, storage<Group::width>& shared) const {
-    if (!gpu::finishes_last(group, counters + bins, blocks, shared.is_last)) return;
+    if (!gpu::is_last_block(group, counters + bins, blocks, shared.is_last)) return;
     for (int bin = group.rank(); bin < bins; bin += threads) {
       sink(bin, group.load(counters + bin));
       group.store(counters + bin, std::uint64_t{0});
@@ -105,7 +105,8 @@ void histogram(const call_options<Vendor>& options, index n, const Source& sourc
   const index blocks =
       detail::max(call.template blocks_for<kernel>(detail::divide_up<index>(n, kernel::tile)), (n >> 31) + 1);
   const bool is_on_chip = bins <= kernel::most_on_chip;
-  std::uint64_t* const counters = (is_on_chip ? call.take_board(bins + 1) : call.take_own_board(bins)).counters;
+  std::uint64_t* const counters =
+      (is_on_chip ? call.take_grid_state(bins + 1) : call.take_temporary_grid_state(bins)).counters;
   call.launch(blocks,
               kernel{n, blocks, gpu::has_aligned_runs<kernel::run>(source), source, bin_of, bins, counters, sink});
   if (!is_on_chip) gpu::map(call, bins, span<const std::uint64_t>{counters}, sink);

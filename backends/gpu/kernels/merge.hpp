@@ -5,9 +5,9 @@
 //   sinks(group)               where the keys and their origins go
 //   prefetch(group, piece)     a chance to fetch what the origins will lead to
 // and the job itself has:
-//   on_crossing                what to do if the cuts of two tiles cross, as those of a bad comparator may
-//   reject(group)              for crossing::rejected: reports such cuts
-//   is_cancelled(group)        for crossing::rejected: whether to do nothing, after an earlier job's report
+//   on_crossed_splits                what to do if the cuts of two tiles cross, as those of a bad comparator may
+//   reject(group)              for crossed_splits::rejected: reports such cuts
+//   is_cancelled(group)        for crossed_splits::rejected: whether to do nothing, after an earlier job's report
 #pragma once
 
 #include "../block/merge_tile.hpp"
@@ -16,7 +16,7 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-enum class crossing {
+enum class crossed_splits {
   impossible,  // the comparator is a strict weak order for certain
   rejected,    // the job is told, and must discard the output
   repaired,    // the cuts are moved until they agree, for a job of one pair
@@ -39,14 +39,14 @@ struct partition_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
-    if constexpr (Job::on_crossing == crossing::rejected) {
+    if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (job.is_cancelled(group)) return;
     }
     const index thread = group.block() * threads + group.rank();
     const index number = detail::min(thread >> log_team, tiles - 1);
     const auto pair = job.begin().pair_at(number * tile);
     const index diagonal = number * tile - pair.first;
-    const index from_a = gpu::merge_path_together(group, log_team, pair, diagonal, before);
+    const index from_a = gpu::warp_merge_path(group, log_team, pair, diagonal, before);
     if (thread != number << log_team) return;
     const cut<index> at{from_a, diagonal - from_a};
     if constexpr (Balanced) {
@@ -76,7 +76,7 @@ struct merge_kernel {
 
   template <int Width>
   struct storage {
-    tile_merge<inputs, threads, Items, Job::on_crossing != crossing::impossible> merge;
+    tile_merge<inputs, threads, Items, Job::on_crossed_splits != crossed_splits::impossible> merge;
     index ends[2];
   };
 
@@ -86,7 +86,7 @@ struct merge_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    if constexpr (Job::on_crossing == crossing::rejected) {
+    if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (job.is_cancelled(group)) return;
     }
     const index first = group.block() * tile;
@@ -99,7 +99,7 @@ struct merge_kernel {
     const index a_count = detail::clamp(a_last - a_first, detail::max<index>(0, count - (pair.b_count - b_first)),
                                         detail::min<index>(count, pair.a_count - a_first));
     const inputs piece{pair, {a_first, b_first}, static_cast<int>(a_count), count};
-    if constexpr (Job::on_crossing == crossing::rejected) {
+    if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (a_count != a_last - a_first) job.reject(group);
     }
     work.prefetch(group, piece);
@@ -110,7 +110,7 @@ struct merge_kernel {
   /// cuts of other blocks.
   template <class Vendor>
   static bool needs_cuts(call<Vendor>& call, index tiles) {
-    return tiles > (Job::on_crossing == crossing::repaired ? 2 : index{4} * call.multiprocessors());
+    return tiles > (Job::on_crossed_splits == crossed_splits::repaired ? 2 : index{4} * call.multiprocessors());
   }
 
   template <class Vendor>
@@ -131,7 +131,7 @@ struct merge_kernel {
                                       int count) const {
     if (cuts != nullptr) {
       const bool ends_pair = diagonal + count == pair.a_count + pair.b_count;
-      if constexpr (Job::on_crossing != crossing::repaired) {
+      if constexpr (Job::on_crossed_splits != crossed_splits::repaired) {
         return {cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
       } else if (group.warp() == 0) {
         a_range own{cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
@@ -140,7 +140,7 @@ struct merge_kernel {
       }
     } else if (group.warp() < 2) {
       constexpr int log_team = detail::log2_of(Group::width);
-      const index end = gpu::merge_path_together(group, log_team, pair, diagonal + group.warp() * count, before);
+      const index end = gpu::warp_merge_path(group, log_team, pair, diagonal + group.warp() * count, before);
       if (group.lane() == 0) shared.ends[group.warp()] = end;
     }
     group.sync();
@@ -193,10 +193,10 @@ struct merge_kernel {
   }
 };
 
-template <class A, class B, class Sink, class Origins, crossing OnCrossing = crossing::impossible>
+template <class A, class B, class Sink, class Origins, crossed_splits OnCrossing = crossed_splits::impossible>
 struct two_ranges {
   using inputs = tile_inputs<A, B>;
-  static constexpr crossing on_crossing = OnCrossing;
+  static constexpr crossed_splits on_crossed_splits = OnCrossing;
 
   sorted_pair<A, B> pair;
   merge_sinks<Sink, Origins> outputs;
@@ -215,7 +215,7 @@ template <class Vendor, class A, class B, class Compare, class Sink, class Origi
 void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B& b, const Compare& before,
            const Sink& sink, const Origins& origins) {
   constexpr bool is_trusted = is_trusted_order_v<Compare, value_t<A>>;
-  using job = two_ranges<A, B, Sink, Origins, is_trusted ? crossing::impossible : crossing::repaired>;
+  using job = two_ranges<A, B, Sink, Origins, is_trusted ? crossed_splits::impossible : crossed_splits::repaired>;
   constexpr int threads = 256;
   constexpr int items =
       job::inputs::is_staged ? odd_items(threads, job::inputs::staged_bytes, 28 << 10, 15) : 3;  // H100

@@ -29,7 +29,7 @@ struct merge_select_kernel {
   Compare before;
   Result result;
   const cut<index>* cuts;
-  chain<index> tiles;
+  look_back<index> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -73,7 +73,7 @@ struct merge_select_kernel {
       at.b += takes_b ? 1 : 0;
     }
 
-    int place = shared.outputs.place(group, tiles, number, Group::count(keeps));
+    int place = shared.outputs.place(group, tiles, number, Group::popcount(keeps));
     if (tiles.current_phase() == phase::publish) return;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
@@ -96,7 +96,7 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   cut<index>* cuts = nullptr;
   if (tiles > 1) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
-  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, chain<index>(call, tiles)};
+  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, look_back<index>(call, tiles)};
   // The search needs no sinks, so all four operations share it.
   using ranges = two_ranges<A, B, discard, discard>;
   if (tiles > 1) {

@@ -94,7 +94,7 @@ struct reduce_kernel {
     maybe<T> total = init;
     IMPEL_NO_UNROLL
     for (auto bits = static_cast<std::uint64_t>(n); bits != 0;) {
-      const int level = Group::highest(bits);
+      const int level = Group::highest_bit(bits);
       total.append(op, unpaired[level].value);
       bits ^= std::uint64_t{1} << level;
     }
@@ -108,7 +108,7 @@ struct reduce_kernel {
     const int count = gpu::tile_count(n, first, tile);
     const auto unaligned_at = [&](int p) { return shifted<Source>{source, first + p}; };
     slot<T> nodes[rows];
-    gpu::blank(nodes);
+    gpu::zero_fill(nodes);
     if (is_wide || count < tile) {
       const join_ragged<T, Op> join{op, count, unpaired};
       Reduction::template load<partial_batch>(group, unaligned_at, join, nodes);
@@ -130,7 +130,7 @@ struct reduce_kernel {
     const index first = number * threads;
     const join_ragged<T, Op> join{op, gpu::tile_count(n, first, threads), unpaired};
     slot<T> nodes[1];
-    gpu::blank(nodes);
+    gpu::zero_fill(nodes);
     Reduction::load(group, [&](int p) { return shifted<Source>{source, first + p}; }, join, nodes);
     reduction.combine(group, join, nodes);
     if (group.rank() == 0 && join.count == threads) totals[number].put(nodes[0].value);
@@ -150,11 +150,11 @@ struct reduce_kernel {
       slot<T>* const own = totals + below + first;
       std::uint64_t* const arrived = arrivals + (below + members + position / total_tile - tiles);
       const int blocks = detail::divide_up(gpu::tile_count(members, first, total_tile), per_block);
-      if (!gpu::finishes_last(group, arrived, blocks, shared.is_last)) return false;
+      if (!gpu::is_last_block(group, arrived, blocks, shared.is_last)) return false;
       per_block = 1;
       const join_ragged<T, Op> join{op, gpu::tile_count(full, first, total_tile), level};
       slot<T> nodes[1];
-      gpu::blank(nodes);
+      gpu::zero_fill(nodes);
       shared.totals.load(group, [&](int p) { return span<T>{__builtin_addressof(own[p].value)}; }, join, nodes);
       shared.totals.combine(group, join, nodes);
       below += members;
@@ -171,7 +171,7 @@ template <class Vendor, class Source, class T, class Op, class Destination>
 auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
             const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, *init);
-  const auto result = call.template final_sink<T>(destination);
+  const auto result = call.template polled_sink<T>(destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
   const bool is_short = kernel::has_short_tiles && n <= kernel::most_short_tiles * kernel::threads;
   const int tile = is_short ? kernel::threads : kernel::tile;
@@ -183,7 +183,7 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
     totals = memory.take<slot<T>>(tiles + groups);
     unpaired = memory.take<slot<T>>(64);
   });
-  std::uint64_t* arrivals = tiles > 1 ? call.take_board(groups).counters : nullptr;
+  std::uint64_t* arrivals = tiles > 1 ? call.take_grid_state(groups).counters : nullptr;
   const bool aligned = gpu::has_aligned_runs<kernel::run>(source);
   const index blocks = index{16} * call.multiprocessors();  // enough to share out evenly
   const int most_per_block = is_short ? 1 : kernel::most_tiles_per_block;

@@ -34,7 +34,7 @@ struct reduce_runs_kernel {
   KeySink key_sink;
   ValueSink value_sink;
   Result result;
-  chain<open_run<T>> tiles;
+  look_back<open_run<T>> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -47,10 +47,10 @@ struct reduce_runs_kernel {
     const unsigned heads = own_count > 0 ? own_heads<Group::width>(shared, own_first) : 0;
 
     slot<open_run<T>> node;
-    gpu::blank(node);
+    gpu::zero_fill(node);
     if (own_count == items) {
       const auto ignore = [](int /*k*/, const T& /*total*/) {};
-      node.put(open_run<T>{walk(own, 1, items, heads, T(own(0)), ignore), Group::count(heads)});
+      node.put(open_run<T>{walk(own, 1, items, heads, T(own(0)), ignore), Group::popcount(heads)});
     }
     maybe<open_run<T>> prefix = shared.prefix(group, node, count / items, join, [&](slot<open_run<T>>& total) {
       maybe<open_run<T>> before = tiles.exchange(group, number, total, {}, join);
@@ -162,7 +162,7 @@ auto reduce_runs(call<Vendor>& call, index n, const Keys& keys, const Values& va
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = reduce_runs_kernel<T, Keys, Values, Equal, Op, KeySink, ValueSink, std::decay_t<decltype(result)>>;
-  const chain<open_run<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
+  const look_back<open_run<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel reduce{n, {keys, equal}, values, {op}, key_sink, value_sink, result, tiles};
   reduce.tiles.launch(call, reduce, reduce.join);
   return call.template finish<index>(destination);

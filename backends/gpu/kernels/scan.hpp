@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../base/tree_order.hpp"
-#include "../block/chain.hpp"
+#include "../block/look_back.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -54,7 +54,7 @@ struct scan_kernel {
   Op op;
   Finish finish;
   Sink sink;
-  chain<T> tiles;
+  look_back<T> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -67,7 +67,7 @@ struct scan_kernel {
                            [&](slot<T>& total) { return tiles.exchange(group, number, total, init, op); });
     };
     slot<T> node;
-    gpu::blank(node);
+    gpu::zero_fill(node);
 
     if constexpr (is_staged) {
       const striped_view<items, stage> striped{shared.staged};
@@ -111,7 +111,7 @@ void scan(call<Vendor>& call, index n, const Source& source, const maybe<T>& ini
           const Sink& sink) {
   using kernel = scan_kernel<Source, T, Op, Finish, Sink>;
   if (n == 0) return;
-  const chain<T> tiles(call, detail::divide_up<index>(n, kernel::tile));
+  const look_back<T> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel scan{n, source, init, op, finish, sink, tiles};
   scan.tiles.launch(call, scan, op);
 }

@@ -38,7 +38,7 @@ struct select_kernel {
   Kept kept;
   Rejected rejected;
   Result result;
-  chain<index> tiles;
+  look_back<index> tiles;
   void* verdicts;  // multi-launch mode: a bit for each element, so that none is tested twice
   slot<T>* stash;
   select_batch batch;
@@ -53,11 +53,11 @@ struct select_kernel {
     const int own_rows = detail::clamp(detail::divide_up(count - own, width), 0, rows);
 
     slot<T> items[rows];
-    gpu::blank(items);
+    gpu::zero_fill(items);
     const unsigned keeps = count == tile && tiles.current_phase() == phase::single_pass
                                ? test_full<width>(first, items)
                                : test_any(group, first, own_rows, items);
-    const int before_thread = shared.outputs.template place<Aliasing>(group, tiles, number, Group::count(keeps));
+    const int before_thread = shared.outputs.template place<Aliasing>(group, tiles, number, Group::popcount(keeps));
     if (tiles.current_phase() == phase::publish) return;
 
     const index before_tile = shared.outputs.before() + (batch.kept_before == nullptr ? 0 : *batch.kept_before);
@@ -75,13 +75,13 @@ struct select_kernel {
     for (int row = 0; row < rows; ++row) {
       const bool is_kept = (keeps >> row & 1) != 0;
       const auto lanes = group.ballot(is_kept);
-      const std::uint32_t place = before_row + Group::count(lanes & group.lanes_below());
+      const std::uint32_t place = before_row + Group::popcount(lanes & group.lanes_below());
       if (is_kept) {
         kept_here(place, items[row].value);
       } else if (row < own_rows) {
         rejected_here(row * width - static_cast<int>(place), items[row].value);
       }
-      before_row += Group::count(lanes);
+      before_row += Group::popcount(lanes);
     }
   }
 
@@ -161,7 +161,7 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
     }
   }
 
-  const chain<index> tiles(call, detail::divide_up<index>(length, kernel::tile));
+  const look_back<index> tiles(call, detail::divide_up<index>(length, kernel::tile));
   for (index first = 0, turn = 0; first < n; first += length, turn ^= 1) {
     const select_batch batch{first, first == 0 ? nullptr : counts + (turn ^ 1),
                              first + length < n ? counts + turn : nullptr};

@@ -124,7 +124,7 @@ struct stencil_kernel {
       }
     };
     IMPEL_UNROLL
-    for (auto& row : items) gpu::blank(row);
+    for (auto& row : items) gpu::zero_fill(row);
     for_each_item([&](slot<T>& item, int dy, int dx) { item.put(corner[dy * in.inside.row_pitch + dx]); });
     for_each_item([&](slot<T>& item, int dy, int dx) { staged[(y + dy) * pitch + x + dx].put(item.value); });
     group.sync();

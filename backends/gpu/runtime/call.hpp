@@ -1,68 +1,23 @@
-// One primitive's run on a GPU: the options of its policy, and the scratch, launches and result that follow from them.
+// One run of a primitive on a GPU. A `call` owns the scratch, launches the kernels and returns the result:
+//
+//   call<Vendor> call(options, destination);
+//   const auto result = call.template result_sink<T>(destination);
+//   call.take_scratch(...);
+//   call.launch(blocks, kernel{..., result});
+//   return call.template finish<T>(destination);
 #pragma once
 
 #include "../../base/columns.hpp"
-#include "device_state.hpp"
-#include "notice.hpp"
+#include "call_options.hpp"
+#include "pinned_result.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-enum class completion {
-  blocking,
-  queued,  // a call returns once its work is queued, unless it has a value to give its caller
-};
-
-template <class Vendor>
-struct call_options {
-  typename Vendor::stream stream = Vendor::default_stream();
-  int device = any_device;  // the stream's, which the frontend makes current for the length of an algorithm
-  completion ends = completion::blocking;
-#if defined(IMPEL_MULTI_LAUNCH) && IMPEL_DETAIL_IS_ON(IMPEL_MULTI_LAUNCH)
-  progress mode = progress::multi_launch;
-#else
-  progress mode = progress::device_default;
-#endif
-  scratch_allocator allocator = {};
-  index most_blocks = INT64_MAX;  // running at once
-
-  /// Scratch can outlive a call only in stream order, so without that every call blocks.
-  bool blocks() const { return ends == completion::blocking || !Vendor::orders_allocations; }
-
-  scratch_block scratch(std::size_t bytes) const {
-    if (bytes == 0) return {};
-    if (allocator.self != nullptr) return scratch_block::from(allocator, bytes);
-    auto& source = device_state<Vendor>::of(stream).scratch();
-    if constexpr (Vendor::orders_allocations) {
-      if (!blocks()) return source.lease_in_order(stream, bytes);
-    }
-    return source.lease(bytes);
-  }
-};
-
-/// Words through which blocks communicate. Counters start at zero, and a kernel must leave them so. A status word holds
-/// nothing until its upper half equals `epoch`.
-struct board {
-  std::uint64_t* counters;
-  std::uint64_t* status;
-  std::uint32_t epoch;
-};
-
-/// The sink for a result in the mailbox, where no object lives yet.
-template <class T>
-struct result_slot {
-  slot<T>* room;
-
-  template <class U>
-  IMPEL_INLINE void operator()(index /*zero*/, U&& value) const {
-    room->put(static_cast<U&&>(value));
-  }
-};
-
 template <class Vendor>
 class call {
  public:
-  /// A call with a result for its caller blocks, whatever its policy says.
+  /// A call that returns a result to its caller blocks, whatever its policy says.
   template <class Destination = discard>
   explicit call(const call_options<Vendor>& options, const Destination& /*destination*/ = {}) : options_(options) {
     if (std::is_same_v<Destination, to_caller>) options_.ends = completion::blocking;
@@ -73,12 +28,14 @@ class call {
 
   ~call() {
     if (unfinished_) abandon();
-    if (mailbox_ != nullptr) device_->give_back(mailbox_);
+    if (buffers_ != nullptr) device_->give_back(buffers_);
   }
+
+  // ---- The policy and the device.
 
   bool blocks() const { return options_.blocks(); }
   int multiprocessors() { return device().info().multiprocessors; }
-  /// How many blocks to launch of a kernel that loops over `tiles`.
+  /// The size of the grid for a persistent kernel, whose blocks loop over `tiles`.
   template <class Kernel>
   index blocks_for(index tiles) {
     return detail::min<index>(tiles, multiprocessors() * Kernel::resident_blocks);
@@ -88,7 +45,9 @@ class call {
     return mode == progress::single_pass;
   }
 
-  /// Calls `lay_out(arena&)` to measure, then again on one block of that size. Once per call.
+  // ---- Temporary memory. A call takes scratch at most once, and a grid state at most once.
+
+  /// Calls `lay_out(arena&)` twice: first to measure the scratch, and then to hand it out from one allocation.
   template <class Layout>
   void take_scratch(Layout lay_out) {
     arena measure;
@@ -98,91 +57,95 @@ class call {
     lay_out(memory);
   }
 
-  /// Once per call.
-  board take_board(index counters, index status_words = 0) {
+  /// Counters and status words, from the device's own buffers if they fit. A queued call cannot use those: it returns
+  /// before its kernels are done with them, and a captured graph would replay the same epoch.
+  grid_state take_grid_state(index counters, index status_words = 0) {
     const auto counter_bytes = static_cast<std::size_t>(counters) * sizeof(std::uint64_t);
     const auto status_bytes = static_cast<std::size_t>(status_words) * sizeof(std::uint64_t);
-    if (blocks() && options_.allocator.self == nullptr && counter_bytes <= mailbox::counter_bytes &&
-        status_bytes <= mailbox::status_bytes) {
+    if (blocks() && options_.allocator.self == nullptr && counter_bytes <= call_buffers::counter_bytes &&
+        status_bytes <= call_buffers::status_bytes) {
       return next_epoch();
     }
-    // An epoch from the host would be frozen into a captured graph, so queued calls come here too.
-    return take_own_board(counters, status_words);
+    return take_temporary_grid_state(counters, status_words);
   }
 
-  /// In its place: a board that costs a memset, and that kernels need not leave at zero.
-  board take_own_board(index counters, index status_words = 0) {
+  /// A grid state in scratch memory. It costs a memset, but kernels need not set its counters back to zero.
+  grid_state take_temporary_grid_state(index counters, index status_words = 0) {
     const auto bytes = static_cast<std::size_t>(counters + status_words) * sizeof(std::uint64_t);
-    board_ = options_.scratch(bytes);
+    temporary_state_ = options_.scratch(bytes);
     unfinished_ = true;
-    Vendor::clear(options_.stream, board_.data(), bytes);
-    auto* words = static_cast<std::uint64_t*>(board_.data());
+    Vendor::clear(options_.stream, temporary_state_.data(), bytes);
+    auto* words = static_cast<std::uint64_t*>(temporary_state_.data());
     return {words, words + counters, 1};
   }
 
-  /// After kernels that may have left counters set.
-  void spoil_board() {
-    if (mailbox_ != nullptr) mailbox_->epoch = 0;
+  /// Has the counters cleared before their next use. Call it if a kernel may not have set them back to zero.
+  void invalidate_grid_state() {
+    if (buffers_ != nullptr) buffers_->epoch = 0;
   }
 
-  /// Where a kernel writes the call's result.
+  // ---- Results.
+
+  /// The sink to which a kernel writes the call's result. Pass the same destination to `finish`.
   template <class T, class Sink>
   Sink result_sink(const Sink& destination) {
     return destination;
   }
   template <class T>
-  result_slot<T> result_sink(to_caller /*destination*/) {
-    static_assert(sizeof(T) <= mailbox::result_bytes, "impel: a GPU algorithm's result may have at most 4096 bytes");
-    return {reinterpret_cast<slot<T>*>(pinned())};
+  pinned_sink<T> result_sink(to_caller /*destination*/) {
+    return {reinterpret_cast<slot<T>*>(pinned<T>())};
   }
 
-  /// The same, for a result that is the last thing that the call's kernels write: the caller need not see them end.
+  /// Like result_sink, for a result that is the last thing that the call's kernels write. The host polls for it, and
+  /// does not wait for the kernels to end. Pass the sink itself to `finish`.
   template <class T, class Sink>
-  Sink final_sink(const Sink& destination) {
+  Sink polled_sink(const Sink& destination) {
     return destination;
   }
   template <class T>
-  notice<T> final_sink(to_caller /*destination*/) {
-    return expect<T>();
+  pinned_result<T> polled_sink(to_caller /*destination*/) {
+    return make_pinned_result<T>();
   }
 
-  /// One at a time.
+  /// A value for the host to read with `wait_for`. Only one may be in use at a time.
   template <class T>
-  notice<T> expect() {
-    static_assert(sizeof(T) <= mailbox::result_bytes, "impel: a GPU algorithm's result may have at most 4096 bytes");
-    const notice<T> blank{reinterpret_cast<std::uint64_t*>(pinned() + mailbox::result_bytes)};
-    blank.clear();
-    return blank;
+  pinned_result<T> make_pinned_result() {
+    const pinned_result<T> result{reinterpret_cast<std::uint64_t*>(pinned<T>() + call_buffers::result_bytes)};
+    result.clear();
+    return result;
   }
 
   template <class T>
-  T await(const notice<T>& expected) {
-    slot<T> posted;
+  T wait_for(const pinned_result<T>& result) {
+    slot<T> received;
     if constexpr (Vendor::orders_allocations) {
-      // A kernel that faults posts nothing, so now and then the stream is asked.
-      constexpr unsigned polls_between_questions = 1U << 16;
+      // A kernel that faults never publishes its result, so the loop also queries the stream now and then.
+      constexpr unsigned polls_between_queries = 1U << 16;
       for (unsigned polls = 1; device().info().host_may_poll; ++polls) {
-        if (expected.read(posted)) return posted.value;
-        if (polls % polls_between_questions == 0 && Vendor::is_idle(options_.stream)) break;
+        if (result.read(received)) return received.value;
+        if (polls % polls_between_queries == 0 && Vendor::is_idle(options_.stream)) break;
       }
     }
     finish();
-    expected.read(posted);
-    return posted.value;
+    result.read(received);
+    return received.value;
   }
 
-  /// A word at zero, which kernels may set for the host to read after `finish`. In place of a result.
-  std::uint32_t& flag() { return result_sink<std::uint32_t>(to_caller{}).room->put(0); }
+  /// A zeroed word that kernels may set, and the host reads after `finish`. It shares its memory with result_sink.
+  std::uint32_t& pinned_flag() { return result_sink<std::uint32_t>(to_caller{}).result->put(0); }
 
   /// Where this call's kernels record an error for the host to throw.
   error_slot* errors() {
     const bool is_waited_for = blocks() || thread_state::of_this_thread().blocking_calls > 0;
     const std::uint64_t owner = is_waited_for ? thread_state::thread_key() : Vendor::stream_key(options_.stream);
     return device().errors().of(owner, Vendor::is_capturing(options_.stream), [&](std::size_t bytes) {
-      return device().allocate_for_good(options_.stream, bytes, memory_kind::pinned);
+      return device().allocate_permanent(options_.stream, bytes, memory_kind::pinned);
     });
   }
 
+  // ---- Launching and finishing.
+
+  /// A grid that exceeds the limit of the vendor or of the policy runs as several launches, one after the other.
   template <class Kernel>
   void launch(index blocks, const Kernel& kernel) {
     static_assert(Vendor::compiles_kernels || sizeof(Kernel) == 0,
@@ -193,7 +156,7 @@ class call {
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
       const index slice = detail::min(options_.most_blocks, Vendor::most_threads / Kernel::threads);
-      const launch_order order = std::exchange(order_, launch_order::follows_ours);
+      const launch_order order = std::exchange(order_, launch_order::after_own_kernel);
       error_slot* const slot = live_heaps > 0 ? errors() : nullptr;
       Vendor::launch(options_.stream, {0, detail::min(blocks, slice), slot}, kernel, order);
       for (index first = slice; first < blocks; first += slice) {
@@ -203,6 +166,7 @@ class call {
     }
   }
 
+  /// Waits for the kernels if the call blocks. The other overloads also return the result, if it is the caller's.
   void finish() {
     const bool waits = unfinished_ && blocks();
     if (waits) Vendor::wait(options_.stream);
@@ -217,14 +181,14 @@ class call {
   template <class T>
   T finish(to_caller /*destination*/) {
     finish();
-    return reinterpret_cast<slot<T>*>(mailbox_->pinned)->value;
+    return reinterpret_cast<slot<T>*>(buffers_->pinned)->value;
   }
   template <class T>
-  T finish(const notice<T>& result) {
-    const T posted = await(result);
+  T finish(const pinned_result<T>& result) {
+    const T received = wait_for(result);
     unfinished_ = false;
     gpu::after_wait<Vendor>(options_.stream);
-    return posted;
+    return received;
   }
 
  private:
@@ -233,38 +197,39 @@ class call {
     return *device_;
   }
 
-  mailbox& box() {
-    if (mailbox_ == nullptr) mailbox_ = device().take_mailbox();
-    return *mailbox_;
+  call_buffers& buffers() {
+    if (buffers_ == nullptr) buffers_ = device().take_buffers();
+    return *buffers_;
   }
 
+  template <class T>
   char* pinned() {
-    constexpr std::size_t bytes = mailbox::result_bytes + mailbox::notice_bytes;
-    char*& block = box().pinned;
-    if (block == nullptr)
-      block = static_cast<char*>(device().allocate_for_good(options_.stream, bytes, memory_kind::pinned));
+    static_assert(sizeof(T) <= call_buffers::result_bytes,
+                  "impel: a GPU algorithm's result may have at most 4096 bytes");
+    return allocate_once(buffers().pinned, call_buffers::pinned_bytes, memory_kind::pinned);
+  }
+
+  char* allocate_once(char*& block, std::size_t bytes, memory_kind kind) {
+    if (block == nullptr) block = static_cast<char*>(device().allocate_permanent(options_.stream, bytes, kind));
     return block;
   }
 
-  board next_epoch() {
-    constexpr std::size_t bytes = mailbox::counter_bytes + mailbox::status_bytes;
-    mailbox& mine = box();
-    if (mine.board == nullptr) {
-      mine.board = static_cast<char*>(device().allocate_for_good(options_.stream, bytes, memory_kind::device));
-    }
-    if (mine.epoch == 0 || mine.epoch == UINT32_MAX) {
+  grid_state next_epoch() {
+    constexpr std::size_t bytes = call_buffers::counter_bytes + call_buffers::status_bytes;
+    char* const block = allocate_once(buffers().device, bytes, memory_kind::device);
+    std::uint32_t& epoch = buffers_->epoch;
+    if (epoch == 0 || epoch == UINT32_MAX) {
       unfinished_ = true;
-      Vendor::clear(options_.stream, mine.board, bytes);
-      mine.epoch = 0;
+      Vendor::clear(options_.stream, block, bytes);
+      epoch = 0;
     }
-    ++mine.epoch;
-    return {reinterpret_cast<std::uint64_t*>(mine.board),
-            reinterpret_cast<std::uint64_t*>(mine.board + mailbox::counter_bytes), mine.epoch};
+    return {reinterpret_cast<std::uint64_t*>(block),
+            reinterpret_cast<std::uint64_t*>(block + call_buffers::counter_bytes), ++epoch};
   }
 
-  /// An exception is on its way out. Kernels may still use what is about to be given back, or have left counters set.
+  /// Cleans up during an exception. Kernels may still be using the scratch, and may have left counters set.
   void abandon() noexcept {
-    spoil_board();
+    invalidate_grid_state();
     try {
       finish();
     } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the first exception reports the fault
@@ -273,9 +238,9 @@ class call {
 
   call_options<Vendor> options_;
   device_state<Vendor>* device_ = nullptr;
-  mailbox* mailbox_ = nullptr;
+  call_buffers* buffers_ = nullptr;
   scratch_block scratch_;
-  scratch_block board_;
+  scratch_block temporary_state_;
   launch_order order_ = launch_order::first;
   bool unfinished_ = false;
 };

@@ -1,9 +1,10 @@
-// What impel keeps on each device between calls: scratch, mailboxes and error slots.
+// What impel keeps on each device between calls: scratch, call buffers and error slots.
 #pragma once
 
 #include <map>
 #include <mutex>
 
+#include "call_buffers.hpp"
 #include "devices.hpp"
 #include "error_slots.hpp"
 #include "scratch.hpp"
@@ -11,19 +12,6 @@
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
-
-/// What lets a blocking call be a single launch, with no memset before it and no copy after it.
-struct mailbox {
-  static constexpr std::size_t result_bytes = 4096;
-  static constexpr std::size_t notice_bytes = 2 * result_bytes;
-  static constexpr std::size_t counter_bytes = 256 << 10;
-  static constexpr std::size_t status_bytes = 480 << 10;
-
-  char* pinned = nullptr;   // a result, then a notice: a kernel writes, the host reads
-  char* board = nullptr;    // counters, which every kernel leaves at zero, then status words, stamped with their epoch
-  std::uint32_t epoch = 0;  // 0: the board must be cleared before use
-  mailbox* next_idle = nullptr;
-};
 
 template <class Vendor>
 class device_state {
@@ -47,20 +35,20 @@ class device_state {
   error_slots& errors() { return errors_; }
 
   /// For memory that is never given back.
-  void* allocate_for_good(const stream& queue, std::size_t bytes, memory_kind kind) {
+  void* allocate_permanent(const stream& queue, std::size_t bytes, memory_kind kind) {
     auto& cache = scratch_.cache();
     void* const block = cache.allocate_or_throw(bytes, [&] { return Vendor::allocate(queue, bytes, kind); });
     ++cache.account().system_allocations;
     return block;
   }
 
-  mailbox* take_mailbox() {
+  call_buffers* take_buffers() {
     const std::lock_guard<std::mutex> lock(mutex_);
-    return idle_ == nullptr ? new mailbox : std::exchange(idle_, idle_->next_idle);
+    return idle_ == nullptr ? new call_buffers : std::exchange(idle_, idle_->next_idle);
   }
-  void give_back(mailbox* box) noexcept {
+  void give_back(call_buffers* buffers) noexcept {
     const std::lock_guard<std::mutex> lock(mutex_);
-    box->next_idle = std::exchange(idle_, box);
+    buffers->next_idle = std::exchange(idle_, buffers);
   }
 
  private:
@@ -77,7 +65,7 @@ class device_state {
   device_scratch<Vendor> scratch_;
   error_slots errors_;
   std::mutex mutex_;
-  mailbox* idle_ = nullptr;
+  call_buffers* idle_ = nullptr;
 };
 
 }  // namespace detail::gpu

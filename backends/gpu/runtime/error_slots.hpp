@@ -62,9 +62,9 @@ class error_slots {
   }
 
   /// The size of a request that this heap refused to any owner, or 0. It stays on record for another thread's wait.
-  std::uint64_t take_refusal(std::uint64_t heap_number) {
+  std::uint64_t take_heap_failure(std::uint64_t heap_number) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    std::uint64_t refused = take_orphan_locked(heap_number);
+    std::uint64_t refused = take_orphaned_failure_locked(heap_number);
     for (auto& [owner, each] : owned_) {
       const std::uint64_t bytes = __atomic_load_n(&each.slot->refused_bytes, __ATOMIC_ACQUIRE);
       if (bytes == 0 || __atomic_load_n(&each.slot->heap_number, __ATOMIC_RELAXED) != heap_number) continue;
@@ -75,13 +75,13 @@ class error_slots {
   }
 
   /// The same, among the refusals whose streams are gone.
-  std::uint64_t take_orphan(std::uint64_t heap_number) {
+  std::uint64_t take_orphaned_failure(std::uint64_t heap_number) {
     const std::lock_guard<std::mutex> lock(mutex_);
-    return take_orphan_locked(heap_number);
+    return take_orphaned_failure_locked(heap_number);
   }
 
   /// For a stream that has ended its work and is about to be destroyed. A heap's refusal stays on record for that heap.
-  void orphan_refusal(std::uint64_t owner) {
+  void orphan_heap_failure(std::uint64_t owner) {
     const std::lock_guard<std::mutex> lock(mutex_);
     const auto found = owned_.find(owner);
     if (found == owned_.end()) return;
@@ -114,7 +114,7 @@ class error_slots {
     return __atomic_load_n(&word, __ATOMIC_RELAXED) == 0 ? 0 : __atomic_exchange_n(&word, 0, __ATOMIC_ACQUIRE);
   }
 
-  std::uint64_t take_orphan_locked(std::uint64_t heap_number) {
+  std::uint64_t take_orphaned_failure_locked(std::uint64_t heap_number) {
     const auto found = orphans_.extract(heap_number);
     return found ? found.mapped() : 0;
   }

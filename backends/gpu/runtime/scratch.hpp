@@ -10,7 +10,7 @@
 #include <mutex>
 
 #include "../../base/scratch.hpp"
-#include "../vocabulary.hpp"
+#include "../device_traits.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {

@@ -1,4 +1,4 @@
-// The devices, streams and memory of vocabulary.hpp, for CUDA and HIP alike (runtime_api.hpp).
+// The devices, streams and memory of device_traits.hpp, for CUDA and HIP alike (runtime_api.hpp).
 //
 // `Vendor` derives from this. Besides the rest of the vocabulary it has has_pools(), and pool_key(), a number that
 // changes when the current device needs a new pool.
@@ -8,7 +8,7 @@
 #include <mutex>
 
 #include "../../base/deferred_errors.hpp"
-#include "../vocabulary.hpp"
+#include "../device_traits.hpp"
 #include "runtime_api.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -27,7 +27,7 @@ class stream_runtime : public runtime_api<Api> {
 
   using stream = typename Api::stream;
   static constexpr bool orders_allocations = true;
-  static constexpr int threads_of_unlike_warps = 256;
+  static constexpr int divergent_block_threads = 256;
 
   // ---- Devices.
 

@@ -73,7 +73,7 @@ void close_stream(const typename Vendor::stream& stream) noexcept {
     gpu::print_unreported(deferred_errors::instance().take(key));
     if constexpr (has_device_v<Vendor>) {
       auto& device = device_state<Vendor>::of(stream);
-      device.errors().orphan_refusal(key);
+      device.errors().orphan_heap_failure(key);
       gpu::print_unreported(device.errors().take(key));
       device.errors().forget(key);
       device.scratch().trim_after_wait();

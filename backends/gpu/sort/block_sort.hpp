@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../block/merge_tile.hpp"
-#include "../runtime/notice.hpp"
+#include "../runtime/pinned_result.hpp"
 #include "key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -75,7 +75,7 @@ class block_sort {
     // A short tile is spread over all threads.
     const int length = detail::divide_up(count, threads) | 1;
     share own;
-    gpu::blank(own.keys);
+    gpu::zero_fill(own.keys);
     own.first = detail::min(group.rank() * length, count);
     own.count = detail::min(length, count - own.first);
     IMPEL_UNROLL
@@ -104,7 +104,7 @@ class block_sort {
             a_first + detail::merge_path(shifted<Keys>{keys, a_first}, b_first - a_first, shifted<Keys>{keys, b_first},
                                          b_last - b_first, own.first - a_first, before);
       }
-      lead leader = lead::neither;
+      forced_first leader = forced_first::neither;
       IMPEL_NO_UNROLL
       while (true) {
         if (has_moved) stop = merge_share(own, keys, start, b_first, b_last, leader, before);
@@ -112,7 +112,7 @@ class block_sort {
         if (!finish_round(group, team, own.count > 0 && own.first > a_first, start, stop)) break;
         if (start == tried) continue;
         has_moved = true;
-        leader = gpu::held_up_range(keys, start, b_first, b_first + own.first - start, b_last, before);
+        leader = gpu::blocked_range(keys, start, b_first, b_first + own.first - start, b_last, before);
       }
     }
     if (has_moved) stage(own, keys);
@@ -149,7 +149,7 @@ class block_sort {
   }
 
   /// Takes this thread's share of the merge of two runs, from `a` in the first. Returns where it stopped in that one.
-  IMPEL_KERNEL_CODE int merge_share(share& own, const Keys& keys, int a, int b_first, int b_last, lead leader,
+  IMPEL_KERNEL_CODE int merge_share(share& own, const Keys& keys, int a, int b_first, int b_last, forced_first leader,
                                     const Compare& before) {
     const auto take = [&](int k, const key& taken, int position) {
       own.keys[k].put(taken);
@@ -190,9 +190,9 @@ class block_sort {
     }
   }
 
-  shared_rows<tile, Keys, Values> rows_;
+  shared_columns<tile, Keys, Values> rows_;
   std::uint16_t positions_[has_values ? tile : 1];
-  merge_seams<threads> seams_;
+  merge_boundaries<threads> seams_;
 };
 
 template <class Keys, class Values, class Compare>
@@ -211,11 +211,11 @@ struct block_sort_kernel {
   Compare before;
   std::uint32_t* words_to_clear;
   index word_count;
-  veto unless;
+  skip_flag unless;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, sorter& sort) const {
-    if (unless.holds(group)) return;
+    if (unless.is_set(group)) return;
     const index first = group.block() * length;
     const index last_word = first + length < n ? detail::min(first + length, word_count) : word_count;
     IMPEL_NO_UNROLL
@@ -225,7 +225,8 @@ struct block_sort_kernel {
 
   /// Prepares for the passes of a ping_pong.
   template <class Call, class Passes>
-  static void launch(Call& call, const Passes& passes, int length, const Compare& before, const veto& unless = {}) {
+  static void launch(Call& call, const Passes& passes, int length, const Compare& before,
+                     const skip_flag& unless = {}) {
     call.launch(detail::divide_up<index>(passes.n, length),
                 block_sort_kernel{passes.n, length, passes.sides.user, passes.first_source(), before, passes.checks,
                                   passes.check_count, unless});

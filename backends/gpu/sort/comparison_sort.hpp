@@ -45,10 +45,10 @@ void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user
     return gpu::run_sorter(call, general, user);
   }
   if (nearly_sorted) {
-    const auto verdict = call.template expect<bool>();
-    (*nearly_sorted).probe(call, looks_sorted, large ? verdict : notice<bool>{});
+    const auto verdict = call.template make_pinned_result<bool>();
+    (*nearly_sorted).probe(call, looks_sorted, large ? verdict : pinned_result<bool>{});
     if (!large) general.sort_tiles(call, {looks_sorted, verdict});  // keeps the device busy while the host waits
-    if (call.await(verdict)) {
+    if (call.wait_for(verdict)) {
       if ((*nearly_sorted).sort(call)) return;
     } else if (!large) {
       return general.merge_tiles(call);

@@ -2,7 +2,7 @@
 // member wrote before it, and every member sees its output.
 #pragma once
 
-#include "fold.hpp"
+#include "reduce.hpp"
 #include "sort.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

@@ -15,14 +15,14 @@ struct team_kernel {
   /// A block of several warps takes as many indices as it has warps at the narrowest width.
   static constexpr int indices = IsBlock || threads <= 64 ? 1 : threads / 16;
   template <int Width>
-  using storage = team_exchange;
+  using storage = team_storage;
 
   index first;
   index last;
   F f;
 
   template <class Group>
-  IMPEL_KERNEL_CODE void operator()(const Group& group, team_exchange& shared) const {
+  IMPEL_KERNEL_CODE void operator()(const Group& group, team_storage& shared) const {
     if constexpr (IsBlock) {
       f(team_member<Group>(group, group.rank(), threads, &shared), first + group.block());
     } else {
@@ -37,7 +37,7 @@ struct team_kernel {
 
 template <bool IsBlock, class Vendor, class F>
 void for_each_team(call<Vendor>& call, index n, const F& f) {
-  using kernel = team_kernel<F, IsBlock, IsBlock ? 256 : Vendor::threads_of_unlike_warps>;
+  using kernel = team_kernel<F, IsBlock, IsBlock ? 256 : Vendor::divergent_block_threads>;
   constexpr index most_blocks = INT32_MAX;
   for (index first = 0; first < n; first += most_blocks * kernel::indices) {
     const index last = detail::min(first + most_blocks * kernel::indices, n);

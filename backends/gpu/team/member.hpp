@@ -7,7 +7,7 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
 /// The shared memory through which a block's warps pass values, a few words at a time.
-struct team_exchange {
+struct team_storage {
   static constexpr int most_warps = 32;
   static constexpr int words_at_once = 4;
   std::uint32_t words[words_at_once][most_warps];
@@ -20,7 +20,7 @@ class team_member {
   using group_type = Group;
   static constexpr int width = Group::width;
 
-  IMPEL_KERNEL_CODE team_member(const Group& group, int rank, int size, team_exchange* exchange)
+  IMPEL_KERNEL_CODE team_member(const Group& group, int rank, int size, team_storage* exchange)
       : group_(group), rank_(rank), size_(size), exchange_(exchange) {}
 
   IMPEL_KERNEL_CODE const Group& group() const { return group_; }
@@ -30,7 +30,7 @@ class team_member {
   IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(static_cast<unsigned>(rank_) / width); }
   IMPEL_KERNEL_CODE bool is_warp() const { return size_ == width; }
   /// The first members, whose number is a power of two: tiles of the tree order are made for those.
-  IMPEL_KERNEL_CODE int workers() const { return 1 << Group::highest(static_cast<std::uint32_t>(size_)); }
+  IMPEL_KERNEL_CODE int workers() const { return 1 << Group::highest_bit(static_cast<std::uint32_t>(size_)); }
 
   IMPEL_KERNEL_CODE void sync() const { is_warp() ? group_.sync_warp() : group_.sync(); }
   IMPEL_KERNEL_CODE std::uint32_t shuffle_word(std::uint32_t word, int lane) const {
@@ -41,7 +41,7 @@ class team_member {
   template <class T>
   IMPEL_KERNEL_CODE void collect(const slot<T>& own, int source, slot<T>& of_warp) const {
     if (is_warp()) return gpu::shuffle(*this, own, source, of_warp);
-    constexpr int at_once = team_exchange::words_at_once;
+    constexpr int at_once = team_storage::words_at_once;
     words_of<T> value;
     value.pack(own);
     IMPEL_UNROLL
@@ -77,11 +77,11 @@ class team_member {
 
   IMPEL_KERNEL_CODE tally count(bool vote) const {
     const auto votes = group_.ballot(vote);
-    const int in_warp = Group::count(votes & ((decltype(votes){1} << lane()) - 1));
-    if (is_warp()) return {in_warp, Group::count(votes)};
+    const int in_warp = Group::popcount(votes & ((decltype(votes){1} << lane()) - 1));
+    if (is_warp()) return {in_warp, Group::popcount(votes)};
     slot<std::uint32_t> own;
     slot<std::uint32_t> of_warp;
-    own.put(static_cast<std::uint32_t>(Group::count(votes)));
+    own.put(static_cast<std::uint32_t>(Group::popcount(votes)));
     collect(own, 0, of_warp);
     // Both sums in one word: a team has at most 1,024 members.
     const std::uint32_t sums = sum(of_warp.value * (lane() < warp() ? 0x10001U : 1U));
@@ -90,13 +90,13 @@ class team_member {
 
  private:
   IMPEL_KERNEL_CODE std::uint32_t sum(std::uint32_t value) const {
-    return shuffle_word(gpu::running_sum(*this, value), width - 1);
+    return shuffle_word(gpu::warp_inclusive_sum(*this, value), width - 1);
   }
 
   Group group_;
   int rank_;
   int size_;
-  team_exchange* exchange_;
+  team_storage* exchange_;
 };
 
 }  // namespace detail::gpu

@@ -74,8 +74,8 @@ class team_sorter {
 
     slot<held_t<Keys>> keys[run];
     slot<held_t<Values>> values[run];
-    gpu::blank(keys);
-    gpu::blank(values);
+    gpu::zero_fill(keys);
+    gpu::zero_fill(values);
     IMPEL_NO_UNROLL
     for (bool is_retry = false;; is_retry = true) {
       IMPEL_UNROLL

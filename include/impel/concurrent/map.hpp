@@ -50,7 +50,7 @@ class map_view : public table_view<Key, Table> {
   /// In a multimap, any one of the key's values.
   IMPEL_INLINE optional<T> find(const Key& key) const {
     slot<T> value;
-    gpu::blank(value);
+    gpu::zero_fill(value);
     if (this->table_.find(key, [&](const entry<Key, T>& found) { value.put(found.value.load()); }) == 0) return {};
     return value.value;
   }

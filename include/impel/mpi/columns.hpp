@@ -121,7 +121,7 @@ template <class... Tables>
 void resize_all(index n, Tables&... tables) {
   const auto resize = [&](auto& vector) {
     slot<typename std::decay_t<decltype(vector)>::value_type> zero;
-    gpu::blank(zero);
+    gpu::zero_fill(zero);
     vector.resize(static_cast<std::size_t>(n), zero.value);
   };
   (mpi::for_each_vector(tables, resize), ...);

@@ -6,9 +6,9 @@
 #pragma once
 
 #include "../../runtime/call.hpp"
-#include "../../team/fold.hpp"
+#include "../../team/reduce.hpp"
+#include "schedule.hpp"
 #include "search.hpp"
-#include "shares.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -21,7 +21,7 @@ struct segment_reduce_kernel {
   /// Segments that overlap mix up their totals, which a user's operator must never see. So its fold is a later launch.
   static constexpr bool checks_first = !std::is_base_of_v<known::commutative, Op>;
   template <int Width>
-  using storage = team_exchange;
+  using storage = team_storage;
 
   Source source;
   Offsets offsets;
@@ -36,7 +36,7 @@ struct segment_reduce_kernel {
   std::uint64_t* veto;   // for a later launch
 
   template <class Group>
-  IMPEL_KERNEL_CODE void operator()(const Group& group, team_exchange& shared) const {
+  IMPEL_KERNEL_CODE void operator()(const Group& group, team_storage& shared) const {
     const team_member<Group> warp(group, group.lane(), Group::width, &shared);
     const index block = group.block() - checkers;
     if (block < 0) return check_offsets(group);
@@ -94,7 +94,7 @@ struct segment_reduce_kernel {
     for (index base = detail::max<index>(first - 1, 0);; base += Group::width) {
       const auto for_each_where = [&](bool vote, const auto& f) {
         for (auto lanes = group.ballot(vote); lanes != 0; lanes &= lanes - 1) {
-          f(segment_at(base + Group::highest(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)))));
+          f(segment_at(base + Group::highest_bit(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)))));
         }
       };
       const segment own = segment_at(base + group.lane());
@@ -107,7 +107,7 @@ struct segment_reduce_kernel {
       group.sync_warp();
       const bool is_last =
           done > 0 && own.pieces() > 1 &&
-          (done == own.pieces() || gpu::arrives_last(group, arrivals + own.berth(), own.pieces(), done));
+          (done == own.pieces() || gpu::is_last_arrival(group, arrivals + own.berth(), own.pieces(), done));
       for_each_where(is_last, [&](const segment& any) {
         group.sync_warp();
         fold_totals(warp, any);
@@ -123,7 +123,7 @@ struct segment_reduce_kernel {
     IMPEL_NO_UNROLL
     for (int first = 0; first < length; first += batch) {
       slot<T> items[batch];
-      gpu::blank(items);
+      gpu::zero_fill(items);
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
         if (first + k < length) items[k].put(source(own.bounds.a + first + k));
@@ -158,11 +158,11 @@ struct segment_reduce_kernel {
   IMPEL_KERNEL_CODE void fold_few_totals(const Group& group, const segment& whole) const {
     const auto count = static_cast<int>(whole.pieces());
     slot<T> node;
-    gpu::blank(node);
+    gpu::zero_fill(node);
     if (group.lane() < count) node.put(totals[2 * whole.berth() + group.lane()].value);
-    gpu::build_nodes<Group::width / 2>(group, node, count, op);
+    gpu::warp_upsweep<Group::width / 2>(group, node, count, op);
     maybe<T> sum(init);
-    gpu::fold_nodes<Group::width>(group, node, group.lane() == 0 ? count : 0, op, sum);
+    gpu::warp_downsweep<Group::width>(group, node, group.lane() == 0 ? count : 0, op, sum);
     if (group.lane() == 0) sink(whole.number, *sum);
   }
 
@@ -179,16 +179,16 @@ struct segment_reduce_kernel {
 template <class Vendor, class Source, class Offsets, class T, class Op, class Sink>
 bool reduce_segments(const call_options<Vendor>& options, const Source& source, const Offsets& offsets, const T& init,
                      const Op& op, const Sink& sink) {
-  using kernel = segment_reduce_kernel<Vendor::threads_of_unlike_warps, Source, Offsets, T, Op, Sink>;
+  using kernel = segment_reduce_kernel<Vendor::divergent_block_threads, Source, Offsets, T, Op, Sink>;
   call<Vendor> call(options);
   const segment_shares shares(offsets, folded_segment<T>::piece_length, kernel::threads, call.multiprocessors());
   const index checkers = detail::divide_up<index>(offsets.count + 1, kernel::checked_offsets);
   const index berths = folded_segment<T>::berths(offsets.n);
   kernel folder{source, offsets, init, op, sink, shares, checkers, {}, {}, {}, {}};
   call.take_scratch([&](arena& memory) { folder.totals = memory.take<slot<T>>(2 * berths); });
-  folder.arrivals = call.take_board(berths + 1).counters;
+  folder.arrivals = call.take_grid_state(berths + 1).counters;
   folder.veto = folder.arrivals + berths;
-  folder.alarm = call.blocks() ? &call.flag() : &call.errors()->wrong_offsets;
+  folder.alarm = call.blocks() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
   if (kernel::checks_first) {
     call.launch(checkers, folder);
     folder.checkers = 0;
@@ -196,7 +196,7 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
   call.launch(folder.checkers + shares.crew_blocks + shares.path_blocks, folder);
   call.finish();
   if (!call.blocks() || *folder.alarm == 0) return true;
-  call.spoil_board();
+  call.invalidate_grid_state();
   return false;
 }
 

@@ -10,8 +10,8 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 template <class Group, class Offsets>
 IMPEL_KERNEL_CODE index first_segment_from(const Group& group, const Offsets& offsets, index place) {
   const cut<index> among = offsets.candidates(place);
-  return gpu::first_failure_together(group, detail::log2_of(Group::width), among.a, among.b,
-                                     [&](index s) { return offsets.starts_before(place, s); });
+  return gpu::warp_partition_point(group, detail::log2_of(Group::width), among.a, among.b,
+                                   [&](index s) { return offsets.starts_before(place, s); });
 }
 
 IMPEL_TUNED_NAMESPACE_END

@@ -62,7 +62,7 @@ struct segment_sort_kernel {
   Offsets offsets;
   Compare before;
   int share;
-  board screened;
+  grid_state screened;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -122,7 +122,7 @@ struct segment_sort_kernel {
       const int end = start == 0 ? joined : start + added;
       start = detail::max(end - tile, 0);
       group.sync();
-      sort(gpu::afresh<threads>(group), user, user, first + start, end - start, before);
+      sort(gpu::with_opaque_rank<threads>(group), user, user, first + start, end - start, before);
     }
   }
 };
@@ -132,7 +132,7 @@ template <class Offsets>
 struct offset_screen {
   Offsets offsets;
   index longest;
-  board verdict;
+  grid_state verdict;
   std::uint32_t* is_unfinished;
 
   IMPEL_KERNEL_CODE void operator()(index s) const {
@@ -154,8 +154,8 @@ class short_segment_sorter {
   bool sort(const call_options<Vendor>& options, const Offsets& offsets) const {
     using kernel = segment_sort_kernel<Keys, Values, Offsets, Compare>;
     call<Vendor> call(options, to_caller{});
-    const board verdict = call.take_board(0, 1);
-    std::uint32_t& is_unfinished = call.flag();
+    const grid_state verdict = call.take_grid_state(0, 1);
+    std::uint32_t& is_unfinished = call.pinned_flag();
     const index resident = index{kernel::resident_blocks} * call.multiprocessors();
     const auto share = static_cast<int>(
         detail::clamp<index>(detail::divide_up(offsets.path_length(), resident), 128, kernel::largest_share));

@@ -50,7 +50,7 @@ struct run_pairs {
 template <class Keys, class Values, bool Checked, int Tile>
 struct merge_pass : ping_pong<Keys, Values, Checked> {
   using inputs = typename run_pairs<Keys, Values>::inputs;
-  static constexpr crossing on_crossing = Checked ? crossing::rejected : crossing::impossible;
+  static constexpr crossed_splits on_crossed_splits = Checked ? crossed_splits::rejected : crossed_splits::impossible;
 
   IMPEL_KERNEL_CODE run_pairs<Keys, Values> begin() const {
     const int side = this->source_side();
@@ -87,7 +87,7 @@ class merge_sorter {
   }
 
   template <class Vendor>
-  void sort_tiles(call<Vendor>& call, const veto& unless = {}) const {
+  void sort_tiles(call<Vendor>& call, const skip_flag& unless = {}) const {
     if (is_small_) return tile_kernel::launch(call, small_.first_pass(), small_.tile(), before_, unless);
     tile_kernel::launch(call, first_, tile_kernel::tile, before_, unless);
   }

@@ -54,7 +54,7 @@ struct mark_kernel {
   index most_strays;
   std::uint64_t* arrivals;
   std::uint64_t* gave_up;
-  notice<index> to_host;
+  pinned_result<index> to_host;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -67,7 +67,7 @@ struct mark_kernel {
     }
     group.sync();
     if (group.rank() == 0) found.tile_starts[group.block()] = shared.strays;
-    if (gpu::finishes_last(group, arrivals, found.tiles, shared.is_last)) conclude(group, shared.prefix);
+    if (gpu::is_last_block(group, arrivals, found.tiles, shared.is_last)) conclude(group, shared.prefix);
   }
 
  private:
@@ -95,8 +95,8 @@ struct mark_kernel {
     neighbours ahead = load(first + group.lane());
     slot<key> floor;  // the first fence, then the last row kept
     slot<key> ceiling;
-    gpu::blank(floor);
-    gpu::blank(ceiling);
+    gpu::zero_fill(floor);
+    gpu::zero_fill(ceiling);
     if (!find_fences(group, first, last, floor, ceiling)) {
       if (group.lane() == 0) group.store(gave_up, std::uint64_t{1});
       return 0;
@@ -116,10 +116,10 @@ struct mark_kernel {
       mask kept = present & ~(above_next & above_second) & ~(above_next << 1 & above_second << 2);
       kept &= ~group.ballot(last < found.n && is_less(ceiling.value, own.value));
       kept = drop_descents(group, kept, own, has_floor, floor);
-      if (kept != 0) gpu::shuffle(group, own, Group::highest(kept), floor);
+      if (kept != 0) gpu::shuffle(group, own, Group::highest_bit(kept), floor);
       has_floor |= kept != 0;
       if (group.lane() == 0) found.word_at<width>(row) = static_cast<unsigned_of<width / 8>>(present & ~kept);
-      strays += Group::count(present & ~kept);
+      strays += Group::popcount(present & ~kept);
     }
     return strays;
   }
@@ -132,7 +132,7 @@ struct mark_kernel {
     while (true) {
       const Mask earlier = kept & (own_bit - 1);
       slot<key> previous;
-      gpu::shuffle(group, own, Group::highest(earlier | 1), previous);
+      gpu::shuffle(group, own, Group::highest_bit(earlier | 1), previous);
       if (earlier == 0) previous.put(floor.value);
       const bool is_tested = (kept & own_bit) != 0 && (earlier != 0 || has_floor);
       const Mask descents = group.ballot(is_tested && is_less(own.value, previous.value));
@@ -165,8 +165,8 @@ struct mark_kernel {
     const auto medians = group.ballot(rank == window / 2);
     const auto low_medians = medians & ((decltype(medians){1} << half) - 1);
     if (low_medians == 0 || medians == low_medians) return false;
-    gpu::shuffle(group, candidate, Group::highest(low_medians), low);
-    gpu::shuffle(group, candidate, Group::highest(medians), high);
+    gpu::shuffle(group, candidate, Group::highest_bit(low_medians), low);
+    gpu::shuffle(group, candidate, Group::highest_bit(medians), high);
     return group.ballot(is_less(high.value, low.value)) == 0;
   }
 
@@ -189,7 +189,7 @@ struct mark_kernel {
     if (group.rank() != threads - 1) return;
     *found.count = group.load(gave_up) != 0 || strays > most_strays ? too_many : strays;
     group.store(gave_up, std::uint64_t{0});
-    to_host.post(group, *found.count);
+    to_host.publish(group, *found.count);
   }
 };
 

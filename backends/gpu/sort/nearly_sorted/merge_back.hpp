@@ -94,7 +94,7 @@ struct weave_kernel {
     if (strays == 0) return;
     const index first = group.block() * tile;
     if (group.warp() < 2) {
-      const index end = gpu::first_failure_together(group, detail::log2_of(Group::width), 0, strays, [&](index stray) {
+      const index end = gpu::warp_partition_point(group, detail::log2_of(Group::width), 0, strays, [&](index stray) {
         return places[stray] < first + group.warp() * tile;
       });
       if (group.lane() == 0) shared.ends[group.warp()] = end;

@@ -47,18 +47,18 @@ class stray_sorter {
   }
 
   /// Finds out whether `sort` is worth trying, for the host and for later kernels.
-  void probe(call<Vendor>& call, bool* looks_sorted, const notice<bool>& to_host) const {
+  void probe(call<Vendor>& call, bool* looks_sorted, const pinned_result<bool>& to_host) const {
     call.launch(1, strays::probe_kernel<Keys, Compare>{found_.n, sides_.user.keys, before_, looks_sorted, to_host});
   }
 
   /// Returns whether it sorted the rows.
   bool sort(call<Vendor>& call) {
-    std::uint64_t* const counters = call.take_board(2).counters;
-    const auto verdict = call.template expect<index>();
+    std::uint64_t* const counters = call.take_grid_state(2).counters;
+    const auto verdict = call.template make_pinned_result<index>();
     call.launch(found_.tiles, strays::mark_kernel<Keys, Compare>{found_, sides_.user.keys, before_, most_strays_,
                                                                  counters, counters + 1, verdict});
     call.launch(found_.tiles, split_kernel{found_, sides_, numbers_, kept_before_});
-    const index count = call.await(verdict);
+    const index count = call.wait_for(verdict);
     if (count <= 0) return count != strays::too_many;
 
     const index kept = found_.n - count;
@@ -66,7 +66,7 @@ class stray_sorter {
     sorter.lay_out(for_sorting_, {gpu::advanced(sides_.spare.keys, kept), words{numbers_}});
     sorter.sort(call);
 
-    std::uint32_t& spoiled = call.flag();
+    std::uint32_t& spoiled = call.pinned_flag();
     call.launch(detail::divide_up<index>(count, place_kernel::stride),
                 place_kernel{static_cast<std::uint32_t>(kept), count, sides_.spare.keys, before_, numbers_,
                              kept_before_, places_, found_.count, &spoiled});

@@ -1,7 +1,7 @@
 // A look at a few rows, which tells most input that is far from sorted at the cost of one trip to memory.
 #pragma once
 
-#include "../../runtime/notice.hpp"
+#include "../../runtime/pinned_result.hpp"
 #include "../key_value.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -21,7 +21,7 @@ struct probe_kernel {
   Keys keys;
   Compare before;
   bool* looks_sorted;
-  notice<bool> to_host;
+  pinned_result<bool> to_host;
 
   /// Each thread compares one row with the next, and with one far ahead. In random order, three in four find fault.
   template <class Group>
@@ -32,13 +32,13 @@ struct probe_kernel {
     value_t<Keys> next = keys(i + 1);
     value_t<Keys> far = keys(i + part);
     const auto lanes = group.ballot(before(next, own) || before(far, own));
-    if (group.lane() == 0) shared.descents[group.warp()] = Group::count(lanes);
+    if (group.lane() == 0) shared.descents[group.warp()] = Group::popcount(lanes);
     group.sync();
     if (group.rank() != 0) return;
     std::uint32_t descents = 0;
     for (const std::uint32_t of_warp : shared.descents) descents += of_warp;
     *looks_sorted = descents < threads / 4;
-    to_host.post(group, descents < threads / 4);
+    to_host.publish(group, descents < threads / 4);
   }
 };
 

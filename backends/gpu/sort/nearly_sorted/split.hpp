@@ -33,7 +33,7 @@ struct split_kernel {
 
     std::uint32_t strays = 0;
     for (index row = first + group.lane() * width; row < last; row += width * width) {
-      strays += Group::count(mask{found.word_at<width>(row)});
+      strays += Group::popcount(mask{found.word_at<width>(row)});
     }
     strays = group.warp_sum(strays);
     if (group.lane() == 0) shared.of_warp[group.warp()] = strays;
@@ -53,9 +53,9 @@ struct split_kernel {
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
         const index i = row + k * width + group.lane();
-        const std::uint32_t earlier = strays + Group::count(stray_lanes[k] & group.lanes_below());
+        const std::uint32_t earlier = strays + Group::popcount(stray_lanes[k] & group.lanes_below());
         const bool is_stray = (stray_lanes[k] >> group.lane() & 1) != 0;
-        strays += Group::count(stray_lanes[k]);
+        strays += Group::popcount(stray_lanes[k]);
         if (i >= last) continue;
         sides.spare.store(is_stray ? kept_count + earlier : i - earlier, own[k].value);
         if (!is_stray) continue;

@@ -29,7 +29,7 @@ struct cut_kernel {
     const auto is_before = [&](index i) { return encode(keys(i)) >> low_bits < bucket; };
     constexpr int usual_reach = 1023;
     const index near = position > usual_reach && is_before(position - usual_reach) ? position - usual_reach : 0;
-    const index cut = gpu::first_failure_together(group, detail::log2_of(Group::width), near, position, is_before);
+    const index cut = gpu::warp_partition_point(group, detail::log2_of(Group::width), near, position, is_before);
     if (group.lane() == 0) cuts[group.block()] = cut;
   }
 };
@@ -76,7 +76,7 @@ struct bucket_kernel {
         if (encode(source.keys(0)) < cut_bucket) limit = cut_bucket - 1;
       }
       const int count = gpu::tile_count(left, 0, tile);
-      const auto sorted = shared.sort(gpu::afresh<threads>(group), from, to, first, count, limit, encode);
+      const auto sorted = shared.sort(gpu::with_opaque_rank<threads>(group), from, to, first, count, limit, encode);
       if (group.rank() == 0) {
         if (sorted.least < shared.greatest) *spoiled = 1;
         shared.greatest = sorted.greatest;

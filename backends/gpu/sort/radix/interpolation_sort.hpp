@@ -90,7 +90,7 @@ class interpolation_sort {
     template <class Group>
     IMPEL_KERNEL_CODE numbering(const Group& /*group*/, const extent& keys) : least(keys.least) {
       const code key_range = keys.greatest - least;
-      dropped_key_bits = detail::max(Group::highest(static_cast<code>(key_range | 1)) + 1 - bin_bits, 0);
+      dropped_key_bits = detail::max(Group::highest_bit(static_cast<code>(key_range | 1)) + 1 - bin_bits, 0);
       if (key_range >= bin_count / 3) return;
       // In floating point: SYCL's CPU device divides even where the branch is not taken, and an integer zero would
       // trap.
@@ -131,7 +131,7 @@ class interpolation_sort {
   template <class Group, class Source, class T>
   static IMPEL_KERNEL_CODE void load(const Group& group, const Source& source, int count, slot<T> (&own)[items]) {
     const shifted<Source> striped{source, group.rank()};
-    gpu::blank(own);
+    gpu::zero_fill(own);
     count = static_cast<int>(Group::opaque(count));
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
@@ -187,7 +187,7 @@ class interpolation_sort {
       both_halves += own[k / 4].words[k % 4];
     }
     const std::uint32_t own_count = (both_halves & 0xffff) + (both_halves >> 16);
-    std::uint32_t start = gpu::running_sum(group, own_count) - own_count;
+    std::uint32_t start = gpu::warp_inclusive_sum(group, own_count) - own_count;
     if (group.lane() == Group::width - 1) sums_[group.warp()] = {start + own_count, pairs};
     group.sync();
     warp_sums others{0, 0};

@@ -4,7 +4,7 @@
 // memory so that every bin leaves as one contiguous write.
 #pragma once
 
-#include "../../block/chain.hpp"
+#include "../../block/look_back.hpp"
 #include "../key_value.hpp"
 #include "plan.hpp"
 
@@ -45,7 +45,7 @@ struct pass_kernel {
 
   template <int Width>
   struct storage {
-    shared_rows<tile, Keys, Values> rows;
+    shared_columns<tile, Keys, Values> rows;
     std::uint16_t counts[threads / Width][bins];  // of each warp; later, where its keys of each bin start in the tile
     index offsets[bins];                          // from a position in the tile to one in the output
     std::uint32_t sums[bins / Width];
@@ -109,7 +109,7 @@ struct pass_kernel {
     template <class Column, class T>
     IMPEL_KERNEL_CODE void load(const Column& column, slot<T> (&slots)[items]) const {
       const int own_rows = rows_to_read();
-      if (!Full) gpu::blank(slots);
+      if (!Full) gpu::zero_fill(slots);
       IMPEL_UNROLL
       for (int row = 0; row < items; ++row) {
         if (row < own_rows) slots[row].put(column(first + start() + row * Group::width));
@@ -202,7 +202,7 @@ struct pass_kernel {
     for_rows(own.unshared(own.warp_rows), [&](int row) {
       const std::uint32_t bin = row < own_rows ? bin_at(row) : bins - 1;
       const auto peers = group.template match<Bits>(bin >> lowest_bit);
-      places[row] = (bin << 16) + counts[bin] + Group::count(peers & group.lanes_below());
+      places[row] = (bin << 16) + counts[bin] + Group::popcount(peers & group.lanes_below());
       group.sync_warp();
       if (peers <= (group.lanes_below() << 1 | 1)) counts[bin] = static_cast<std::uint16_t>(places[row] + 1);
       group.sync_warp();
@@ -227,7 +227,7 @@ struct pass_kernel {
       for (int warp = 0; warp < warps; ++warp) own.count += shared.counts[warp][bin];
       if (bin == bins - 1) own.count -= padding;
       if (now != phase::resolve) group.store(status_of(number, bin), status::stamp_of(work.pass) | own.count);
-      own.start = gpu::running_sum(group, own.count) - own.count;
+      own.start = gpu::warp_inclusive_sum(group, own.count) - own.count;
       if (group.lane() == Group::width - 1) shared.sums[group.warp()] = own.start + own.count;
     }
     group.sync();

@@ -91,7 +91,7 @@ struct plan_kernel {
   bool may_guess;
   std::uint64_t* board;
   plan* result;
-  notice<outline> to_host;
+  pinned_result<outline> to_host;
   index* bin_starts;  // [digits][bins]
   std::uint32_t* words_to_clear;
   index word_count;
@@ -108,7 +108,7 @@ struct plan_kernel {
     for (int bin = group.rank(); bin < digits * bins; bin += threads) {
       if (shared.counts[bin] != 0) group.add(board + bin, shared.counts[bin]);
     }
-    if (!gpu::finishes_last(group, board + arrivals, blocks, shared.is_last)) return;
+    if (!gpu::is_last_block(group, board + arrivals, blocks, shared.is_last)) return;
 
     const bool is_sorted = group.load(board + descents) == 0;
     for (int number = group.warp(); number < digits; number += threads / Group::width) sum_bins(group, shared, number);
@@ -129,8 +129,8 @@ struct plan_kernel {
     }
     const bool guessed_wrong = passes > code_bytes_v<Encoder> || (passes > 0 && first_digit < grid.lowest);
     result->passes = guessed_wrong ? 0 : passes;
-    to_host.post(group, {static_cast<std::uint8_t>(passes), static_cast<std::uint8_t>(top.low_bits),
-                         static_cast<std::uint8_t>(first_digit), guessed_wrong});
+    to_host.publish(group, {static_cast<std::uint8_t>(passes), static_cast<std::uint8_t>(top.low_bits),
+                            static_cast<std::uint8_t>(first_digit), guessed_wrong});
   }
 
  private:
@@ -152,14 +152,15 @@ struct plan_kernel {
         (std::uint64_t{1} << 24) / width * group.lane() + (detail::scrambled(group.lane()) >> 46);
     const bits code = encode(keys(static_cast<index>(fraction * static_cast<std::uint64_t>(n) >> 24)));
     const bits usual = group.warp_max(code);
-    const int top = Group::highest(static_cast<bits>(group.warp_max(static_cast<bits>(code ^ usual)) | (bins - 1)));
+    const int top = Group::highest_bit(static_cast<bits>(group.warp_max(static_cast<bits>(code ^ usual)) | (bins - 1)));
     // Where few keys reach the highest bit seen, others will reach higher.
-    const int reaching = Group::count(group.ballot((code >> top & 1) != 0));
+    const int reaching = Group::popcount(group.ballot((code >> top & 1) != 0));
     if (reaching < width / 8 || reaching > width - width / 8) return {};
 
     layout grid{digit_bits - 1 - top % digit_bits, 0, top / digit_bits + 1, usual};
     const auto alike = group.template match<digit_bits>(digit::at(grid.high - 1, grid.offset)(code));
-    const bool looks_even = Group::count(group.ballot((alike & group.lanes_below()) != 0)) <= width * width / 160 + 1;
+    const bool looks_even =
+        Group::popcount(group.ballot((alike & group.lanes_below()) != 0)) <= width * width / 160 + 1;
     if (looks_even && grid.high > 2 && n <= index{largest_bucket} * bins * bins / 2) {
       grid.lowest = grid.high - 2;
       // Two passes of six bits write longer runs than one of eight and one of four.
@@ -261,12 +262,12 @@ struct plan_kernel {
       first_used_from_end = detail::max(first_used_from_end, bins - 1 - last_used);
     }
     const std::uint32_t varying = group.warp_max(last_used) ^ (bins - 1 - group.warp_max(first_used_from_end));
-    if (group.lane() == 0) shared.top_bit[number] = Group::highest(varying | 1);
+    if (group.lane() == 0) shared.top_bit[number] = Group::highest_bit(varying | 1);
     fullest = group.warp_max(fullest);
     if (group.lane() == 0) shared.fullest[number] = static_cast<index>(fullest);
     // In halves, whose sums cannot overflow.
-    std::uint64_t start = (std::uint64_t{gpu::running_sum(group, static_cast<std::uint32_t>(sum >> 24))} << 24) +
-                          gpu::running_sum(group, static_cast<std::uint32_t>(sum & 0xffffff)) - sum;
+    std::uint64_t start = (std::uint64_t{gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum >> 24))} << 24) +
+                          gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum & 0xffffff)) - sum;
     IMPEL_UNROLL
     for (int k = 0; k < own_bins; ++k) {
       bin_starts[first + k] = static_cast<index>(start);

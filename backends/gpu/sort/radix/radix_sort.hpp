@@ -51,7 +51,7 @@ class radix_sorter {
 
   /// For keys that are known to differ in no others.
   void sort_low_digits(call<Vendor>& call, int passes) {
-    if (board_ == nullptr) board_ = call.take_board(plan_kernel::counters).counters;
+    if (board_ == nullptr) board_ = call.take_grid_state(plan_kernel::counters).counters;
     make_plan(call, 0, false, {});
     for (int pass = 0; pass < passes; ++pass) run_pass(call, pass);
     bring_home(call);
@@ -62,7 +62,7 @@ class radix_sorter {
   index cleared_words() const { return tiles_ * radix::bins + digits * portions_; }
 
   void sort_by_outline(call<Vendor>& call) {
-    board_ = call.take_board(plan_kernel::counters).counters;
+    board_ = call.take_grid_state(plan_kernel::counters).counters;
     radix::outline planned = plan_and_start(call, true);
     if (planned.guessed_wrong) planned = plan_and_start(call, false);
     for (int pass = 1; pass < planned.passes; ++pass) run_pass(call, pass);
@@ -74,13 +74,13 @@ class radix_sorter {
   }
 
   radix::outline plan_and_start(call<Vendor>& call, bool may_guess) const {
-    const auto posted = call.template expect<radix::outline>();
+    const auto posted = call.template make_pinned_result<radix::outline>();
     make_plan(call, bucket_kernel::tile, may_guess, posted);
     run_pass(call, 0);  // keeps the device busy while the host learns what follows
-    return call.await(posted);
+    return call.wait_for(posted);
   }
 
-  void make_plan(call<Vendor>& call, int largest_bucket, bool may_guess, notice<radix::outline> to_host) const {
+  void make_plan(call<Vendor>& call, int largest_bucket, bool may_guess, pinned_result<radix::outline> to_host) const {
     // Each block adds a full set of counts to the same few words, so a second one must have enough to read.
     const index tiles = detail::divide_up<index>(n_, plan_kernel::tile);
     const index blocks = call.template blocks_for<plan_kernel>(
@@ -125,7 +125,7 @@ class radix_sorter {
     if (!bins_are_buckets) {
       call.launch(blocks, radix::cut_kernel<Keys, Encoder>{stretch_, from.keys, encode_, planned.low_bits, cuts_});
     }
-    std::uint32_t& spoiled = call.flag();
+    std::uint32_t& spoiled = call.pinned_flag();
     call.launch(blocks,
                 bucket_kernel{n_, from, sides_.user, encode_, blocks, cuts, stride, planned.low_bits, &spoiled});
     call.finish();

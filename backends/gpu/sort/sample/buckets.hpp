@@ -61,8 +61,8 @@ struct bucket_kernel {
     index start = detail::min(position, n);
     if (position < n && tagged.keys(position) % 2 == 0) {
       const std::uint32_t bucket = tagged.keys(position);
-      start = gpu::first_failure_together(group, detail::log2_of(Group::width), detail::max<index>(position - tile, 0),
-                                          position, [&](index i) { return tagged.keys(i) < bucket; });
+      start = gpu::warp_partition_point(group, detail::log2_of(Group::width), detail::max<index>(position - tile, 0),
+                                        position, [&](index i) { return tagged.keys(i) < bucket; });
     }
     if (group.lane() != 0) return;
     const bool overflows = position < n && start == position - tile;

@@ -28,7 +28,7 @@ struct classify_kernel {
   static constexpr int tile = threads * items;
   static constexpr int levels_on_chip = detail::log2_of((48 << 10) / detail::max(row_bytes_v<Keys>, 6));
   template <int Width>
-  using storage = shared_rows<1 << levels_on_chip, Keys>;
+  using storage = shared_columns<1 << levels_on_chip, Keys>;
 
   index n;
   index blocks;
@@ -41,12 +41,12 @@ struct classify_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const int levels = Group::highest(static_cast<std::uint32_t>(splitter_count)) + 1;
+    const int levels = Group::highest_bit(static_cast<std::uint32_t>(splitter_count)) + 1;
     const int top_levels = detail::min(levels, levels_on_chip);
     // Breadth first: the probes of a sorted array's top levels would all fall in one bank.
     const Keys tree = shared.template as<Keys>();
     for (int node = 1 + group.rank(); node < 1 << top_levels; node += threads) {
-      const int depth = Group::highest(static_cast<std::uint32_t>(node));
+      const int depth = Group::highest_bit(static_cast<std::uint32_t>(node));
       tree(node, splitter((((2 * node + 1) << (levels - 1 - depth)) - (1 << levels)) - 1));
     }
     group.sync();

@@ -87,7 +87,7 @@ class sample_sorter {
 
   /// Returns whether it sorted the rows. If not, it has kept equal keys in their order.
   bool sort(call<Vendor>& call) {
-    std::uint32_t& spoiled = call.flag();
+    std::uint32_t& spoiled = call.pinned_flag();
     gpu::for_each_index(
         call, sample_count(),
         sample::pick_sample<Keys, Values>{user_, samples_, (static_cast<std::uint64_t>(n_) << 32) / sample_count()});

@@ -54,7 +54,7 @@ template <class Backend, class Offsets, class Run>
 void watching_offsets(const Backend& backend, const char* algorithm, const Offsets& offsets, const Run& run) {
   if constexpr (Backend::is_gpu) {
     gpu::call<typename Backend::vendor> mailbox(backend);
-    std::uint32_t* const raised = mailbox.blocks() ? &mailbox.flag() : &mailbox.errors()->wrong_offsets;
+    std::uint32_t* const raised = mailbox.blocks() ? &mailbox.pinned_flag() : &mailbox.errors()->wrong_offsets;
     run(offset_alarm{raised});
     if (mailbox.blocks() && *raised != 0) detail::require_valid(backend, algorithm, offsets);
   } else {

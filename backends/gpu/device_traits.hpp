@@ -8,7 +8,7 @@
 // The vendor, all static:
 //   stream                               a cheap handle to an in-order queue
 //   compiles_kernels                     false under a plain C++ compiler, where only the memory calls exist
-//   threads_of_unlike_warps              the size of a block whose warps each go their own way
+//   divergent_block_threads              the size of a block whose warps each go their own way
 //   orders_allocations                   whether allocate_ordered and release_ordered exist
 //   default_stream()
 //   stream_key(stream)                   a number that is the same for two handles exactly if they are one stream
@@ -37,9 +37,9 @@
 //   sync(), sync_warp()                  barriers, which also order memory among the threads that they join
 //   shuffle_word(word, lane), ballot(vote)
 //   add_shared(word*, n)                 atomic within the block; returns the old value
-//   add(word*, n), raise(word*, n)       atomic sum and maximum within the device, relaxed; add returns the old value
-//   load(word*), store(word*, value)     relaxed atomics within the device
-//   fence()                              acquire and release within the device
+//   add(word*, n), atomic_max(word*, n)       atomic sum and maximum within the device, relaxed; add returns the old
+//   value load(word*), store(word*, value)     relaxed atomics within the device fence() acquire and release within the
+//   device
 // where shared words have 32 bits and global ones 32 or 64. Every lane of a warp takes part in each collective.
 #pragma once
 
@@ -78,7 +78,7 @@ struct block_range {
 
 enum class launch_order {
   first,
-  follows_ours,  // the stream's previous work is a kernel of this call, so a vendor may overlap the launch with it
+  after_own_kernel,  // the stream's previous work is a kernel of this call, so a vendor may overlap the launch with it
 };
 
 /// What every vendor gets for free, and may hide with something faster.
@@ -92,11 +92,11 @@ struct group_defaults {
   IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(static_cast<unsigned>(self().rank()) / Width); }
   IMPEL_KERNEL_CODE mask lanes_below() const { return (mask{1} << self().lane()) - 1; }
 
-  static IMPEL_KERNEL_CODE int count(std::uint32_t bits) { return __builtin_popcount(bits); }
-  static IMPEL_KERNEL_CODE int count(std::uint64_t bits) { return __builtin_popcountll(bits); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint32_t bits) { return __builtin_popcount(bits); }
+  static IMPEL_KERNEL_CODE int popcount(std::uint64_t bits) { return __builtin_popcountll(bits); }
   /// The position of the highest set bit. There must be one.
-  static IMPEL_KERNEL_CODE int highest(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
-  static IMPEL_KERNEL_CODE int highest(std::uint64_t bits) { return 63 - __builtin_clzll(bits); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint32_t bits) { return 31 - __builtin_clz(bits); }
+  static IMPEL_KERNEL_CODE int highest_bit(std::uint64_t bits) { return 63 - __builtin_clzll(bits); }
 
   /// The lanes whose `digit` equals this lane's in its low Bits bits.
   template <int Bits>

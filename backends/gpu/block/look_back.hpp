@@ -18,16 +18,16 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 enum class phase { single_pass, publish, resolve };
 
 template <class T>
-class chain {
+class look_back {
   static constexpr int words = words_of<T>::count;
   /// The latest runs of a level, whose totals have not usually arrived yet (H100 and H200).
   static constexpr std::uint32_t recent_runs = 3;
 
  public:
   template <class Vendor>
-  chain(call<Vendor>& call, index tiles) : tiles_(static_cast<std::uint32_t>(tiles)) {
+  look_back(call<Vendor>& call, index tiles) : tiles_(static_cast<std::uint32_t>(tiles)) {
     if (tiles == 1) return;
-    board_ = call.take_board(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
+    board_ = call.take_grid_state(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
   }
 
@@ -66,7 +66,7 @@ class chain {
     // long finished shows that heads are rare.
     const int neighbours = static_cast<int>(own % width);
     slot<T> nearest;
-    gpu::blank(nearest);
+    gpu::zero_fill(nearest);
     bool asks_nearest = is_flagged_v<T>;
     if (is_flagged_v<T> && own / width >= recent_runs)
       asks_nearest = await(group, tiles_ + own / width - recent_runs, 1, nearest);
@@ -84,8 +84,8 @@ class chain {
       gpu::copy_slot(nearest, node);
       if (siblings > 0) {
         if (!asks_nearest || shift > 0) await(group, here.first + position - siblings, siblings, node);
-        gpu::build_nodes<width / 2>(group, node, siblings, op);
-        gpu::fold_nodes<width>(group, node, siblings, op, prefix);
+        gpu::warp_upsweep<width / 2>(group, node, siblings, op);
+        gpu::warp_downsweep<width>(group, node, siblings, op, prefix);
       }
       if (shift > 0) here.first -= tiles_ >> (shift - log_width<Group>);
     }
@@ -148,9 +148,9 @@ class chain {
       const level next = here.template above<width>();
       for (std::uint32_t run = group.warp(); run < runs; run += Threads / width) {
         slot<T> node;
-        gpu::blank(node);
+        gpu::zero_fill(node);
         await(group, here.first + run * width, width, node);
-        gpu::build_nodes<width>(group, node, width, op);
+        gpu::warp_upsweep<width>(group, node, width, op);
         if (group.lane() == width - 1) publish(group, next.first + run, node);
       }
       group.sync();
@@ -186,7 +186,7 @@ class chain {
     IMPEL_NO_UNROLL
     for (level here{0, tiles_}; position % width == width - 1; position /= width) {
       await(group, here.first + position - (width - 1), width - 1, node);
-      gpu::build_nodes<width>(group, node, width, op);
+      gpu::warp_upsweep<width>(group, node, width, op);
       here = here.template above<width>();
       if (group.lane() == width - 1) publish(group, here.first + position / width, node);
     }
@@ -222,10 +222,10 @@ class chain {
       }
       if constexpr (is_flagged_v<T>) {
         const auto heads = group.ballot(group.lane() < count && !missing && node.value.head);
-        if (heads != 0 && group.ballot(missing) >> Group::highest(heads) == 0) {
+        if (heads != 0 && group.ballot(missing) >> Group::highest_bit(heads) == 0) {
           slot<T> head;
-          gpu::shuffle(group, node, Group::highest(heads), head);
-          if (group.lane() < Group::highest(heads)) node.put(head.value);
+          gpu::shuffle(group, node, Group::highest_bit(heads), head);
+          if (group.lane() < Group::highest_bit(heads)) node.put(head.value);
           return true;
         }
       }
@@ -233,7 +233,7 @@ class chain {
     return false;
   }
 
-  board board_{};
+  grid_state board_{};
   std::uint32_t tiles_;
   phase phase_ = phase::single_pass;
 };
@@ -245,7 +245,7 @@ struct link_kernel {
   template <int Width>
   using storage = no_storage;
 
-  chain<T> tiles;
+  look_back<T> tiles;
   Op op;
 
   template <class Group>
@@ -256,7 +256,7 @@ struct link_kernel {
 
 template <class T>
 template <class Vendor, class Kernel, class Op>
-void chain<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
+void look_back<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
   call.launch(tiles_, kernel);
   if (phase_ == phase::single_pass) return;
   call.launch(1, link_kernel<T, Op>{*this, op});

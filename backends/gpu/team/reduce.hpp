@@ -20,16 +20,16 @@ class team_tile {
   template <class Source>
   IMPEL_KERNEL_CODE team_tile(const Member& member, const Source& source, index first, int count, const Op& op)
       : member_(member), op_(op), full_(count / Run), own_(detail::clamp(count - member.rank() * Run, 0, Run)) {
-    gpu::blank(items_);
-    gpu::blank(lane_node_);
+    gpu::zero_fill(items_);
+    gpu::zero_fill(lane_node_);
     IMPEL_UNROLL
     for (int k = 0; k < Run; ++k) {
       if (k < own_) items_[k].put(source(first + member.rank() * Run + k));
     }
     if (own_ == Run) lane_node_.put(detail::tree_node<Run, T>(*this, 0, op));
-    gpu::build_nodes<width>(member, lane_node_, full_ - member.warp() * width, op);
+    gpu::warp_upsweep<width>(member, lane_node_, full_ - member.warp() * width, op);
     member.collect(lane_node_, width - 1, warp_node_);
-    if (!member.is_warp()) gpu::build_nodes<width>(member, warp_node_, full_ / width, op);
+    if (!member.is_warp()) gpu::warp_upsweep<width>(member, warp_node_, full_ / width, op);
   }
 
   IMPEL_KERNEL_CODE const T& operator()(int k) const { return items_[k].value; }
@@ -47,8 +47,9 @@ class team_tile {
   /// The prefix of this member's run, if its rank is at most ragged_rank(), given that of the tile.
   IMPEL_KERNEL_CODE maybe<T> own_prefix(maybe<T> prefix) const {
     const bool has_prefix = member_.rank() <= full_;
-    if (!member_.is_warp()) gpu::fold_nodes<width>(member_, warp_node_, has_prefix ? member_.warp() : 0, op_, prefix);
-    gpu::fold_nodes<width>(member_, lane_node_, has_prefix ? member_.lane() : 0, op_, prefix);
+    if (!member_.is_warp())
+      gpu::warp_downsweep<width>(member_, warp_node_, has_prefix ? member_.warp() : 0, op_, prefix);
+    gpu::warp_downsweep<width>(member_, lane_node_, has_prefix ? member_.lane() : 0, op_, prefix);
     return prefix;
   }
 
@@ -80,7 +81,7 @@ class tile_stack {
   static constexpr int rows = detail::divide_up(32, Member::width);
 
  public:
-  IMPEL_KERNEL_CODE explicit tile_stack(const Member& member) : member_(member) { gpu::blank(nodes_); }
+  IMPEL_KERNEL_CODE explicit tile_stack(const Member& member) : member_(member) { gpu::zero_fill(nodes_); }
 
   template <class Op>
   IMPEL_KERNEL_CODE void push(const Op& op, T node) {
@@ -101,7 +102,7 @@ class tile_stack {
   IMPEL_KERNEL_CODE maybe<T> after(maybe<T> prefix, const Op& op) const {
     IMPEL_NO_UNROLL
     for (std::uint32_t levels = count_; levels != 0;) {
-      const int level = Member::group_type::highest(levels);
+      const int level = Member::group_type::highest_bit(levels);
       T node = node_at(level);
       prefix.append(op, node);
       levels ^= std::uint32_t{1} << level;
@@ -131,7 +132,7 @@ IMPEL_KERNEL_CODE T team_node(const Member& member, const Source& source, index 
   using by_warp = warp_reduction<T, Rows, run, Member::width>;
   const join_all<Op> join{op};
   slot<T> nodes[Rows];
-  gpu::blank(nodes);
+  gpu::zero_fill(nodes);
   if (member.rank() < member.workers()) {
     if (run > 1 && arrays_of<Source>::bytes > 0 && gpu::has_aligned_runs<run>(source)) {
       by_warp::load(member, [&](int p) { return detail::aligned_from<run>(source, first + p); }, join, nodes);
@@ -144,7 +145,7 @@ IMPEL_KERNEL_CODE T team_node(const Member& member, const Source& source, index 
   member.collect(nodes[0], 0, node);
   if (member.is_warp()) return node.value;
   const int warps = member.workers() / Member::width;
-  gpu::build_nodes<Member::width>(member, node, warps, op);
+  gpu::warp_upsweep<Member::width>(member, node, warps, op);
   gpu::shuffle(member, node, warps - 1, nodes[0]);
   return nodes[0].value;
 }
@@ -163,7 +164,7 @@ IMPEL_KERNEL_CODE T team_reduce_in_order(const Member& member, index n, const So
   const team_tile<T, rows * team_run_v<T>, Member, Op> last(member, source, first, static_cast<int>(n - first), op);
   maybe<T> prefix = last.own_prefix(earlier.after(init, op));
   slot<T> result;
-  gpu::blank(result);
+  gpu::zero_fill(result);
   if (member.rank() == last.ragged_rank()) {
     last.append_ragged(prefix);
     result.put(*prefix);
@@ -188,12 +189,12 @@ IMPEL_KERNEL_CODE T team_reduce_in_any_order(const Member& member, index n, cons
     }
     total.put(op(total.value, detail::tree_node<batch, T>(span<T>{items}, 0, op)));
   }
-  gpu::build_nodes<Member::width>(member, total, Member::width, op);
+  gpu::warp_upsweep<Member::width>(member, total, Member::width, op);
   slot<T> of_warp;
   member.collect(total, Member::width - 1, of_warp);
   if (!member.is_warp()) {
     if (member.lane() >= member.size() / Member::width) of_warp.put(neutral);
-    gpu::build_nodes<Member::width>(member, of_warp, Member::width, op);
+    gpu::warp_upsweep<Member::width>(member, of_warp, Member::width, op);
     gpu::shuffle(member, of_warp, Member::width - 1, of_warp);
   }
   return init ? op(*init, of_warp.value) : of_warp.value;

@@ -1,0 +1,33 @@
+// The small buffers that a device keeps between calls, so that a blocking call needs no memset before its kernel and no
+// copy after it. A call borrows one set from device_state.hpp for as long as it runs.
+#pragma once
+
+#include "../../base/integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+/// The global memory through which the blocks of a grid communicate.
+struct grid_state {
+  /// These start at zero, and a kernel must set them back to zero before it ends.
+  std::uint64_t* counters;
+  /// Tile status words. A word is valid only if its upper half equals `epoch`, so stale words need no clearing.
+  std::uint64_t* status;
+  std::uint32_t epoch;
+};
+
+/// Each buffer is allocated at its first use, and never freed.
+struct call_buffers {
+  static constexpr std::size_t result_bytes = 4096;
+  static constexpr std::size_t pinned_bytes = 3 * result_bytes;
+  static constexpr std::size_t counter_bytes = 256 << 10;
+  static constexpr std::size_t status_bytes = 480 << 10;
+
+  char* pinned = nullptr;   // Holds a plain result, and then a pinned_result, which takes twice the room.
+  char* device = nullptr;   // Holds a grid_state's counters, and then its status words.
+  std::uint32_t epoch = 0;  // The last epoch used. Zero means that `device` must be cleared first.
+  call_buffers* next_idle = nullptr;
+};
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END
