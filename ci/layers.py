@@ -18,7 +18,7 @@ BELOW = {
     **{name: {"base", "seq", "gpu"} for name in ("cuda", "sycl")},
     "hip": {"base", "seq", "gpu", "cuda"},
     "impel": {"base", "seq", "cpu", "gpu", "omp", "tbb", "cuda", "hip", "sycl"},
-    "drop_in": {"base", "impel"},
+    "drop_in": {"impel"},
 }
 # A vendor's runtime, headers and compiler macros. libcu++ is left out: it is a portable library that users may choose.
 VENDOR_NAMES = {
@@ -28,6 +28,8 @@ VENDOR_NAMES = {
     "omp": r"\bomp_[a-z]\w+|<omp\.h>|pragma omp\b|\b_OPENMP\b",
     "tbb": r"<(oneapi|tbb)/|\boneapi::tbb\b|(?<![\w:])::tbb::",
 }
+# The one folder of the frontend that includes from backends/.
+SEAM = "include/impel/detail/primitives"
 CONFIGURATION = (
     "backends/base/config.hpp",
     "include/impel/detail/config.hpp",
@@ -45,6 +47,11 @@ def code_lines(path: Path) -> Iterator[tuple[str, str]]:
         yield f"{path.relative_to(ROOT)}:{number}", line.partition("//")[0]
 
 
+def may_include_backends(path: Path) -> bool:
+    name = str(path.relative_to(ROOT))
+    return name.startswith(("backends/", SEAM)) or name == "include/impel/detail/config.hpp"
+
+
 def include_faults(path: Path) -> Iterator[str]:
     for place, line in code_lines(path):
         if re.match(r"\s*#\s*include <(impel|thrust)/", line):
@@ -55,8 +62,10 @@ def include_faults(path: Path) -> Iterator[str]:
                 yield f"{place}: there is no {included[1]}"
             elif layer(target) not in {layer(path), *BELOW[layer(path)]}:
                 yield f"{place}: {layer(path)} may not include {layer(target)}"
-            elif layer(target) in VENDOR_NAMES and layer(target) not in vendors_of(path):
-                yield f"{place}: only system/{layer(target)} may include backends/{layer(target)}"
+            elif target.is_relative_to(ROOT / "backends") and not may_include_backends(path):
+                yield f"{place}: reach backends/ through a header in {SEAM}"
+            elif layer(target) in VENDOR_NAMES and layer(target) not in {*vendors_of(path), path.stem}:
+                yield f"{place}: only {SEAM}/systems/{layer(target)}.hpp may include backends/{layer(target)}"
 
 
 def vendors_of(path: Path) -> set[str]:

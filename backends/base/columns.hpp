@@ -93,5 +93,8 @@ class arena {
   std::size_t used_ = 0;
 };
 
+template <class View, std::size_t Widest>
+inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
+
 }  // namespace detail
 IMPEL_NAMESPACE_END

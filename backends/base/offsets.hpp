@@ -67,5 +67,12 @@ struct folded_segment {
   static index berths(index n) { return n / piece_length + 1; }
 };
 
+/// The source that says whether offset s is wrong.
+template <class Offsets>
+struct wrong_offsets {
+  Offsets offsets;
+  IMPEL_INLINE bool operator()(index s) const { return offsets.is_wrong(s); }
+};
+
 }  // namespace detail
 IMPEL_NAMESPACE_END

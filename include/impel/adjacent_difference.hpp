@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/scan.hpp"
 #include "detail/views/aliasing.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -48,13 +49,14 @@ IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const S
   using T = value_t<Source>;
   if constexpr (alias<Source, Sink>::possible) {
     if (alias<Source, Sink>::test(source, sink)) {
-      return backend.scan(n, source, maybe<T>(), keep_right{},
-                          difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
+      return primitives::scan(backend, n, source, maybe<T>(), keep_right{},
+                              difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
     }
   }
-  backend.for_each_index(
-      n, store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
-             {op}, source, sink});
+  primitives::for_each_index(
+      backend, n,
+      store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
+          {op}, source, sink});
 }
 
 namespace generic {

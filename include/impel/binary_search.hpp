@@ -6,10 +6,9 @@
 
 #include <cstdint>
 
-#include "../../backends/base/merge_path.hpp"
-#include "../../backends/cpu/kernels/search.hpp"
 #include "detail/algorithms/algorithm.hpp"
-#include "detail/dispatch/host_workers.hpp"
+#include "detail/primitives/search.hpp"
+#include "detail/primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -92,24 +91,10 @@ IMPEL_HOST_DEVICE auto search_in(const Backend& backend, const Iterator& first, 
       detail::lower(backend, first), last - first, {before}};
 }
 
-/// A reduction of one element has nothing to combine.
-struct never_combined {
-  template <class T>
-  IMPEL_INLINE T operator()(const T& only, const T& /*none*/) const {
-    return only;
-  }
-};
-
 template <search_goal Goal, class Result, class Backend, class Iterator, class T, class Compare>
 IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& first, const Iterator& last,
                                         const T& value, const Compare& before) {
-  const auto search = detail::search_in<Goal, T>(backend, first, last, before);
-  if constexpr (Backend::is_gpu || diverts_v<Backend>) {
-    return detail::finish_fold<Result>(backend, 1, detail::map_over(search, repeated<T>{value}), never_combined{},
-                                       unchanged{});
-  } else {
-    return search(value);
-  }
+  return primitives::search_one<Result>(backend, detail::search_in<Goal, T>(backend, first, last, before), value);
 }
 
 template <search_goal Goal, class Backend, class Iterator, class Values, class Output, class Compare>
@@ -118,17 +103,7 @@ IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator&
                                          const Compare& before) {
   const index n = values_last - values_first;
   const auto search = detail::search_in<Goal, iterator_value_t<Values>>(backend, first, last, before);
-  const auto values = detail::lower(backend, values_first);
-  const auto sink = detail::lower(backend, result);
-  using value = value_t<decltype(values)>;
-  if constexpr (!Backend::is_gpu && !IMPEL_DETAIL_DEVICE_PASS && !is_team_v<Backend> && !is_checking_v<Backend> &&
-                is_bytewise_v<value> && sizeof(value) <= 64) {
-    cpu::search_each(detail::host_workers(backend), search, n, values, sink);
-  } else {
-    // Not a map, which gives a GPU's thread several values in a row: neighbouring lanes should search for neighbours.
-    const auto found = detail::map_over(search, values);
-    backend.for_each_index(n, passing<decltype(found), decltype(sink)>{found, sink});
-  }
+  primitives::search_each(backend, search, n, detail::lower(backend, values_first), detail::lower(backend, result));
   return result + n;
 }
 

@@ -13,8 +13,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "../../backends/base/merge_path.hpp"
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/views.hpp"
 #include "iterator/counting_iterator.hpp"
 #include "iterator/iterator_facade.hpp"
 

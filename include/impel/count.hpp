@@ -2,13 +2,14 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Backend, class Test>
 IMPEL_HOST_DEVICE index count_where(const Backend& backend, index n, const Test& test) {
-  return backend.reduce(n, test, maybe<index>(0), known::plus{}, to_caller{});
+  return primitives::reduce(backend, n, test, maybe<index>(0), known::plus{}, to_caller{});
 }
 
 namespace generic {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 
@@ -59,8 +60,8 @@ IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const
                                           const Compare& before) {
   if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
-  return detail::finish_fold<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
-                                                known::earliest_least<Compare>{before}, positions_of{});
+  return primitives::reduce_then<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
+                                                    known::earliest_least<Compare>{before}, positions_of{});
 }
 
 namespace generic {
@@ -93,7 +94,7 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
   auto lowered = detail::lower_comparator<T>(backend, before);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
   const cut<index> found = n == 0 ? detail::trivial_result(backend, cut<index>{})
-                                  : detail::finish_fold<known::extremes<T>>(
+                                  : primitives::reduce_then<known::extremes<T>>(
                                         backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
                                         known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
   return {first + found.a, first + found.b};

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/stored_count.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -22,7 +23,7 @@ template <class Policy, class Input, class Size, class F>
 IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first, Size count, F f) {
   const auto backend = detail::backend_for(policy);
   const index n = detail::length_of(count);
-  backend.for_each_index(n, detail::applied_once<void>(backend, f, first));
+  primitives::for_each_index(backend, n, detail::applied_once<void>(backend, f, first));
   return first + n;
 }
 
@@ -33,7 +34,8 @@ IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first
   const below_count<lowered_t<decltype(backend), Count>> is_present{detail::lower(backend, length.count)};
   const auto body = detail::applied_once<void>(backend, f, first);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_room(length.bound, body, 0, discard{});
-  backend.for_each_index(length.bound, conditional_call<decltype(is_present), decltype(body)>{is_present, body});
+  primitives::for_each_index(backend, length.bound,
+                             conditional_call<decltype(is_present), decltype(body)>{is_present, body});
   return first + length.bound;
 }
 

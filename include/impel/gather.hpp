@@ -14,8 +14,8 @@ IMPEL_HOST_DEVICE Output gather(execution_policy<Policy>& policy, Map map_first,
   const index n = map_last - map_first;
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<decltype(backend)>,
                             positions<decltype(detail::lower(backend, map_first))>);
-  backend.map(n, detail::gathered(detail::lower(backend, input), detail::lower(backend, map_first)),
-              detail::lower(backend, result));
+  primitives::map(backend, n, detail::gathered(detail::lower(backend, input), detail::lower(backend, map_first)),
+                  detail::lower(backend, result));
   return result + n;
 }
 

@@ -27,8 +27,9 @@ IMPEL_HOST_DEVICE Output generate_n(execution_policy<Policy>& policy, Output fir
   const index n = detail::length_of(count);
   const auto next = detail::wrap<deduced>(backend, generator);
   const auto sink = detail::lower(backend, first);
-  backend.for_each_index(n, store_generated<device_check::applies_to_v<std::decay_t<decltype(backend)>>,
-                                            std::decay_t<decltype(next)>, std::decay_t<decltype(sink)>>{next, sink});
+  primitives::for_each_index(backend, n,
+                             store_generated<device_check::applies_to_v<std::decay_t<decltype(backend)>>,
+                                             std::decay_t<decltype(next)>, std::decay_t<decltype(sink)>>{next, sink});
   return first + n;
 }
 

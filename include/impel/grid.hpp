@@ -10,8 +10,8 @@
 #include <stdexcept>
 #include <string>
 
-#include "../../backends/base/box.hpp"
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/views.hpp"
 #include "execution_policy.hpp"
 #include "iterator/iterator_facade.hpp"
 

@@ -15,8 +15,8 @@
 /// kernel of your own, call throw_if_exhausted(). On a CPU the container throws at once.
 #pragma once
 
-#include "../../backends/gpu/runtime/error_slots.hpp"
 #include "detail/memory/bitmap_heap.hpp"
+#include "detail/primitives/runtime.hpp"
 #include "devices.hpp"
 
 IMPEL_NAMESPACE_BEGIN

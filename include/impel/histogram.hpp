@@ -9,10 +9,8 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "../../backends/cpu/kernels/histogram.hpp"
-#include "../../backends/gpu/kernels/histogram.hpp"
 #include "binary_search.hpp"
-#include "detail/dispatch/host_workers.hpp"
+#include "detail/primitives/histogram.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 
@@ -162,15 +160,9 @@ void histogram(execution_policy<Policy>& policy, Input first, Input last, Counts
   const auto backend = detail::backend_for(policy);
   const index bin_count = counts_last - counts_first;
   if (bin_count <= 0) return;
-  const auto bin_of = detail::map_over(detail::lower_bins<iterator_value_t<Input>>(backend, bins, bin_count),
-                                       detail::lower(backend, first));
-  const auto counts = detail::lower(backend, counts_first);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_ranges(last - first, bin_of, bin_count, counts);
-  if constexpr (decltype(backend)::is_gpu) {
-    gpu::histogram(backend, last - first, detail::lower(backend, first), bin_of.f, bin_count, counts);
-  } else {
-    cpu::histogram(detail::host_workers(backend), last - first, bin_of, bin_count, counts);
-  }
+  primitives::histogram(backend, last - first, detail::lower(backend, first),
+                        detail::lower_bins<iterator_value_t<Input>>(backend, bins, bin_count), bin_count,
+                        detail::lower(backend, counts_first));
 }
 
 }  // namespace generic

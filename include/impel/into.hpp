@@ -16,6 +16,8 @@
 #include "binary_search.hpp"
 #include "copy.hpp"
 #include "count.hpp"
+#include "detail/algorithms/stored_count.hpp"
+#include "detail/dispatch/into_policy.hpp"
 #include "equal.hpp"
 #include "extrema.hpp"
 #include "find.hpp"
@@ -34,88 +36,6 @@
 #include "unique.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
-
-template <class Sink>
-struct result_writer {
-  Sink sink;
-
-  template <class T>
-  IMPEL_INLINE void operator()(index /*zero*/, const T& result) const {
-    sink(0, result);
-  }
-  IMPEL_INLINE void operator()(index /*zero*/, const cut<index>& positions) const {
-    sink(0, positions.a);
-    sink(1, positions.b);
-  }
-};
-
-/// Sends to `diverted` whatever a primitive was to give its caller, who gets a blank.
-template <class Backend, class Sink>
-struct diverting_backend : Backend {
-  result_writer<Sink> diverted;
-
-  using Backend::find_first;
-  using Backend::reduce;
-
-  template <class Source, class T, class Op>
-  T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller /*instead*/) const {
-    Backend::reduce(n, source, init, op, diverted);
-    return *init;
-  }
-
-  template <class Matches>
-  index find_first(index n, const Matches& matches, to_caller /*instead*/) const {
-    Backend::find_first(n, matches, diverted);
-    return 0;
-  }
-
-  template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected>
-  index select(index n, const Source& source, const Keep& keep, const Kept& kept, const Rejected& rejected,
-               to_caller /*instead*/) const {
-    Backend::template select<Aliasing>(n, source, keep, kept, rejected, diverted);
-    return 0;
-  }
-
-  template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink>
-  index reduce_runs(index n, const Keys& keys, const Values& values, const Equal& equal, const Op& op,
-                    const KeySink& key_sink, const ValueSink& value_sink, to_caller /*instead*/) const {
-    Backend::template reduce_runs<T>(n, keys, values, equal, op, key_sink, value_sink, diverted);
-    return 0;
-  }
-
-  template <class Rule, class A, class B, class Compare, class Merged, class Origins>
-  index merge_select(index a_count, const A& a, index b_count, const B& b, const Compare& before, const Merged& sink,
-                     const Origins& origins, to_caller /*instead*/) const {
-    Backend::template merge_select<Rule>(a_count, a, b_count, b, before, sink, origins, diverted);
-    return 0;
-  }
-
-  const Backend& plain() const { return *this; }
-};
-
-template <class Algorithm>
-inline constexpr index result_count_v = std::is_same_v<Algorithm, defaults::minmax_element_algorithm> ||
-                                                std::is_same_v<Algorithm, defaults::equal_range_algorithm>
-                                            ? 2
-                                            : 1;
-
-template <class Policy, class Output, index ResultCount>
-struct diverting_policy : execution_policy<diverting_policy<Policy, Output, ResultCount>> {
-  using backend_type = backend_t<Policy>;
-  Policy policy;
-  Output result;
-
-  auto make_backend() {
-    const auto plain = detail::backend_for(policy);
-    if constexpr (is_checking_v<decltype(plain)>)
-      plain.check_room(0, discard{}, ResultCount, detail::lower(plain, result));
-    using sink = decltype(detail::lower(plain, result));
-    return diverting_backend<std::remove_const_t<decltype(plain)>, sink>{plain, {detail::lower(plain, result)}};
-  }
-};
-
-}  // namespace detail
 
 /// No policy itself, so that only the algorithms that have a result accept it.
 template <class Policy, class Output>
@@ -134,13 +54,21 @@ detail::stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
   return {count, static_cast<std::ptrdiff_t>(detail::length_of(bound))};
 }
 
-#define IMPEL_DETAIL_INTO(name)                                                                           \
-  template <class Policy, class Output, class... Args>                                                    \
-  auto name(const into_t<Policy, Output>& destination, Args... args)                                      \
-      -> std::void_t<IMPEL_DETAIL_RESULT(name, detail::plain(args)...)> {                                 \
-    constexpr auto results = detail::result_count_v<detail::defaults::name##_algorithm>;                  \
-    detail::diverting_policy<Policy, Output, results> policy{{}, destination.policy, destination.result}; \
-    detail::invoke_from_host<detail::defaults::name##_algorithm>(policy, detail::plain(args)...);         \
+namespace detail {
+template <class Algorithm>
+inline constexpr index result_count_v = std::is_same_v<Algorithm, defaults::minmax_element_algorithm> ||
+                                                std::is_same_v<Algorithm, defaults::equal_range_algorithm>
+                                            ? 2
+                                            : 1;
+}
+
+#define IMPEL_DETAIL_INTO(name)                                                                      \
+  template <class Policy, class Output, class... Args>                                               \
+  auto name(const into_t<Policy, Output>& destination, Args... args)                                 \
+      -> std::void_t<IMPEL_DETAIL_RESULT(name, detail::plain(args)...)> {                            \
+    constexpr auto results = detail::result_count_v<detail::defaults::name##_algorithm>;             \
+    detail::into_policy<Policy, Output, results> policy{{}, destination.policy, destination.result}; \
+    detail::invoke_from_host<detail::defaults::name##_algorithm>(policy, detail::plain(args)...);    \
   }
 
 IMPEL_DETAIL_INTO(all_of)

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "../../backends/base/config.hpp"
+#include "detail/config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/first_match.hpp"
+#include "detail/primitives/find.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -22,7 +24,7 @@ template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE bool any_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  return detail::finish_search(backend, n, detail::applied<bool>(backend, predicate, first), ended_at{n, false});
+  return primitives::find_first_then(backend, n, detail::applied<bool>(backend, predicate, first), ended_at{n, false});
 }
 
 }  // namespace detail::generic

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "detail/algorithms/merging.hpp"
+#include "detail/primitives/merge.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -13,9 +14,9 @@ IMPEL_HOST_DEVICE Output merge(execution_policy<Policy>& policy, Input1 first1, 
   const auto backend = detail::backend_for(policy);
   const index n1 = last1 - first1;
   const index n2 = last2 - first2;
-  backend.merge(n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
-                detail::lower_merge_comparator<Input1, Input2>(backend, before), detail::lower(backend, result),
-                discard{});
+  primitives::merge(backend, n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
+                    detail::lower_merge_comparator<Input1, Input2>(backend, before), detail::lower(backend, result),
+                    discard{});
   return result + (n1 + n2);
 }
 
@@ -28,9 +29,9 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> merge_by_key(execution_policy<Pol
   const auto backend = detail::backend_for(policy);
   const index n1 = last1 - first1;
   const index n2 = last2 - first2;
-  backend.merge(n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
-                detail::lower_merge_comparator<Keys1, Keys2>(backend, before), detail::lower(backend, keys_result),
-                detail::follow_keys(backend, n1, values1, values2, values_result));
+  primitives::merge(backend, n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
+                    detail::lower_merge_comparator<Keys1, Keys2>(backend, before), detail::lower(backend, keys_result),
+                    detail::follow_keys(backend, n1, values1, values2, values_result));
   return {keys_result + (n1 + n2), values_result + (n1 + n2)};
 }
 

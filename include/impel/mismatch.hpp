@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/first_match.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {

@@ -9,6 +9,8 @@
 #include <string>
 
 #include "binary_search.hpp"
+#include "detail/primitives/find.hpp"
+#include "detail/primitives/map.hpp"
 #include "sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -37,16 +39,18 @@ void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last,
 
   span<std::uint32_t> numbers{};
   const workspace space(backend, [&](arena& memory) { numbers.data = memory.take<std::uint32_t>(n); });
-  space.without_waiting().map(
-      n, detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)), numbers);
+  primitives::map(space.without_waiting(), n,
+                  detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)),
+                  numbers);
   const equals_value<std::uint32_t> is_beyond{static_cast<std::uint32_t>(buckets)};
-  if (const index stray = backend.find_first(n, detail::map_over(is_beyond, numbers), to_caller{}); stray < n) {
+  if (const index stray = primitives::find_first(backend, n, detail::map_over(is_beyond, numbers), to_caller{});
+      stray < n) {
     throw std::invalid_argument("impel::multisplit: element " + std::to_string(stray) + " belongs to none of the " +
                                 std::to_string(buckets) + " buckets");
   }
   detail::sort_views(backend, n, numbers, detail::lower(backend, first), less<std::uint32_t>());
   const sorted_search<search_goal::lower_bound, span<std::uint32_t>, less<index>> start_of{numbers, n, {}};
-  backend.map(buckets + 1, detail::map_over(start_of, indices{}), detail::lower(backend, offsets_first));
+  primitives::map(backend, buckets + 1, detail::map_over(start_of, indices{}), detail::lower(backend, offsets_first));
 }
 
 }  // namespace generic

@@ -5,10 +5,12 @@
 /// is_partitioned says whether a range is in that state, and partition_point bisects one that is for its boundary.
 #pragma once
 
-#include "../../backends/seq/sort/in_place.hpp"
 #include "binary_search.hpp"
 #include "detail/algorithms/filters.hpp"
+#include "detail/algorithms/first_match.hpp"
 #include "detail/algorithms/workspace.hpp"
+#include "detail/primitives/select.hpp"
+#include "detail/primitives/sort_in_place.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -57,18 +59,18 @@ index partition_through_scratch(const Backend& backend, index n, const View& vie
   span<index> stored{};
   const workspace<Backend> space(backend, [&](arena& memory) {
     others = detail::take_room_for(memory, view, n);
-    stored.data = memory.take<index>(diverts_v<Backend> ? 1 : 0);
+    stored.data = memory.take<index>(stores_result_v<Backend> ? 1 : 0);
   });
   index boundary = 0;
   detail::occupy(backend, n, others, [&] {
-    if constexpr (diverts_v<Backend>) {
-      backend.plain().template select<aliasing::in_place>(n, view, keep, view, others, stored);
+    if constexpr (stores_result_v<Backend>) {
+      primitives::select<aliasing::in_place>(backend.plain(), n, view, keep, view, others, stored);
       detail::map_where(backend, n, before_end{stored.data, n}, detail::moved_from(others),
                         detail::scattered_over(view, after_boundary{stored.data}));
-      backend.map(1, stored, backend.diverted);
+      primitives::map(backend, 1, stored, backend.result_sink);
     } else {
-      boundary = backend.template select<aliasing::in_place>(n, view, keep, view, others, to_caller{});
-      backend.map(n - boundary, detail::moved_from(others), detail::from(boundary, view));
+      boundary = primitives::select<aliasing::in_place>(backend, n, view, keep, view, others, to_caller{});
+      primitives::map(backend, n - boundary, detail::moved_from(others), detail::from(boundary, view));
     }
   });
   return boundary;
@@ -89,8 +91,8 @@ IMPEL_HOST_DEVICE pair<Kept, Rejected> partition_into(const Backend& backend, co
                                                       const Keep& keep, const Kept& kept, const Rejected& rejected) {
   const index n = last - first;
   const index count =
-      backend.template select<aliasing::none>(n, detail::lower(backend, first), keep, detail::lower(backend, kept),
-                                              detail::lower(backend, rejected), to_caller{});
+      primitives::select<aliasing::none>(backend, n, detail::lower(backend, first), keep, detail::lower(backend, kept),
+                                         detail::lower(backend, rejected), to_caller{});
   return {kept + count, rejected + (n - count)};
 }
 

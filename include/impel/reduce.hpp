@@ -8,6 +8,9 @@
 #pragma once
 
 #include "detail/algorithms/accumulator.hpp"
+#include "detail/algorithms/stored_count.hpp"
+#include "detail/primitives/reduce.hpp"
+#include "detail/primitives/reduce_runs.hpp"
 #include "detail/views/aliasing.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -85,9 +88,9 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
       detail::lower(backend, first), {detail::lower(backend, length.count)}, start};
   if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, discard{});
   const auto lowered = detail::lower_operator<total>(backend, op);
-  backend.reduce(length.bound, items, maybe<counted_fold<total>>(counted_fold<total>{start, true}),
-                 fold_present<decltype(lowered)>{lowered},
-                 premapped<folded_value, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
+  primitives::reduce(backend, length.bound, items, maybe<counted_fold<total>>(counted_fold<total>{start, true}),
+                     fold_present<decltype(lowered)>{lowered},
+                     premapped<folded_value, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
 }
 
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
@@ -103,9 +106,9 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Po
   const auto value_sink = detail::lower(backend, values_result);
   const auto keys = detail::kept_apart(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);
   const auto values = detail::kept_apart(backend, n, detail::lower(backend, values_first), key_sink, value_sink);
-  const index runs = backend.template reduce_runs<total>(n, keys.view, values.view, detail::wrap<bool>(backend, equal),
-                                                         detail::lower_operator<total>(backend, op), key_sink,
-                                                         value_sink, to_caller{});
+  const index runs =
+      primitives::reduce_runs<total>(backend, n, keys.view, values.view, detail::wrap<bool>(backend, equal),
+                                     detail::lower_operator<total>(backend, op), key_sink, value_sink, to_caller{});
   return {keys_result + runs, values_result + runs};
 }
 

@@ -6,6 +6,7 @@
 #include "combinations.hpp"
 #include "detail/algorithms/accumulator.hpp"
 #include "detail/algorithms/workspace.hpp"
+#include "detail/primitives/reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -115,17 +116,17 @@ Init reduce_pairs(execution_policy<Policy>& policy, Input first, Input last, F f
   auto source = detail::lower(backend, first);
   auto term = detail::wrap<T>(backend, f);
   auto fold = detail::lower_operator<T>(backend, op);
-  space.without_waiting().for_each_index(
-      tiling.task_count(),
+  primitives::for_each_index(
+      space.without_waiting(), tiling.task_count(),
       pair_folder<T, decltype(source), decltype(term), decltype(fold)>{tiling, source, term, fold, folds});
   maybe<maybe<T>> start;
   start.set(maybe<T>(static_cast<T>(init)));
   const auto finish = [&](const auto& destination) {
-    return backend.reduce(tiling.task_count(), span<const maybe<T>>{folds}, start, fold_either<decltype(fold)>{fold},
-                          destination);
+    return primitives::reduce(backend, tiling.task_count(), span<const maybe<T>>{folds}, start,
+                              fold_either<decltype(fold)>{fold}, destination);
   };
-  if constexpr (diverts_v<decltype(backend)>) {
-    finish(premapped<present_as<Init>, diverted_t<decltype(backend)>>{{}, backend.diverted});
+  if constexpr (stores_result_v<decltype(backend)>) {
+    finish(premapped<present_as<Init>, result_sink_t<decltype(backend)>>{{}, backend.result_sink});
     return init;
   } else {
     return present_as<Init>()(finish(to_caller{}));

@@ -23,7 +23,7 @@ IMPEL_HOST_DEVICE void map_replacing(const Backend& backend, index n, const T& r
                                      const Source& source, const Sink& sink) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, store<Sink, const T&>);
-  backend.for_each_index(n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
+  primitives::for_each_index(backend, n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
 }
 
 namespace generic {

@@ -1,6 +1,7 @@
 /// reverse turns a range end for end. reverse_copy writes it so to an output that does not overlap it.
 #pragma once
 
+#include "detail/primitives/map.hpp"
 #include "swap_ranges.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -26,7 +27,7 @@ template <class Policy, class Input, class Output>
 IMPEL_HOST_DEVICE Output reverse_copy(execution_policy<Policy>& policy, Input first, Input last, Output result) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.map(n, detail::mirrored(n, detail::lower(backend, first)), detail::lower(backend, result));
+  primitives::map(backend, n, detail::mirrored(n, detail::lower(backend, first)), detail::lower(backend, result));
   return result + n;
 }
 

@@ -9,6 +9,8 @@
 #include <stdexcept>
 
 #include "detail/algorithms/workspace.hpp"
+#include "detail/primitives/reduce.hpp"
+#include "detail/primitives/scan.hpp"
 #include "iterator/constant_iterator.hpp"
 #include "reduce.hpp"
 
@@ -59,9 +61,9 @@ Output run_length_decode(execution_policy<Policy>& policy, Values values_first, 
   const auto backend = detail::backend_for(policy);
   const index runs = values_last - values_first;
   const auto lengths = detail::lower(backend, lengths_first);
-  const index total = backend.reduce(runs, lengths, maybe<index>(0), sum_of_lengths{}, to_caller{});
+  const index total = primitives::reduce(backend, runs, lengths, maybe<index>(0), sum_of_lengths{}, to_caller{});
   if (total < 0) throw std::invalid_argument("impel::run_length_decode: a length is negative");
-  constexpr bool knows_total = !diverts_v<decltype(backend)>;
+  constexpr bool knows_total = !stores_result_v<decltype(backend)>;
   if (runs == 0 || (knows_total && total == 0)) return result;
 
   auto values = detail::lower(backend, values_first);
@@ -69,11 +71,11 @@ Output run_length_decode(execution_policy<Policy>& policy, Values values_first, 
   if constexpr (is_checking_v<decltype(backend)>) backend.check_ranges(runs, values, total, sink);
   span<index> ends{};
   const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
-  backend.scan(runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
+  primitives::scan(backend, runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
   const index share = decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
   const index tasks = knows_total ? detail::divide_up(runs + total, share) : (1 << 21) / share;
-  backend.for_each_index(tasks,
-                         run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, tasks, share, values, sink});
+  primitives::for_each_index(
+      backend, tasks, run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, tasks, share, values, sink});
   return result + total;
 }
 

@@ -8,6 +8,7 @@
 
 #include "detail/algorithms/accumulator.hpp"
 #include "detail/algorithms/keyed_scan.hpp"
+#include "detail/primitives/scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -18,8 +19,8 @@ IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input 
   using T = iterator_value_t<Input>;
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.scan(n, detail::lower(backend, first), maybe<T>(), detail::lower_operator<T>(backend, op), inclusive{},
-               detail::lower(backend, result));
+  primitives::scan(backend, n, detail::lower(backend, first), maybe<T>(), detail::lower_operator<T>(backend, op),
+                   inclusive{}, detail::lower(backend, result));
   return result + n;
 }
 
@@ -38,8 +39,8 @@ IMPEL_HOST_DEVICE Output exclusive_scan(execution_policy<Policy>& policy, Input 
                                         T init = T(), Op op = {}) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.scan(n, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op), exclusive{},
-               detail::lower(backend, result));
+  primitives::scan(backend, n, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
+                   exclusive{}, detail::lower(backend, result));
   return result + n;
 }
 

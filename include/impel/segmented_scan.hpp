@@ -8,6 +8,7 @@
 
 #include "detail/algorithms/keyed_scan.hpp"
 #include "detail/algorithms/workspace.hpp"
+#include "detail/primitives/offset_check.hpp"
 #include "detail/views/offsets.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -19,12 +20,12 @@ struct head_marker {
   Offsets offsets;
   std::uint32_t* bits;
   std::uint32_t* is_wrong;  // for the scan that follows
-  offset_alarm alarm;
+  primitives::offset_error_flag error;
 
   IMPEL_INLINE void operator()(index s) const {
     if (offsets.is_wrong(s)) {
       this_thread::store(is_wrong, 1);
-      return alarm.raise();
+      return error.set();
     }
     const index head = offsets(s);
     if (s == 0 || offsets(s - 1) != head) this_thread::add(bits + (head >> 5), 1U << (head & 31));
@@ -58,13 +59,14 @@ Output scan_between_offsets(const Backend& backend, const char* algorithm, Input
   const index words = n / 32 + 2;  // the last says whether an offset is wrong
   std::uint32_t* bits = nullptr;
   const workspace space(backend, [&](arena& memory) { bits = memory.take<std::uint32_t>(words); });
-  detail::watching_offsets(backend, algorithm, offsets, [&](offset_alarm alarm) {
-    space.without_waiting().map(words, repeated<std::uint32_t>{0}, span<std::uint32_t>{bits});
-    (n > 0 ? space.without_waiting() : backend)
-        .for_each_index(offsets.count + 1, head_marker<decltype(offsets)>{offsets, bits, bits + words - 1, alarm});
+  const bool are_valid = primitives::run_checking_offsets(backend, [&](primitives::offset_error_flag error) {
+    primitives::map(space.without_waiting(), words, repeated<std::uint32_t>{0}, span<std::uint32_t>{bits});
+    primitives::for_each_index(n > 0 ? space.without_waiting() : backend, offsets.count + 1,
+                               head_marker<decltype(offsets)>{offsets, bits, bits + words - 1, error});
     detail::scan_segments(backend, n, marked_heads{bits}, detail::lower(backend, first),
                           within_segments<decltype(offsets), decltype(sink)>{offsets, bits + words - 1, sink}, rules);
   });
+  if (!are_valid) detail::require_valid(backend, algorithm, offsets);
   return result + n;
 }
 

@@ -8,10 +8,11 @@
 
 #include <limits>
 
-#include "../../backends/gpu/kernels/segments/sort.hpp"
 #include "detail/algorithms/filters.hpp"
 #include "detail/algorithms/sort_segments_together.hpp"
-#include "detail/dispatch/host_workers.hpp"
+#include "detail/primitives/reduce.hpp"
+#include "detail/primitives/segmented_sort.hpp"
+#include "detail/primitives/select.hpp"
 #include "detail/views/offsets.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -54,8 +55,6 @@ struct bounds_of {
 template <class Backend, class Keys, class Values, class Offsets, class Compare>
 class segment_sorter {
   using comparator = function_for<Backend, bool, Compare>;
-  static constexpr bool fits_on_chip =
-      is_narrow_columns_v<Keys, widest_sorted_key> && is_narrow_columns_v<Values, widest_sorted_value>;
 
  public:
   segment_sorter(const Backend& backend, const Keys& keys, const Values& values, const Offsets& offsets,
@@ -63,67 +62,30 @@ class segment_sorter {
       : backend_(backend), keys_(keys), values_(values), offsets_(offsets), before_(before) {}
 
   void run(const char* algorithm) const {
-    index limit = 1;
-    if constexpr (!Backend::is_gpu) {
-      limit = detail::max<index>(offsets_.n / (4 * detail::host_workers(backend_).size()), 1 << 14);
-    } else if constexpr (fits_on_chip) {
-      const auto on_chip = gpu_sorter();
-      if (on_chip.sort(backend_, offsets_)) return;
-      limit = on_chip.longest;
-    }
+    const auto [all_sorted, limit] = primitives::sort_short_segments(
+        backend_, keys_, values_, offsets_, detail::lower_order<value_t<Keys>>(backend_, before_), comparator{before_},
+        [this](const auto& thread, const cut<index>& own) { this->sort_one(thread, own); });
+    if (all_sorted) return;
     const long_segments<Offsets> longer{offsets_, limit};
-    const segment_survey survey =
-        backend_.reduce(offsets_.count + 1, longer, maybe<segment_survey>(), segment_survey::sum{}, to_caller{});
+    const segment_survey survey = primitives::reduce(backend_, offsets_.count + 1, longer, maybe<segment_survey>(),
+                                                     segment_survey::sum{}, to_caller{});
     if (survey.wrong_offsets > 0) detail::require_valid(backend_, algorithm, offsets_);
     if (survey.long_segments > 0) sort_long(longer, survey);
-    if constexpr (!Backend::is_gpu) {
-      if (offsets_.count > 0 && survey.long_rows < offsets_.n) sort_short_on_host(limit);
-    }
   }
 
  private:
-  auto gpu_sorter() const {
-    using order = decltype(detail::lower_order<value_t<Keys>>(backend_, before_));
-    if constexpr (order::words == 1) {
-      const auto encode = detail::lower_order<value_t<Keys>>(backend_, before_).template encoder<0>();
-      return gpu::short_segment_sorter(gpu::with_raw_values(keys_, values_),
-                                       encoded_less<std::decay_t<decltype(encode)>>{encode});
-    } else {
-      return gpu::short_segment_sorter(gpu::with_raw_values(gpu::raw_view<Keys>::of(keys_), values_),
-                                       gpu::raw_compare<Keys, comparator>{{before_}});
-    }
-  }
-
   template <class Sorter>
   void sort_one(const Sorter& sorter, const cut<index>& own) const {
     detail::sort_views(sorter, own.b - own.a, detail::from(own.a, keys_), detail::from(own.a, values_), before_);
   }
 
-  void sort_short_on_host(index limit) const {
-    const index total = offsets_.n + offsets_.count;
-    const cpu::worker_pool workers = detail::host_workers(backend_).for_pass(total, 64);
-    const index share = detail::divide_up<index>(total, 16 * workers.size());
-    workers.run_dynamic(detail::divide_up(total, share), [&](int /*worker*/, index t) {
-      const seq::swappable_items<Keys, Values> rows{keys_, values_};
-      const comparator before{before_};
-      for (index s = offsets_.first_from(t * share); offsets_.starts_before((t + 1) * share, s); ++s) {
-        const cut<index> own = offsets_.bounds(s);
-        if (own.b - own.a <= 24) {
-          rows.insertion_sort(own.a, own.b, before);
-        } else if (own.b - own.a <= limit) {
-          sort_one(seq::backend{}, own);  // not the policy's allocator, which need not serve several threads
-        }
-      }
-    });
-  }
-
   void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
     span<cut<index>> list{};
     const workspace space(backend_, [&](arena& memory) { list.data = memory.take<cut<index>>(survey.long_segments); });
-    backend_.template select<aliasing::none>(offsets_.count, indices{}, longer,
-                                             premapped<bounds_of<Offsets>, span<cut<index>>>{{offsets_}, list},
-                                             discard{}, to_caller{});
-    if constexpr (Backend::is_gpu) {
+    primitives::select<aliasing::none>(backend_, offsets_.count, indices{}, longer,
+                                       premapped<bounds_of<Offsets>, span<cut<index>>>{{offsets_}, list}, discard{},
+                                       to_caller{});
+    if constexpr (primitives::batches_long_segments_v<Backend>) {
       // A sort of its own fills the device from about 2^20 rows on.
       const index count = survey.long_segments;
       if (count > 2 + (survey.long_rows >> 20) && count <= std::numeric_limits<segment_number>::max())

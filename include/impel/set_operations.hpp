@@ -3,8 +3,9 @@
 /// The output must not overlap an input.
 #pragma once
 
-#include "../../backends/base/merge_path.hpp"
 #include "detail/algorithms/merging.hpp"
+#include "detail/primitives/merge_select.hpp"
+#include "detail/primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -12,10 +13,10 @@ namespace detail {
 template <class Rule, class Backend, class Input1, class Input2, class Output, class Compare>
 IMPEL_HOST_DEVICE Output combine_sets(const Backend& backend, Input1 first1, Input1 last1, Input2 first2, Input2 last2,
                                       Output result, const Compare& before) {
-  return result + backend.template merge_select<Rule>(last1 - first1, detail::lower(backend, first1), last2 - first2,
-                                                      detail::lower(backend, first2),
-                                                      detail::lower_merge_comparator<Input1, Input2>(backend, before),
-                                                      detail::lower(backend, result), discard{}, to_caller{});
+  return result + primitives::merge_select<Rule>(backend, last1 - first1, detail::lower(backend, first1),
+                                                 last2 - first2, detail::lower(backend, first2),
+                                                 detail::lower_merge_comparator<Input1, Input2>(backend, before),
+                                                 detail::lower(backend, result), discard{}, to_caller{});
 }
 
 template <class Rule, class Backend, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput,
@@ -25,8 +26,8 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> combine_sets_by_key(const Backend
                                                                    Values2 values2, KeyOutput keys_result,
                                                                    ValueOutput values_result, const Compare& before) {
   const index n1 = last1 - first1;
-  const index n = backend.template merge_select<Rule>(
-      n1, detail::lower(backend, first1), last2 - first2, detail::lower(backend, first2),
+  const index n = primitives::merge_select<Rule>(
+      backend, n1, detail::lower(backend, first1), last2 - first2, detail::lower(backend, first2),
       detail::lower_merge_comparator<Keys1, Keys2>(backend, before), detail::lower(backend, keys_result),
       detail::follow_keys(backend, n1, values1, values2, values_result), to_caller{});
   return {keys_result + n, values_result + n};

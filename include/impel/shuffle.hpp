@@ -2,8 +2,8 @@
 /// order depends only on the length and on the state of `engine`, which advances: it is the same on every backend.
 #pragma once
 
-#include "../../backends/seq/sort/in_place.hpp"
 #include "detail/algorithms/workspace.hpp"
+#include "detail/primitives/sort_in_place.hpp"
 #include "detail/random/random_bijection.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -30,8 +30,8 @@ void shuffle_through_scratch(const Backend& backend, index n, const View& view, 
   room_for_t<View> copy{};
   const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
   detail::occupy(backend, n, copy, [&] {
-    space.without_waiting().map(n, detail::moved_from(view), copy);
-    backend.map(n, detail::moved_from(detail::shuffled(copy, order)), view);
+    primitives::map(space.without_waiting(), n, detail::moved_from(view), copy);
+    primitives::map(backend, n, detail::moved_from(detail::shuffled(copy, order)), view);
   });
 }
 
@@ -53,8 +53,8 @@ IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input firs
                                     Engine& engine) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.map(n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)),
-              detail::lower(backend, result));
+  primitives::map(backend, n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)),
+                  detail::lower(backend, result));
 }
 
 }  // namespace generic

@@ -7,30 +7,13 @@
 /// is_sorted_until gives the first element that belongs before its predecessor, or `last`.
 #pragma once
 
-#include "../../backends/seq/sort/in_place.hpp"
+#include "detail/algorithms/first_match.hpp"
 #include "detail/algorithms/sorting.hpp"
+#include "detail/primitives/find.hpp"
+#include "detail/primitives/sort_in_place.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
-
-template <class Backend, class Keys, class Values, class Compare>
-IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& keys, const Values& values,
-                                  const Compare& before) {
-  static_assert(!has_const_column_v<Keys> && !has_const_column_v<Values>,
-                "impel: this call sorts a range that is const");
-  if constexpr (is_checking_v<Backend>) {
-    if (!backend.allows_sort(n, keys, values, detail::wrap<bool>(backend, before))) return;
-    detail::sort_views<unchecked_t<Backend>>(backend, n, keys, values, before);
-  } else if (n < 2) {
-    return;
-  } else if constexpr (is_team_v<Backend>) {
-    backend.sort(n, keys, values, before);
-  } else if constexpr (runs_in_kernel_v<Backend>) {
-    seq::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
-  } else {
-    detail::sort_rows(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
-  }
-}
 
 struct successor {
   IMPEL_INLINE index operator()(index position) const { return position + 1; }
@@ -70,8 +53,8 @@ IMPEL_HOST_DEVICE Iterator is_sorted_until(execution_policy<Policy>& policy, Ite
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
   if (n < 2) return first + detail::trivial_result(backend, n);
-  return first +
-         detail::finish_search(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first), successor{});
+  return first + primitives::find_first_then(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first),
+                                             successor{});
 }
 
 template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>

@@ -9,10 +9,8 @@
 /// trivially copyable. On a GPU, a halo too wide for shared memory costs a padded copy of the input.
 #pragma once
 
-#include "../../backends/cpu/kernels/stencil.hpp"
-#include "../../backends/gpu/kernels/stencil.hpp"
-#include "detail/algorithms/workspace.hpp"
-#include "detail/dispatch/host_workers.hpp"
+#include "detail/algorithms/algorithm.hpp"
+#include "detail/primitives/stencil.hpp"
 #include "grid.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -79,39 +77,6 @@ struct on_window {
   }
 };
 
-template <class T>
-struct padded_source {
-  unbounded_box<T> in;
-
-  IMPEL_INLINE T operator()(index i) const {
-    const triple p = in.padded(in.inside.size).position(i);
-    return in.element(in.row(p.z - in.halo.z, p.y - in.halo.y), in.column(p.x - in.halo.x));
-  }
-};
-
-template <class T, class U, class F>
-struct stencil_element {
-  box<const T> padded;
-  triple halo;
-  box<U> out;
-  F f;
-
-  IMPEL_INLINE void operator()(index i) const {
-    const triple p = out.size.position(i);
-    *out.at(p) = f(padded.at(p + halo), padded.row_pitch, padded.plane_pitch, p);
-  }
-};
-
-template <class Backend, class T, class U, class F>
-void stencil_in_a_copy(const Backend& backend, const unbounded_box<T>& in, const box<U>& out, const F& f) {
-  const triple size = in.padded(out.size);
-  T* copy = nullptr;
-  const workspace space(backend, [&](arena& memory) { copy = memory.take<T>(size.volume()); });
-  space.without_waiting().map(size.volume(), padded_source<T>{in}, span<T>{copy});
-  backend.for_each_index(out.size.volume(),
-                         stencil_element<T, U, F>{detail::packed_box<const T>(copy, size), in.halo, out, f});
-}
-
 /// Two boxes with one pitch may take turns, row by row, as the halves of an image do.
 template <class T, class U>
 bool share_memory(const box<T>& a, const box<U>& b) {
@@ -164,11 +129,7 @@ void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, i
     source.outside.put(static_cast<T>(beyond.value));
   }
   const on_window<T, N, function_for<decltype(backend), U, F>> body{{f}};
-  if constexpr (!decltype(backend)::is_gpu) {
-    cpu::stencil(detail::host_workers(backend), source, box_of(out), body);
-  } else if (!gpu::stencil_on_chip<N>(backend, source, box_of(out), body)) {
-    detail::stencil_in_a_copy(backend, source, box_of(out), body);
-  }
+  primitives::stencil<N>(backend, source, box_of(out), body);
 }
 
 }  // namespace generic

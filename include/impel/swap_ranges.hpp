@@ -42,7 +42,7 @@ struct exchange : std::conditional_t<std::is_same_v<element_t<Left>, T&> && std:
 template <class Backend, class Left, class Right>
 IMPEL_HOST_DEVICE void swap_views(const Backend& backend, index n, const Left& left, const Right& right) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, exchange<Left, Right>);
-  backend.for_each_index(n, exchange_at<Left, Right>{left, right});
+  primitives::for_each_index(backend, n, exchange_at<Left, Right>{left, right});
 }
 
 namespace generic {

@@ -3,8 +3,8 @@
 
 #include <system_error>
 
-#include "../../backends/base/errors.hpp"
 #include "detail/config.hpp"
+#include "detail/primitives/runtime.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

@@ -9,8 +9,8 @@ namespace detail::generic {
 template <class Policy, class Output, class F>
 IMPEL_HOST_DEVICE void tabulate(execution_policy<Policy>& policy, Output first, Output last, F f) {
   const auto backend = detail::backend_for(policy);
-  backend.map(last - first, detail::map_over(detail::wrap<deduced>(backend, f), indices{}),
-              detail::lower(backend, first));
+  primitives::map(backend, last - first, detail::map_over(detail::wrap<deduced>(backend, f), indices{}),
+                  detail::lower(backend, first));
 }
 
 }  // namespace detail::generic

@@ -10,6 +10,7 @@
 #pragma once
 
 #include "detail/algorithms/accumulator.hpp"
+#include "detail/primitives/reduce.hpp"
 #include "grid.hpp"
 #include "team.hpp"
 
@@ -79,7 +80,8 @@ struct tile_folder {
   template <class Backend>
   IMPEL_INLINE T fold(const Backend& backend, index number) const {
     const auto part = tiles(number);
-    return backend.reduce(part.size(), detail::lower(backend, part.begin()), maybe<T>(init), op, to_caller{});
+    return primitives::reduce(backend, part.size(), detail::lower(backend, part.begin()), maybe<T>(init), op,
+                              to_caller{});
   }
 
   IMPEL_INLINE void operator()(index number) const { sink(number, fold(seq::backend{}, number)); }
@@ -122,7 +124,7 @@ Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements,
       tiles, static_cast<total>(init), fold, detail::lower(backend, result)};
   const index volume = tiles.tiles.tile.volume();
   if (volume <= 16) {
-    backend.for_each_index(count, folder);
+    primitives::for_each_index(backend, count, folder);
   } else if (volume <= 2048) {
     detail::run_teams<false>(backend, count, folder);
   } else {

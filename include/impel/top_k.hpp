@@ -8,6 +8,7 @@
 
 #include "detail/algorithms/filters.hpp"
 #include "detail/algorithms/rank_sample.hpp"
+#include "detail/primitives/select.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -42,8 +43,8 @@ bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, i
   sample.take(backend, space, before);
   const up_to_pivot<Keys, function_for<Backend, bool, Compare>> leads{
       keys, sample.rows.positions.data + pivot, {before}};
-  const index count = backend.template select<aliasing::none>(n, indices{}, detail::if_position(leads), leaders,
-                                                              discard{}, to_caller{});
+  const index count = primitives::select<aliasing::none>(backend, n, indices{}, detail::if_position(leads), leaders,
+                                                         discard{}, to_caller{});
   if (count < k || count > leaders.capacity) return false;
   leaders.sort(backend, space, count, before);
   use(leaders.positions);
@@ -61,7 +62,7 @@ index with_leaders(const Backend& backend, index n, const Keys& keys, index want
   if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
   picked_rows<Keys> all{keys, n};
   const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
-  space.without_waiting().map(n, indices{}, all);
+  primitives::map(space.without_waiting(), n, indices{}, all);
   all.sort(backend, space, n, before);
   use_first(all.positions);
   return k;
@@ -75,7 +76,7 @@ Output top_k(execution_policy<Policy>& policy, Input first, Input last, index k,
   const auto keys = detail::lower(backend, first);
   return result +
          detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
-           backend.map(count, detail::gathered(keys, positions), detail::lower(backend, result));
+           primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, result));
          });
 }
 
@@ -88,9 +89,9 @@ pair<KeyOutput, ValueOutput> top_k_by_key(execution_policy<Policy>& policy, Keys
   const auto keys = detail::lower(backend, keys_first);
   const index written = detail::with_leaders(
       backend, keys_last - keys_first, keys, k, before, [&](index count, const span<index>& positions) {
-        backend.map(count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
-        backend.map(count, detail::gathered(detail::lower(backend, values_first), positions),
-                    detail::lower(backend, values_result));
+        primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
+        primitives::map(backend, count, detail::gathered(detail::lower(backend, values_first), positions),
+                        detail::lower(backend, values_result));
       });
   return {keys_result + written, values_result + written};
 }

@@ -11,7 +11,7 @@ namespace detail {
 template <class Backend, class Output, class F, class... Inputs>
 IMPEL_HOST_DEVICE Output transform_all(const Backend& backend, index n, const Output& result, const F& f,
                                        const Inputs&... inputs) {
-  backend.map(n, detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
+  primitives::map(backend, n, detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
   return result + n;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "detail/algorithms/accumulator.hpp"
+#include "detail/primitives/scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -12,8 +13,8 @@ IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& poli
   const auto backend = detail::backend_for(policy);
   using T = result_or_t<iterator_value_t<Output>, F, decltype(detail::lower(backend, first)(0))>;
   const index n = last - first;
-  backend.scan(n, detail::applied<T>(backend, f, first), maybe<T>(), detail::lower_operator<T>(backend, op),
-               inclusive{}, detail::lower(backend, result));
+  primitives::scan(backend, n, detail::applied<T>(backend, f, first), maybe<T>(),
+                   detail::lower_operator<T>(backend, op), inclusive{}, detail::lower(backend, result));
   return result + n;
 }
 
@@ -33,8 +34,8 @@ IMPEL_HOST_DEVICE Output transform_exclusive_scan(execution_policy<Policy>& poli
                                                   Output result, F f, T init, Op op) {
   const auto backend = detail::backend_for(policy);
   const index n = last - first;
-  backend.scan(n, detail::applied<T>(backend, f, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
-               exclusive{}, detail::lower(backend, result));
+  primitives::scan(backend, n, detail::applied<T>(backend, f, first), maybe<T>(init),
+                   detail::lower_operator<T>(backend, op), exclusive{}, detail::lower(backend, result));
   return result + n;
 }
 

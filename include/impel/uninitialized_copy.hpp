@@ -3,6 +3,7 @@
 
 #include "copy.hpp"
 #include "detail/algorithms/constructing.hpp"
+#include "detail/primitives/map.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -16,7 +17,8 @@ IMPEL_HOST_DEVICE Output uninitialized_copy_n(execution_policy<Policy>& policy, 
   } else {
     const auto backend = detail::backend_for(policy);
     const index n = detail::length_of(count);
-    backend.map(n, detail::read_once<Input>(detail::lower(backend, first)), detail::construct_at(backend, result));
+    primitives::map(backend, n, detail::read_once<Input>(detail::lower(backend, first)),
+                    detail::construct_at(backend, result));
     return result + n;
   }
 }

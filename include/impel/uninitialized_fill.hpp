@@ -3,6 +3,7 @@
 #pragma once
 
 #include "detail/algorithms/constructing.hpp"
+#include "detail/primitives/map.hpp"
 #include "fill.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -16,7 +17,7 @@ IMPEL_HOST_DEVICE Output uninitialized_fill_n(execution_policy<Policy>& policy, 
   } else {
     const auto backend = detail::backend_for(policy);
     const index n = detail::length_of(count);
-    backend.map(n, repeated<T>{value}, detail::construct_at(backend, first));
+    primitives::map(backend, n, repeated<T>{value}, detail::construct_at(backend, first));
     return first + n;
   }
 }

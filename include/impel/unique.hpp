@@ -2,9 +2,10 @@
 /// The predicate compares neighbours, so it must be an equivalence for the result to match std::unique.
 #pragma once
 
-#include "../../backends/base/segments.hpp"
 #include "count.hpp"
 #include "detail/algorithms/filters.hpp"
+#include "detail/primitives/select.hpp"
+#include "detail/primitives/views.hpp"
 #include "iterator/zip_iterator.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -21,8 +22,8 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> first_of_each_key(const Backend& 
                                                                  Keys keys_last, Values values_first,
                                                                  KeyOutput keys_result, ValueOutput values_result,
                                                                  const Equal& equal) {
-  const index runs = backend.template select<Aliasing>(
-      keys_last - keys_first, detail::lower(backend, impel::make_zip_iterator(keys_first, values_first)),
+  const index runs = primitives::select<Aliasing>(
+      backend, keys_last - keys_first, detail::lower(backend, impel::make_zip_iterator(keys_first, values_first)),
       detail::if_position(detail::run_heads(backend, keys_first, equal)),
       detail::lower(backend, impel::make_zip_iterator(keys_result, values_result)), discard{}, to_caller{});
   return {keys_result + runs, values_result + runs};

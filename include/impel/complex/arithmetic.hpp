@@ -5,7 +5,7 @@
 #include <complex>
 #include <type_traits>
 
-#include "../../../backends/base/config.hpp"
+#include "../detail/config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

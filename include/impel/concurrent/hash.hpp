@@ -3,7 +3,7 @@
 /// only tell keys apart.
 #pragma once
 
-#include "../../../backends/base/views.hpp"
+#include "../detail/primitives/views.hpp"
 #include "../pair.hpp"
 #include "../tuple.hpp"
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "../../../backends/base/config.hpp"
+#include "../../../backends/base/integers.hpp"
 
 #if IMPEL_DETAIL_DROP_IN && defined(THRUST_VERSION) && !defined(IMPEL_DETAIL_OWNS_THRUST_VERSION)
 #error "impel: another Thrust is found first. Put impel's include/drop_in ahead of it on the include path, with -I"

@@ -4,10 +4,10 @@
 
 #include <tuple>
 
-#include "../../../backends/base/columns.hpp"
-#include "../../../backends/gpu/block/words.hpp"
 #include "../detail/algorithms/algorithm.hpp"
 #include "../detail/memory/vector_base.hpp"
+#include "../detail/primitives/runtime.hpp"
+#include "../detail/primitives/views.hpp"
 #include "../iterator/zip_iterator.hpp"
 #include "detail/communicator.hpp"
 

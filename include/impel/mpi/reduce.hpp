@@ -10,6 +10,7 @@
 
 #include "../detail/algorithms/accumulator.hpp"
 #include "../detail/algorithms/workspace.hpp"
+#include "../detail/primitives/reduce_runs.hpp"
 #include "detail/partials.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -72,8 +73,8 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
       summary.data = memory.take<edges>(ranks.size());
     });
     if (n == 0) return;
-    const index runs = backend.template reduce_runs<T>(n, keys, values, equal, op, heads, totals, to_caller{});
-    backend.map(1, edges_of_runs<Keys, T>{keys, n, totals.data, runs}, summary);
+    const index runs = primitives::reduce_runs<T>(backend, n, keys, values, equal, op, heads, totals, to_caller{});
+    primitives::map(backend, 1, edges_of_runs<Keys, T>{keys, n, totals.data, runs}, summary);
     backend.copy_bytes(&own, summary.data, sizeof(own));
   });
 
@@ -86,7 +87,8 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
   ranks.together([&] {
     if (n == 0) return;
     backend.copy_bytes(summary.data, all.data(), all.size() * sizeof(edges));
-    backend.for_each_index(static_cast<index>(all.size()), mark_continuation<edges, Equal>{summary.data, equal});
+    primitives::for_each_index(backend, static_cast<index>(all.size()),
+                               mark_continuation<edges, Equal>{summary.data, equal});
     backend.copy_bytes(all.data(), summary.data, all.size() * sizeof(edges));
 
     std::vector<T> rest_of_last_run;
@@ -98,8 +100,8 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
     backend.copy_bytes(totals.data + own.runs - 1, __builtin_addressof(*last_total), sizeof(T));
     const index skipped = all[place].continues ? 1 : 0;
     written = own.runs - skipped;
-    backend.map(written, detail::from(skipped, heads), key_sink);
-    backend.map(written, detail::from(skipped, totals), value_sink);
+    primitives::map(backend, written, detail::from(skipped, heads), key_sink);
+    primitives::map(backend, written, detail::from(skipped, totals), value_sink);
   });
   return written;
 }

@@ -2,6 +2,7 @@
 /// The output may be the input. The bits depend only on how the elements are spread.
 #pragma once
 
+#include "../detail/primitives/scan.hpp"
 #include "detail/partials.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -17,7 +18,7 @@ Output scan_across(MPI_Comm comm, Input first, Input last, Output result, const 
   const index n = last - first;
   const bool is_last = ranks.rank() == ranks.size() - 1;  // whose total nobody needs
   const maybe<T> prefix = mpi::fold_ranks(ranks, backend, is_last ? 0 : n, source, init, fold, ranks.rank());
-  ranks.together([&] { backend.scan(n, source, prefix, fold, finish, detail::lower(backend, result)); });
+  ranks.together([&] { primitives::scan(backend, n, source, prefix, fold, finish, detail::lower(backend, result)); });
   return result + n;
 }
 

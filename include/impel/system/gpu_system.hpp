@@ -1,8 +1,8 @@
 // The names that every GPU system has, and the state that its policies carry.
 #pragma once
 
-#include "../../../backends/gpu/backend.hpp"
 #include "../detail/dispatch/policy.hpp"
+#include "../detail/primitives/runtime.hpp"
 #include "memory_names.hpp"
 
 IMPEL_NAMESPACE_BEGIN

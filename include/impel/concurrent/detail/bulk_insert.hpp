@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../../detail/algorithms/filters.hpp"
+#include "../../detail/primitives/select.hpp"
 #include "../../sort.hpp"
 #include "hash_table.hpp"
 
@@ -78,7 +79,7 @@ void bulk_insert(const Backend& backend, const Table& table, index n, const Entr
   constexpr index shortest_sorted = 1 << 17;  // H200
   // A range that outnumbers the slots could need far more scratch than the table has memory.
   if (n < shortest_sorted || n > table.capacity()) {
-    return backend.for_each_index(n, insert_each<Unique, Table, Entries>{table, entries, was_full});
+    return primitives::for_each_index(backend, n, insert_each<Unique, Table, Entries>{table, entries, was_full});
   }
 
   arrivals<Table> all{};
@@ -86,12 +87,12 @@ void bulk_insert(const Backend& backend, const Table& table, index n, const Entr
     all = {{memory.take<std::uint32_t>(n)}, {memory.take<entry_type>(n)}, {memory.take<bool>(n)}};
   });
   const auto& queued = space.without_waiting();
-  queued.for_each_index(n, address_entries<Table, Entries>{all, table, entries});
+  primitives::for_each_index(queued, n, address_entries<Table, Entries>{all, table, entries});
   detail::sort_views(backend, n, all.homes, all.entries, less<std::uint32_t>());
-  queued.for_each_index(n, fill_homes<Unique, Table>{all, table, n});
-  const index left = backend.template select<aliasing::in_place>(n, all.entries, detail::if_position(all.are_left),
-                                                                 all.entries, discard{}, to_caller{});
-  backend.for_each_index(left, insert_each<Unique, Table, span<entry_type>>{table, all.entries, was_full});
+  primitives::for_each_index(queued, n, fill_homes<Unique, Table>{all, table, n});
+  const index left = primitives::select<aliasing::in_place>(backend, n, all.entries, detail::if_position(all.are_left),
+                                                            all.entries, discard{}, to_caller{});
+  primitives::for_each_index(backend, left, insert_each<Unique, Table, span<entry_type>>{table, all.entries, was_full});
 }
 
 }  // namespace detail::concurrent

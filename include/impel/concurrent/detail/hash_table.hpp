@@ -7,8 +7,8 @@
 // Harris (2001). Each removal advances the home's version, by which readers notice that a slot may have been reused.
 #pragma once
 
-#include "../../../../backends/gpu/block/words.hpp"
 #include "../../detail/dispatch/kernel_side.hpp"
+#include "../../detail/primitives/runtime.hpp"
 #include "../insertion.hpp"
 
 IMPEL_NAMESPACE_BEGIN

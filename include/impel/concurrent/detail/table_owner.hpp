@@ -3,6 +3,7 @@
 
 #include "../../count.hpp"
 #include "../../detail/algorithms/filters.hpp"
+#include "../../detail/primitives/select.hpp"
 #include "../../device_vector.hpp"
 #include "../../devices.hpp"
 #include "../../fill.hpp"
@@ -115,7 +116,7 @@ class table_owner {
     if (n <= capacity()) return;
     const on_own_device scope(words_.device());
     table_owner larger(n, hash_, equal_);
-    backend{}.for_each_index(slot_count(), rehash<table_type>{{table()}, larger.table()});
+    primitives::for_each_index(backend{}, slot_count(), rehash<table_type>{{table()}, larger.table()});
     words_.swap(larger.words_);
   }
 
@@ -165,8 +166,9 @@ class table_owner {
     const backend runner{};
     const auto answers = detail::map_over(answer, detail::lower(runner, first));
     check_ranges("find", last - first, answers, last - first, detail::lower(runner, result));
-    runner.for_each_index(
-        last - first, passing<decltype(answers), lowered_t<backend, Output>>{answers, detail::lower(runner, result)});
+    primitives::for_each_index(
+        runner, last - first,
+        passing<decltype(answers), lowered_t<backend, Output>>{answers, detail::lower(runner, result)});
     return result + (last - first);
   }
 
@@ -182,8 +184,9 @@ class table_owner {
       check_ranges("copy_to", 0, indices{}, entries, writer.keys);
       check_ranges("copy_to", 0, indices{}, entries, writer.values);
     }
-    return runner.template select<aliasing::none>(
-        slot_count(), indices{}, detail::if_position(used_slots<table_type>{table()}), writer, discard{}, to_caller{});
+    return primitives::select<aliasing::none>(runner, slot_count(), indices{},
+                                              detail::if_position(used_slots<table_type>{table()}), writer, discard{},
+                                              to_caller{});
   }
 
  private:

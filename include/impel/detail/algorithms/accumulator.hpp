@@ -4,6 +4,8 @@
 // floats, and only its result is converted to int.
 #pragma once
 
+#include "../primitives/reduce.hpp"
+#include "../primitives/scan.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -98,8 +100,8 @@ IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op, class Destination>
 IMPEL_HOST_DEVICE auto reduce_to(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
                                  const Destination& destination) {
-  return backend.reduce(n, source, maybe<Total>(static_cast<Total>(init)),
-                        detail::lower_fold_operator<Total, Source>(backend, op), destination);
+  return primitives::reduce(backend, n, source, maybe<Total>(static_cast<Total>(init)),
+                            detail::lower_fold_operator<Total, Source>(backend, op), destination);
 }
 
 /// The same, where an empty range gives `init` itself. A Total may not hold it exactly.
@@ -108,7 +110,7 @@ template <class Total, class Backend, class Source, class Init, class Op, class 
 IMPEL_HOST_DEVICE void reduce_or_store_init(const Backend& backend, index n, const Source& source, const Init& init,
                                             const Op& op, const Sink& sink) {
   if constexpr (std::is_arithmetic_v<Total> && std::is_arithmetic_v<Init> && !std::is_same_v<Total, Init>) {
-    if (n == 0) return backend.map(1, repeated<Init>{init}, sink);
+    if (n == 0) return primitives::map(backend, 1, repeated<Init>{init}, sink);
   }
   detail::reduce_to<Total>(backend, n, source, init, op, sink);
 }
@@ -118,9 +120,9 @@ IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op>
 IMPEL_HOST_DEVICE Init reduce_and_convert(const Backend& backend, index n, const Source& source, const Init& init,
                                           const Op& op) {
-  if constexpr (diverts_v<Backend> && !std::is_same_v<Total, Init>) {
+  if constexpr (stores_result_v<Backend> && !std::is_same_v<Total, Init>) {
     detail::reduce_or_store_init<Total>(backend, n, source, init, op,
-                                        premapped<converted_to<Init>, diverted_t<Backend>>{{}, backend.diverted});
+                                        premapped<converted_to<Init>, result_sink_t<Backend>>{{}, backend.result_sink});
     return init;
   } else {
     if (n == 0 && !std::is_same_v<Total, Init>) return init;
@@ -133,8 +135,8 @@ IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op, class Sink>
 IMPEL_HOST_DEVICE void scan_from(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
                                  const Sink& sink) {
-  backend.scan(n, source, maybe<Total>(static_cast<Total>(init)),
-               detail::lower_fold_operator<Total, Source>(backend, op), inclusive{}, sink);
+  primitives::scan(backend, n, source, maybe<Total>(static_cast<Total>(init)),
+                   detail::lower_fold_operator<Total, Source>(backend, op), inclusive{}, sink);
 }
 
 /// reduce over f(iterators[i]...).

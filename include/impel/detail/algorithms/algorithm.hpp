@@ -3,13 +3,13 @@
 
 #include <type_traits>
 
-#include "../../../../backends/base/function.hpp"
-#include "../../../../backends/base/views.hpp"
 #include "../../functional.hpp"
 #include "../../iterator/iterator_traits.hpp"
 #include "../../pair.hpp"
 #include "../dispatch/dispatch.hpp"
-#include "../dispatch/results.hpp"
+#include "../primitives/for_each.hpp"
+#include "../primitives/map.hpp"
+#include "../primitives/views.hpp"
 #include "../views/composed_views.hpp"
 #include "../views/lower.hpp"
 
@@ -58,24 +58,11 @@ IMPEL_INLINE auto refuted(const Backend& backend, const Predicate& predicate, co
   return detail::map_over(detail::wrap_negated(backend, predicate), detail::lower(backend, iterators)...);
 }
 
-/// The first position of a range where test(i) holds, or its length.
-template <class Backend, class Input, class Test>
-IMPEL_HOST_DEVICE index position_where(const Backend& backend, const Input& first, const Input& last,
-                                       const Test& test) {
-  return backend.find_first(last - first, test, to_caller{});
-}
-/// A stream is read no further than the match.
-template <class Backend, class Input, class Test>
-index position_where(const Backend& /*backend*/, const recording_iterator<Input>& first,
-                     const recording_iterator<Input>& last, const Test& test) {
-  index i = 0;
-  while ((first + i).base() != last.base() && !test(i)) ++i;
-  return i;
-}
-
-template <class Backend, class Test>
-IMPEL_HOST_DEVICE bool holds_for_none(const Backend& backend, index n, const Test& test) {
-  return detail::finish_search(backend, n, test, ended_at{n});
+/// Returns a result that is known without reading the elements, or stores it if the backend stores results.
+template <class Backend, class T>
+IMPEL_HOST_DEVICE T trivial_result([[maybe_unused]] const Backend& backend, const T& result) {
+  if constexpr (stores_result_v<Backend>) primitives::map(backend, 1, repeated<T>{result}, backend.result_sink);
+  return result;
 }
 
 /// The default predicate of a stencil.
@@ -107,7 +94,7 @@ template <class Backend, class Test, class Source, class Sink>
 IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, const Test& test, const Source& source,
                                  const Sink& sink) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
-  backend.for_each_index(n, conditional_store<Test, Source, Sink>{test, source, sink});
+  primitives::for_each_index(backend, n, conditional_store<Test, Source, Sink>{test, source, sink});
 }
 
 template <class F, class... Args>

@@ -2,7 +2,8 @@
 // as they only move bytes.
 #pragma once
 
-#include "../../../../backends/base/views.hpp"
+#include "../primitives/map.hpp"
+#include "../primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -24,7 +25,7 @@ IMPEL_HOST_DEVICE void fill_view(const Backend& backend, index n, const T& value
     const auto element = static_cast<value_t<Sink>>(value);
     backend.fill_bytes(sink.data, __builtin_addressof(element), sizeof(element), static_cast<std::size_t>(n));
   } else {
-    backend.map(n, repeated<T>{value}, sink);
+    primitives::map(backend, n, repeated<T>{value}, sink);
   }
 }
 
@@ -33,7 +34,7 @@ IMPEL_HOST_DEVICE void copy_view(const Backend& backend, index n, const Source& 
   if constexpr (lacks_kernels_v<Backend> && moves_bytes_v<Source, Sink>) {
     backend.copy_bytes(sink.data, source.data, static_cast<std::size_t>(n) * sizeof(*sink.data));
   } else {
-    backend.map(n, source, sink);
+    primitives::map(backend, n, source, sink);
   }
 }
 

@@ -6,6 +6,8 @@
 
 #include "../../type_traits/is_trivially_relocatable.hpp"
 #include "../memory/construct.hpp"
+#include "../primitives/for_each.hpp"
+#include "../primitives/map.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::crossing {
@@ -28,10 +30,10 @@ struct byte_target<lifetime::constructing<T, OnGpu>> : std::conditional<is_bytew
 template <class Value, class Backend, class Source, class Sink>
 void within(const Backend& backend, index n, const Source& source, const Sink& sink) {
   if constexpr (is_bytewise_v<Value>) {
-    backend.map(n, source, sink);
+    primitives::map(backend, n, source, sink);
   } else {
     IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
-    backend.for_each_index(n, passing<Source, Sink>{source, sink});
+    primitives::for_each_index(backend, n, passing<Source, Sink>{source, sink});
   }
   if constexpr (Backend::is_gpu) {
     if (!backend.blocks()) backend.wait();
@@ -48,9 +50,9 @@ void copy_array([[maybe_unused]] const From& from, const T* source, index n, [[m
   } else if constexpr (From::is_gpu) {
     from.copy_bytes(target, source, bytes);
   } else if constexpr (assigns_bytes && !std::is_same_v<To, seq::backend>) {
-    to.map(n, span<const T>{source}, span<T>{target});
+    primitives::map(to, n, span<const T>{source}, span<T>{target});
   } else if constexpr (assigns_bytes && !std::is_same_v<From, seq::backend>) {
-    from.map(n, span<const T>{source}, span<T>{target});
+    primitives::map(from, n, span<const T>{source}, span<T>{target});
   } else {
     std::memmove(static_cast<void*>(target), source, bytes);
   }

@@ -1,6 +1,7 @@
 // The tests that copy_if, remove, partition and unique hand to a backend's `select`, and the call itself.
 #pragma once
 
+#include "../primitives/select.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -42,8 +43,8 @@ IMPEL_INLINE by_position<Test> if_position(const Test& holds) {
 template <aliasing Aliasing, class Backend, class Input, class Keep, class Output>
 IMPEL_HOST_DEVICE Output filter(const Backend& backend, const Input& first, const Input& last, const Keep& keep,
                                 const Output& result) {
-  return result + backend.template select<Aliasing>(last - first, detail::lower(backend, first), keep,
-                                                    detail::lower(backend, result), discard{}, to_caller{});
+  return result + primitives::select<Aliasing>(backend, last - first, detail::lower(backend, first), keep,
+                                               detail::lower(backend, result), discard{}, to_caller{});
 }
 
 }  // namespace detail

@@ -3,7 +3,8 @@
 
 #include <cstdint>
 
-#include "../../../../backends/base/segments.hpp"
+#include "../primitives/scan.hpp"
+#include "../primitives/views.hpp"
 #include "../views/aliasing.hpp"
 #include "algorithm.hpp"
 
@@ -59,8 +60,8 @@ IMPEL_HOST_DEVICE segment_rules<T, flag_after_init<T, Op>, Op, prefix_or_init<T>
 template <class Backend, class Heads, class Values, class Sink, class Rules>
 IMPEL_HOST_DEVICE void scan_segments(const Backend& backend, index n, const Heads& heads, const Values& values,
                                      const Sink& sink, const Rules& rules) {
-  backend.scan(n, detail::map_over(rules.flag, values, heads), rules.init, rules.op, rules.finish,
-               premapped<unflag, Sink>{{}, sink});
+  primitives::scan(backend, n, detail::map_over(rules.flag, values, heads), rules.init, rules.op, rules.finish,
+                   premapped<unflag, Sink>{{}, sink});
 }
 
 // ---- When the output replaces the keys, key i - 1 may be gone by the time that element i is read.
@@ -107,24 +108,15 @@ struct packed_heads {
   }
 };
 
-/// How far apart the flags are that have to be saved. A GPU reads a run of elements before it writes any of them.
-template <class Backend, class T>
-constexpr int saved_head_stride() {
-  if constexpr (Backend::is_gpu) {
-    return Backend::template scan_granule<T>;
-  } else {
-    return 1;
-  }
-}
-
 template <class Backend, class Heads, class Values, class Sink, class Rules>
 void scan_after_marking(const Backend& backend, index n, const Heads& heads, const Values& values, const Sink& sink,
                         const Rules& rules) {
-  constexpr int stride = detail::saved_head_stride<Backend, std::decay_t<decltype(*rules.init)>>();
+  // Within a granule the scan reads every key before it overwrites any, so only its first flag needs saving.
+  constexpr int stride = primitives::scan_granule<Backend, std::decay_t<decltype(*rules.init)>>();
   const index byte_count = detail::divide_up(n, 8 * stride);
   const scratch_block block = backend.scratch(static_cast<std::size_t>(byte_count));
   auto* const bytes = static_cast<std::uint8_t*>(block.data());
-  backend.map(byte_count, pack_heads<Heads, stride>{heads, n}, span<std::uint8_t>{bytes});
+  primitives::map(backend, byte_count, pack_heads<Heads, stride>{heads, n}, span<std::uint8_t>{bytes});
   detail::scan_segments(backend, n, packed_heads<Heads, stride>{heads, bytes}, values, sink, rules);
 }
 

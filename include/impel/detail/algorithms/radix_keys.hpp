@@ -4,8 +4,8 @@
 // many 64-bit words as they need, and none is split. Word 0 is the most significant.
 #pragma once
 
-#include "../../../../backends/base/key_encoding.hpp"
 #include "../../tuple.hpp"
+#include "../primitives/views.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -3,6 +3,7 @@
 
 #include <cmath>
 
+#include "../primitives/map.hpp"
 #include "sort_by_position.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -31,7 +32,7 @@ struct rank_sample {
 
   template <class Backend, class Compare>
   void take(const Backend& backend, const workspace<Backend>& space, const Compare& before) const {
-    space.without_waiting().map(size, sampled_positions{n / size}, rows);
+    primitives::map(space.without_waiting(), size, sampled_positions{n / size}, rows);
     rows.sort(backend, space, size, before);
   }
 

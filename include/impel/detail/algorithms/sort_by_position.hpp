@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../../sort.hpp"
+#include "../primitives/merge_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -39,8 +40,8 @@ struct picked_rows {
     if constexpr (copies_keys) {
       detail::sort_views(lent.borrower(), count, copies, positions, before);
     } else if (count > 1) {
-      lent.borrower().merge_sort(count, positions, discard{},
-                                 by_key_at<Keys, function_for<Backend, bool, Compare>>{keys, {before}});
+      primitives::merge_sort(lent.borrower(), count, positions, discard{},
+                             by_key_at<Keys, function_for<Backend, bool, Compare>>{keys, {before}});
     }
   }
 

@@ -2,7 +2,8 @@
 // Host code only.
 #pragma once
 
-#include "../../sort.hpp"
+#include "../primitives/scan.hpp"
+#include "sorting.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -134,7 +135,8 @@ void sort_segments_together(const Backend& backend, const span<cut<index>>& boun
     if constexpr (copies::has_values) rows.value_copies = detail::take_room_for(room, values, n);
   });
   rows.joined = {bounds.data, ends.data, count};
-  backend.scan(count, detail::map_over(length_between{}, bounds), maybe<index>(), known::plus{}, inclusive{}, ends);
+  primitives::scan(backend, count, detail::map_over(length_between{}, bounds), maybe<index>(), known::plus{},
+                   inclusive{}, ends);
 
   const auto order = [&] {
     if constexpr (radix_order<Compare, key>::exists) {
@@ -146,9 +148,9 @@ void sort_segments_together(const Backend& backend, const span<cut<index>>& boun
   }();
   detail::occupy(backend, n, rows.key_copies, [&] {
     detail::occupy(backend, n, rows.value_copies, [&] {
-      space.without_waiting().for_each_index(n, copy_segments_out<copies>{rows});
+      primitives::for_each_index(space.without_waiting(), n, copy_segments_out<copies>{rows});
       detail::sort_rows(backend, n, rows.key_copies, rows.value_copies, order);
-      backend.for_each_index(n, copy_segments_back<copies>{rows});
+      primitives::for_each_index(backend, n, copy_segments_back<copies>{rows});
     });
   });
 }

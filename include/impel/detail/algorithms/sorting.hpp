@@ -8,6 +8,9 @@
 #include <cstdint>
 #include <new>
 
+#include "../primitives/merge_sort.hpp"
+#include "../primitives/radix_sort.hpp"
+#include "../primitives/sort_in_place.hpp"
 #include "../views/composed_views.hpp"
 #include "radix_keys.hpp"
 #include "workspace.hpp"
@@ -56,14 +59,15 @@ std::size_t bytes_of_copy([[maybe_unused]] index n, [[maybe_unused]] const View&
 template <class Backend, class Keys, class Values, class Order>
 void sort_columns(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
   if constexpr (Order::words == 0) {
-    backend.merge_sort(n, keys, values, order.before);
+    primitives::merge_sort(backend, n, keys, values, order.before);
   } else if constexpr (Order::words == 1) {
-    backend.radix_sort(n, keys, values, order.template encoder<0>());
+    primitives::radix_sort(backend, n, keys, values, order.template encoder<0>());
   } else {
     const std::size_t bytes = detail::sort_scratch_bytes(n, row_bytes_v<Keys> + row_bytes_v<Values>);
     const scratch_block room = backend.scratch(bytes);
     lent_scratch<Backend> lent(backend, static_cast<char*>(room.data()), bytes);
-    detail::for_each_word(order, [&](const auto& encode) { lent.borrower().radix_sort(n, keys, values, encode); });
+    detail::for_each_word(
+        order, [&](const auto& encode) { primitives::radix_sort(lent.borrower(), n, keys, values, encode); });
   }
 }
 
@@ -76,9 +80,6 @@ template <class Keys, class Order>
 inline constexpr std::size_t widest_value_v = Order::words > 0 && sizeof(value_t<Keys>) < sizeof(std::uint32_t)
                                                   ? 2 * widest_sorted_value
                                                   : widest_sorted_value;
-
-template <class View, std::size_t Widest>
-inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
 
 template <class View, std::size_t Widest, bool = is_columns_v<View>>
 inline constexpr bool is_narrow_but_scattered_v = false;
@@ -118,7 +119,7 @@ class position_sort {
   }
 
   void run(const Order& order) {
-    space_.without_waiting().map(n_, indices{}, positions_);
+    primitives::map(space_.without_waiting(), n_, indices{}, positions_);
     sort_positions(order);
     if constexpr (!sorts_keys) gather(keys_);
     if constexpr (!is_discard_v<Values>) gather(values_);
@@ -140,11 +141,13 @@ class position_sort {
     lent_scratch<Backend> lent(backend_, room_ + code_bytes(n_), room_bytes(n_, keys_, values_) - code_bytes(n_));
     const Backend sorter = lent.borrower();
     if constexpr (Order::words == 0 && sorts_keys) {
-      sorter.merge_sort(n_, keys_, positions_, order.before);
+      primitives::merge_sort(sorter, n_, keys_, positions_, order.before);
     } else if constexpr (Order::words == 0) {
-      sorter.merge_sort(n_, positions_, discard{}, by_key_at<Keys, decltype(order.before)>{keys_, order.before});
+      primitives::merge_sort(sorter, n_, positions_, discard{},
+                             by_key_at<Keys, decltype(order.before)>{keys_, order.before});
     } else if constexpr (sorts_keys) {
-      detail::for_each_word(order, [&](const auto& encode) { sorter.radix_sort(n_, keys_, positions_, encode); });
+      detail::for_each_word(order,
+                            [&](const auto& encode) { primitives::radix_sort(sorter, n_, keys_, positions_, encode); });
     } else {
       detail::for_each_word(order, [&](const auto& encode) { this->sort_by_code(sorter, encode); });
     }
@@ -154,8 +157,8 @@ class position_sort {
   void sort_by_code(const Backend& sorter, const Encoder& encode) const {
     using bits = typename Encoder::bits;
     const span<bits> codes{reinterpret_cast<bits*>(room_)};
-    space_.without_waiting().map(n_, detail::map_over(encode, detail::gathered(keys_, positions_)), codes);
-    sorter.radix_sort(n_, codes, positions_, arithmetic_encoder<bits, direction::ascending>{});
+    primitives::map(space_.without_waiting(), n_, detail::map_over(encode, detail::gathered(keys_, positions_)), codes);
+    primitives::radix_sort(sorter, n_, codes, positions_, arithmetic_encoder<bits, direction::ascending>{});
   }
 
   template <class View>
@@ -164,8 +167,8 @@ class position_sort {
     const auto sorted = detail::take_room_for(memory, view, n_);
     detail::occupy(backend_, n_, sorted, [&] {
       using in_order = permuted<value_t<View>, View, detail::span<Position>>;
-      space_.without_waiting().map(n_, detail::moved_from(in_order{view, positions_}), sorted);
-      backend_.map(n_, detail::moved_from(sorted), view);
+      primitives::map(space_.without_waiting(), n_, detail::moved_from(in_order{view, positions_}), sorted);
+      primitives::map(backend_, n_, detail::moved_from(sorted), view);
     });
   }
 
@@ -183,9 +186,9 @@ template <class Backend, class View, class Sort>
 void sort_in_a_copy(const Backend& backend, index n, const View& view, const Sort& sort) {
   room_for_t<View> copy{};
   const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
-  space.without_waiting().map(n, view, copy);
+  primitives::map(space.without_waiting(), n, view, copy);
   sort(copy);
-  backend.map(n, copy, view);
+  primitives::map(backend, n, copy, view);
 }
 
 /// The way from rows of these types to columns that a backend sorts.
@@ -283,6 +286,26 @@ void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& 
     detail::sort_columns(backend, n, keys, values, order);
   } else {
     detail::sort_in_parts(backend, n, keys, values, order);
+  }
+}
+
+/// Where every sort starts, once its iterators are views.
+template <class Backend, class Keys, class Values, class Compare>
+IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& keys, const Values& values,
+                                  const Compare& before) {
+  static_assert(!has_const_column_v<Keys> && !has_const_column_v<Values>,
+                "impel: this call sorts a range that is const");
+  if constexpr (is_checking_v<Backend>) {
+    if (!backend.allows_sort(n, keys, values, detail::wrap<bool>(backend, before))) return;
+    detail::sort_views<unchecked_t<Backend>>(backend, n, keys, values, before);
+  } else if (n < 2) {
+    return;
+  } else if constexpr (is_team_v<Backend>) {
+    backend.sort(n, keys, values, before);
+  } else if constexpr (runs_in_kernel_v<Backend>) {
+    seq::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
+  } else {
+    detail::sort_rows(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
   }
 }
 

@@ -3,7 +3,7 @@
 
 #include <exception>
 
-#include "../../../../backends/base/columns.hpp"
+#include "../primitives/views.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -144,8 +144,8 @@ void occupy(const Backend& /*backend*/, index /*n*/, const Room& /*room*/, const
 }
 template <class Backend, class T, class Use>
 void occupy(const Backend& backend, index n, const cells<T>& room, const Use& use) {
-  const auto clear = [&] { backend.for_each_index(n, reset_cell<T>{room}); };
-  backend.map(n, repeated<bool>{false}, span<bool>{room.is_taken});
+  const auto clear = [&] { primitives::for_each_index(backend, n, reset_cell<T>{room}); };
+  primitives::map(backend, n, repeated<bool>{false}, span<bool>{room.is_taken});
   try {
     use();
   } catch (...) {

@@ -1,7 +1,16 @@
 // The backend of a checked build: each primitive inspects its views, and then runs as usual.
 #pragma once
 
-#include "../../../../backends/base/columns.hpp"
+#include "../primitives/find.hpp"
+#include "../primitives/for_each.hpp"
+#include "../primitives/map.hpp"
+#include "../primitives/merge.hpp"
+#include "../primitives/merge_select.hpp"
+#include "../primitives/reduce.hpp"
+#include "../primitives/reduce_runs.hpp"
+#include "../primitives/scan.hpp"
+#include "../primitives/select.hpp"
+#include "../primitives/views.hpp"
 #include "inspection.hpp"
 #include "leaks.hpp"
 
@@ -51,7 +60,7 @@ struct backend : Base {
   void for_each_index(index n, const F& f) const {
     run_checked(discard{}, [&] {
       inspect().add(n, f, access::read).check_spans(sharing::in_place).check_positions(n, f, access::read);
-      Base::for_each_index(n, f);
+      primitives::for_each_index(plain(), n, f);
     });
   }
 
@@ -59,7 +68,7 @@ struct backend : Base {
   void map(index n, const Source& source, const Sink& sink) const {
     run_checked(discard{}, [&] {
       check_passing(n, source, sink);
-      Base::map(n, source, sink);
+      primitives::map(plain(), n, source, sink);
     });
   }
 
@@ -68,7 +77,7 @@ struct backend : Base {
                                      const Destination& destination) const {
     return run_checked(destination, [&] {
       check_query(n, source, destination);
-      return Base::reduce(n, source, init, op, destination);
+      return primitives::reduce(plain(), n, source, init, op, destination);
     });
   }
 
@@ -76,7 +85,7 @@ struct backend : Base {
   delivered_t<index, Destination> find_first(index n, const Matches& matches, const Destination& destination) const {
     return run_checked(destination, [&] {
       check_query(n, matches, destination);
-      return Base::find_first(n, matches, destination);
+      return primitives::find_first(plain(), n, matches, destination);
     });
   }
 
@@ -85,7 +94,7 @@ struct backend : Base {
             const Sink& sink) const {
     run_checked(discard{}, [&] {
       check_passing(n, source, sink);
-      Base::scan(n, source, init, op, finish, sink);
+      primitives::scan(plain(), n, source, init, op, finish, sink);
     });
   }
 
@@ -97,15 +106,15 @@ struct backend : Base {
       views.add(n, source, access::read).add(n, keep, access::read).add(1, destination, access::write);
       if constexpr (Aliasing == aliasing::in_place) {
         views.add(n, kept, access::write).check_spans(sharing::in_place).check_positions(n, source, access::read);
-        return Base::template select<Aliasing>(n, source, keep, kept, rejected, destination);
+        return primitives::select<Aliasing>(plain(), n, source, keep, kept, rejected, destination);
       } else {
         views.add_start_of(kept).add_start_of(rejected).check_spans(sharing::none);
         views.check_positions(n, source, access::read);
         return count_then_check(
             destination, detail::min(checked::room_in(kept), checked::room_in(rejected)) >= n,
             [&, &base = plain()](const auto& to) {
-              return base.template select<Aliasing>(n, source, keep, checked::bound(kept), checked::bound(rejected),
-                                                    to);
+              return primitives::select<Aliasing>(base, n, source, keep, checked::bound(kept), checked::bound(rejected),
+                                                  to);
             },
             [&](index count) {
               checked::require_room_for(count, kept);
@@ -127,8 +136,8 @@ struct backend : Base {
       return count_then_check(
           destination, detail::min(checked::room_in(key_sink), checked::room_in(value_sink)) >= n,
           [&, &base = plain()](const auto& to) {
-            return base.template reduce_runs<T>(n, keys, values, equal, op, checked::bound(key_sink),
-                                                checked::bound(value_sink), to);
+            return primitives::reduce_runs<T>(base, n, keys, values, equal, op, checked::bound(key_sink),
+                                              checked::bound(value_sink), to);
           },
           [&](index runs) {
             checked::require_room_for(runs, key_sink);
@@ -144,7 +153,7 @@ struct backend : Base {
       auto views = inspect();
       views.add(a_count + b_count, sink, access::write).add(a_count + b_count, output_of(origins), access::write);
       check_merge(views, a_count, a, b_count, b, before, origins);
-      Base::merge(a_count, a, b_count, b, before, sink, origins);
+      primitives::merge(plain(), a_count, a, b_count, b, before, sink, origins);
     });
   }
 
@@ -160,8 +169,8 @@ struct backend : Base {
       return count_then_check(
           destination, room >= a_count + b_count,
           [&, &base = plain()](const auto& to) {
-            return base.template merge_select<Rule>(a_count, a, b_count, b, before, bounded<Sink>{sink, room},
-                                                    bounded<Origins>{origins, room}, to);
+            return primitives::merge_select<Rule>(base, a_count, a, b_count, b, before, bounded<Sink>{sink, room},
+                                                  bounded<Origins>{origins, room}, to);
           },
           [&](index count) {
             checked::require_room_for(count, sink);
@@ -288,7 +297,7 @@ struct backend : Base {
     if constexpr (std::is_same_v<Destination, to_caller>) {
       return count;
     } else {
-      Base::map(1, repeated<index>{count}, destination);
+      primitives::map(plain(), 1, repeated<index>{count}, destination);
     }
   }
 };

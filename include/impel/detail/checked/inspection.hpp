@@ -2,6 +2,7 @@
 #pragma once
 
 #include "../dispatch/immediate.hpp"
+#include "../primitives/find.hpp"
 #include "spans.hpp"
 #include "stream_order.hpp"
 
@@ -87,7 +88,7 @@ struct position_checker {
       const cut<index> allowed = found.positions_in_vector();
       if (found.is_reversed || found.first + found.count <= allowed.b) return;
       const stray_position<Test, indices> is_stray{test, {}, found.first, allowed, {}};
-      if (backend.find_first(found.count, is_stray, to_caller{}) == found.count) return;
+      if (primitives::find_first(backend, found.count, is_stray, to_caller{}) == found.count) return;
       throw mistake_in_data("a range is too short: its vector has " + std::to_string(allowed.b) + " elements");
     }
   }
@@ -117,7 +118,7 @@ struct position_checker {
  private:
   template <class Positions>
   void require_none(const stray_position<Test, Positions>& is_stray, index n, const std::string& cause) const {
-    const index found = backend.find_first(n, is_stray, to_caller{});
+    const index found = primitives::find_first(backend, n, is_stray, to_caller{});
     if (found < n) throw mistake_in_data("the index at position " + std::to_string(found) + cause);
   }
 };
@@ -241,7 +242,7 @@ struct out_of_order {
 template <class Backend, class Source, class Compare>
 void require_strict(const Backend& backend, index n, const Source& source, const Compare& before) {
   if (!checked::can_read_data(backend)) return;
-  if (backend.find_first(n, out_of_order<Source, Compare>{source, before, 0}, to_caller{}) == n) return;
+  if (primitives::find_first(backend, n, out_of_order<Source, Compare>{source, before, 0}, to_caller{}) == n) return;
   throw mistake_in_data("the comparator is not a strict order: it puts an element before itself. Use <, not <=");
 }
 
@@ -249,7 +250,8 @@ template <class Backend, class Source, class Compare>
 void require_sorted(const Backend& backend, index n, const Source& source, const Compare& before) {
   checked::require_strict(backend, n, source, before);
   if (n < 2 || !checked::can_read_data(backend)) return;
-  const index found = backend.find_first(n - 1, out_of_order<Source, Compare>{source, before, 1}, to_caller{});
+  const index found =
+      primitives::find_first(backend, n - 1, out_of_order<Source, Compare>{source, before, 1}, to_caller{});
   if (found == n - 1) return;
   throw mistake_in_data("an input is not sorted: element " + std::to_string(found + 1) + " belongs before element " +
                         std::to_string(found));

@@ -3,7 +3,7 @@
 
 #include <cstdio>
 
-#include "../../../../backends/base/ledger.hpp"
+#include "../primitives/runtime.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::checked {

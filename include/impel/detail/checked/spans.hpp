@@ -1,8 +1,7 @@
 // The memory that a view will touch, as far as its structure shows.
 #pragma once
 
-#include "../../../../backends/base/function.hpp"
-#include "../../../../backends/base/segments.hpp"
+#include "../primitives/views.hpp"
 #include "../views/composed_views.hpp"
 #include "../views/lower.hpp"
 #include "vectors.hpp"

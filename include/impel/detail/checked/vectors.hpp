@@ -7,7 +7,7 @@
 #include <set>
 #include <shared_mutex>
 
-#include "../../../../backends/base/integers.hpp"
+#include "../config.hpp"
 #include "mistake.hpp"
 
 IMPEL_NAMESPACE_BEGIN

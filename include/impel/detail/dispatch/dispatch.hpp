@@ -9,12 +9,11 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../../../backends/seq/backend.hpp"
 #include "../memory/raw_reference_cast.hpp"
+#include "../primitives/backend.hpp"
 #include "../views/sequential_ranges.hpp"
 #include "immediate.hpp"
 #include "policy.hpp"
-#include "results.hpp"
 #include "select_system.hpp"
 #if IMPEL_DETAIL_CHECKED
 #include "../checked/backend.hpp"
@@ -42,22 +41,6 @@ IMPEL_HOST_DEVICE auto backend_for(execution_policy<Policy>& policy) {
   }
 }
 
-template <class Backend>
-using unchecked_t = typename Backend::unchecked;
-template <class Backend>
-inline constexpr bool is_checking_v = is_detected_v<unchecked_t, Backend>;
-
-template <class Backend>
-inline constexpr bool is_serial_v = std::is_base_of_v<seq::backend, std::decay_t<Backend>>;
-
-/// Whether a call is compiled for one thread of a kernel, which has no scratch memory.
-template <class Backend>
-inline constexpr bool runs_in_kernel_v = IMPEL_DETAIL_DEVICE_PASS && is_serial_v<Backend>;
-
-/// Whether the threads of a team make a call together (team.hpp).
-template <class Backend>
-inline constexpr bool is_team_v = false;
-
 /// On a GPU, an algorithm has its stream's device current throughout, and ends with any error that its waits found.
 template <class Algorithm, class Policy, class... Args>
 decltype(auto) invoke_from_host(Policy& policy, Args&&... args) {
@@ -79,7 +62,7 @@ decltype(auto) invoke_from_host(Policy& policy, Args&&... args) {
 /// For an algorithm that queues work before the step that gives its result.
 template <class Backend>
 IMPEL_HOST_DEVICE void expect_to_wait([[maybe_unused]] const Backend& backend) {
-  if constexpr (Backend::is_gpu && !diverts_v<Backend>)
+  if constexpr (Backend::is_gpu && !stores_result_v<Backend>)
     gpu::refuse_under_capture<typename Backend::vendor>(backend.stream);
 }
 

@@ -1,8 +1,7 @@
 // The streams and devices of a backend whose calls are done when they return.
 #pragma once
 
-#include "../../../../backends/gpu/runtime/devices.hpp"
-#include "../../../../backends/gpu/runtime/wait.hpp"
+#include "../primitives/runtime.hpp"
 #include "policy_base.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,7 +1,7 @@
 // The vocabulary of whichever side is being compiled: for code that users call in their own kernels, and on the host.
 #pragma once
 
-#include "../../../../backends/seq/thread.hpp"
+#include "../primitives/runtime.hpp"
 #include "systems.hpp"
 
 // A device pass belongs to its compiler's vendor, whatever `device` means. A custom backend's kernels may be host code.

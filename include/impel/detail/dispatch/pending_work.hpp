@@ -4,7 +4,7 @@
 #include <memory>
 #include <vector>
 
-#include "../../../../backends/base/errors.hpp"
+#include "../primitives/runtime.hpp"
 #include "immediate.hpp"
 
 IMPEL_NAMESPACE_BEGIN

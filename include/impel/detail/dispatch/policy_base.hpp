@@ -2,8 +2,8 @@
 // for a user's policy is found by argument-dependent lookup.
 #pragma once
 
-#include "../../../../backends/seq/backend.hpp"
 #include "../config.hpp"
+#include "../primitives/runtime.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -3,8 +3,9 @@
 
 #include <new>
 
-#include "../../../../backends/base/deferred_errors.hpp"
 #include "../dispatch/policy.hpp"
+#include "../primitives/for_each.hpp"
+#include "../primitives/runtime.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::lifetime {
@@ -66,7 +67,7 @@ template <class Backend, class Destroy>
 void destroy_each(const Backend& backend, index n, const Destroy& destroy) noexcept {
   try {
     const postponement cannot_throw;
-    if (n > 0) backend.for_each_index(n, destroy);
+    if (n > 0) primitives::for_each_index(backend, n, destroy);
   } catch (...) {  // ignored: a fault is reported again by the next call that can throw
   }
 }

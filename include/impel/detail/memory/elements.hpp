@@ -6,6 +6,8 @@
 #include <algorithm>
 
 #include "../algorithms/copy_between.hpp"
+#include "../primitives/for_each.hpp"
+#include "../primitives/map.hpp"
 #include "allocator_traits.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -93,7 +95,8 @@ class elements {
       const T value = T();  // on the host, because many such types have constructors that a kernel cannot call
       backend().fill_bytes(first, __builtin_addressof(value), sizeof(T), static_cast<std::size_t>(n));
     } else {
-      construct_with(sink<>(first), [&](const auto& worker, const auto& make) { worker.for_each_index(n, make); });
+      construct_with(sink<>(first),
+                     [&](const auto& worker, const auto& make) { primitives::for_each_index(worker, n, make); });
     }
   }
 
@@ -110,12 +113,13 @@ class elements {
     if constexpr (fills_bytes()) {
       backend().fill_bytes(first, __builtin_addressof(value), sizeof(T), static_cast<std::size_t>(n));
     } else if constexpr (std::is_arithmetic_v<T> && !allocator_constructs_v<const T&>) {
-      backend().map(n, repeated<T>{value}, span<T>{first});
+      primitives::map(backend(), n, repeated<T>{value}, span<T>{first});
     } else if constexpr (on_gpu) {
       crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
-        worker.for_each_index(n, passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
+        primitives::for_each_index(worker, n,
+                                   passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
       });
     }
   }

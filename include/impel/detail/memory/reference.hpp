@@ -5,6 +5,7 @@
 
 #include "../../type_traits/is_trivially_relocatable.hpp"
 #include "../dispatch/policy.hpp"
+#include "../primitives/map.hpp"
 #include "raw_reference_cast.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -26,7 +27,7 @@ struct remote {
     if constexpr (is_trivially_relocatable_v<T>) {
       Backend{}.copy_bytes(to, __builtin_addressof(value), sizeof(T));
     } else {
-      Backend{}.map(1, repeated<T>{value}, span<T>{to});
+      primitives::map(Backend{}, 1, repeated<T>{value}, span<T>{to});
     }
   }
 };

@@ -6,7 +6,7 @@
 
 #include <cstdint>
 
-#include "../../../../backends/base/integers.hpp"
+#include "../config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -3,7 +3,7 @@
 
 #include <iosfwd>
 
-#include "../../../../backends/base/config.hpp"
+#include "../config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -6,7 +6,7 @@
 #include <type_traits>
 #include <utility>
 
-#include "../../../../backends/base/config.hpp"
+#include "../config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

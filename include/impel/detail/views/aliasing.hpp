@@ -1,8 +1,8 @@
 // Whether an output is one of the inputs, for the algorithms that read neighbours and so must then take another way.
 #pragma once
 
-#include "../../../../backends/base/columns.hpp"
 #include "../algorithms/algorithm.hpp"
+#include "../primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

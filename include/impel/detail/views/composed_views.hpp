@@ -1,7 +1,7 @@
 // The small views that algorithms compose from others.
 #pragma once
 
-#include "../../../../backends/base/columns.hpp"
+#include "../primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

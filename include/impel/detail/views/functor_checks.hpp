@@ -3,10 +3,9 @@
 
 #include <functional>
 
-#include "../../../../backends/base/device_check.hpp"
-#include "../../../../backends/base/host_check.hpp"
 #include "../../functional.hpp"
 #include "../../tuple.hpp"
+#include "../primitives/views.hpp"
 #if IMPEL_USE_LIBCUDACXX
 #include <cuda/functional>
 #include <cuda/std/functional>

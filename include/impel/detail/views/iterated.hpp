@@ -6,9 +6,9 @@
 
 #include <stdexcept>
 
-#include "../../../../backends/base/views.hpp"
 #include "../../iterator/iterator_traits.hpp"
 #include "../memory/raw_reference_cast.hpp"
+#include "../primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -4,8 +4,8 @@
 
 #include <functional>
 
-#include "../../../../backends/cpu/runtime/cost_traits.hpp"
 #include "../../functional.hpp"
+#include "../primitives/workers.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

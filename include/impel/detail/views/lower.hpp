@@ -6,10 +6,9 @@
 
 #include <iterator>
 
-#include "../../../../backends/base/function.hpp"
-#include "../../../../backends/base/views.hpp"
 #include "../../type_traits/is_contiguous_iterator.hpp"
 #include "../memory/raw_reference_cast.hpp"
+#include "../primitives/views.hpp"
 #include "iterated.hpp"
 #include "iterator_checks.hpp"
 #include "known_costs.hpp"

@@ -3,9 +3,8 @@
 
 #include <functional>
 
-#include "../../../../backends/base/function.hpp"
-#include "../../../../backends/base/known_operators.hpp"
 #include "../../compat/copyable_arguments.hpp"
+#include "../primitives/views.hpp"
 #include "functor_checks.hpp"
 
 IMPEL_NAMESPACE_BEGIN

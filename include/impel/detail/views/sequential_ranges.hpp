@@ -8,10 +8,10 @@
 #include <type_traits>
 #include <vector>
 
-#include "../../../../backends/base/integers.hpp"
 #include "../../iterator/detail/tuple_of_iterator_references.hpp"
 #include "../../iterator/iterator_traits.hpp"
 #include "../../pair.hpp"
+#include "../config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

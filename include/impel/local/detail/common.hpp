@@ -1,7 +1,7 @@
 // What the local containers share.
 #pragma once
 
-#include "../../../../backends/seq/sort/in_place.hpp"
+#include "../../detail/primitives/sort_in_place.hpp"
 #include "../../heap.hpp"
 #include "../../pair.hpp"
 

@@ -2,7 +2,7 @@
 // It is slow, but it needs no tables, no recursion and no floating-point arithmetic.
 #pragma once
 
-#include "../../../../backends/base/integers.hpp"
+#include "../../detail/config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::local {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "../../../../backends/seq/range.hpp"
+#include "../../detail/primitives/workers.hpp"
 #include "distribution.hpp"
 
 IMPEL_NAMESPACE_BEGIN

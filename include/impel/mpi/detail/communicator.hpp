@@ -9,8 +9,8 @@
 #include <string>
 #include <vector>
 
-#include "../../../../backends/base/scratch.hpp"
-#include "../../../../backends/base/storage.hpp"
+#include "../../detail/primitives/runtime.hpp"
+#include "../../detail/primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {

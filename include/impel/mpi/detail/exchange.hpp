@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <cstring>
 
-#include "../../../../backends/base/columns.hpp"
+#include "../../detail/primitives/views.hpp"
 #include "distribution.hpp"
 #if __has_include(<mpi-ext.h>)
 #include <mpi-ext.h>

@@ -4,9 +4,10 @@
 
 #include <optional>
 
-#include "../../../../backends/cpu/sort/merge_sort.hpp"
 #include "../../detail/algorithms/merging.hpp"
-#include "../../detail/dispatch/host_workers.hpp"
+#include "../../detail/primitives/merge.hpp"
+#include "../../detail/primitives/merge_sort.hpp"
+#include "../../detail/primitives/workers.hpp"
 #include "../../sort.hpp"
 #include "exchange.hpp"
 #include "splitters.hpp"
@@ -76,8 +77,8 @@ void merge_two(const Backend& backend, const Before& before, index first, index 
     cpu::parallel_merge(detail::host_workers(backend), merger, {{first, middle}, {middle, last}, first});
   } else {
     const auto merge = [&](const auto& origins) {
-      backend.merge(middle - first, detail::from(first, from.keys), last - middle, detail::from(middle, from.keys),
-                    before, detail::from(first, to.keys), origins);
+      primitives::merge(backend, middle - first, detail::from(first, from.keys), last - middle,
+                        detail::from(middle, from.keys), before, detail::from(first, to.keys), origins);
     };
     if constexpr (is_discard_v<values>) {
       merge(discard{});

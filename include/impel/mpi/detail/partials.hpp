@@ -1,6 +1,7 @@
 // One value from each rank, brought to where a user's functor can run.
 #pragma once
 
+#include "../../detail/primitives/reduce.hpp"
 #include "../columns.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -24,7 +25,7 @@ template <class T, class Backend, class Op>
 maybe<T> fold_values(const Backend& backend, const std::vector<T>& values, const maybe<T>& init, const Op& op) {
   if (values.empty()) return init;
   const uploaded<T> copy(backend, values);
-  return backend.reduce(copy.size, copy.view(), init, op, to_caller{});
+  return primitives::reduce(backend, copy.size, copy.view(), init, op, to_caller{});
 }
 
 /// The fold of `init` and the elements of the ranks below `end`.
@@ -34,7 +35,7 @@ maybe<T> fold_ranks(const communicator& ranks, const Backend& backend, index n, 
   mpi::require_bytewise<T>();
   maybe<T> own;
   ranks.together([&] {
-    if (n > 0) own.set(backend.reduce(n, source, maybe<T>(), op, to_caller{}));
+    if (n > 0) own.set(primitives::reduce(backend, n, source, maybe<T>(), op, to_caller{}));
   });
   const std::vector<maybe<T>> all = ranks.gather(own);
   std::vector<T> totals;

@@ -6,9 +6,9 @@
 
 #include <memory>
 
-#include "../../../../backends/cpu/sort/radix_sort.hpp"
-#include "../../../../backends/seq/backend.hpp"
-#include "../../detail/dispatch/host_workers.hpp"
+#include "../../detail/primitives/radix_sort.hpp"
+#include "../../detail/primitives/runtime.hpp"
+#include "../../detail/primitives/workers.hpp"
 #include "../../sort.hpp"
 #include "bucket_layout.hpp"
 #include "exchange.hpp"

@@ -7,8 +7,9 @@
 
 #include <algorithm>
 
-#include "../../../../backends/seq/range.hpp"
 #include "../../binary_search.hpp"
+#include "../../detail/primitives/for_each.hpp"
+#include "../../detail/primitives/workers.hpp"
 #include "distribution.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -118,7 +119,7 @@ class splitter {
   void on_pivots(const F& f) {
     const std::size_t bytes = pivots_.size() * sizeof(pivot_type);
     backend_.copy_bytes(on_device_, pivots_.data(), bytes);
-    backend_.for_each_index(static_cast<index>(pivots_.size()), f);
+    primitives::for_each_index(backend_, static_cast<index>(pivots_.size()), f);
     backend_.copy_bytes(pivots_.data(), on_device_, bytes);
   }
 

@@ -1,7 +1,7 @@
 // CUDA's error codes, as a system_error carries them.
 #pragma once
 
-#include "../../../../backends/cuda/vendor.hpp"
+#include "../../detail/primitives/systems/cuda.hpp"
 #include "../../system_error.hpp"
 
 IMPEL_NAMESPACE_BEGIN

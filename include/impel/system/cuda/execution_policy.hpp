@@ -1,7 +1,7 @@
 // cuda::par: an NVIDIA GPU. The names live in cuda_cub, as Thrust's do, because programs add overloads there.
 #pragma once
 
-#include "../../../../backends/cuda/vendor.hpp"
+#include "../../detail/primitives/systems/cuda.hpp"
 #include "../gpu_system.hpp"
 #include "error.hpp"
 

@@ -1,7 +1,7 @@
 // hip::par: a GPU through HIP. The names live in hip_rocprim, as rocThrust's do.
 #pragma once
 
-#include "../../../../backends/hip/vendor.hpp"
+#include "../../detail/primitives/systems/hip.hpp"
 #include "../gpu_system.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -3,8 +3,7 @@
 
 #include "../cpp/execution_policy.hpp"
 #ifdef _OPENMP
-#include "../../../../backends/cpu/backend.hpp"
-#include "../../../../backends/omp/executor.hpp"
+#include "../../detail/primitives/systems/omp.hpp"
 #endif
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,7 +1,7 @@
 // sycl::par: a SYCL device. par.on(queue) takes an in-order sycl::queue.
 #pragma once
 
-#include "../../../../backends/sycl/vendor.hpp"
+#include "../../detail/primitives/systems/sycl.hpp"
 #include "../gpu_system.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,8 +1,7 @@
 // tbb::par: the host's cores, through oneTBB.
 #pragma once
 
-#include "../../../../backends/cpu/backend.hpp"
-#include "../../../../backends/tbb/executor.hpp"
+#include "../../detail/primitives/systems/tbb.hpp"
 #include "../cpp/execution_policy.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,8 +1,9 @@
-// The threads of a backend that runs on the host, for algorithms that share out work by themselves.
+// The threads of a backend that runs on the host.
 #pragma once
 
+#include "../../../../backends/cpu/runtime/cost_traits.hpp"
 #include "../../../../backends/cpu/runtime/worker_pool.hpp"
-#include "dispatch.hpp"
+#include "backend.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

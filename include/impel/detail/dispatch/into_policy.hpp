@@ -1,0 +1,48 @@
+// The policy behind impel::into. It runs a call on another policy's backend, and gives that a sink for the result.
+#pragma once
+
+#include "../views/lower.hpp"
+#include "dispatch.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Writes a result through an output iterator. A pair of positions takes two elements.
+template <class Sink>
+struct result_writer {
+  Sink sink;
+
+  template <class T>
+  IMPEL_INLINE void operator()(index /*zero*/, const T& result) const {
+    sink(0, result);
+  }
+  IMPEL_INLINE void operator()(index /*zero*/, const cut<index>& positions) const {
+    sink(0, positions.a);
+    sink(1, positions.b);
+  }
+};
+
+/// The primitives recognise this backend by its member `result_sink`.
+template <class Backend, class Sink>
+struct into_backend : Backend {
+  result_writer<Sink> result_sink;
+
+  const Backend& plain() const { return *this; }
+};
+
+template <class Policy, class Output, index ResultCount>
+struct into_policy : execution_policy<into_policy<Policy, Output, ResultCount>> {
+  using backend_type = backend_t<Policy>;
+  Policy policy;
+  Output result;
+
+  auto make_backend() {
+    const auto plain = detail::backend_for(policy);
+    const auto sink = detail::lower(plain, result);
+    if constexpr (is_checking_v<decltype(plain)>) plain.check_room(0, discard{}, ResultCount, sink);
+    return into_backend<std::remove_const_t<decltype(plain)>, std::remove_const_t<decltype(sink)>>{plain, {sink}};
+  }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,116 @@
+// The backend of impel::team, whose primitives run inside a kernel.
+#pragma once
+
+#include "../algorithms/sorting.hpp"
+#include "../primitives/team.hpp"
+#include "kernel_side.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The primitives of a team on the host, which is one thread. Unlike `seq`, it combines elements in the tree order.
+struct host_team_primitives {
+  template <class F>
+  void for_each_index(index n, const F& f) const {
+    seq::for_each_index(n, f);
+  }
+  template <class Source, class Sink>
+  void map(index n, const Source& source, const Sink& sink) const {
+    seq::map(n, source, sink);
+  }
+  template <class Matches>
+  index find_first(index n, const Matches& matches, to_caller /*destination*/) const {
+    return seq::find_first(n, matches);
+  }
+  template <class Source, class T, class Op>
+  T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller /*destination*/) const {
+    return cpu::tree_reduce(n, source, init, op);
+  }
+  template <class Source, class T, class Op, class Finish, class Sink>
+  void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
+            const Sink& sink) const {
+    if (n > 0) cpu::tree_scanner<T, Source, Op, Finish, Sink>{source, op, finish, sink}.scan({0, n}, init);
+  }
+  template <class Source, class Keep, class Kept, class Rejected>
+  index select(index n, const Source& source, const Keep& keep, const Kept& kept, const Rejected& rejected) const {
+    return seq::select(n, source, keep, kept, rejected);
+  }
+  template <class Keys, class Values, class Compare>
+  void sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
+    detail::sort_views(seq::backend{}, n, keys, values, before);
+  }
+};
+
+#if IMPEL_DETAIL_KERNEL_SIDE
+using team_membership = maybe<gpu::team_member<this_group>>;
+#else
+using team_membership = discard;
+#endif
+
+// Passes a call to the host's primitives or the GPU's. On an emulated GPU both are host code, so the team decides.
+#if !IMPEL_DETAIL_KERNEL_SIDE
+#define IMPEL_DETAIL_BY_TEAM(call) return host_team_primitives{}.call
+#elif IMPEL_DETAIL_DEVICE_PASS
+#define IMPEL_DETAIL_BY_TEAM(call) return gpu::team_primitives<this_group>{*membership}.call
+#else
+#define IMPEL_DETAIL_BY_TEAM(call) \
+  return membership ? gpu::team_primitives<this_group>{*membership}.call : host_team_primitives{}.call
+#endif
+
+struct team_backend {
+  static constexpr bool is_gpu = false;  // its calls are made where their elements are
+  static constexpr bool runs_in_kernels = device_is_gpu;
+  team_membership membership;
+
+  template <class F>
+  IMPEL_INLINE void for_each_index(index n, const F& f) const {
+    IMPEL_DETAIL_BY_TEAM(for_each_index(n, f));
+  }
+  template <class Source, class Sink>
+  IMPEL_INLINE void map(index n, const Source& source, const Sink& sink) const {
+    IMPEL_DETAIL_BY_TEAM(map(n, source, sink));
+  }
+  template <class Source, class T, class Op>
+  IMPEL_INLINE T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller all) const {
+    IMPEL_DETAIL_BY_TEAM(reduce(n, source, init, op, all));
+  }
+  template <class Source, class T, class Op, class Sink>
+  IMPEL_INLINE void reduce(index n, const Source& source, const maybe<T>& init, const Op& op, const Sink& sink) const {
+    map(1, repeated<T>{reduce(n, source, init, op, to_caller{})}, sink);
+  }
+  template <class Matches>
+  IMPEL_INLINE index find_first(index n, const Matches& matches, to_caller all) const {
+    IMPEL_DETAIL_BY_TEAM(find_first(n, matches, all));
+  }
+  template <class Source, class T, class Op, class Finish, class Sink>
+  IMPEL_INLINE void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
+                         const Sink& sink) const {
+    IMPEL_DETAIL_BY_TEAM(scan(n, source, init, op, finish, sink));
+  }
+  template <aliasing, class Source, class Keep, class Kept, class Rejected>
+  IMPEL_INLINE index select(index n, const Source& source, const Keep& keep, const Kept& kept, const Rejected& rejected,
+                            to_caller /*all*/) const {
+    IMPEL_DETAIL_BY_TEAM(select(n, source, keep, kept, rejected));
+  }
+  template <class Keys, class Values, class Compare>
+  IMPEL_INLINE void sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
+#if IMPEL_DETAIL_KERNEL_SIDE
+    IMPEL_DETAIL_BY_TEAM(sort(n, keys, values, detail::wrap<bool>(*this, before)));
+#else
+    IMPEL_DETAIL_BY_TEAM(sort(n, keys, values, before));  // unwrapped, it may give a radix sort
+#endif
+  }
+
+  template <class Never = void>
+  scratch_block scratch(std::size_t /*bytes*/) const {
+    static_assert(never_v<Never>, "impel: a team has no scratch memory, which this algorithm needs. Use team.single");
+    return {};
+  }
+};
+#undef IMPEL_DETAIL_BY_TEAM
+
+template <>
+inline constexpr bool is_team_v<team_backend> = true;
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

@@ -1,0 +1,29 @@
+// map calls sink(i, source(i)) for each i. Loads may run ahead of stores, but element i may be overwritten in place.
+#pragma once
+
+#include "../../../../backends/cpu/kernels/for_each.hpp"
+#include "../../../../backends/gpu/kernels/map.hpp"
+#include "../../../../backends/seq/loops.hpp"
+#include "backend.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::primitives {
+
+template <class Backend, class Source, class Sink>
+IMPEL_HOST_DEVICE void map(const Backend& backend, index n, const Source& source, const Sink& sink) {
+  if constexpr (has_own_primitives_v<Backend>) {
+    backend.map(n, source, sink);
+  } else if constexpr (Backend::is_gpu) {
+    IMPEL_DETAIL_DEVICE_CHECK(true, transfer<Source, Sink>);
+    gpu::call<typename Backend::vendor> call(backend);
+    gpu::map(call, n, source, sink);
+    call.finish();
+  } else if constexpr (is_serial_v<Backend>) {
+    seq::map(n, source, sink);
+  } else {
+    cpu::map(backend.workers(), n, source, sink);
+  }
+}
+
+}  // namespace detail::primitives
+IMPEL_NAMESPACE_END

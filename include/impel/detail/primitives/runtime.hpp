@@ -1,0 +1,11 @@
+// What the frontend needs of the backends besides their primitives: memory, devices, waits and errors.
+#pragma once
+
+#include "../../../../backends/base/deferred_errors.hpp"
+#include "../../../../backends/base/errors.hpp"
+#include "../../../../backends/base/ledger.hpp"
+#include "../../../../backends/gpu/backend.hpp"
+#include "../../../../backends/gpu/block/words.hpp"
+#include "../../../../backends/gpu/runtime/devices.hpp"
+#include "../../../../backends/seq/backend.hpp"
+#include "../../../../backends/seq/thread.hpp"

@@ -1,0 +1,54 @@
+// sort_short_segments sorts each segment that one block of a GPU, or one thread of a CPU, can sort alone. It moves
+// nothing if an offset is wrong, and it waits. The frontend sorts the longer segments with the other primitives.
+#pragma once
+
+#include "../../../../backends/cpu/sort/segments.hpp"
+#include "../../../../backends/gpu/kernels/segments/sort.hpp"
+#include "find.hpp"
+#include "workers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::primitives {
+
+struct short_segment_result {
+  bool all_sorted;
+  index longest;  // no longer segment has been sorted
+};
+
+/// `order` is the comparator `before` as a sort would use it (algorithms/radix_keys.hpp). A CPU thread sorts a segment
+/// by calling sort_one(backend, bounds).
+template <class Backend, class Keys, class Values, class Offsets, class Order, class Compare, class SortOne>
+short_segment_result sort_short_segments(const Backend& backend, const Keys& keys, const Values& values,
+                                         const Offsets& offsets, [[maybe_unused]] const Order& order,
+                                         [[maybe_unused]] const Compare& before,
+                                         [[maybe_unused]] const SortOne& sort_one) {
+  if constexpr (!Backend::is_gpu) {
+    const cpu::worker_pool workers = detail::host_workers(backend);
+    const index first_wrong =
+        primitives::find_first(backend, offsets.count + 1, wrong_offsets<Offsets>{offsets}, to_caller{});
+    // The policy's allocator need not serve several threads at once, so each thread uses the library's own.
+    const auto on_one_thread = [&](const auto& bounds) { sort_one(seq::backend{}, bounds); };
+    return {
+        first_wrong > offsets.count && cpu::sort_short_segments(workers, keys, values, offsets, before, on_one_thread),
+        cpu::longest_short_segment(workers, offsets.n)};
+  } else if constexpr (!is_narrow_columns_v<Keys, widest_sorted_key> ||
+                       !is_narrow_columns_v<Values, widest_sorted_value>) {
+    return {false, 1};
+  } else if constexpr (Order::words == 1) {
+    const auto encode = order.template encoder<0>();
+    const gpu::short_segment_sorter sorter(gpu::with_raw_values(keys, values),
+                                           encoded_less<std::decay_t<decltype(encode)>>{encode});
+    return {sorter.sort(backend, offsets), sorter.longest};
+  } else {
+    const gpu::short_segment_sorter sorter(gpu::with_raw_values(gpu::raw_view<Keys>::of(keys), values),
+                                           gpu::raw_compare<Keys, Compare>{before});
+    return {sorter.sort(backend, offsets), sorter.longest};
+  }
+}
+
+/// Whether many long segments are better sorted in one pass than one by one, as they are where each launch has a cost.
+template <class Backend>
+inline constexpr bool batches_long_segments_v = Backend::is_gpu;
+
+}  // namespace detail::primitives
+IMPEL_NAMESPACE_END
