@@ -9,6 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class Matches, class Destination>
 IMPEL_HOST_DEVICE delivered_t<index, Destination> find_first(const Backend& backend, index n, const Matches& matches,
                                                              const Destination& destination) {

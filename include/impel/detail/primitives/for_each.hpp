@@ -9,6 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class F>
 IMPEL_HOST_DEVICE void for_each_index(const Backend& backend, index n, const F& f) {
   if constexpr (has_own_primitives_v<Backend>) {

@@ -9,6 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class Source, class Sink>
 IMPEL_HOST_DEVICE void map(const Backend& backend, index n, const Source& source, const Sink& sink) {
   if constexpr (has_own_primitives_v<Backend>) {

@@ -10,6 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class A, class B, class Compare, class Sink, class Origins>
 IMPEL_HOST_DEVICE void merge(const Backend& backend, index a_count, const A& a, index b_count, const B& b,
                              const Compare& before, const Sink& sink, const Origins& origins) {

@@ -12,6 +12,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class T, class Backend, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink,
           class Destination>
 IMPEL_HOST_DEVICE delivered_t<index, Destination> reduce_runs(const Backend& backend, index n, const Keys& keys,

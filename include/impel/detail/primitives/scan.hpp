@@ -11,6 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class Source, class T, class Op, class Finish, class Sink>
 IMPEL_HOST_DEVICE void scan(const Backend& backend, index n, const Source& source, const maybe<T>& init, const Op& op,
                             const Finish& finish, const Sink& sink) {

@@ -11,6 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <aliasing Aliasing, class Backend, class Source, class Keep, class Kept, class Rejected, class Destination>
 IMPEL_HOST_DEVICE delivered_t<index, Destination> select(const Backend& backend, index n, const Source& source,
                                                          const Keep& keep, const Kept& kept, const Rejected& rejected,
