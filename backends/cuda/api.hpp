@@ -40,8 +40,8 @@ struct api {
 #else
   static stream default_stream() { return legacy_stream(); }
 #endif
-  static status create_non_blocking_stream(stream* made) {
-    return cudaStreamCreateWithFlags(made, cudaStreamNonBlocking);
+  static status create_non_blocking_stream(stream* created) {
+    return cudaStreamCreateWithFlags(created, cudaStreamNonBlocking);
   }
   static status destroy_stream(stream queue) { return cudaStreamDestroy(queue); }
   static status synchronize(stream queue) { return cudaStreamSynchronize(queue); }
@@ -51,10 +51,10 @@ struct api {
   }
   static status exchange_capture_mode(cudaStreamCaptureMode* mode) { return cudaThreadExchangeStreamCaptureMode(mode); }
 
-  static status create_event(event* made) { return cudaEventCreateWithFlags(made, cudaEventDisableTiming); }
-  static status record_event(event mark, stream queue) { return cudaEventRecord(mark, queue); }
-  static status wait_for_event(stream queue, event mark) { return cudaStreamWaitEvent(queue, mark, 0); }
-  static status destroy_event(event mark) { return cudaEventDestroy(mark); }
+  static status create_event(event* created) { return cudaEventCreateWithFlags(created, cudaEventDisableTiming); }
+  static status record_event(event marker, stream queue) { return cudaEventRecord(marker, queue); }
+  static status wait_for_event(stream queue, event marker) { return cudaStreamWaitEvent(queue, marker, 0); }
+  static status destroy_event(event marker) { return cudaEventDestroy(marker); }
 
   static status allocate_device(void** block, std::size_t bytes) { return cudaMalloc(block, bytes); }
   static status allocate_managed(void** block, std::size_t bytes) {
@@ -84,12 +84,12 @@ struct api {
   static status set_release_threshold(pool own, std::uint64_t bytes) {
     return cudaMemPoolSetAttribute(own, cudaMemPoolAttrReleaseThreshold, &bytes);
   }
-  static status create_pool(pool* made, int device) {
+  static status create_pool(pool* created, int device) {
     cudaMemPoolProps properties{};
     properties.allocType = cudaMemAllocationTypePinned;
     properties.location.type = cudaMemLocationTypeDevice;
     properties.location.id = device;
-    return cudaMemPoolCreate(made, &properties);
+    return cudaMemPoolCreate(created, &properties);
   }
 };
 

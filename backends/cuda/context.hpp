@@ -1,4 +1,4 @@
-// Which CUDA context is current.
+// Identifies the current CUDA context, so that a device reset can be detected.
 #pragma once
 
 #include "api.hpp"
@@ -6,8 +6,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cuda {
 
-/// A number that a device reset changes. Only the driver has one, and its function is found through the runtime so
-/// that programs need not link the driver.
+/// Returns a number that changes when the device is reset. Only the driver API has one. Its function is looked up
+/// through the runtime, so that programs need not link to the driver.
 inline std::uint64_t current_context() {
   using get_id_function = int (*)(void* context, unsigned long long* id);
   static const auto get_id = [] {

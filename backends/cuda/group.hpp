@@ -1,4 +1,5 @@
-// CUDA's device-side vocabulary, and the one entry point of all its kernels.
+// The device traits of a CUDA thread block (gpu/device_traits.hpp), and the entry point through which every kernel
+// runs.
 #pragma once
 
 #include "../gpu/device_traits.hpp"
@@ -20,14 +21,14 @@ struct group : gpu::group_defaults<group, 32> {
   }
   IMPEL_KERNEL_CODE mask ballot(bool vote) const { return __ballot_sync(all_lanes, vote); }
 
-  /// Written out, since nvcc spends six instructions a bit on the generic form where three do. The hardware's own
-  /// match.any takes time for each distinct value.
+  /// This is in PTX because nvcc takes six instructions for each bit of the portable version, where three are enough.
+  /// The hardware's match.any is slower still, since its time grows with the number of distinct values.
   template <int Bits>
   IMPEL_KERNEL_CODE mask match(std::uint32_t digit) const {
     mask alike[Bits + 1];
     IMPEL_UNROLL
     for (int bit = 0; bit < Bits; ++bit) {
-      // The complement is a multiply-add, which runs beside the logic unit that ranking keeps busy.
+      // The complement is computed as a multiply-add by -1, because ranking keeps the logic unit busy.
       asm volatile(
           "{ .reg .pred set;\n"
           "  setp.ne.u32 set, %1, 0;\n"
@@ -102,7 +103,7 @@ struct group : gpu::group_defaults<group, 32> {
 #endif
 
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  /// One instruction has the copy engine bring a whole tile into L2.
+  /// A single bulk instruction prefetches a whole tile into L2.
   IMPEL_KERNEL_CODE void prefetch(const void* first, int bytes) const {
     const auto start = (reinterpret_cast<std::uint64_t>(first) + 15) & ~std::uint64_t{15};
     const auto end = (reinterpret_cast<std::uint64_t>(first) + bytes) & ~std::uint64_t{15};
@@ -118,7 +119,7 @@ struct group : gpu::group_defaults<group, 32> {
   }
 };
 
-/// A kernel's wish for resident blocks, within the threads that every multiprocessor of this architecture holds.
+/// The kernel's resident blocks, limited to the threads that a multiprocessor of this architecture can hold.
 template <class Kernel>
 inline constexpr int resident_blocks_v =
 #if defined(__CUDA_ARCH__) && (__CUDA_ARCH__ == 800 || __CUDA_ARCH__ == 900 || __CUDA_ARCH__ == 1000)
@@ -127,9 +128,9 @@ inline constexpr int resident_blocks_v =
     detail::min(Kernel::resident_blocks, 1024 / Kernel::threads);
 #endif
 
-// Hidden, so that two shared libraries, each with a CUDA runtime of its own, each launch the copy that they registered.
+// The symbol is hidden because two shared libraries may each link a CUDA runtime, and each must launch its own copy.
 #ifdef __NVCC__
-#pragma nv_diag_suppress 1407  // a kernel with a file-local functor needs no hiding
+#pragma nv_diag_suppress 1407  // A kernel with a file-local functor is hidden already.
 #endif
 template <class Kernel>
 __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threads, resident_blocks_v<Kernel>) void run(
@@ -143,7 +144,7 @@ __global__ __attribute__((visibility("hidden"))) __launch_bounds__(Kernel::threa
     __syncthreads();
   }
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-  // Dependent launch: wait for the previous kernel's results, then let the next kernel's blocks line up behind ours.
+  // Programmatic dependent launch: wait for the previous kernel's results, and then let the next kernel be scheduled.
   asm volatile("griddepcontrol.wait;" ::: "memory");
   asm volatile("griddepcontrol.launch_dependents;");
 #endif

@@ -19,7 +19,7 @@ IMPEL_KERNEL_CODE std::uint64_t launch_number() {
   return number;
 }
 
-/// For one thread of each block.
+/// One thread of each block calls this.
 IMPEL_KERNEL_CODE void write(error_slot* errors) { record().write(errors, launch_number()); }
 
 IMPEL_KERNEL_CODE error_slot* read() {
@@ -28,8 +28,8 @@ IMPEL_KERNEL_CODE error_slot* read() {
   return dynamic_bytes == sizeof(gpu::launch_record) ? record().read(launch_number()) : nullptr;
 }
 
-/// Returns the bytes of dynamic shared memory to launch with. A kernel whose own takes all 48 KiB must ask for more. A
-/// device older than sm_70 has no more, and such a launch then goes without its slot.
+/// Returns the bytes of dynamic shared memory to launch with. A kernel whose static storage takes all 48 KiB must opt
+/// in to more. A device older than sm_70 has no more, so such a launch goes without its error slot.
 template <class Kernel>
 std::size_t make_room(const void* entry, error_slot*& errors) {
   constexpr int bytes = sizeof(gpu::launch_record);

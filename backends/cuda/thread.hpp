@@ -1,4 +1,4 @@
-// What any thread of any CUDA kernel may do on its own. seq/thread.hpp states the contract.
+// The operations of a single thread of any CUDA kernel, also a user's own. seq/thread.hpp describes them.
 #pragma once
 
 #include <cstdio>
@@ -22,8 +22,8 @@ struct thread {
     asm volatile("ld.acquire.gpu.global.u64 %0, [%1];" : "=l"(value) : "l"(word) : "memory");
     return value;
   }
-  static IMPEL_KERNEL_CODE void back_off(unsigned losses) {
-    if (const unsigned pause = gpu::nanoseconds_aside(losses)) __nanosleep(pause);
+  static IMPEL_KERNEL_CODE void back_off(unsigned failures) {
+    if (const unsigned pause = gpu::back_off_nanoseconds(failures)) __nanosleep(pause);
   }
 #else
   template <class Word>
@@ -32,7 +32,7 @@ struct thread {
     fence();
     return value;
   }
-  static IMPEL_KERNEL_CODE void back_off(unsigned losses) { gpu::spin_for(gpu::nanoseconds_aside(losses)); }
+  static IMPEL_KERNEL_CODE void back_off(unsigned failures) { gpu::spin_for(gpu::back_off_nanoseconds(failures)); }
 #endif
 
   template <class Word>
@@ -61,7 +61,7 @@ struct thread {
   static IMPEL_KERNEL_CODE std::uint64_t number() {
     return (std::uint64_t{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x) * 1024 + rank_in_block();
   }
-  /// One T for each block of whatever kernel calls this.
+  /// Returns a T in the shared memory of the calling block.
   template <class T>
   static IMPEL_KERNEL_CODE T& of_block() {
     __shared__ T shared;

@@ -1,4 +1,4 @@
-// CUDA's host-side vocabulary. A plain C++ compiler gets all of it but `launch`.
+// The host side of CUDA's device traits (gpu/device_traits.hpp). A plain C++ compiler gets everything but `launch`.
 #pragma once
 
 #include <array>
@@ -80,7 +80,8 @@ struct vendor : gpu::stream_runtime<api, vendor> {
 #endif
 
  private:
-  /// Overlap is safe only if the image that this device runs was compiled for sm_90 or later, and so has the wait.
+  /// Two launches may overlap only if the second waits for the first, which it does if it was compiled for sm_90 or
+  /// later.
   template <class Kernel>
   static bool waits_for_predecessor(const void* entry) {
     if (oldest_architecture >= 900) return true;

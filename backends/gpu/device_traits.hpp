@@ -1,46 +1,48 @@
-// What a vendor supplies. Every GPU primitive is written against these types and nothing else.
+// The device traits: what a GPU backend has to supply. Every GPU primitive is written against these and nothing else.
+// cuda/, hip/ and sycl/ each define the three types `vendor`, `group` and `thread`, and so does the tests' emulator.
 //
-// A kernel is a copyable functor with a constant `threads` (a multiple of 64), a constant `resident_blocks` (how many
-// blocks should fit a multiprocessor, to bound registers; 0 lets the compiler choose), a class template
-// `storage<Width>` for its shared memory (at most 48 KiB, never constructed) and
-// `operator()(const Group&, storage<Group::width>&) const`.
+// A kernel is a copyable functor with these members:
+//   threads                           The size of a block, a multiple of 64.
+//   resident_blocks                   How many blocks should fit on a multiprocessor. 0 lets the compiler choose.
+//   storage<Width>                    Its shared memory for that warp width: at most 48 KiB, and never constructed.
+//   operator()(group, storage) const  The code of one thread.
 //
-// The vendor, all static:
-//   stream                               a cheap handle to an in-order queue
-//   compiles_kernels                     false under a plain C++ compiler, where only the memory calls exist
-//   divergent_block_threads              the size of a block whose warps each go their own way
-//   orders_allocations                   whether allocate_ordered and release_ordered exist
-//   default_stream()
-//   stream_key(stream)                   a number that is the same for two handles exactly if they are one stream
-//   device_count(), current_device(), set_device(number)       the current device is one host thread's
-//   context(stream)                      a number for the stream's device, which changes when the device is reset
-//   describe(stream)                     a device_info; asked once for each context
-//   reaches(stream, address)             whether a kernel may touch it
-//   allocate(stream, bytes, kind)        aligned to 256 bytes, or null when memory is out
-//   release(stream, block, kind)         never throws; first waits for all of the device's work
-//   release_idle(stream, block)          the same for device memory that no work uses, so it need not wait
-//   copy(stream, to, from, bytes)        any direction, also between devices; queued, like the next four
-//   clear(stream, block, bytes)
-//   launch(stream, block_range, kernel, launch_order)          at most `most_threads` threads
-//   call_back(stream, function, context) on the host
-//   follow(stream, leader)               the stream's later work waits for what `leader` holds now
-//   wait(stream)                         throws system_error for a fault; so may every call that is not noexcept
-//   is_idle(stream), is_capturing(stream)                      neither waits
-//   create_stream(), destroy_stream(stream)                    a stream that is ordered with no other
-//   group, thread                        the next type, and the one that seq/thread.hpp describes
-// and if orders_allocations:
-//   allocate_ordered(stream, bytes), release_ordered(stream, block)      device memory in stream order; null as above
-//   pooled_bytes(), trim_pool(bytes), limit_pool(bytes)                  what the current device keeps for those
+// `vendor` is the host side. All of its members are static. A function that fails throws system_error.
+//   stream                            A cheap handle to an in-order queue.
+//   group, thread                     The device side: the type below, and the one that seq/thread.hpp describes.
+//   compiles_kernels                  False under a plain C++ compiler, which gets everything but `launch`.
+//   most_threads                      The limit on the threads of one launch.
+//   divergent_block_threads           The size of a block whose warps may reach different collectives.
+//   orders_allocations                Whether there is a stream-ordered pool, as described below.
+//   device_count(), current_device(), set_device(number)       Each host thread has its own current device.
+//   context(stream)                   A number for the stream's device, which changes when the device is reset.
+//   describe(stream)                  A device_info. It is called once for each context.
+//   default_stream(), create_stream(), destroy_stream(stream)  A created stream is not ordered with any other.
+//   stream_key(stream)                A number that is equal for two handles exactly if they are the same stream.
+//   wait(stream)                      Waits for the stream's work, and throws if any of it faulted.
+//   is_idle(stream), is_capturing(stream)                      Neither of these waits.
+//   reaches(stream, address)          Whether a kernel may access the address.
+//   allocate(stream, bytes, kind)     Returns a block aligned to 256 bytes, or null if memory is exhausted.
+//   release(stream, block, kind)      Waits for all of the device's work, and frees the block. It never throws.
+//   release_idle(stream, block)       Frees device memory that no work uses, so it need not wait. It never throws.
+// These only queue their work on the stream:
+//   copy(stream, to, from, bytes)     Copies in any direction, also between devices.
+//   clear(stream, block, bytes)       Sets the bytes to zero.
+//   launch(stream, block_range, kernel, launch_order)
+//   call_back(stream, function, context)                       Calls function(context) on the host.
+//   follow(stream, leader)            Makes the stream's later work wait for all that `leader` holds now.
+// The stream-ordered pool, if there is one, has these:
+//   allocate_ordered(stream, bytes), release_ordered(stream, block)      The first returns null as `allocate` does.
+//   pooled_bytes(), trim_pool(bytes), limit_pool(bytes)        These apply to the current device's pool.
 //
-// The group, one block's view of itself, derives from group_defaults<Group, Width> and adds:
-//   rank(), block()                      the thread's number in its block, and the block's in its launch
-//   sync(), sync_warp()                  barriers, which also order memory among the threads that they join
-//   shuffle_word(word, lane), ballot(vote)
-//   add_shared(word*, n)                 atomic within the block; returns the old value
-//   add(word*, n), atomic_max(word*, n)       atomic sum and maximum within the device, relaxed; add returns the old
-//   value load(word*), store(word*, value)     relaxed atomics within the device fence() acquire and release within the
-//   device
-// where shared words have 32 bits and global ones 32 or 64. Every lane of a warp takes part in each collective.
+// `group` is a thread's view of its block. It derives from group_defaults<group, warp width>, and adds:
+//   rank(), block()                   The thread's number in its block, and the block's number in its grid.
+//   sync(), sync_warp()               Barriers, which also order memory among the threads that they join.
+//   shuffle_word(word, lane), ballot(vote)                     Every lane of the warp takes part in these.
+//   add_shared(word*, n)              An atomic addition on 32 bits of shared memory. It returns the old value.
+//   add(word*, n)                     A relaxed atomic addition on 32 or 64 bits of global memory, likewise.
+//   atomic_max(word*, n), load(word*), store(word*, value)     Relaxed atomics on such words, at device scope.
+//   fence()                           An acquire-release fence at device scope.
 #pragma once
 
 #include "../base/error_slot.hpp"
@@ -49,19 +51,21 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-/// How tiles learn what came before them. Both ways give the same bits.
+/// Whether a scan may rely on forward progress between blocks (block/look_back.hpp). The results are the same.
 enum class progress {
   device_default,
-  single_pass,   // a tile waits for earlier ones, which assumes that a block that has started keeps running
-  multi_launch,  // no block ever waits for another
+  single_pass,   // A block waits for earlier ones, which assumes that a block that has started keeps running.
+  multi_launch,  // No block ever waits for another.
 };
 
 struct device_info {
   int multiprocessors;
   std::size_t memory_bytes;
   progress default_progress;
-  bool host_may_poll = false;         // it sees `store_for_host` while a kernel runs, and may spin; needs `is_idle`
-  bool driver_reclaims_pool = false;  // an allocation that would fail takes the stream-ordered pool's idle memory
+  /// The host sees a `store_for_host` while the kernel still runs, and may spin until it does.
+  bool host_may_poll = false;
+  /// When an allocation would fail, the driver takes back the idle memory of the stream-ordered pool.
+  bool driver_reclaims_pool = false;
 };
 
 /// How much idle memory the stream-ordered pool may keep.
@@ -69,19 +73,19 @@ inline std::size_t default_pool_cap(const device_info& device) {
   return device.driver_reclaims_pool ? device.memory_bytes / 8 : most_resident_idle_bytes;
 }
 
-/// The blocks of one launch. A grid may go in several, each when the one before it has ended.
+/// The blocks of one launch. A grid may be divided into several launches, which run one after the other.
 struct block_range {
   index first;
   index count;
-  error_slot* errors = nullptr;  // what thread::errors_of_launch() gives in them
+  error_slot* errors = nullptr;  // What thread::errors_of_launch() returns in these blocks.
 };
 
 enum class launch_order {
   first,
-  after_own_kernel,  // the stream's previous work is a kernel of this call, so a vendor may overlap the launch with it
+  after_own_kernel,  // The stream's last work is a kernel of the same call, so the two launches may overlap.
 };
 
-/// What every vendor gets for free, and may hide with something faster.
+/// Portable versions of the remaining group functions. A vendor's group may replace any of them with a faster one.
 template <class Group, int Width>
 struct group_defaults {
   static_assert(Width == 16 || Width == 32 || Width == 64);
@@ -133,18 +137,17 @@ struct group_defaults {
     return value;
   }
 
-  /// `value`, but the compiler must not know. It then computes what follows from it where that is used, and does not
-  /// carry it in registers from one use to the next.
+  /// Returns `value`, hidden from the optimiser. What depends on it is then recomputed at each use, and does not occupy
+  /// registers in between.
   static IMPEL_KERNEL_CODE std::uint32_t opaque(std::uint32_t value) { return value; }
 
   /// A store to pinned memory, which the host sees at the latest when the kernel ends.
   IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) const { *word = value; }
 
-  /// The host sees all stores that this thread has made or seen before it sees this thread's later ones. Only a
-  /// vendor whose host may poll needs it.
+  /// A release fence at system scope. Only a vendor whose host may poll needs to define it.
   IMPEL_KERNEL_CODE void fence_for_host() const {}
 
-  /// A hint, from one thread, that some block will soon read these bytes.
+  /// One thread hints that some block will soon read these bytes.
   IMPEL_KERNEL_CODE void prefetch(const void* /*first*/, int /*bytes*/) const {}
 
  private:

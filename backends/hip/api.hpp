@@ -38,8 +38,8 @@ struct api {
 #else
   static stream default_stream() { return legacy_stream(); }
 #endif
-  static status create_non_blocking_stream(stream* made) {
-    return hipStreamCreateWithFlags(made, hipStreamNonBlocking);
+  static status create_non_blocking_stream(stream* created) {
+    return hipStreamCreateWithFlags(created, hipStreamNonBlocking);
   }
   static status destroy_stream(stream queue) { return hipStreamDestroy(queue); }
   static status synchronize(stream queue) { return hipStreamSynchronize(queue); }
@@ -47,7 +47,7 @@ struct api {
   static status get_capture_status(stream queue, hipStreamCaptureStatus* capture) {
     return hipStreamIsCapturing(queue, capture);
   }
-#ifdef __HIP_PLATFORM_NVIDIA__  // whose headers, in HIP 5, lack this call
+#ifdef __HIP_PLATFORM_NVIDIA__  // HIP 5's headers for this platform lack this call.
   static status exchange_capture_mode(hipStreamCaptureMode* mode) {
     return hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(mode));
   }
@@ -55,16 +55,16 @@ struct api {
   static status exchange_capture_mode(hipStreamCaptureMode* mode) { return hipThreadExchangeStreamCaptureMode(mode); }
 #endif
 
-  static status create_event(event* made) { return hipEventCreateWithFlags(made, hipEventDisableTiming); }
-  static status record_event(event mark, stream queue) { return hipEventRecord(mark, queue); }
-  static status wait_for_event(stream queue, event mark) { return hipStreamWaitEvent(queue, mark, 0); }
-  static status destroy_event(event mark) { return hipEventDestroy(mark); }
+  static status create_event(event* created) { return hipEventCreateWithFlags(created, hipEventDisableTiming); }
+  static status record_event(event marker, stream queue) { return hipEventRecord(marker, queue); }
+  static status wait_for_event(stream queue, event marker) { return hipStreamWaitEvent(queue, marker, 0); }
+  static status destroy_event(event marker) { return hipEventDestroy(marker); }
 
   static status allocate_device(void** block, std::size_t bytes) { return hipMalloc(block, bytes); }
   static status allocate_managed(void** block, std::size_t bytes) {
     return hipMallocManaged(block, bytes, hipMemAttachGlobal);
   }
-  /// Coherent, so that the host sees a kernel's result without a flush.
+  /// The memory is coherent, so that the host sees a kernel's result without a flush.
   static status allocate_pinned(void** block, std::size_t bytes) {
     return hipHostMalloc(block, bytes, hipHostMallocPortable | hipHostMallocCoherent);
   }
@@ -89,16 +89,16 @@ struct api {
   static status set_release_threshold(pool own, std::uint64_t bytes) {
     return hipMemPoolSetAttribute(own, release_threshold, &bytes);
   }
-  static status create_pool(pool* made, int device) {
+  static status create_pool(pool* created, int device) {
     hipMemPoolProps properties{};
     properties.allocType = pinned_allocation;
     properties.location.type = device_location;
     properties.location.id = device;
-    return hipMemPoolCreate(made, &properties);
+    return hipMemPoolCreate(created, &properties);
   }
 
  private:
-#ifdef __HIP_PLATFORM_NVIDIA__  // whose headers, in HIP 5, lack these names
+#ifdef __HIP_PLATFORM_NVIDIA__  // HIP 5's headers for this platform lack these names.
   static constexpr auto pinned_allocation = cudaMemAllocationTypePinned;
   static constexpr auto device_location = cudaMemLocationTypeDevice;
   static constexpr auto release_threshold = cudaMemPoolAttrReleaseThreshold;

@@ -1,4 +1,4 @@
-// Which HIP context is current.
+// Identifies the current HIP context, so that a device reset can be detected.
 #pragma once
 
 #include <map>
@@ -18,8 +18,8 @@ using cuda::current_context;
 
 #else
 
-/// A number that a device reset changes. HIP has none, so each device holds a small block of an unusual size, which the
-/// runtime no longer knows after a reset.
+/// Returns a number that changes when the device is reset. HIP has no such number, so this allocates a small block of
+/// an unusual size on each device. After a reset, the runtime no longer knows that block.
 inline std::uint64_t current_context() {
   struct marker {
     void* block = nullptr;

@@ -1,4 +1,4 @@
-// HIP's device-side vocabulary, and the one entry point of all its kernels.
+// The device traits of a HIP thread block (gpu/device_traits.hpp), and the entry point through which every kernel runs.
 #pragma once
 
 #include "../gpu/device_traits.hpp"
@@ -25,7 +25,7 @@ struct group : gpu::group_defaults<group, platform::width> {
     return value;
   }
 
-  // The builtins behind the defaults are for the host only under nvcc.
+  // Under nvcc, the builtins that the portable versions use are host-only.
   static IMPEL_KERNEL_CODE int popcount(std::uint32_t bits) { return static_cast<int>(__popc(bits)); }
   static IMPEL_KERNEL_CODE int popcount(std::uint64_t bits) { return static_cast<int>(__popcll(bits)); }
   static IMPEL_KERNEL_CODE int highest_bit(std::uint32_t bits) { return 31 - __clz(static_cast<int>(bits)); }
@@ -55,7 +55,7 @@ struct group : gpu::group_defaults<group, platform::width> {
 };
 
 #ifdef __NVCC__
-#pragma nv_diag_suppress 1407  // a kernel over a type with no linkage is hidden already
+#pragma nv_diag_suppress 1407  // A kernel with a file-local functor is hidden already.
 #endif
 template <class Kernel>
 IMPEL_DETAIL_HIP_ENTRY __launch_bounds__(Kernel::threads, platform::occupancy<Kernel>) void run(const Kernel kernel,
@@ -64,7 +64,8 @@ IMPEL_DETAIL_HIP_ENTRY __launch_bounds__(Kernel::threads, platform::occupancy<Ke
   using storage = typename Kernel::template storage<group::width>;
   __shared__ __attribute__((aligned(detail::max(alignof(storage), 16)))) unsigned char shared[sizeof(storage)];
 #ifndef __HIP_PLATFORM_NVIDIA__
-  if (warpSize != group::width) __builtin_trap();  // folds away, unless a flag has forced the other wave size
+  // The compiler removes this check, unless a flag has forced the other wave size.
+  if (warpSize != group::width) __builtin_trap();
 #endif
   if (errors != nullptr) {
     if (threadIdx.x == 0) launch_errors::write(errors);

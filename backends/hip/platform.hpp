@@ -16,7 +16,7 @@ namespace detail::hip {
 
 struct platform {
   static constexpr int width = 32;
-  /// The second launch bound counts blocks. Every architecture holds 1,024 threads a multiprocessor.
+  /// The second launch bound counts blocks. Every architecture holds 1,024 threads on a multiprocessor.
   template <class Kernel>
   static constexpr int occupancy = detail::min(Kernel::resident_blocks, 1024 / Kernel::threads);
 
@@ -83,7 +83,7 @@ std::size_t make_room(const void* /*entry*/, error_slot* /*errors*/) {
 }  // namespace launch_errors
 
 struct platform {
-  // From ROCm 7 on, warpSize is no constant and the wavefront macros are deprecated. The architecture still decides.
+  // From ROCm 7 on, warpSize is not a constant and the wavefront macros are deprecated. The architecture still decides.
 #if defined(__GFX8__) || defined(__GFX9__)
   static constexpr int width = 64;
 #else
@@ -93,7 +93,7 @@ struct platform {
   template <class Kernel>
   static constexpr int occupancy = 1;
 
-  // A wave runs in lock-step, so only the compiler needs holding back. __syncwarp, new in ROCm 7, does the same.
+  // A wave runs in lock-step, so only the compiler needs a barrier. __syncwarp, new in ROCm 7, does the same.
   static IMPEL_KERNEL_CODE void sync_wave() {
     __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
     __builtin_amdgcn_wave_barrier();

@@ -1,4 +1,4 @@
-// What any thread of any HIP kernel may do on its own. seq/thread.hpp states the contract.
+// The operations of a single thread of any HIP kernel, also a user's own. seq/thread.hpp describes them.
 #pragma once
 
 #include <cstdio>
@@ -32,7 +32,7 @@ struct thread {
     __threadfence_system();
   }
   static IMPEL_KERNEL_CODE error_slot* errors_of_launch() { return launch_errors::read(); }
-  static IMPEL_KERNEL_CODE void back_off(unsigned losses) { platform::sleep(gpu::nanoseconds_aside(losses)); }
+  static IMPEL_KERNEL_CODE void back_off(unsigned failures) { platform::sleep(gpu::back_off_nanoseconds(failures)); }
 
   static IMPEL_KERNEL_CODE int rank_in_block() {
     return static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
@@ -41,7 +41,7 @@ struct thread {
   static IMPEL_KERNEL_CODE std::uint64_t number() {
     return (std::uint64_t{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x) * 1024 + rank_in_block();
   }
-  /// One T for each block of whatever kernel calls this.
+  /// Returns a T in the shared memory of the calling block.
   template <class T>
   static IMPEL_KERNEL_CODE T& of_block() {
     __shared__ T shared;

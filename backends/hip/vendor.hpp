@@ -1,4 +1,5 @@
-// HIP's host-side vocabulary, for its AMD and NVIDIA platforms. A plain C++ compiler gets all of it but `launch`.
+// The host side of HIP's device traits (gpu/device_traits.hpp), for its AMD and NVIDIA platforms. A plain C++ compiler
+// gets everything but `launch`.
 #pragma once
 
 #include <memory>
@@ -48,7 +49,7 @@ struct vendor : gpu::stream_runtime<api, vendor> {
       due->first(due->second);
     };
     check(hipStreamAddCallback(queue, call, owned.get(), 0), "queueing a host function");
-    std::ignore = owned.release();  // the callback frees it
+    std::ignore = owned.release();  // The callback frees it.
   }
 
 #if defined(__HIP__) || defined(__CUDACC__)

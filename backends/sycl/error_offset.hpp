@@ -30,7 +30,7 @@ inline error_slot* read() {
   const std::size_t high = offset[0] - marker;
   const std::size_t low = offset[1] - marker;
   if (high >= radix || low >= radix) return nullptr;
-  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address has travelled as a number
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the address was passed as a number
   return reinterpret_cast<error_slot*>((high * radix + low) * alignof(error_slot));
 }
 

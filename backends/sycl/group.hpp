@@ -1,4 +1,4 @@
-// SYCL's device-side vocabulary. A warp is a sub-group, whose size every kernel pins.
+// The device traits of a SYCL work-group (gpu/device_traits.hpp). A warp is a sub-group, whose size every kernel fixes.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -6,7 +6,7 @@
 #include "../gpu/device_traits.hpp"
 #include "error_offset.hpp"
 
-/// 16, 32 or 64. Intel's, NVIDIA's and AMD's RDNA devices all offer 32; AMD's CDNA devices need 64.
+/// It may be 16, 32 or 64. Intel's, NVIDIA's and AMD's RDNA devices all offer 32; AMD's CDNA devices need 64.
 #ifndef IMPEL_SYCL_SUB_GROUP_SIZE
 #define IMPEL_SYCL_SUB_GROUP_SIZE 32
 #endif
@@ -18,7 +18,8 @@ class group : public gpu::group_defaults<group, IMPEL_SYCL_SUB_GROUP_SIZE> {
  public:
   group(::sycl::nd_item<3> item, index first_block) : item_(item), first_block_(first_block) {}
 
-  // SYCL does not promise that sub-groups are runs of local ids, so the rank is made from the sub-group's own numbers.
+  // SYCL does not promise that sub-groups have consecutive local ids, so the rank is made from the sub-group's own
+  // numbers.
   IMPEL_KERNEL_CODE int lane() const { return static_cast<int>(item_.get_sub_group().get_local_linear_id()); }
   IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(item_.get_sub_group().get_group_linear_id()); }
   IMPEL_KERNEL_CODE int rank() const { return warp() * width + lane(); }
@@ -67,27 +68,28 @@ class group : public gpu::group_defaults<group, IMPEL_SYCL_SUB_GROUP_SIZE> {
   index first_block_;
 };
 
-/// A kernel on its way to the device. Like CUDA, we copy its bytes, so no iterator or functor needs a trait of its own.
+/// Marks a kernel as device-copyable. Its bytes are copied, as in CUDA, so no iterator or functor needs its own trait.
 template <class Kernel>
-struct parcel {
+struct device_copyable {
   Kernel kernel;
 };
 
-/// The one entry point. The width is a parameter so that files built for different widths share no kernel.
+/// Every kernel is launched here. The width is a parameter so that files built for different widths share no kernel.
 template <int Width, class Kernel>
 void submit(::sycl::queue& queue, const gpu::block_range& blocks, const Kernel& kernel) {
   using storage = typename Kernel::template storage<Width>;
-  struct alignas(detail::max(alignof(storage), 16)) room {
+  struct alignas(detail::max(alignof(storage), 16)) local_memory {
     unsigned char bytes[sizeof(storage)];
   };
   const auto range = error_offset::range_with(blocks.errors, static_cast<std::size_t>(blocks.count), Kernel::threads);
   const index first_block = blocks.first;
-  const parcel<Kernel> sent{kernel};
+  const device_copyable<Kernel> wrapped{kernel};
   queue.parallel_for(
-      range, [sent, first_block](::sycl::nd_item<3> item)
+      range, [wrapped, first_block](::sycl::nd_item<3> item)
                  [[sycl::reqd_sub_group_size(Width), sycl::reqd_work_group_size(1, 1, Kernel::threads)]] {
-                   room* shared = ::sycl::ext::oneapi::group_local_memory_for_overwrite<room>(item.get_group()).get();
-                   sent.kernel(group(item, first_block), *reinterpret_cast<storage*>(shared));
+                   local_memory* shared =
+                       ::sycl::ext::oneapi::group_local_memory_for_overwrite<local_memory>(item.get_group()).get();
+                   wrapped.kernel(group(item, first_block), *reinterpret_cast<storage*>(shared));
                  });
 }
 
@@ -95,4 +97,4 @@ void submit(::sycl::queue& queue, const gpu::block_range& blocks, const Kernel& 
 IMPEL_NAMESPACE_END
 
 template <class Kernel>
-struct sycl::is_device_copyable<impel::detail::sycl::parcel<Kernel>> : std::true_type {};
+struct sycl::is_device_copyable<impel::detail::sycl::device_copyable<Kernel>> : std::true_type {};

@@ -1,6 +1,6 @@
-// Device memory in queue order, which SYCL lacks. A block that is given back serves its own queue at once, and any
-// other when the work that was queued before then has ended. Freeing may wait, so only trim_to frees, or a request
-// that finds memory out.
+// A stream-ordered memory pool, which SYCL lacks. A block that is given back can be reused by its own queue at once,
+// and by any other queue when the work that was queued before then has ended. Freeing a block may wait for the device,
+// so blocks are freed only by trim_to, or when an allocation fails.
 #pragma once
 
 #include <map>
@@ -12,7 +12,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::sycl {
 
-// SYCL promises no progress to a work-group while another waits for it.
+// SYCL does not guarantee that a work-group makes progress while another waits for it, so scans take several launches.
 inline gpu::device_info describe(const ::sycl::device& device) {
   return {static_cast<int>(device.get_info<::sycl::info::device::max_compute_units>()),
           device.get_info<::sycl::info::device::global_mem_size>(), gpu::progress::multi_launch};
@@ -36,7 +36,7 @@ class ordered_pool {
 
   explicit ordered_pool(const place& where) : where_(where) {}
 
-  /// Null when memory is out.
+  /// Returns null if memory is exhausted.
   void* take(const ::sycl::queue& queue, std::size_t wanted) {
     const std::size_t bytes = detail::round_up(wanted, detail::ceil_power_of_two(wanted / 16 + 256));
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -73,7 +73,7 @@ class ordered_pool {
   }
 
  private:
-  /// Leaked, since static destructors may still call.
+  /// The map is never destroyed, since static destructors may still use it.
   static std::map<const place*, ordered_pool>& pools() {
     static auto* const all = new std::map<const place*, ordered_pool>;
     return *all;

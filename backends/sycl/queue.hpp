@@ -1,4 +1,4 @@
-// Each device's default queue, and the handle that stands for the current one or for a user's own.
+// SYCL's streams: a default queue for each device, and a handle that refers either to that or to a user's own queue.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -25,7 +25,7 @@ decltype(auto) checked(const char* action, F&& f) {
   }
 }
 
-/// Where memory lives. Cached scratch outlasts the queue that first asked for it, and so does this.
+/// The context and device that own some memory. Cached scratch outlives the queue that allocated it, and so does this.
 struct place {
   ::sycl::context context;
   ::sycl::device device;
@@ -38,7 +38,7 @@ inline ::sycl::queue make_queue(const place& where) {
   return {where.context, where.device, rethrow, ::sycl::property::queue::in_order()};
 }
 
-/// Leaked, since static destructors may still call.
+/// The devices and queues in use. It is never destroyed, since static destructors may still use it.
 class registry {
  public:
   static registry& instance() {
@@ -55,7 +55,7 @@ class registry {
     return known != places_.end() ? *known : places_.emplace_back(wanted);
   }
 
-  /// A queue's address and its place, behind one pointer that stays good when the queue is gone.
+  /// A queue's address and its place, behind one pointer that stays valid when the queue is gone.
   using binding = std::pair<::sycl::queue*, const place*>;
 
   const binding& bind(::sycl::queue& queue) {

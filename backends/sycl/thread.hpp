@@ -1,4 +1,4 @@
-// What any work-item of any SYCL kernel may do on its own. seq/thread.hpp states the contract.
+// The operations of a single work-item of any SYCL kernel, also a user's own. seq/thread.hpp describes them.
 #pragma once
 
 #include <sycl/sycl.hpp>
@@ -30,10 +30,10 @@ class thread {
     return relaxed<Word>(*word).compare_exchange_strong(expected, desired);
   }
   static void fence() { ::sycl::atomic_fence(order::acq_rel, scope::device); }
-  /// Atomics on host memory are optional, and the host looks only once the kernel has ended.
+  /// Atomics on host memory are optional, and the host reads this only once the kernel has ended.
   static void tell_host(std::uint64_t* word, std::uint64_t value) { *word = value; }
   static error_slot* errors_of_launch() { return error_offset::read(); }
-  static void back_off(unsigned losses) { gpu::spin_for(gpu::nanoseconds_aside(losses)); }
+  static void back_off(unsigned failures) { gpu::spin_for(gpu::back_off_nanoseconds(failures)); }
 
   /// A kernel of unknown dimensions can ask only for its sub-group.
   static std::uint64_t number() {

@@ -1,4 +1,4 @@
-// SYCL's host-side vocabulary: unified shared memory, and queues that run in order.
+// The host side of SYCL's device traits (gpu/device_traits.hpp), over unified shared memory and in-order queues.
 #pragma once
 
 #include "ordered_pool.hpp"
@@ -78,7 +78,7 @@ struct vendor {
   static void trim_pool(std::size_t bytes) {
     ordered_pool::for_each_on(default_stream().where().device, [&](ordered_pool& pool) { pool.trim_to(bytes); });
   }
-  static void limit_pool(std::size_t /*bytes*/) {}  // this pool never trims itself
+  static void limit_pool(std::size_t /*bytes*/) {}  // This pool never trims itself.
 
   static void copy(stream handle, void* to, const void* from, std::size_t bytes) {
     submit("copying memory", handle, [&](::sycl::queue& queue) { queue.memcpy(to, from, bytes); });
@@ -117,7 +117,7 @@ struct vendor {
 
 #ifdef SYCL_LANGUAGE_VERSION
   static constexpr bool compiles_kernels = true;
-  static constexpr index most_threads = INT32_MAX;  // DPC++ counts a grid's work-items in an int
+  static constexpr index most_threads = INT32_MAX;  // DPC++ counts a grid's work-items in an int.
   using group = sycl::group;
   using thread = sycl::thread;
   // Intel's CPU device gives wrong results if a work-group's sub-groups reach different collectives.
@@ -128,13 +128,13 @@ struct vendor {
     try {
       handle.in_order([&](::sycl::queue& queue) { sycl::submit<group::width>(queue, blocks, kernel); });
     } catch (const ::sycl::exception& error) {
-      throw_refusal(handle.where().device, error);
+      throw_launch_error(handle.where().device, error);
     }
   }
 
  private:
   /// DPC++ checks each kernel's needs as it is submitted, so a device without `double` refuses only those that use it.
-  [[noreturn]] static void throw_refusal(const ::sycl::device& device, const ::sycl::exception& error) {
+  [[noreturn]] static void throw_launch_error(const ::sycl::device& device, const ::sycl::exception& error) {
     std::string message =
         "launching a kernel on " + device.get_info<::sycl::info::device::name>() + ": " + error.what();
     if (error.code() == ::sycl::errc::kernel_not_supported) {

@@ -52,7 +52,7 @@ class runtime {
 
   queue& of(stream handle) { return streams_[{handle, handle == stream{} ? current_device : 0}]; }
 
-  /// Numbered downwards, which leaves the positive numbers to tests.
+  /// Streams are numbered downwards, which leaves the positive numbers to tests.
   stream create_stream() {
     const stream created{--last_created_};
     of(created);
@@ -125,7 +125,7 @@ class runtime {
 
   std::uint64_t context() const { return resets_ << 8 | static_cast<std::uint64_t>(current_device); }
 
-  /// Every device loses all its memory.
+  /// Frees all memory on every device, as a device reset does.
   void reset() {
     drain_all();
     while (!blocks_.empty()) give_back(blocks_.begin()->first);
@@ -161,7 +161,7 @@ class runtime {
   std::uint64_t resets_ = 1;
 };
 
-/// The work that `record` queues on `handle`, which does not run.
+/// Returns the work that `record` queues on `handle` as a graph, without running it.
 template <class Record>
 graph capture(stream handle, const Record& record) {
   graph recorded;

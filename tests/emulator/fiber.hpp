@@ -1,4 +1,4 @@
-// A stack and a saved place in it. One fiber runs at a time, until it names the next.
+// Fibers: cooperative threads, each with a stack of its own. One fiber runs at a time, until it switches to another.
 #pragma once
 
 #include <sys/mman.h>
@@ -33,15 +33,15 @@ class fiber {
   fiber(void (*entry)(), std::size_t colour) : mapping_(map_stack()), bottom_(mapping_ + guard_bytes) {
     bytes_ = stack_bytes - colour % 256 * 192;
 #ifdef __x86_64__
-    // What `exchange` pops: six registers, then `entry`, which finds a null return address above it.
+    // `swap_stacks` pops six registers and then returns to `entry`, which finds a null return address above it.
     void** top = reinterpret_cast<void**>(mapping_ + guard_bytes + bytes_);
     top[-2] = reinterpret_cast<void*>(entry);
-    place_ = top - 8;
+    context_ = top - 8;
 #else
-    getcontext(&place_);
-    place_.uc_stack.ss_sp = mapping_ + guard_bytes;
-    place_.uc_stack.ss_size = bytes_;
-    makecontext(&place_, entry, 0);
+    getcontext(&context_);
+    context_.uc_stack.ss_sp = mapping_ + guard_bytes;
+    context_.uc_stack.ss_size = bytes_;
+    makecontext(&context_, entry, 0);
 #endif
   }
 
@@ -51,7 +51,7 @@ class fiber {
   ~fiber() {
     if (mapping_ == nullptr) return;
 #ifdef IMPEL_EMULATOR_ASAN
-    ASAN_UNPOISON_MEMORY_REGION(bottom_, bytes_);  // its frames never returned
+    ASAN_UNPOISON_MEMORY_REGION(bottom_, bytes_);  // The fiber's frames never returned.
 #endif
     munmap(mapping_, guard_bytes + stack_bytes);
   }
@@ -63,9 +63,9 @@ class fiber {
     __sanitizer_start_switch_fiber(&fake_stack_, next.bottom_, next.bytes_);
 #endif
 #ifdef __x86_64__
-    exchange(&place_, next.place_);
+    swap_stacks(&context_, next.context_);
 #else
-    swapcontext(&place_, &next.place_);
+    swapcontext(&context_, &next.context_);
 #endif
     started();
   }
@@ -78,7 +78,7 @@ class fiber {
 
  private:
   static constexpr std::size_t guard_bytes = 64 << 10;
-  static constexpr std::size_t stack_bytes = 2 << 20;  // address space; only the pages that a thread touches are memory
+  static constexpr std::size_t stack_bytes = 2 << 20;  // Only the pages that a thread touches use memory.
 
   static char* map_stack() {
     void* mapping = mmap(nullptr, guard_bytes + stack_bytes, PROT_READ | PROT_WRITE,
@@ -90,19 +90,19 @@ class fiber {
 
 #ifdef __x86_64__
   // swapcontext makes a system call for the signal mask, and would take most of a test's time.
-  __attribute__((naked, noinline, no_sanitize("address", "undefined"))) static void exchange(void** /*save*/,
-                                                                                             void* /*resume*/) {
+  __attribute__((naked, noinline, no_sanitize("address", "undefined"))) static void swap_stacks(void** /*save*/,
+                                                                                                void* /*resume*/) {
     asm("push %rbp; push %rbx; push %r12; push %r13; push %r14; push %r15;"
         "mov %rsp, (%rdi); mov %rsi, %rsp;"
         "pop %r15; pop %r14; pop %r13; pop %r12; pop %rbx; pop %rbp; ret");
   }
-  void* place_ = nullptr;
+  void* context_ = nullptr;
 #else
-  ucontext_t place_{};
+  ucontext_t context_{};
 #endif
 
   char* mapping_ = nullptr;
-  [[maybe_unused]] const void* bottom_ = nullptr;  // for ASan
+  [[maybe_unused]] const void* bottom_ = nullptr;  // Only AddressSanitizer needs this.
   std::size_t bytes_ = 0;
 #ifdef IMPEL_EMULATOR_ASAN
   void* fake_stack_ = nullptr;

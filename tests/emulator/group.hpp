@@ -1,4 +1,4 @@
-// The emulator's device-side vocabulary.
+// The device side of the emulator's device traits (backends/gpu/device_traits.hpp).
 #pragma once
 
 #include "../../backends/gpu/device_traits.hpp"
@@ -17,7 +17,7 @@ class group : public gpu::group_defaults<group, ::emulator::width> {
   void sync(int line = __builtin_LINE()) const { threads_->sync(line); }
   void sync_warp(int line = __builtin_LINE()) const { threads_->exchange("warp barrier", line, 0); }
 
-  /// Vendors disagree on what a lane outside the warp gives, so here it gives rubbish.
+  /// Vendors disagree on what a lane outside the warp gives, so here it gives a random word.
   std::uint32_t shuffle_word(std::uint32_t word, int lane, int line = __builtin_LINE()) const {
     const auto& words = threads_->exchange("shuffle", line, word);
     return lane >= 0 && lane < width ? words[static_cast<std::size_t>(lane)] : ::emulator::draw(UINT32_MAX);
@@ -76,40 +76,40 @@ struct thread : seq::thread {
   }
   template <class Word>
   static void store(Word* word, type_identity_t<Word> value) {
-    const write_turn turn;
+    const yield_around_write yield;
     seq::thread::store(word, value);
   }
   template <class Word>
   static Word add(Word* word, type_identity_t<Word> n) {
-    const write_turn turn;
+    const yield_around_write yield;
     return seq::thread::add(word, n);
   }
   template <class Word>
   static bool replace(Word* word, type_identity_t<Word> expected, type_identity_t<Word> desired) {
-    const write_turn turn;
+    const yield_around_write yield;
     return seq::thread::replace(word, expected, desired);
   }
 
   static inline thread_local error_slot* running_errors = nullptr;
   static error_slot* errors_of_launch() { return running_errors; }
 
-  static void back_off(unsigned /*losses*/) {}
+  static void back_off(unsigned /*failures*/) {}
   static std::uint64_t number() { return ::emulator::in_kernel ? threads().thread_number() : seq::thread::number(); }
   static void* allocate(std::size_t bytes) {
     return ::emulator::in_kernel && bytes > ::emulator::settings.largest_malloc ? nullptr : std::malloc(bytes);
   }
-  /// The scheduler turns an exception into a fault, which is what a trap is.
+  /// The scheduler turns an exception into a fault, like a trap on a GPU.
   static bool can_throw() { return !::emulator::in_kernel; }
 
  private:
   static ::emulator::scheduler& threads() { return ::emulator::scheduler::instance(); }
 
-  struct write_turn {
-    write_turn() {
+  struct yield_around_write {
+    yield_around_write() {
       if (::emulator::in_kernel) threads().yield();
     }
-    write_turn(const write_turn&) = delete;
-    ~write_turn() {
+    yield_around_write(const yield_around_write&) = delete;
+    ~yield_around_write() {
       if (::emulator::in_kernel) threads().after_write();
     }
   };

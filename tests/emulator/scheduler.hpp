@@ -1,4 +1,4 @@
-// Runs one launch, a fiber to a thread, in an order that is legal and as unkind as chance can make it.
+// Runs one launch with a fiber for each thread, in a random order that a GPU would be allowed to choose.
 //
 // Blocks start in any order and run at different speeds. A warp runs until it reaches a block barrier or a global
 // atomic, so it gets as far ahead of the others as it may; its lanes run one at a time, in any order, from one
@@ -38,7 +38,7 @@ struct free_memory {
   void operator()(void* block) const { std::free(block); }
 };
 
-/// Exactly `bytes` long, so that AddressSanitizer sees the first byte past the end. Null if memory is out.
+/// Allocates exactly `bytes`, so that AddressSanitizer sees any access past the end. Returns null on failure.
 inline void* allocate_poisoned(std::size_t bytes) {
   void* block = nullptr;
   if (posix_memalign(&block, 256, bytes) != 0) return nullptr;
@@ -78,7 +78,7 @@ class scheduler {
     in_kernel = true;
     switch_warp();
     in_kernel = false;
-    if (!fault_.empty()) fibers_.clear();  // they stopped halfway through a kernel
+    if (!fault_.empty()) fibers_.clear();  // They have stopped halfway through a kernel.
     return fault_;
   }
 
@@ -93,7 +93,7 @@ class scheduler {
     switch_lane();
   }
 
-  /// Every lane's word. The array is good until this lane's next collective.
+  /// Returns every lane's word. The array is valid until this lane's next collective.
   const warp_words& exchange(const char* name, int line, std::uint32_t word) {
     warp& own = *warp_;
     warp_words& words = own.words[own.round % 2];
@@ -107,7 +107,7 @@ class scheduler {
   }
 
   void before_load() {
-    if (++idle_loads_ > settings.patience) fail("deadlock: it waits for a write that no resident block makes");
+    if (++idle_loads_ > settings.most_idle_loads) fail("deadlock: it waits for a write that no resident block makes");
     yield();
   }
 
@@ -134,7 +134,7 @@ class scheduler {
  private:
   static constexpr std::uint64_t all_lanes = ~std::uint64_t{0} >> (64 - width);
 
-  struct meeting {
+  struct rendezvous {
     int arrived = 0;
     const char* name = nullptr;
     int line = 0;
@@ -143,8 +143,8 @@ class scheduler {
   struct warp {
     std::array<fiber*, width> fibers{};
     std::uint64_t ready = 0;
-    meeting collective;
-    std::array<warp_words, 2> words{};  // a lane may write one round while another still reads the last
+    rendezvous collective;
+    std::array<warp_words, 2> words{};  // A lane may write one round while another still reads the last.
     unsigned round = 0;
   };
 
@@ -152,7 +152,7 @@ class scheduler {
     std::int64_t number = 0;
     int unfinished = 0;
     std::uint32_t speed = 1;
-    meeting barrier;
+    rendezvous barrier;
     std::vector<warp> warps;
     std::unique_ptr<void, free_memory> storage;
   };
@@ -196,7 +196,7 @@ class scheduler {
   }
 
   /// Whether the running thread is the last of `expected` to arrive.
-  bool arrive(meeting& place, const char* name, int line, int expected) {
+  bool arrive(rendezvous& place, const char* name, int line, int expected) {
     if (place.arrived == 0) {
       place = {0, name, line};
     } else if (place.line != line || (place.name != name && std::strcmp(place.name, name) != 0)) {
@@ -208,7 +208,7 @@ class scheduler {
     return true;
   }
 
-  static std::string describe(const meeting& place) {
+  static std::string describe(const rendezvous& place) {
     return std::string("the ") + place.name + " on line " + std::to_string(place.line);
   }
 
@@ -237,7 +237,7 @@ class scheduler {
     resume(host_);
   }
 
-  /// One of the running blocks, with chances in proportion to their speeds.
+  /// Picks one of the running blocks, with chances in proportion to their speeds.
   block* choose_block() {
     block* chosen = nullptr;
     std::uint32_t speeds = 0;
@@ -265,7 +265,7 @@ class scheduler {
   block* stalled_ = nullptr;
   bool may_stall_ = false;
   std::int64_t idle_loads_ = 0;
-  std::string message_;  // kept here, since a failing thread's stack is never unwound
+  std::string message_;  // It is kept here, since a failing thread's stack is never unwound.
   std::string fault_;
 };
 

@@ -23,27 +23,27 @@ struct device_settings {
   std::uint64_t seed = seed_from_environment();
   /// Each launch keeps from 1 to this many blocks resident.
   int most_resident_blocks = 6;
-  /// Few, so that small inputs fill the device and reach the code for large ones.
+  /// There are few, so that small inputs fill the device and reach the code for large ones.
   int multiprocessors = 2;
   int devices = 1;
-  /// The largest request that a kernel's malloc meets.
+  /// A kernel's malloc fails above this size.
   std::size_t largest_malloc = SIZE_MAX;
   std::size_t memory_bytes = std::size_t{2} << 30;
   /// This many atomic loads in a row, with no atomic write and no thread ending, are a deadlock.
-  std::int64_t patience = std::int64_t{1} << 22;
-  /// Withdraws the promise that a started block keeps running: the first to write atomically then runs last.
+  std::int64_t most_idle_loads = std::int64_t{1} << 22;
+  /// Removes the guarantee of forward progress: the first block to write atomically stops until all others have ended.
   bool stalls_a_block = false;
-  /// As CUDA's does. It holds from the next reset on.
+  /// Makes the driver reclaim idle pool memory, as CUDA's does. It takes effect at the next reset.
   bool driver_reclaims_pool = false;
-  /// When the two counts of allocations together reach this number, memory is out for that request and those after it.
+  /// Every allocation fails once the sum of the two counts of allocations reaches this number.
   std::int64_t first_failing_allocation = INT64_MAX;
 };
 
 struct device_counters {
-  std::int64_t allocations = 0;  // requests to the system, met or not
+  std::int64_t allocations = 0;  // This includes those that failed.
   std::int64_t ordered_allocations = 0;
   std::int64_t launches = 0;
-  std::int64_t widest_launch = 0;  // in blocks
+  std::int64_t widest_launch = 0;  // This counts blocks.
   std::int64_t waits = 0;
   std::size_t bytes_in_use = 0;
 };
@@ -52,7 +52,7 @@ inline device_settings settings;
 inline device_counters counters;
 inline thread_local bool in_kernel = false;
 
-/// A number below `bound`, by SplitMix64.
+/// Returns a random number below `bound`, from SplitMix64.
 inline std::uint32_t draw(std::size_t bound) {
   std::uint64_t bits = settings.seed += 0x9e3779b97f4a7c15;
   bits = (bits ^ bits >> 30) * 0xbf58476d1ce4e5b9;

@@ -1,4 +1,5 @@
-// A GPU made of fibers: one more vocabulary, for IMPEL_BACKEND_CUSTOM. docs/backends.md says what it finds.
+// The emulator: a GPU backend that runs kernels on the host, as fibers. It is selected with IMPEL_BACKEND_CUSTOM.
+// docs/backends.md says what it finds.
 #pragma once
 
 #include "../../backends/base/scratch.hpp"
@@ -95,7 +96,7 @@ class vendor {
     static_assert(sizeof(storage) <= 48 << 10, "a kernel's shared memory must fit 48 KiB");
     const auto body = [kernel, blocks](int rank, index block, void* shared) {
       thread::running_errors = blocks.errors;
-      const Kernel own = kernel;  // as on a GPU, a functor's mutable state is one thread's
+      const Kernel own = kernel;  // As on a GPU, each thread has its own copy of a functor's mutable state.
       own(group(rank, blocks.first + block), *static_cast<storage*>(shared));
     };
     launch(queue, {blocks.count, Kernel::threads, sizeof(storage), body});

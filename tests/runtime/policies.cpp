@@ -257,7 +257,7 @@ TEST_CASE("a device fault is system_error, and the next call works") {
   // A single pass does wait, so a stalled block makes the emulator give up.
   const emulator::device_settings usual = emulator::settings;
   emulator::settings.stalls_a_block = true;
-  emulator::settings.patience = 100'000;
+  emulator::settings.most_idle_loads = 100'000;
   CHECK_THROWS_AS(workload(job::scan, 70'000).run(impel::device.single_pass()), impel::system_error);
   emulator::settings = usual;
 

@@ -1,4 +1,4 @@
-// How a GPU reads the arrays behind a view: in aligned runs, and ahead of their use.
+// How kernels access the arrays behind a view: with vector loads and stores, on cache lines, and with prefetches.
 #pragma once
 
 #include "../../base/arrays.hpp"
@@ -6,28 +6,30 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// How many consecutive elements a thread takes: enough for a 16-byte access to the narrowest array, within 64 bytes.
+/// How many consecutive elements a thread takes as one vector. That is enough for a 16-byte access to the narrowest
+/// array, unless the vector would be too large in all arrays together.
 template <class... Views>
-inline constexpr int run_length_v = [] {
+inline constexpr int vector_length_v = [] {
   using all = arrays_of_all<Views...>;
-  const int most = 64 / detail::max(all::bytes, 1);
+  const int most = tuning::most_vector_bytes / detail::max(all::bytes, 1);
   return detail::floor_power_of_two(detail::min(detail::divide_up(16, all::narrowest), most));
 }();
 
-template <int Run, class View>
-IMPEL_INLINE bool has_aligned_runs(const View& view) {
+/// Whether every array of the view is aligned for vectors of Length elements.
+template <int Length, class View>
+IMPEL_INLINE bool is_vector_aligned(const View& view) {
   bool aligned = true;
   arrays_of<View>::visit(view, [&](auto* data) {
     aligned &=
-        reinterpret_cast<std::uintptr_t>(data) % run_alignment_v<std::remove_pointer_t<decltype(data)>, Run> == 0;
+        reinterpret_cast<std::uintptr_t>(data) % run_alignment_v<std::remove_pointer_t<decltype(data)>, Length> == 0;
   });
   return aligned;
 }
 
-/// How many elements lie between the start of a cache line and the view's first, in its first array.
+/// How many elements past the start of a cache line the view's first array begins.
 template <class View>
-IMPEL_INLINE int elements_into_line(const View& view) {
-  constexpr std::size_t line_bytes = 128;
+IMPEL_INLINE int offset_in_cache_line(const View& view) {
+  constexpr std::size_t line_bytes = tuning::cache_line_bytes;
   int elements = -1;
   arrays_of<View>::visit(view, [&](auto* data) {
     if (elements >= 0 || line_bytes % sizeof(*data) != 0) return;
@@ -36,7 +38,7 @@ IMPEL_INLINE int elements_into_line(const View& view) {
   return detail::max(elements, 0);
 }
 
-/// Asks for the elements from `first` on, at most `count` of them and none from `end` on. For one thread to call.
+/// Prefetches the elements in [first, min(first + count, end)). Only one thread should call it.
 template <class Group, class View>
 IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index first, int count, index end) {
   if (first >= end) return;

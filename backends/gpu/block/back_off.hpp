@@ -1,19 +1,22 @@
-// How long a thread steps aside after losing races. With no pause, the thousands of threads that want one word keep
-// spoiling each other's compare-and-swap, and a kernel of milliseconds takes minutes.
+// Exponential back-off for compare-and-swap loops. Without it, thousands of threads that contend for one word keep
+// making each other fail, and a kernel that should take milliseconds takes minutes.
 #pragma once
 
-#include "../../base/integers.hpp"
+#include "../tuning/tuning.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
-IMPEL_INLINE unsigned nanoseconds_aside(unsigned losses) { return losses > 2 ? 32U << detail::min(losses, 14U) : 0; }
-
-/// For a device that cannot sleep. A turn of the loop is a round trip to the cache.
-IMPEL_INLINE void spin_for(unsigned nanoseconds) {
-  volatile unsigned elapsed = 0;
-  while (elapsed < nanoseconds) elapsed = elapsed + 32;
+/// How long a thread pauses after this many failed attempts in a row.
+IMPEL_INLINE unsigned back_off_nanoseconds(unsigned failures) {
+  using table = tuning::back_off;
+  if (failures <= table::immediate_retries) return 0;
+  return table::base_nanoseconds << detail::min(failures, table::most_doublings);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+/// Pauses on a device that has no sleep instruction. Each iteration takes one round trip to the cache.
+IMPEL_INLINE void spin_for(unsigned nanoseconds) {
+  volatile unsigned elapsed = 0;
+  while (elapsed < nanoseconds) elapsed = elapsed + tuning::back_off::nanoseconds_per_spin;
+}
+
+IMPEL_TUNED_NAMESPACE_END

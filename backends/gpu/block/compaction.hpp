@@ -1,4 +1,5 @@
-// Where a tile's outputs go, for the kernels that write only some of their elements.
+// The output positions for stream compaction: an exclusive sum of each thread's number of outputs, over the block and
+// then, by decoupled look-back, over all earlier tiles. The class lives in shared memory.
 #pragma once
 
 #include "../../base/known_operators.hpp"
@@ -9,13 +10,13 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 template <int Threads, int Width>
 class compaction {
   static constexpr int warps = Threads / Width;
-  static_assert(warps <= Width, "one warp sums the counts of all");
+  static_assert(warps <= Width, "one warp sums the counts of all warps");
 
  public:
-  /// Each thread brings its number of outputs, and learns how many the tile's earlier threads have.
-  /// In place, the tile's loads are complete before a later tile can learn that it may write over them.
+  /// Each thread passes its number of outputs, and receives the number that the tile's earlier threads have.
+  /// For an in-place call, a fence completes this tile's loads before a later tile can start to overwrite its input.
   template <aliasing Aliasing = aliasing::none, class Group>
-  IMPEL_KERNEL_CODE int place(const Group& group, const look_back<index>& tiles, index tile, int outputs) {
+  IMPEL_KERNEL_CODE int scan(const Group& group, const look_back<index>& tiles, index tile, int outputs) {
     const std::uint32_t through_lane = gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(outputs));
     if (group.lane() == Width - 1) of_warp_[group.warp()] = through_lane;
     group.sync();
@@ -25,7 +26,7 @@ class compaction {
       if (group.lane() < warps) of_warp_[group.lane()] = through_warp - own;
       const std::uint32_t count = group.shuffle_word(through_warp, Width - 1);
       if (Aliasing == aliasing::in_place) group.fence();
-      const index before = tiles.exchange_count(group, tile, count);
+      const index before = tiles.exclusive_count(group, tile, count);
       if (group.lane() == 0) {
         before_ = before;
         count_ = static_cast<int>(count);
@@ -35,12 +36,12 @@ class compaction {
     return static_cast<int>(of_warp_[group.warp()] + through_lane) - outputs;
   }
 
-  /// After `place`: the outputs of all earlier tiles, and of this one.
+  /// After `scan`, these give the number of outputs of all earlier tiles, and of this tile.
   IMPEL_KERNEL_CODE index before() const { return before_; }
   IMPEL_KERNEL_CODE int count() const { return count_; }
 
  private:
-  std::uint32_t of_warp_[warps];
+  std::uint32_t of_warp_[warps];  // Holds each warp's count, and later its exclusive sum.
   index before_;
   int count_;
 };

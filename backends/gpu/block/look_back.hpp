@@ -1,81 +1,88 @@
-// How a tile learns the prefix of all tiles before it.
+// Decoupled look-back: how a tile obtains the prefix of all earlier tiles within one launch.
+// Merrill and Garland, "Single-pass parallel prefix scan with decoupled look-back" (2016).
 //
-// This is decoupled look-back (Merrill and Garland, 2016) with a fixed tree in place of the race: tiles publish totals,
-// never prefixes. There is one for each tile, one for each run of W tiles, of W^2 tiles and so on, each published by
-// the last tile of its run, where W is the warp width. A prefix then takes one warp-wide read for each level, no wait
-// is longer than the tree is deep, and the bits are those of base/tree_order.hpp. Each status word carries its own
-// stamp beside 32 bits of the value, so values of any size need no fence.
+// In the paper a tile stops at the first inclusive prefix that it finds, so the grouping of the operations depends on
+// timing. Here tiles publish only aggregates, in a fixed tree whose fan-out is the warp width W. Level 0 has an entry
+// for each tile. Every window of W entries has an entry one level up, which the window's last tile publishes. A tile's
+// prefix combines its left siblings on each level, which takes one warp-wide read for each level. The result has the
+// order of base/tree_order.hpp, so floating-point results are reproducible.
+//
+// Some devices do not guarantee that a block keeps running while another waits for it. There the same kernel runs
+// twice, and no block waits: the first launch publishes level 0, a small kernel builds the upper levels, and the second
+// launch reads the prefixes and writes the output.
 #pragma once
 
 #include "../../base/known_operators.hpp"
 #include "../runtime/call.hpp"
-#include "prefix.hpp"
 #include "tile.hpp"
+#include "tile_state.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// A single pass does everything in one launch. Multi-launch mode runs the same kernel twice, with link_kernel between.
+/// Which launch is running: the only one, or the first or the second of two.
 enum class phase { single_pass, publish, resolve };
 
 template <class T>
 class look_back {
-  static constexpr int words = words_of<T>::count;
-  /// The latest runs of a level, whose totals have not usually arrived yet (H100 and H200).
-  static constexpr std::uint32_t recent_runs = 3;
+  static constexpr std::uint32_t recent_windows = tuning::look_back::recent_windows;
 
  public:
   template <class Vendor>
   look_back(call<Vendor>& call, index tiles) : tiles_(static_cast<std::uint32_t>(tiles)) {
     if (tiles == 1) return;
-    board_ = call.take_grid_state(1, (tiles + tiles / 15) * words);  // enough for the narrowest warp
+    const index upper_entries = tiles / 15;  // This is enough for the narrowest warp, of 16 lanes.
+    const grid_state memory = call.take_grid_state(1, (tiles + upper_entries) * tile_state<T>::words_per_entry);
+    next_tile_ = memory.counters;
+    state_ = tile_state<T>(memory);
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
   }
 
-  /// Runs `kernel`, which holds this chain, on every tile.
+  /// Runs `kernel` with one block for each tile. This object must be a member of `kernel`.
   template <class Vendor, class Kernel, class Op>
   void launch(call<Vendor>& call, const Kernel& kernel, const Op& op);
 
   IMPEL_INLINE phase current_phase() const { return phase_; }
   IMPEL_INLINE bool is_last(index tile) const { return tile == tiles_ - 1; }
 
-  /// This block's tile. A ticket, not the block's number, so that every earlier tile belongs to a block that has
-  /// started.
+  /// Returns this block's tile. Tiles come from an atomic counter, so every earlier tile belongs to a block that has
+  /// already started, and waiting for it cannot deadlock. `broadcast` is a word of shared memory.
   template <class Group>
-  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& ticket) const {
+  IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& broadcast) const {
     if (tiles_ == 1 || phase_ != phase::single_pass) return group.block();
     if (group.rank() == 0) {
-      const std::uint64_t drawn = group.add(board_.counters, 1);
-      if (is_last(static_cast<index>(drawn))) group.store(board_.counters, std::uint64_t{0});
-      ticket = static_cast<std::uint32_t>(drawn);
+      const std::uint64_t tile = group.add(next_tile_, 1);
+      if (is_last(static_cast<index>(tile))) group.store(next_tile_, std::uint64_t{0});
+      broadcast = static_cast<std::uint32_t>(tile);
     }
     group.sync();
-    return ticket;
+    return broadcast;
   }
 
-  /// For one whole warp: publishes the tile's `total`, and returns `prefix` extended by all tiles before.
-  /// The last tile, the only one that may be ragged, needs no total. In the publish phase the result is empty.
+  /// A whole warp publishes the tile's aggregate, and returns `prefix` combined with all earlier tiles. The last tile,
+  /// which may be partial, needs no aggregate. In the publish phase the result is empty.
   template <class Group, class Op>
-  IMPEL_KERNEL_CODE maybe<T> exchange(const Group& group, index tile, slot<T>& total, maybe<T> prefix,
-                                      const Op& op) const {
+  IMPEL_KERNEL_CODE maybe<T> exclusive_prefix(const Group& group, index tile, slot<T>& aggregate, maybe<T> prefix,
+                                              const Op& op) const {
     constexpr int width = Group::width;
     const auto own = static_cast<std::uint32_t>(tile);
-    announce(group, own, total, op);
+    publish(group, own, aggregate, op);
     if (phase_ == phase::publish) return {};
 
-    // A segment's head among the nearest tiles hides all that comes before it, so they are asked first, unless a run
-    // long finished shows that heads are rare.
+    // In a segmented scan a segment head ends the look-back, so poll the nearest tiles first. Skip that if an older
+    // window has no head, which suggests that heads are rare.
     const int neighbours = static_cast<int>(own % width);
     slot<T> nearest;
     gpu::zero_fill(nearest);
-    bool asks_nearest = is_flagged_v<T>;
-    if (is_flagged_v<T> && own / width >= recent_runs)
-      asks_nearest = await(group, tiles_ + own / width - recent_runs, 1, nearest);
-    const bool is_hidden = asks_nearest && await(group, own - neighbours, neighbours, nearest);
+    bool polls_nearest = is_flagged_v<T>;
+    if (is_flagged_v<T> && own / width >= recent_windows) {
+      polls_nearest = state_.wait(group, tiles_ + own / width - recent_windows, 1, nearest);
+    }
+    const bool has_near_head = polls_nearest && state_.wait(group, own - neighbours, neighbours, nearest);
 
-    // From the top level down: the order of the fold, and also the order in which the totals tend to arrive.
+    // Combine the left siblings on each level, from the top down. The oldest aggregates tend to arrive first.
     int shift = 0;
     level here{0, tiles_};
-    for (; !is_hidden && own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
+    for (; !has_near_head && own >> shift >= width; shift += log_width<Group>) here = here.template above<width>();
     IMPEL_NO_UNROLL
     for (; shift >= 0; shift -= log_width<Group>) {
       const std::uint32_t position = own >> shift;
@@ -83,7 +90,7 @@ class look_back {
       slot<T> node;
       gpu::copy_slot(nearest, node);
       if (siblings > 0) {
-        if (!asks_nearest || shift > 0) await(group, here.first + position - siblings, siblings, node);
+        if (!polls_nearest || shift > 0) state_.wait(group, here.first + position - siblings, siblings, node);
         gpu::warp_upsweep<width / 2>(group, node, siblings, op);
         gpu::warp_downsweep<width>(group, node, siblings, op, prefix);
       }
@@ -92,66 +99,72 @@ class look_back {
     return prefix;
   }
 
-  /// `exchange` for counts. They may be added in any order, so all levels are read at once, and the latest runs of each
-  /// are read one level down: their totals would take longer to arrive than everything else.
+  /// exclusive_prefix for counts. They can be added in any order, so three levels are polled at once. The most recent
+  /// windows of a level are read from the level below, where their counts arrive sooner.
   template <class Group>
-  IMPEL_KERNEL_CODE index exchange_count(const Group& group, index tile, std::uint32_t count) const {
+  IMPEL_KERNEL_CODE index exclusive_count(const Group& group, index tile, std::uint32_t count) const {
     constexpr std::uint32_t width = Group::width;
     const auto own = static_cast<std::uint32_t>(tile);
-    slot<index> total;
-    total.put(count);
-    announce(group, own, total, known::plus{});
+    slot<index> aggregate;
+    aggregate.put(count);
+    publish(group, own, aggregate, known::plus{});
     if (phase_ == phase::publish) return 0;
 
-    const std::uint32_t runs = detail::max(own / width, recent_runs) - recent_runs;
-    const std::uint32_t top_runs = detail::max(runs / width, 1) - 1;
+    // Choose this lane's entries. Read 0 is on the top level, reads 1 and 2 are on the middle level, and the others are
+    // on level 0. Each level is read up to its `end`, from where the level above stops.
+    constexpr std::uint32_t reads = recent_windows + 4;
+    const std::uint32_t middle_end = detail::max(own / width, recent_windows) - recent_windows;
+    const std::uint32_t top_end = detail::max(middle_end / width, 1) - 1;
     const level middle = level{0, tiles_}.template above<width>();
     const level top = middle.template above<width>();
-    // No entry of these three levels exceeds 32 bits.
-    std::uint32_t entries[recent_runs + 4];
+    std::uint32_t entries[reads];
     std::uint32_t missing = 0;
     IMPEL_UNROLL
-    for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
-      const std::uint32_t position = group.lane() + width * (k == 0 ? 0 : k < 3 ? top_runs + k - 1 : runs + k - 3);
+    for (std::uint32_t k = 0; k < reads; ++k) {
+      const std::uint32_t position = group.lane() + width * (k == 0 ? 0 : k < 3 ? top_end + k - 1 : middle_end + k - 3);
       entries[k] = position + (k == 0 ? top.first : k < 3 ? middle.first : 0);
-      missing |= (position < (k == 0 ? top_runs : k < 3 ? runs : own) ? 1U : 0U) << k;
+      missing |= (position < (k == 0 ? top_end : k < 3 ? middle_end : own) ? 1U : 0U) << k;
     }
+
+    // Poll them together. A count on these levels fits in 32 bits, so the first word of an entry is enough.
     std::uint64_t sum = 0;
     while (group.ballot(missing != 0) != 0) {
-      std::uint64_t stamped[recent_runs + 4] = {};
+      std::uint64_t words[reads] = {};
       IMPEL_UNROLL
-      for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
-        if ((missing >> k & 1) != 0) stamped[k] = group.load(board_.status + index{entries[k]} * words);
+      for (std::uint32_t k = 0; k < reads; ++k) {
+        if ((missing >> k & 1) != 0) words[k] = state_.first_word(group, entries[k]);
       }
       IMPEL_UNROLL
-      for (std::uint32_t k = 0; k < recent_runs + 4; ++k) {
-        if (stamped[k] >> 32 != board_.epoch) continue;
-        sum += static_cast<std::uint32_t>(stamped[k]);
+      for (std::uint32_t k = 0; k < reads; ++k) {
+        if (!state_.is_valid(words[k])) continue;
+        sum += static_cast<std::uint32_t>(words[k]);
         missing ^= 1U << k;
       }
     }
+
+    // Add the rest of the top level, and sum over the warp in two halves, since warp_sum has only 32 bits.
     IMPEL_NO_UNROLL
-    for (std::uint32_t first = width; first < top_runs; first += width) {
-      total.put(0);
-      await(group, top.first + first, static_cast<int>(detail::min(top_runs - first, width)), total);
-      sum += total.value;
+    for (std::uint32_t first = width; first < top_end; first += width) {
+      aggregate.put(0);
+      state_.wait(group, top.first + first, static_cast<int>(detail::min(top_end - first, width)), aggregate);
+      sum += aggregate.value;
     }
     return (index{group.warp_sum(static_cast<std::uint32_t>(sum >> 24))} << 24) + group.warp_sum(sum & 0xffffff);
   }
 
-  /// For one block: builds the upper levels from the totals of the publish phase.
+  /// One block builds the upper levels from the aggregates of the publish phase.
   template <int Threads, class Group, class Op>
-  IMPEL_KERNEL_CODE void link(const Group& group, const Op& op) const {
+  IMPEL_KERNEL_CODE void build_upper_levels(const Group& group, const Op& op) const {
     constexpr int width = Group::width;
     level here{0, tiles_};
-    for (std::uint32_t runs = (tiles_ - 1) / width; runs > 0; runs /= width) {
+    for (std::uint32_t windows = (tiles_ - 1) / width; windows > 0; windows /= width) {
       const level next = here.template above<width>();
-      for (std::uint32_t run = group.warp(); run < runs; run += Threads / width) {
+      for (std::uint32_t window = group.warp(); window < windows; window += Threads / width) {
         slot<T> node;
         gpu::zero_fill(node);
-        await(group, here.first + run * width, width, node);
+        state_.wait(group, here.first + window * width, width, node);
         gpu::warp_upsweep<width>(group, node, width, op);
-        if (group.lane() == width - 1) publish(group, next.first + run, node);
+        if (group.lane() == width - 1) state_.publish(group, next.first + window, node);
       }
       group.sync();
       here = next;
@@ -162,6 +175,7 @@ class look_back {
   template <class Group>
   static constexpr int log_width = detail::log2_of(Group::width);
 
+  /// The entries of one level of the tree. The levels follow each other in the tile state.
   struct level {
     std::uint32_t first;
     std::uint32_t size;
@@ -172,75 +186,33 @@ class look_back {
     }
   };
 
+  /// Publishes the tile's aggregate, and that of each window that ends with this tile. This waits only for the tiles
+  /// of those windows, so the longest sequence of waits is as long as the tree is deep.
   template <class Group, class Op>
-  IMPEL_KERNEL_CODE void announce(const Group& group, std::uint32_t tile, slot<T>& total, const Op& op) const {
-    if (is_last(tile) || phase_ == phase::resolve) return;
-    if (group.lane() == Group::width - 1) publish(group, tile, total);
-    if (phase_ == phase::single_pass) close_runs(group, tile, total, op);
-  }
-
-  /// Publishes the total of each run that ends with this tile. It waits only for that run's own tiles.
-  template <class Group, class Op>
-  IMPEL_KERNEL_CODE void close_runs(const Group& group, std::uint32_t position, slot<T>& node, const Op& op) const {
+  IMPEL_KERNEL_CODE void publish(const Group& group, std::uint32_t tile, slot<T>& node, const Op& op) const {
     constexpr int width = Group::width;
+    if (is_last(tile) || phase_ == phase::resolve) return;
+    if (group.lane() == width - 1) state_.publish(group, tile, node);
+    if (phase_ != phase::single_pass) return;
+    std::uint32_t position = tile;
     IMPEL_NO_UNROLL
     for (level here{0, tiles_}; position % width == width - 1; position /= width) {
-      await(group, here.first + position - (width - 1), width - 1, node);
+      state_.wait(group, here.first + position - (width - 1), width - 1, node);
       gpu::warp_upsweep<width>(group, node, width, op);
       here = here.template above<width>();
-      if (group.lane() == width - 1) publish(group, here.first + position / width, node);
+      if (group.lane() == width - 1) state_.publish(group, here.first + position / width, node);
     }
   }
 
-  template <class Group>
-  IMPEL_KERNEL_CODE void publish(const Group& group, std::uint32_t entry, const slot<T>& node) const {
-    words_of<T> value;
-    value.pack(node);
-    IMPEL_UNROLL
-    for (int w = 0; w < words; ++w) {
-      group.store(board_.status + index{entry} * words + w, std::uint64_t{board_.epoch} << 32 | value.words[w]);
-    }
-  }
-
-  /// Gives lane i < count the entry first + i. Those before a segment's head cannot matter, so they get any head, and
-  /// the result says whether there is one.
-  template <class Group>
-  IMPEL_KERNEL_CODE bool await(const Group& group, std::uint32_t first, int count, slot<T>& node) const {
-    const std::uint64_t* entry = board_.status + (index{first} + group.lane()) * words;
-    bool missing = group.lane() < count;
-    do {
-      if (missing) {
-        words_of<T> value;
-        missing = false;
-        IMPEL_UNROLL
-        for (int w = 0; w < words; ++w) {
-          const std::uint64_t word = group.load(entry + w);
-          missing |= word >> 32 != board_.epoch;
-          value.words[w] = static_cast<std::uint32_t>(word);
-        }
-        value.unpack(node);
-      }
-      if constexpr (is_flagged_v<T>) {
-        const auto heads = group.ballot(group.lane() < count && !missing && node.value.head);
-        if (heads != 0 && group.ballot(missing) >> Group::highest_bit(heads) == 0) {
-          slot<T> head;
-          gpu::shuffle(group, node, Group::highest_bit(heads), head);
-          if (group.lane() < Group::highest_bit(heads)) node.put(head.value);
-          return true;
-        }
-      }
-    } while (group.ballot(missing) != 0);
-    return false;
-  }
-
-  grid_state board_{};
+  std::uint64_t* next_tile_ = nullptr;
+  tile_state<T> state_;
   std::uint32_t tiles_;
   phase phase_ = phase::single_pass;
 };
 
 template <class T, class Op>
-struct link_kernel {
-  static constexpr int threads = 256;
+struct upper_levels_kernel {
+  static constexpr int threads = tuning::look_back::threads;
   static constexpr int resident_blocks = 1;
   template <int Width>
   using storage = no_storage;
@@ -250,7 +222,7 @@ struct link_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
-    tiles.template link<threads>(group, op);
+    tiles.template build_upper_levels<threads>(group, op);
   }
 };
 
@@ -259,7 +231,7 @@ template <class Vendor, class Kernel, class Op>
 void look_back<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
   call.launch(tiles_, kernel);
   if (phase_ == phase::single_pass) return;
-  call.launch(1, link_kernel<T, Op>{*this, op});
+  call.launch(1, upper_levels_kernel<T, Op>{*this, op});
   phase_ = phase::resolve;
   call.launch(tiles_, kernel);
 }

@@ -1,4 +1,7 @@
-// Prefixes over the lanes of a warp and the threads of a block, in the order of base/tree_order.hpp.
+// Prefix scans over the lanes of a warp and the threads of a block, as an up-sweep and a down-sweep (Blelloch, 1990).
+//
+// A node is the reduction of an aligned range whose length is a power of two. Combining only nodes gives the order of
+// base/tree_order.hpp. Operators need have no identity, so a prefix is a `maybe`, and a lane may hold no value.
 #pragma once
 
 #include "../device_traits.hpp"
@@ -7,7 +10,7 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Copies the slot of lane `source` (modulo the width), whether or not it holds a value.
+/// Copies the slot of lane `source`, modulo the warp width, whether or not it holds a value.
 template <class Group, class T>
 IMPEL_KERNEL_CODE void shuffle(const Group& group, const slot<T>& from, int source, slot<T>& to) {
   words_of<T> value;
@@ -17,26 +20,8 @@ IMPEL_KERNEL_CODE void shuffle(const Group& group, const slot<T>& from, int sour
   value.unpack(to);
 }
 
-/// Partner lanes each hold a node of two rows. The lower lane gets both nodes of `even`, the upper both of `odd`.
-template <class Group, class T>
-IMPEL_KERNEL_CODE void trade(const Group& group, int distance, bool upper, const slot<T>& even, const slot<T>& odd,
-                             slot<T>& left, slot<T>& right) {
-  words_of<T> first;
-  words_of<T> second;
-  first.pack(even);
-  second.pack(odd);
-  IMPEL_UNROLL
-  for (int w = 0; w < words_of<T>::count; ++w) {
-    const std::uint32_t got = group.shuffle_word(upper ? first.words[w] : second.words[w], group.lane() ^ distance);
-    first.words[w] = upper ? got : first.words[w];
-    second.words[w] = upper ? second.words[w] : got;
-  }
-  first.unpack(left);
-  second.unpack(right);
-}
-
-/// Turns the values of the first `count` of Lanes lanes into a Fenwick tree: lane i gets the largest node that ends
-/// with it, so the last lane gets the total.
+/// Turns the values of the first `count` lanes into a Fenwick tree. Lane i receives the largest node of at most Lanes
+/// values that ends with its own, so lane Lanes - 1 receives the aggregate.
 template <int Lanes, class Group, class T, class Op>
 IMPEL_KERNEL_CODE void warp_upsweep(const Group& group, slot<T>& node, int count, const Op& op) {
   IMPEL_UNROLL
@@ -47,7 +32,8 @@ IMPEL_KERNEL_CODE void warp_upsweep(const Group& group, slot<T>& node, int count
   }
 }
 
-/// Extends `prefix` by the first `count` (< Lanes) values of that tree: one node for each set bit, the largest first.
+/// Appends the first `count` values of an up-swept tree to `prefix`. It takes one node for each set bit of `count`, the
+/// largest first. `count` is below Lanes, and may differ between lanes.
 template <int Lanes, class Group, class T, class Op>
 IMPEL_KERNEL_CODE void warp_downsweep(const Group& group, const slot<T>& node, int count, const Op& op,
                                       maybe<T>& prefix) {
@@ -59,31 +45,35 @@ IMPEL_KERNEL_CODE void warp_downsweep(const Group& group, const slot<T>& node, i
   }
 }
 
+/// An exclusive scan of one value for each thread. It lives in shared memory.
 template <class T, int Threads, int Width>
 class block_prefix {
   static constexpr int warps = Threads / Width;
-  static_assert(warps <= Width, "one warp combines the totals of all");
+  static_assert(warps <= Width, "one warp combines the aggregates of all warps");
 
  public:
-  /// The prefix of each thread up to and including number `count`; threads below that hold a total in `node`.
-  /// The first warp calls `before_block(total)` for the block's own prefix; the total is there if count == Threads.
+  /// The first `count` threads pass a value in `node`, and threads 0 to `count` receive their exclusive prefix.
+  /// The first warp calls `before_block(aggregate)`, which returns the prefix of the whole block. That aggregate is
+  /// valid only if count == Threads.
   template <class Group, class Op, class BeforeBlock>
   IMPEL_KERNEL_CODE maybe<T> operator()(const Group& group, slot<T>& node, int count, const Op& op,
                                         const BeforeBlock& before_block) {
+    // Reduce within each warp.
     const int full_warps = count / Width;
     const int lane = group.lane();
     gpu::warp_upsweep<Width>(group, node, count - group.warp() * Width, op);
     if (lane == Width - 1 && group.warp() < full_warps) of_warp_[group.warp()].put(node.value);
     group.sync();
 
+    // The first warp scans the warps' aggregates.
     if (group.warp() == 0) {
       slot<T> warp_node;
       gpu::zero_fill(warp_node);
       if (lane < full_warps) warp_node.put(of_warp_[lane].value);
       gpu::warp_upsweep<warps>(group, warp_node, full_warps, op);
-      slot<T> total;
-      gpu::shuffle(group, warp_node, warps - 1, total);
-      maybe<T> prefix = before_block(total);
+      slot<T> aggregate;
+      gpu::shuffle(group, warp_node, warps - 1, aggregate);
+      maybe<T> prefix = before_block(aggregate);
       gpu::warp_downsweep<warps>(group, warp_node, lane <= full_warps ? lane : 0, op, prefix);
       if (lane < warps) {
         present_[lane] = static_cast<bool>(prefix);
@@ -92,6 +82,7 @@ class block_prefix {
     }
     group.sync();
 
+    // Scan within each warp.
     maybe<T> prefix;
     if (present_[group.warp()]) prefix.set(of_warp_[group.warp()].value);
     gpu::warp_downsweep<Width>(group, node, group.rank() <= count ? lane : 0, op, prefix);
@@ -99,7 +90,7 @@ class block_prefix {
   }
 
  private:
-  slot<T> of_warp_[warps];  // first each warp's total, then its prefix
+  slot<T> of_warp_[warps];  // Holds each warp's aggregate, and later its prefix.
   bool present_[warps];
 };
 
@@ -114,7 +105,8 @@ IMPEL_KERNEL_CODE std::uint32_t warp_inclusive_sum(const Group& group, std::uint
   return value;
 }
 
-/// Whether this thread's share completes `count` arrivals, in which case it sees all that the others wrote before.
+/// Adds `share` to a counter, and returns whether that brought it to `count`. The last thread to arrive sets the
+/// counter back to zero, and sees everything that the others wrote before they arrived.
 template <class Group>
 IMPEL_KERNEL_CODE bool is_last_arrival(const Group& group, std::uint64_t* arrivals, index count, index share = 1) {
   group.fence();
@@ -124,14 +116,14 @@ IMPEL_KERNEL_CODE bool is_last_arrival(const Group& group, std::uint64_t* arriva
   return true;
 }
 
-/// The same for a block.
+/// Whether this block is the last of `blocks` to get here. `broadcast` is in shared memory.
 template <class Group>
-IMPEL_KERNEL_CODE bool is_last_block(const Group& group, std::uint64_t* arrivals, index blocks, bool& verdict) {
+IMPEL_KERNEL_CODE bool is_last_block(const Group& group, std::uint64_t* arrivals, index blocks, bool& broadcast) {
   group.sync();
   if (blocks == 1) return true;
-  if (group.rank() == 0) verdict = gpu::is_last_arrival(group, arrivals, blocks);
+  if (group.rank() == 0) broadcast = gpu::is_last_arrival(group, arrivals, blocks);
   group.sync();
-  return verdict;
+  return broadcast;
 }
 
 IMPEL_TUNED_NAMESPACE_END

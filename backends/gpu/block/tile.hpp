@@ -1,4 +1,8 @@
-// Tiles: moving one between memory and a block, and keeping it in shared memory.
+// Moving tiles between global memory, shared memory and registers.
+//
+// A tile is the part of a range that one block works on: Items elements for each of its threads. The last tile of a
+// range may be partial. In the striped arrangement, item k of thread t is at position k * Threads + t, so accesses to
+// global memory coalesce. In the blocked arrangement it is at t * Items + k, so a thread has consecutive elements.
 #pragma once
 
 #include "../../base/columns.hpp"
@@ -11,32 +15,36 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 struct no_storage {};
 
-/// Wider values stay in global memory: a tile of them would not fit on chip.
-inline constexpr std::size_t widest_staged_value = 32;
+/// Wider values stay in global memory, since a tile of them would not fit in shared memory.
+inline constexpr std::size_t widest_staged_value = tuning::widest_staged_value;
 
 /// The number of elements in the tile that starts at `first`.
 IMPEL_INLINE int tile_count(index n, index first, int tile) {
   return static_cast<int>(detail::min<index>(tile, n - first));
 }
 
-/// The group for one turn of a loop, with an opaque rank: no address that follows from it is hoisted out of the loop.
+/// The same group, with a rank that the optimiser cannot see through. Inside a loop, this keeps the compiler from
+/// hoisting every address that depends on the rank, which would use too many registers.
 template <int Threads, class Group>
 IMPEL_KERNEL_CODE auto with_opaque_rank(const Group& group) {
-  struct turn : Group {
+  struct opaque_group : Group {
     int own_rank;
     IMPEL_KERNEL_CODE int rank() const { return own_rank; }
   };
-  return turn{group, static_cast<int>(Group::opaque(group.rank()) % Threads)};
+  return opaque_group{group, static_cast<int>(Group::opaque(group.rank()) % Threads)};
 }
 
-/// A position in a tile, in parts: with the constant one apart, a padded tile needs no arithmetic for each element.
-struct stripe {
+// ---- Striped copies.
+
+/// A position in the striped arrangement. Keeping the constant `start` apart lets a padded tile compute most of each
+/// address at compile time.
+struct striped_index {
   int start;
   int rank;
   IMPEL_KERNEL_CODE operator int() const { return start + rank; }  // NOLINT(google-explicit-constructor)
 };
 
-/// sink(p, T(source(p))) for p < count, striped over the block, with Batch loads a thread in flight.
+/// Calls sink(p, T(source(p))) for each p < count, striped over the block. Each thread has Batch loads in flight.
 template <class T, int Threads, int Batch, class Group, class Source, class Sink>
 IMPEL_KERNEL_CODE void copy_in_batches(const Group& group, int count, const Source& source, const Sink& sink) {
   IMPEL_NO_UNROLL
@@ -45,33 +53,33 @@ IMPEL_KERNEL_CODE void copy_in_batches(const Group& group, int count, const Sour
     gpu::zero_fill(items);
     IMPEL_UNROLL
     for (int k = 0; k < Batch; ++k) {
-      const stripe p{first + k * Threads, group.rank()};
+      const striped_index p{first + k * Threads, group.rank()};
       if (p < count) items[k].put(source(p));
     }
     IMPEL_UNROLL
     for (int k = 0; k < Batch; ++k) {
-      const stripe p{first + k * Threads, group.rank()};
+      const striped_index p{first + k * Threads, group.rank()};
       if (p < count) sink(p, items[k].value);
     }
   }
 }
 
-/// The same for a tile of Items elements a thread, all in flight at once if it is full.
+/// The same copy for one tile. In a full tile, all of a thread's loads are in flight at once.
 template <class T, int Threads, int Items, class Group, class Source, class Sink>
 IMPEL_KERNEL_CODE void copy_tile(const Group& group, int count, const Source& source, const Sink& sink) {
   if (count == Threads * Items) {
     slot<T> items[Items];
     IMPEL_UNROLL
-    for (int k = 0; k < Items; ++k) items[k].put(source(stripe{k * Threads, group.rank()}));
+    for (int k = 0; k < Items; ++k) items[k].put(source(striped_index{k * Threads, group.rank()}));
     IMPEL_UNROLL
-    for (int k = 0; k < Items; ++k) sink(stripe{k * Threads, group.rank()}, items[k].value);
+    for (int k = 0; k < Items; ++k) sink(striped_index{k * Threads, group.rank()}, items[k].value);
     return;
   }
-  gpu::copy_in_batches<T, Threads, detail::min(Items, 4)>(group, count, source, sink);
+  gpu::copy_in_batches<T, Threads, detail::min(Items, tuning::partial_tile_loads)>(group, count, source, sink);
 }
 
-/// to(first + p, from(p)) for p < count, where `from` gives indices. A premapped sink gathers, so its loads are batched
-/// like any others.
+/// Calls to(first + p, from(p)) for each p < count, where `from` gives indices. A premapped sink gathers through those
+/// indices, so the second overload puts its loads in flight together.
 template <int Threads, int Items, class Group, class From, class Sink>
 IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& from, const Sink& to, index first) {
   if constexpr (!is_discard_v<Sink>) {
@@ -88,8 +96,9 @@ IMPEL_KERNEL_CODE void write_tile(const Group& group, int count, const From& fro
   gpu::copy_tile<T, Threads, batch>(group, count, gathered, shifted<Sink>{to.sink, first});
 }
 
-/// A tile in shared memory, padded so that neither striped access nor Items in a row for each thread has bank
-/// conflicts.
+// ---- Tiles in shared memory.
+
+/// A tile that is padded so that neither striped nor blocked access has bank conflicts.
 template <class T, int Threads, int Items>
 class padded_tile {
  public:
@@ -101,7 +110,7 @@ class padded_tile {
   slot<T> items_[Threads * stride];
 };
 
-/// Flags apart from values, or each would cost the value's alignment.
+/// Head flags are stored apart from the values, since each would otherwise be padded to the value's alignment.
 template <class T, int Threads, int Items>
 class padded_tile<flagged<T>, Threads, Items> {
  public:
@@ -116,22 +125,22 @@ class padded_tile<flagged<T>, Threads, Items> {
   padded_tile<bool, Threads, Items> heads_;
 };
 
-/// A padded tile as source and sink of the positions that a block's threads take in stripes.
+/// A padded tile as a source and a sink of striped positions.
 template <int Items, class Tile>
 struct striped_view {
   Tile& tile;
 
-  IMPEL_KERNEL_CODE decltype(auto) operator()(stripe p) const { return tile.get(owner(p), p.rank % Items); }
+  IMPEL_KERNEL_CODE decltype(auto) operator()(striped_index p) const { return tile.get(owner(p), p.rank % Items); }
   template <class T>
-  IMPEL_KERNEL_CODE void operator()(stripe p, const T& value) const {
+  IMPEL_KERNEL_CODE void operator()(striped_index p, const T& value) const {
     tile.set(owner(p), p.rank % Items, value);
   }
-  static IMPEL_KERNEL_CODE int owner(stripe p) { return p.start / Items + p.rank / Items; }
+  static IMPEL_KERNEL_CODE int owner(striped_index p) { return p.start / Items + p.rank / Items; }
 };
 
-/// The same for one thread's own items.
+/// A padded tile as a source and a sink of one thread's items, in the blocked arrangement.
 template <class Tile>
-struct own_view {
+struct blocked_view {
   Tile& tile;
   int thread;
 
@@ -142,39 +151,40 @@ struct own_view {
   }
 };
 
-/// Rows rows of these columns, one column after the other from `next` on.
-template <int Rows, class Columns>
+/// Lays out the columns one after the other from `next` on, with Size elements in each.
+template <int Size, class Columns>
 IMPEL_KERNEL_CODE Columns columns_at(unsigned char* next) {
   return detail::repointed(Columns{}, [&](auto*& column) {
     column = reinterpret_cast<std::remove_reference_t<decltype(column)>>(next);
-    next += Rows * sizeof(*column);
+    next += Size * sizeof(*column);
   });
 }
 
-/// Shared memory for Rows rows of any of several shapes of columns, one at a time. Rows is a multiple of 32.
-template <int Rows, class... Shapes>
+/// Shared memory for Size elements of any one of several sets of columns. Size must be a multiple of 32.
+template <int Size, class... Shapes>
 class shared_columns {
  public:
   template <class Columns>
   IMPEL_KERNEL_CODE Columns as() {
-    return gpu::columns_at<Rows, Columns>(bytes_);
+    return gpu::columns_at<Size, Columns>(bytes_);
   }
 
  private:
-  static constexpr std::size_t row_bytes = [] {
+  static constexpr std::size_t element_bytes = [] {
     std::size_t widest = 1;
     ((widest = detail::max(widest, row_bytes_v<Shapes>)), ...);
     return widest;
   }();
-  alignas(32) unsigned char bytes_[Rows * row_bytes];
+  alignas(32) unsigned char bytes_[Size * element_bytes];
 };
 
+/// The same columns, starting `offset` elements later.
 template <class Columns>
-IMPEL_INLINE Columns advanced(const Columns& columns, index rows) {
-  return detail::repointed(columns, [&](auto*& column) { column += rows; });
+IMPEL_INLINE Columns advanced(const Columns& columns, index offset) {
+  return detail::repointed(columns, [&](auto*& column) { column += offset; });
 }
 
-/// One of two views, chosen pointer by pointer: indexing an array of them would put it in local memory.
+/// Chooses one of two views, pointer by pointer. Indexing an array of views would put that array in local memory.
 template <class Columns>
 IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b) {
   return detail::repointed(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);

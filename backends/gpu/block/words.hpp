@@ -1,4 +1,4 @@
-// A value as the 32-bit words that shuffles, status words and notices carry.
+// Access to the bytes of a value of any type. Shuffles, status words and pinned results carry them as 32-bit words.
 #pragma once
 
 #include "../../base/integers.hpp"
@@ -20,7 +20,7 @@ struct words_of {
   IMPEL_INLINE void unpack(slot<T>& to) const { __builtin_memcpy(static_cast<void*>(&to), words, sizeof(T)); }
 };
 
-/// Without the padding, which is as wide as the value's alignment.
+/// A flagged value leaves out the padding after its flag.
 template <class T>
 struct words_of<flagged<T>> {
   static constexpr int count = static_cast<int>(sizeof(T) / 4 + 1);
@@ -35,7 +35,7 @@ struct words_of<flagged<T>> {
   }
 };
 
-/// As many bytes as some type has, and as aligned.
+/// Stands in for any type of this size and alignment, so that one kernel can move them all.
 template <std::size_t Size, std::size_t Alignment>
 struct alignas(Alignment) raw_words {
   using word = unsigned_of<detail::min<std::size_t>(Alignment, 4)>;
@@ -48,15 +48,16 @@ IMPEL_INLINE void copy_slot(const slot<T>& from, slot<T>& to) {
   __builtin_memcpy(static_cast<void*>(&to), static_cast<const void*>(&from), sizeof(to));
 }
 
-/// For slots that may get no value: a register that is set on only some paths stays live from the kernel's start.
+/// Initialises a slot that may never get a value. A register that is written on only some paths counts as live from the
+/// start of the kernel, which raises the register count.
 template <class T>
-IMPEL_INLINE void zero_fill(slot<T>& room) {
-  __builtin_memset(static_cast<void*>(&room), 0, sizeof(room));
+IMPEL_INLINE void zero_fill(slot<T>& target) {
+  __builtin_memset(static_cast<void*>(&target), 0, sizeof(target));
 }
 template <class T, int Count>
 IMPEL_KERNEL_CODE void zero_fill(slot<T> (&slots)[Count]) {
   IMPEL_UNROLL
-  for (slot<T>& room : slots) gpu::zero_fill(room);
+  for (slot<T>& target : slots) gpu::zero_fill(target);
 }
 
 }  // namespace detail::gpu

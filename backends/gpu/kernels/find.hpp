@@ -1,4 +1,7 @@
-// find_first: blocks sweep the range together, and stop once a match lies behind them.
+// find_first returns the lowest index at which a predicate holds, or n.
+//
+// A persistent grid sweeps the range from the front. Blocks record their matches with an atomic maximum, and stop when
+// the lowest known match is before their next tile. The last block to stop delivers the result.
 #pragma once
 
 #include "../block/prefix.hpp"
@@ -8,15 +11,14 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Matches, class Result>
 struct find_kernel {
-  static constexpr int threads = 256;
+  static constexpr int threads = tuning::find::threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamp(64 / detail::max(arrays_of<Matches>::bytes, 8), 1, 8);
+  static constexpr int items = tuning::find::items(arrays_of<Matches>::bytes);
   static constexpr int tile = threads * items;
-  static constexpr int blocks_per_multiprocessor = 8;
 
   template <int Width>
   struct storage {
-    bool stop[2];  // by turns, so that one barrier a round is enough
+    bool stop[2];  // Double-buffered, so that each tile needs only one barrier.
     bool is_last;
   };
 
@@ -25,28 +27,31 @@ struct find_kernel {
   Matches matches;
   Result result;
   std::uint64_t* arrivals;
-  std::uint64_t* remainder;  // n minus the lowest match so far, so that zero means none
+  std::uint64_t* distance_from_end;  // Holds n minus the lowest match so far, so zero means that there is none.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    int turn = 0;
-    for (index first = group.block() * tile; first < n; first += blocks * tile, turn ^= 1) {
-      const std::uint64_t known = group.rank() == 0 ? group.load(remainder) : 0;
+    // Test tiles until a match lies before the next one.
+    int parity = 0;
+    for (index first = group.block() * tile; first < n; first += blocks * tile, parity ^= 1) {
+      const std::uint64_t known = group.rank() == 0 ? group.load(distance_from_end) : 0;
       const unsigned hits = test_tile(group, first);
       report(group, first, hits);
-      if (group.rank() == 0) shared.stop[turn] = n - static_cast<index>(known) <= first + blocks * tile;
+      if (group.rank() == 0) shared.stop[parity] = n - static_cast<index>(known) <= first + blocks * tile;
       group.sync();
-      if (shared.stop[turn]) break;
+      if (shared.stop[parity]) break;
     }
+
+    // The last block delivers the result, and sets the counter back to zero.
     if (!gpu::is_last_block(group, arrivals, blocks, shared.is_last) || group.rank() != 0) return;
-    const index lowest = n - static_cast<index>(group.load(remainder));
-    group.store(remainder, std::uint64_t{0});
+    const index lowest = n - static_cast<index>(group.load(distance_from_end));
+    group.store(distance_from_end, std::uint64_t{0});
     group.fence();
     gpu::deliver(group, result, lowest);
   }
 
  private:
-  /// Bit k says whether this thread's element in stripe k matches.
+  /// Bit k of the result says whether this thread's item k matches.
   template <class Group>
   IMPEL_KERNEL_CODE unsigned test_tile(const Group& group, index first) const {
     const index own = first + group.rank();
@@ -61,7 +66,7 @@ struct find_kernel {
     return hits;
   }
 
-  /// One atomic for a warp's lowest match.
+  /// Records the warp's lowest match, with one atomic operation.
   template <class Group>
   IMPEL_KERNEL_CODE void report(const Group& group, index first, unsigned hits) const {
     if (group.ballot(hits != 0) == 0) return;
@@ -71,7 +76,7 @@ struct find_kernel {
       if (lanes == 0) continue;
       const index position = first + k * threads + group.rank();
       if (hit && (lanes & group.lanes_below()) == 0)
-        group.atomic_max(remainder, static_cast<std::uint64_t>(n - position));
+        group.atomic_max(distance_from_end, static_cast<std::uint64_t>(n - position));
       return;
     }
   }
@@ -83,7 +88,7 @@ auto find_first(call<Vendor>& call, index n, const Matches& matches, const Desti
   const auto result = call.template polled_sink<index>(destination);
   using kernel = find_kernel<Matches, std::decay_t<decltype(result)>>;
   const index blocks = detail::min(detail::divide_up<index>(n, kernel::tile),
-                                   call.multiprocessors() * kernel::blocks_per_multiprocessor);
+                                   call.multiprocessors() * tuning::find::blocks_per_multiprocessor);
   std::uint64_t* counters = call.take_grid_state(2).counters;
   call.launch(blocks, kernel{n, blocks, matches, result, counters, counters + 1});
   return call.template finish<index>(result);

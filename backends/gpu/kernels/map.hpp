@@ -1,4 +1,7 @@
-// for_each_index and map.
+// for_each_index calls f(i) for each index, and map calls sink(i, source(i)). Both give each block one tile.
+//
+// A map loads all of a thread's elements before it stores any, with 16-byte accesses where the arrays are aligned.
+// Short ranges get one element for each thread, so that a slow functor still uses the whole device.
 #pragma once
 
 #include "../block/arrays.hpp"
@@ -7,35 +10,34 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Up to this many elements every one gets a thread of its own: the device has threads to spare, and a functor may be
-/// slow.
+/// How many waves of blocks it takes to give each of `threads` threads a turn on the device.
 template <class Vendor>
-index few_elements(call<Vendor>& call) {
-  return index{2048} * call.multiprocessors();
+index waves_for(call<Vendor>& call, index threads) {
+  return detail::divide_up(threads, index{tuning::map::resident_threads} * call.multiprocessors());
 }
 
-/// Divides n elements into tiles, of which the first is `skew` elements short. With the right skew the others start on
-/// cache lines, so that no two warps write parts of one line.
-struct skewed_tiles {
+/// Divides n elements into tiles of `size`, of which the first is `offset` elements short. With the right offset the
+/// other tiles start on cache lines, so that no two warps write to the same line.
+struct aligned_tiles {
   index n;
   int size;
-  int skew;
+  int offset;
 
-  index tiles() const { return detail::divide_up<index>(n + skew, size); }
-  IMPEL_KERNEL_CODE index first(index tile) const { return detail::max<index>(tile * size - skew, 0); }
+  index tiles() const { return detail::divide_up<index>(n + offset, size); }
+  IMPEL_KERNEL_CODE index first(index tile) const { return detail::max<index>(tile * size - offset, 0); }
   IMPEL_KERNEL_CODE int count(index tile) const {
-    return static_cast<int>(detail::min((tile + 1) * size - skew, n) - first(tile));
+    return static_cast<int>(detail::min((tile + 1) * size - offset, n) - first(tile));
   }
 };
 
 template <class F>
 struct for_each_kernel {
-  static constexpr int threads = 256;
+  static constexpr int threads = tuning::map::threads;
   static constexpr int resident_blocks = 1;
   template <int Width>
   using storage = no_storage;
 
-  skewed_tiles range;
+  aligned_tiles range;
   F f;
 
   template <class Group>
@@ -43,7 +45,7 @@ struct for_each_kernel {
     const index first = range.first(group.block());
     const int count = range.count(group.block());
     int p = group.rank();
-    // Two calls at a time, so that the compiler can start the loads of both before the stores of either.
+    // With two calls in each iteration, the compiler can issue the loads of both before the stores of either.
     IMPEL_NO_UNROLL
     for (; p + threads < count; p += 2 * threads) {
       f(first + p);
@@ -57,26 +59,24 @@ template <class Vendor, class F>
 void for_each_index(call<Vendor>& call, index n, const F& f) {
   using kernel = for_each_kernel<F>;
   if (n == 0) return;
-  const index few = gpu::few_elements(call);
-  const int tile = kernel::threads * (n <= few ? 1 : n <= 16 * few ? 2 : 4);
-  const skewed_tiles range{n, tile, gpu::elements_into_line(f)};
+  const int tile = kernel::threads * tuning::map::for_each_items(gpu::waves_for(call, n));
+  const aligned_tiles range{n, tile, gpu::offset_in_cache_line(f)};
   call.launch(range.tiles(), kernel{range, f});
 }
 
 template <class Source, class Sink>
 struct map_kernel {
-  static constexpr int threads = 256;
+  static constexpr int threads = tuning::map::threads;
   static constexpr int resident_blocks = 1;
   static constexpr bool reads_arrays = arrays_of<Source>::bytes > 0;
   static constexpr bool has_arrays = arrays_of_all<Source, Sink>::bytes > 0;
-  // The compiler cannot merge a thread's stores to several columns, since these may overlap. Such runs are striped.
+  // The compiler cannot vectorise stores to several columns, since they may overlap. Those are striped instead.
   static constexpr bool uses_vectors = has_arrays && arrays_of<Sink>::bytes <= arrays_of<Sink>::narrowest;
-  // Where no array is known, runs are striped. One element a thread would leave too few loads in flight.
-  static constexpr int run = has_arrays ? run_length_v<Source, Sink> : 4;
+  static constexpr int items = has_arrays ? vector_length_v<Source, Sink> : tuning::map::opaque_items;
   template <int Width>
   using storage = no_storage;
 
-  skewed_tiles range;
+  aligned_tiles range;
   bool aligned;
   Source source;
   Sink sink;
@@ -86,36 +86,39 @@ struct map_kernel {
     using T = value_t<Source>;
     const index first = range.first(group.block());
     const int count = range.count(group.block());
-    if (count < detail::max(range.size, threads * run)) {
+
+    // A partial tile, or a tile of a short range, goes one element at a time.
+    if (count < detail::max(range.size, threads * items)) {
       IMPEL_NO_UNROLL
       for (int p = group.rank(); p < count; p += threads) sink(first + p, source(first + p));
       return;
     }
-    // A full tile is one row of runs, or several if the source reads no array.
+
+    // A full tile takes one step of `items` elements for each thread, or several steps if the source reads no array.
     IMPEL_NO_UNROLL
-    for (int row = 0; row < (reads_arrays ? 1 : count); row += threads * run) {
+    for (int done = 0; done < (reads_arrays ? 1 : count); done += threads * items) {
       if (uses_vectors && aligned) {
-        const index own = first + row + group.rank() * run;
-        move_run<T, 1>(detail::aligned_from<run>(source, own), detail::aligned_from<run>(sink, own));
+        const index own = first + done + group.rank() * items;
+        copy_items<T, 1>(detail::aligned_from<items>(source, own), detail::aligned_from<items>(sink, own));
       } else {
-        const index own = first + row + group.rank();
-        move_run<T, threads>(shifted<Source>{source, own}, shifted<Sink>{sink, own});
+        const index own = first + done + group.rank();
+        copy_items<T, threads>(shifted<Source>{source, own}, shifted<Sink>{sink, own});
       }
     }
   }
 
  private:
   template <class T, int Stride, class From, class To>
-  static IMPEL_KERNEL_CODE void move_run(const From& from, const To& to) {
-    if constexpr (is_bytewise_v<T> && (run == 1 || sizeof(T) <= widest_staged_value)) {
-      slot<T> items[run];
+  static IMPEL_KERNEL_CODE void copy_items(const From& from, const To& to) {
+    if constexpr (is_bytewise_v<T> && (items == 1 || sizeof(T) <= widest_staged_value)) {
+      slot<T> loaded[items];
       IMPEL_UNROLL
-      for (int k = 0; k < run; ++k) items[k].put(from(k * Stride));
+      for (int k = 0; k < items; ++k) loaded[k].put(from(k * Stride));
       IMPEL_UNROLL
-      for (int k = 0; k < run; ++k) to(k * Stride, items[k].value);
+      for (int k = 0; k < items; ++k) to(k * Stride, loaded[k].value);
     } else {
       IMPEL_NO_UNROLL
-      for (int k = 0; k < run; ++k) to(k * Stride, from(k * Stride));
+      for (int k = 0; k < items; ++k) to(k * Stride, from(k * Stride));
     }
   }
 };
@@ -124,18 +127,18 @@ template <class Vendor, class Source, class Sink>
 void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
   using kernel = map_kernel<Source, Sink>;
   if (n == 0) return;
-  const index few = gpu::few_elements(call);
-  // A block that only writes one run a thread ends sooner than the next can start (H200).
-  const int rows = !kernel::reads_arrays && n > 4 * kernel::run * few ? 2 : 1;
-  const skewed_tiles range{n, kernel::threads * (n <= few ? 1 : rows * kernel::run), gpu::elements_into_line(sink)};
-  // Only full tiles are moved in runs, and they are all aligned as the second is.
-  const index second = detail::min<index>(range.size - range.skew, n);
-  const bool aligned = gpu::has_aligned_runs<kernel::run>(shifted<Source>{source, second}) &&
-                       gpu::has_aligned_runs<kernel::run>(shifted<Sink>{sink, second});
+  const index waves = gpu::waves_for(call, n);
+  const int steps = kernel::reads_arrays ? 1 : tuning::map::generated_vectors(detail::divide_up(waves, kernel::items));
+  const int tile = kernel::threads * (waves == 1 ? 1 : steps * kernel::items);
+  const aligned_tiles range{n, tile, gpu::offset_in_cache_line(sink)};
+  // Only full tiles use vectors, and they all have the alignment of the second tile.
+  const index second = detail::min<index>(range.size - range.offset, n);
+  const bool aligned = gpu::is_vector_aligned<kernel::items>(shifted<Source>{source, second}) &&
+                       gpu::is_vector_aligned<kernel::items>(shifted<Sink>{sink, second});
   call.launch(range.tiles(), kernel{range, aligned, source, sink});
 }
 
-/// A copy of wide elements is one of their words: each lane then takes the next word, and not one a whole element away.
+/// An array of structs is copied as an array of words, so that adjacent lanes access adjacent memory.
 template <class Vendor, class From, class T,
           class = std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivially_copyable_v<T> &&
                                    (sizeof(T) > detail::min<std::size_t>(alignof(T), 16))>>
@@ -146,7 +149,7 @@ void map(call<Vendor>& call, index n, const span<From>& source, const span<T>& s
            span<word>{reinterpret_cast<word*>(sink.data)});
 }
 
-/// Ends a call whose result the host knows without a launch.
+/// Ends a call whose result the host already knows, such as that of an empty range.
 template <class Vendor, class T>
 T deliver_from_host(call<Vendor>& /*call*/, to_caller /*destination*/, const T& result) {
   return result;

@@ -1,13 +1,15 @@
-// merge, by merge path. The same kernels run the passes of merge_sort.
+// merge combines two sorted ranges by merge path: Green, McColl and Bader, "GPU merge path" (2012). A partition kernel
+// finds the split of the inputs at the start of each output tile, and then each block merges one tile.
 //
-// They work on a job. Its `begin()` gives an object that has:
-//   pair_at(position)          the sorted_pair that produces that position of the output
-//   sinks(group)               where the keys and their origins go
-//   prefetch(group, piece)     a chance to fetch what the origins will lead to
-// and the job itself has:
-//   on_crossed_splits                what to do if the cuts of two tiles cross, as those of a bad comparator may
-//   reject(group)              for crossed_splits::rejected: reports such cuts
-//   is_cancelled(group)        for crossed_splits::rejected: whether to do nothing, after an earlier job's report
+// The passes of merge sort use the same kernels, so these work on a job, which may consist of many pairs of ranges.
+// A job's `begin()` returns an object with these functions:
+//   pair_at(position)          Returns the sorted_pair that produces that position of the output.
+//   sinks(group)               Returns the merge_sinks.
+//   prefetch(group, inputs)    May prefetch the values that belong to a tile's keys.
+// The job itself has these members, of which the last two are needed only for crossed_splits::rejected:
+//   on_crossed_splits          Says what to do if two splits cross.
+//   reject(group)              Reports that two splits have crossed.
+//   is_cancelled(group)        Says whether to do nothing, because an earlier job has reported that.
 #pragma once
 
 #include "../block/merge_tile.hpp"
@@ -16,16 +18,17 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
+/// If the comparator is not a strict weak order, a later split can lie before an earlier one in one of the inputs.
 enum class crossed_splits {
-  impossible,  // the comparator is a strict weak order for certain
-  rejected,    // the job is told, and must discard the output
-  repaired,    // the cuts are moved until they agree, for a job of one pair
+  impossible,  // The comparator is known to be a strict weak order.
+  rejected,    // The job is told, and must discard the output.
+  repaired,    // The splits are moved until they are in order. The job must have only one pair of ranges.
 };
 
-/// Finds the cut at the start of each tile.
+/// Finds the split at the start of each tile. Balanced splits are for the set operations (merge_select.hpp).
 template <class Job, class Compare, bool Balanced>
 struct partition_kernel {
-  static constexpr int threads = 128;
+  static constexpr int threads = tuning::merge::partition_threads;
   static constexpr int resident_blocks = 1;
   template <int Width>
   using storage = no_storage;
@@ -34,8 +37,8 @@ struct partition_kernel {
   Compare before;
   index tiles;
   int tile;
-  int log_team;
-  cut<index>* cuts;
+  int log_lanes;
+  cut<index>* splits;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
@@ -43,26 +46,25 @@ struct partition_kernel {
       if (job.is_cancelled(group)) return;
     }
     const index thread = group.block() * threads + group.rank();
-    const index number = detail::min(thread >> log_team, tiles - 1);
+    const index number = detail::min(thread >> log_lanes, tiles - 1);
     const auto pair = job.begin().pair_at(number * tile);
     const index diagonal = number * tile - pair.first;
-    const index from_a = gpu::warp_merge_path(group, log_team, pair, diagonal, before);
-    if (thread != number << log_team) return;
+    const index from_a = gpu::warp_merge_path(group, log_lanes, pair, diagonal, before);
+    if (thread != number << log_lanes) return;
     const cut<index> at{from_a, diagonal - from_a};
     if constexpr (Balanced) {
-      cuts[number] = detail::balanced(pair.a, pair.b, pair.b_count, at, before);
+      splits[number] = detail::balanced(pair.a, pair.b, pair.b_count, at, before);
     } else {
-      cuts[number] = at;
+      splits[number] = at;
     }
   }
 
-  /// Larger teams wait for memory less often but read more of it, which pays while the searches are few (H100).
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
-                     cut<index>* cuts) {
-    const int log_team = detail::clamp(detail::log2_of(256 * call.multiprocessors() / tiles), 1, 4);
-    call.launch(detail::divide_up<index>(tiles << log_team, threads),
-                partition_kernel{job, before, tiles, tile, log_team, cuts});
+                     cut<index>* splits) {
+    const int log_lanes = tuning::merge::log_search_lanes(tiles, call.multiprocessors());
+    call.launch(detail::divide_up<index>(tiles << log_lanes, threads),
+                partition_kernel{job, before, tiles, tile, log_lanes, splits});
   }
 };
 
@@ -70,8 +72,7 @@ template <class Job, class Compare, int Threads, int Items>
 struct merge_kernel {
   static constexpr int threads = Threads;
   using inputs = typename Job::inputs;
-  static constexpr int resident_blocks =
-      (inputs::is_staged && inputs::staged_bytes <= 4 ? 1536 : 1024) / Threads;  // H100
+  static constexpr int resident_blocks = tuning::merge::resident_threads(inputs::staged_bytes) / Threads;
   static constexpr int tile = Threads * Items;
 
   template <int Width>
@@ -82,13 +83,15 @@ struct merge_kernel {
 
   Job job;
   Compare before;
-  const cut<index>* cuts;  // null: each block finds its own
+  const cut<index>* splits;  // If this is null, each block searches for its own splits.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (job.is_cancelled(group)) return;
     }
+
+    // Find the tile's inputs. Their sizes are clamped, so that crossed splits cannot lead out of bounds.
     const index first = group.block() * tile;
     const auto& work = job.begin();
     const auto pair = work.pair_at(first);
@@ -98,25 +101,28 @@ struct merge_kernel {
     const index b_first = diagonal - a_first;
     const index a_count = detail::clamp(a_last - a_first, detail::max<index>(0, count - (pair.b_count - b_first)),
                                         detail::min<index>(count, pair.a_count - a_first));
-    const inputs piece{pair, {a_first, b_first}, static_cast<int>(a_count), count};
+    const inputs parts{pair, {a_first, b_first}, static_cast<int>(a_count), count};
     if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (a_count != a_last - a_first) job.reject(group);
     }
-    work.prefetch(group, piece);
-    shared.merge(group, piece, count, before, work.sinks(group), first);
+
+    // Merge them.
+    work.prefetch(group, parts);
+    shared.merge(group, parts, count, before, work.sinks(group), first);
   }
 
-  /// With few tiles, a search by each block costs less than a launch for all of them (H100). But a repair reads the
-  /// cuts of other blocks.
+  /// Whether the partition kernel runs. A repair always needs it, since it reads the splits of other blocks.
   template <class Vendor>
-  static bool needs_cuts(call<Vendor>& call, index tiles) {
-    return tiles > (Job::on_crossed_splits == crossed_splits::repaired ? 2 : index{4} * call.multiprocessors());
+  static bool needs_partition(call<Vendor>& call, index tiles) {
+    if (Job::on_crossed_splits == crossed_splits::repaired) return tiles > 2;
+    return tiles > index{tuning::merge::most_unpartitioned_tiles} * call.multiprocessors();
   }
 
   template <class Vendor>
-  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, cut<index>* cuts) {
-    if (needs_cuts(call, tiles)) partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, cuts);
-    call.launch(tiles, merge_kernel{job, before, needs_cuts(call, tiles) ? cuts : nullptr});
+  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, cut<index>* splits) {
+    if (needs_partition(call, tiles))
+      partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, splits);
+    call.launch(tiles, merge_kernel{job, before, needs_partition(call, tiles) ? splits : nullptr});
   }
 
  private:
@@ -125,53 +131,52 @@ struct merge_kernel {
     index last;
   };
 
-  /// The tile's piece of the first range.
+  /// Returns the tile's part of the first range.
   template <class Group, class Storage, class Pair>
   IMPEL_KERNEL_CODE a_range find_ends(const Group& group, Storage& shared, const Pair& pair, index diagonal,
                                       int count) const {
-    if (cuts != nullptr) {
+    if (splits != nullptr) {
       const bool ends_pair = diagonal + count == pair.a_count + pair.b_count;
       if constexpr (Job::on_crossed_splits != crossed_splits::repaired) {
-        return {cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
+        return {splits[group.block()].a, ends_pair ? pair.a_count : splits[group.block() + 1].a};
       } else if (group.warp() == 0) {
-        a_range own{cuts[group.block()].a, ends_pair ? pair.a_count : cuts[group.block() + 1].a};
-        if (has_crossing(group, pair)) own = repaired_ends(group.block(), pair);
+        a_range own{splits[group.block()].a, ends_pair ? pair.a_count : splits[group.block() + 1].a};
+        if (needs_repair(group, pair)) own = repaired_ends(group.block(), pair);
         if (group.lane() < 2) shared.ends[group.lane()] = group.lane() == 0 ? own.first : own.last;
       }
     } else if (group.warp() < 2) {
-      constexpr int log_team = detail::log2_of(Group::width);
-      const index end = gpu::warp_merge_path(group, log_team, pair, diagonal + group.warp() * count, before);
+      constexpr int log_lanes = detail::log2_of(Group::width);
+      const index end = gpu::warp_merge_path(group, log_lanes, pair, diagonal + group.warp() * count, before);
       if (group.lane() == 0) shared.ends[group.warp()] = end;
     }
     group.sync();
     return {shared.ends[0], shared.ends[1]};
   }
 
-  // A repair bisects the tiles, and forces the cut in the middle of each part between those at its ends. A block
-  // follows only the parts that hold its tile, and two neighbours agree on the cut that they share.
+  // A repair bisects the tiles recursively, and clamps the split in the middle of each interval between the splits at
+  // its ends. A block follows only the intervals that contain its tile, so two neighbours agree on their common split.
 
   template <class Pair>
-  IMPEL_KERNEL_CODE cut<index> cut_of(index number, const Pair& pair) const {
-    return number * tile < pair.a_count + pair.b_count ? cuts[number] : cut<index>{pair.a_count, pair.b_count};
+  IMPEL_KERNEL_CODE cut<index> split_of(index number, const Pair& pair) const {
+    return number * tile < pair.a_count + pair.b_count ? splits[number] : cut<index>{pair.a_count, pair.b_count};
   }
 
-  static IMPEL_KERNEL_CODE cut<index> forced_between(const cut<index>& at, const cut<index>& low,
-                                                     const cut<index>& high) {
+  static IMPEL_KERNEL_CODE cut<index> clamp_split(const cut<index>& at, const cut<index>& low, const cut<index>& high) {
     const index diagonal = at.a + at.b;
     const index a = detail::clamp(at.a, detail::max(low.a, diagonal - high.b), detail::min(high.a, diagonal - low.b));
     return {a, diagonal - a};
   }
 
-  /// Whether a repair would move any cut on the way to this tile. Each lane looks at one level.
+  /// Whether a repair would move any split on the way to this tile. Each lane checks one level of the bisection.
   template <class Group, class Pair>
-  IMPEL_KERNEL_CODE bool has_crossing(const Group& group, const Pair& pair) const {
+  IMPEL_KERNEL_CODE bool needs_repair(const Group& group, const Pair& pair) const {
     bool crosses = false;
     for (int level = group.lane(); level < 32 && index{tile} << level < pair.a_count + pair.b_count;
          level += Group::width) {
       const index half = index{1} << level;
       const index first = group.block() & -(2 * half);
-      const cut<index> middle = cut_of(first + half, pair);
-      crosses |= forced_between(middle, cut_of(first, pair), cut_of(first + 2 * half, pair)).a != middle.a;
+      const cut<index> middle = split_of(first + half, pair);
+      crosses |= clamp_split(middle, split_of(first, pair), split_of(first + 2 * half, pair)).a != middle.a;
     }
     return group.ballot(crosses) != 0;
   }
@@ -182,7 +187,7 @@ struct merge_kernel {
     cut<index> high{pair.a_count, pair.b_count};
     IMPEL_NO_UNROLL
     for (index half = index{1} << 31; half > 0; half /= 2) {
-      const cut<index> middle = forced_between(cut_of((number & -(2 * half)) + half, pair), low, high);
+      const cut<index> middle = clamp_split(split_of((number & -(2 * half)) + half, pair), low, high);
       if ((number & half) != 0) {
         low = middle;
       } else {
@@ -193,10 +198,11 @@ struct merge_kernel {
   }
 };
 
-template <class A, class B, class Sink, class Origins, crossed_splits OnCrossing = crossed_splits::impossible>
+/// The job of merging one pair of ranges.
+template <class A, class B, class Sink, class Origins, crossed_splits OnCrossedSplits = crossed_splits::impossible>
 struct two_ranges {
   using inputs = tile_inputs<A, B>;
-  static constexpr crossed_splits on_crossed_splits = OnCrossing;
+  static constexpr crossed_splits on_crossed_splits = OnCrossedSplits;
 
   sorted_pair<A, B> pair;
   merge_sinks<Sink, Origins> outputs;
@@ -208,23 +214,28 @@ struct two_ranges {
     return outputs;
   }
   template <class Group>
-  IMPEL_KERNEL_CODE void prefetch(const Group& /*group*/, const inputs& /*piece*/) const {}
+  IMPEL_KERNEL_CODE void prefetch(const Group& /*group*/, const inputs& /*parts*/) const {}
 };
+
+/// The items per thread of a merge of these tile_inputs.
+template <class Inputs>
+inline constexpr int merge_items_v =
+    Inputs::is_staged ? gpu::odd_items(tuning::merge::threads, Inputs::staged_bytes, tuning::merge::shared_bytes,
+                                       tuning::merge::most_items)
+                      : tuning::merge::unstaged_items;
 
 template <class Vendor, class A, class B, class Compare, class Sink, class Origins>
 void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B& b, const Compare& before,
            const Sink& sink, const Origins& origins) {
   constexpr bool is_trusted = is_trusted_order_v<Compare, value_t<A>>;
   using job = two_ranges<A, B, Sink, Origins, is_trusted ? crossed_splits::impossible : crossed_splits::repaired>;
-  constexpr int threads = 256;
-  constexpr int items =
-      job::inputs::is_staged ? odd_items(threads, job::inputs::staged_bytes, 28 << 10, 15) : 3;  // H100
-  using kernel = merge_kernel<job, Compare, threads, items>;
+  using kernel = merge_kernel<job, Compare, tuning::merge::threads, merge_items_v<typename job::inputs>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   if (tiles == 0) return;
-  cut<index>* cuts = nullptr;
-  if (kernel::needs_cuts(call, tiles)) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
-  kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, cuts);
+  cut<index>* splits = nullptr;
+  if (kernel::needs_partition(call, tiles))
+    call.take_scratch([&](arena& memory) { splits = memory.take<cut<index>>(tiles); });
+  kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, splits);
 }
 
 IMPEL_TUNED_NAMESPACE_END

@@ -1,4 +1,9 @@
-// The set operations: tiles and threads are cut by balanced path, so each sees both partners of every match.
+// merge_select computes the set operations: union, intersection, difference and symmetric difference.
+//
+// It is a merge that keeps only some elements. The inputs are split among tiles, and then among threads, by Baxter's
+// balanced path (moderngpu). That variant of merge path never separates the k-th copy of a key in one range from its
+// k-th copy in the other, so each thread sees both elements of every match. The kept elements are then compacted with
+// decoupled look-back (block/look_back.hpp).
 #pragma once
 
 #include "../block/compaction.hpp"
@@ -10,41 +15,43 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 template <class Rule, class A, class B, class Compare, class Sink, class Origins, class Result>
 struct merge_select_kernel {
   using inputs = tile_inputs<A, B>;
-  static constexpr int threads = 256;
-  static constexpr int resident_blocks = 4;
-  static constexpr int items = inputs::is_staged ? odd_items(threads, inputs::staged_bytes, 28 << 10, 15) : 3;
+  static constexpr int threads = tuning::merge::threads;
+  static constexpr int resident_blocks = tuning::merge::set_operation_resident_blocks;
+  static constexpr int items = merge_items_v<inputs>;
   static constexpr int tile = threads * items;
-  static constexpr int room = tile + 32;  // a balanced cut may lie one past its diagonal
+  static constexpr int capacity = tile + 32;  // A balanced split may lie one element past its diagonal.
 
   template <int Width>
   struct storage {
-    typename inputs::template stage<room> keys;
-    std::uint16_t positions[room];
+    typename inputs::template stage<capacity> keys;
+    std::uint16_t positions[capacity];
     cut<std::uint16_t> starts[threads + 1];
     compaction<threads, Width> outputs;
-    std::uint32_t ticket;
+    std::uint32_t tile_number;
   };
 
   two_ranges<A, B, Sink, Origins> job;
   Compare before;
   Result result;
-  const cut<index>* cuts;
+  const cut<index>* splits;
   look_back<index> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket);
-    const cut<index> from = number == 0 ? cut<index>{0, 0} : cuts[number];
-    const cut<index> to = tiles.is_last(number) ? cut<index>{job.pair.a_count, job.pair.b_count} : cuts[number + 1];
-    // Only unsorted input can make these bounds bite.
+    // Load the tile's inputs.
+    const index number = tiles.take_tile(group, shared.tile_number);
+    const cut<index> from = number == 0 ? cut<index>{0, 0} : splits[number];
+    const cut<index> to = tiles.is_last(number) ? cut<index>{job.pair.a_count, job.pair.b_count} : splits[number + 1];
+    // The clamps have an effect only if the input is not sorted.
     const auto a_count = static_cast<int>(detail::clamp<index>(to.a - from.a, 0, tile + 1));
     const auto b_count = static_cast<int>(detail::clamp<index>(to.b - from.b, 0, tile + 1 - a_count));
-    const inputs piece{job.pair, from, a_count, a_count + b_count};
-    piece.template load<threads, items>(group, shared.keys);
-    const auto a = piece.a(shared.keys);
-    const auto b = piece.b(shared.keys);
+    const inputs parts{job.pair, from, a_count, a_count + b_count};
+    parts.template load<threads, items>(group, shared.keys);
+    const auto a = parts.a(shared.keys);
+    const auto b = parts.b(shared.keys);
 
-    const int diagonal = detail::min(group.rank() * items, piece.count);
+    // Split them among the threads.
+    const int diagonal = detail::min(group.rank() * items, parts.count);
     cut<int> at = detail::balanced_path(a, a_count, b, b_count, diagonal, before);
     shared.starts[group.rank()] = {static_cast<std::uint16_t>(at.a), static_cast<std::uint16_t>(at.b)};
     if (group.rank() == 0)
@@ -52,9 +59,10 @@ struct merge_select_kernel {
     group.sync();
     const cut<std::uint16_t> end = shared.starts[group.rank() + 1];
 
-    // The extra element of a share is the second of a match, so `items` steps always suffice.
+    // Merge this thread's part, and flag the elements to keep. A part can have one element too many, but that is the
+    // second of a match, so `items` steps are always enough.
     int positions[items];
-    unsigned keeps = 0;
+    unsigned flags = 0;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       bool takes_a = at.a < end.a;
@@ -67,22 +75,23 @@ struct merge_select_kernel {
       }
       const bool is_kept =
           takes_a ? (takes_b ? Rule::keeps_in_both : Rule::keeps_only_in_first) : takes_b && Rule::keeps_only_in_second;
-      keeps |= (is_kept ? 1U : 0U) << k;
+      flags |= (is_kept ? 1U : 0U) << k;
       positions[k] = takes_a ? at.a : a_count + at.b;
       at.a += takes_a ? 1 : 0;
       at.b += takes_b ? 1 : 0;
     }
 
-    int place = shared.outputs.place(group, tiles, number, Group::popcount(keeps));
+    // Compact the positions of the kept elements, and write those elements.
+    int rank = shared.outputs.scan(group, tiles, number, Group::popcount(flags));
     if (tiles.current_phase() == phase::publish) return;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
-      if ((keeps >> k & 1) != 0) shared.positions[place++] = static_cast<std::uint16_t>(positions[k]);
+      if ((flags >> k & 1) != 0) shared.positions[rank++] = static_cast<std::uint16_t>(positions[k]);
     }
     group.sync();
     const index first = shared.outputs.before();
     if (tiles.is_last(number) && group.rank() == 0) result(0, first + shared.outputs.count());
-    piece.template write<threads, items>(group, shared.keys, shared.positions, shared.outputs.count(), job.outputs.keys,
+    parts.template write<threads, items>(group, shared.keys, shared.positions, shared.outputs.count(), job.outputs.keys,
                                          job.outputs.origins, first);
   }
 };
@@ -94,13 +103,13 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   const auto result = call.template result_sink<index>(destination);
   using kernel = merge_select_kernel<Rule, A, B, Compare, Sink, Origins, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
-  cut<index>* cuts = nullptr;
-  if (tiles > 1) call.take_scratch([&](arena& memory) { cuts = memory.take<cut<index>>(tiles); });
-  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, cuts, look_back<index>(call, tiles)};
-  // The search needs no sinks, so all four operations share it.
+  cut<index>* splits = nullptr;
+  if (tiles > 1) call.take_scratch([&](arena& memory) { splits = memory.take<cut<index>>(tiles); });
+  kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, splits, look_back<index>(call, tiles)};
+  // The partition kernel gets no sinks, so that all four operations share one instantiation of it.
   using ranges = two_ranges<A, B, discard, discard>;
   if (tiles > 1) {
-    partition_kernel<ranges, Compare, true>::launch(call, {select.job.pair, {}}, before, tiles, kernel::tile, cuts);
+    partition_kernel<ranges, Compare, true>::launch(call, {select.job.pair, {}}, before, tiles, kernel::tile, splits);
   }
   select.tiles.launch(call, select, known::plus{});
   return call.template finish<index>(destination);

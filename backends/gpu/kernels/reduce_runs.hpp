@@ -1,18 +1,22 @@
-// reduce_runs: a segmented scan that also counts heads. A run's total is known at the next head, which writes it.
+// reduce_runs is reduce-by-key. For each run of equal keys it writes the first key, and the reduction of the values.
+//
+// It is a segmented scan that also counts the heads, which are the first elements of the runs, in a single pass with
+// decoupled look-back (block/look_back.hpp). The exclusive prefix at a head gives both the total of the previous run
+// and its output position. Totals are collected in shared memory, so that the stores to the output coalesce.
 #pragma once
 
-#include "../block/open_run.hpp"
+#include "../block/look_back.hpp"
+#include "../block/run_carry.hpp"
 #include "map.hpp"
-#include "scan.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink, class Result>
 struct reduce_runs_kernel {
   static constexpr bool is_staged = sizeof(T) <= widest_staged_value;
-  static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(T) <= 4 ? 5 : (is_staged ? 4 : 1);  // H100
-  static constexpr int items = detail::min(scan_items_v<T>, is_staged ? 16 : 32);   // H100
+  static constexpr int threads = tuning::reduce_runs::threads;
+  static constexpr int resident_blocks = tuning::reduce_runs::resident_blocks(sizeof(T));
+  static constexpr int items = tuning::reduce_runs::items(sizeof(T));
   static constexpr int tile = threads * items;
   using stage = std::conditional_t<is_staged, padded_tile<T, threads, items>, no_storage>;
 
@@ -21,24 +25,25 @@ struct reduce_runs_kernel {
     stage staged;
     unsigned_of<Width / 8> head_bits[tile / Width];
     std::uint16_t head_positions[tile];
-    block_prefix<open_run<T>, threads, Width> prefix;
+    block_prefix<run_carry<T>, threads, Width> prefix;
     index heads_before;
     int heads;
-    std::uint32_t ticket;
+    std::uint32_t tile_number;
   };
 
   index n;
   segment_heads<Keys, Equal> is_head;
   Values values;
-  join_runs<Op> join;
+  combine_carries<Op> combine;
   KeySink key_sink;
   ValueSink value_sink;
   Result result;
-  look_back<open_run<T>> tiles;
+  look_back<run_carry<T>> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket);
+    // Load the tile's head flags and values.
+    const index number = tiles.take_tile(group, shared.tile_number);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
     const int own_first = group.rank() * items;
@@ -46,33 +51,35 @@ struct reduce_runs_kernel {
     const auto own = load(group, shared, first, count);
     const unsigned heads = own_count > 0 ? own_heads<Group::width>(shared, own_first) : 0;
 
-    slot<open_run<T>> node;
+    // Reduce this thread's items, scan over the block, and look back for the prefix of the tile.
+    slot<run_carry<T>> node;
     gpu::zero_fill(node);
     if (own_count == items) {
       const auto ignore = [](int /*k*/, const T& /*total*/) {};
-      node.put(open_run<T>{walk(own, 1, items, heads, T(own(0)), ignore), Group::popcount(heads)});
+      node.put(run_carry<T>{reduce_items(own, 1, items, heads, T(own(0)), ignore), Group::popcount(heads)});
     }
-    maybe<open_run<T>> prefix = shared.prefix(group, node, count / items, join, [&](slot<open_run<T>>& total) {
-      maybe<open_run<T>> before = tiles.exchange(group, number, total, {}, join);
+    maybe<run_carry<T>> prefix = shared.prefix(group, node, count / items, combine, [&](slot<run_carry<T>>& sum) {
+      maybe<run_carry<T>> before = tiles.exclusive_prefix(group, number, sum, {}, combine);
       if (group.lane() == 0) shared.heads_before = before ? (*before).heads : 0;
       return before;
     });
     if (tiles.current_phase() == phase::publish) return;
 
-    // Each head notes its position, and leaves the total of the run before it in place of its own value.
+    // Scan the items. Each head records its position, and replaces its value with the total of the previous run.
     const index heads_before = shared.heads_before;
     const bool ends_tile = own_count > 0 && own_first + own_count == count;
     if (heads != 0 || ends_tile) {
       int head = prefix ? static_cast<int>((*prefix).heads - heads_before) : 1;
       if (!prefix) shared.head_positions[0] = 0;
-      T last = walk(own, prefix ? 0 : 1, own_count, heads, prefix ? (*prefix).value : T(own(0)), [&](int k, T& total) {
-        if constexpr (is_staged) {
-          own(k, total);
-        } else {
-          value_sink(heads_before + head - 1, total);
-        }
-        shared.head_positions[head++] = static_cast<std::uint16_t>(own_first + k);
-      });
+      T last = reduce_items(own, prefix ? 0 : 1, own_count, heads, prefix ? (*prefix).value : T(own(0)),
+                            [&](int k, T& total) {
+                              if constexpr (is_staged) {
+                                own(k, total);
+                              } else {
+                                value_sink(heads_before + head - 1, total);
+                              }
+                              shared.head_positions[head++] = static_cast<std::uint16_t>(own_first + k);
+                            });
       if (ends_tile) shared.heads = head;
       if (ends_tile && tiles.is_last(number)) {
         value_sink(heads_before + head - 1, last);
@@ -81,6 +88,7 @@ struct reduce_runs_kernel {
     }
     group.sync();
 
+    // Write each head's key, and the total of the run that ends before it.
     for (int head = group.rank(); head < shared.heads; head += threads) {
       const int position = shared.head_positions[head];
       const index run = heads_before + head;
@@ -92,7 +100,7 @@ struct reduce_runs_kernel {
   }
 
  private:
-  /// Brings the head flags, and the values if they fit, on chip. Returns the view of this thread's values.
+  /// Loads the head flags into shared memory, and the values too if they are staged. Returns this thread's values.
   template <class Group, class Storage>
   IMPEL_KERNEL_CODE auto load(const Group& group, Storage& shared, index first, int count) const {
     const index own = first + group.rank();
@@ -114,12 +122,13 @@ struct reduce_runs_kernel {
     }
     group.sync();
     if constexpr (is_staged) {
-      return own_view<stage>{shared.staged, group.rank()};
+      return blocked_view<stage>{shared.staged, group.rank()};
     } else {
       return shifted<Values>{values, first + group.rank() * items};
     }
   }
 
+  /// Bit k of the result says whether this thread's item k is a head.
   template <int Width>
   static IMPEL_KERNEL_CODE unsigned own_heads(const storage<Width>& shared, int own_first) {
     unsigned heads = 0;
@@ -130,16 +139,17 @@ struct reduce_runs_kernel {
     return heads & (~0U >> (32 - items));
   }
 
-  /// Folds items [from, to) into `total`. At each head it calls close(k, total) and starts afresh.
-  template <class Own, class Close>
-  IMPEL_KERNEL_CODE T walk(const Own& own, int from, int to, unsigned heads, T total, const Close& close) const {
+  /// Adds items [from, to) to `total`. At each head it calls end_run(k, total), and starts a new total.
+  template <class Own, class EndRun>
+  IMPEL_KERNEL_CODE T reduce_items(const Own& own, int from, int to, unsigned heads, T total,
+                                   const EndRun& end_run) const {
     const auto step = [&](int k) {
       T item = own(k);
       if ((heads >> k & 1) != 0) {
-        close(k, total);
+        end_run(k, total);
         total = item;
       } else {
-        total = join.op(total, item);
+        total = combine.op(total, item);
       }
     };
     if constexpr (is_staged) {
@@ -162,9 +172,9 @@ auto reduce_runs(call<Vendor>& call, index n, const Keys& keys, const Values& va
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = reduce_runs_kernel<T, Keys, Values, Equal, Op, KeySink, ValueSink, std::decay_t<decltype(result)>>;
-  const look_back<open_run<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
+  const look_back<run_carry<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel reduce{n, {keys, equal}, values, {op}, key_sink, value_sink, result, tiles};
-  reduce.tiles.launch(call, reduce, reduce.join);
+  reduce.tiles.launch(call, reduce, reduce.combine);
   return call.template finish<index>(destination);
 }
 

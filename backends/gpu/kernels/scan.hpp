@@ -1,4 +1,8 @@
-// scan: a tile passes through shared memory, so that memory sees stripes and each thread a run of its own.
+// scan computes inclusive and exclusive prefix scans in a single pass, by decoupled look-back (block/look_back.hpp).
+// Merrill and Garland, "Single-pass parallel prefix scan with decoupled look-back" (2016).
+//
+// A tile is transposed through shared memory, so that global accesses coalesce and each thread has consecutive items.
+// Values that are too wide for that are read from global memory twice, once to reduce them and once to scan them.
 #pragma once
 
 #include "../../base/tree_order.hpp"
@@ -6,28 +10,13 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// The size that decides how many of T a thread takes, and whether they are staged.
+/// The size that decides how many values of T a thread takes, and whether they are staged in shared memory.
 template <class T>
 inline constexpr int staged_bytes_v = sizeof(T);
 template <class T>
 inline constexpr int staged_bytes_v<flagged<T>> = detail::max<int>(sizeof(T), 8);
 
-#if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
-// Its compiler takes minutes over a long unrolled tree.
-inline constexpr int most_scan_items = 4;
-#else
-inline constexpr int most_scan_items = 32;
-#endif
-
-/// How many consecutive values a thread takes. Wide ones are read twice, in runs long enough to keep the status words
-/// within two bits an element.
-template <class T>
-inline constexpr int scan_items_v =
-    staged_bytes_v<T> <= int{widest_staged_value}
-        ? detail::floor_power_of_two(detail::min(most_scan_items, 128 / staged_bytes_v<T>))
-        : detail::ceil_power_of_two(detail::min(staged_bytes_v<T> / 28 + 1, 32));
-
-/// In each aligned run of this many elements, a scan has done all its reads before its first write.
+/// In each aligned range of this many elements, a scan does all of its reads before its first write.
 template <class T>
 inline constexpr int scan_granule_v = staged_bytes_v<T> <= int{widest_staged_value} ? 256 : 1;
 
@@ -35,8 +24,8 @@ template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {
   static constexpr bool is_staged = staged_bytes_v<T> <= int{widest_staged_value};
   static constexpr int threads = tuning::scan::threads;
-  static constexpr int resident_blocks = is_staged ? 4 : 1;  // H100
-  static constexpr int items = scan_items_v<T>;
+  static constexpr int resident_blocks = tuning::scan::resident_blocks(staged_bytes_v<T>);
+  static constexpr int items = tuning::scan::items(staged_bytes_v<T>);
   static constexpr int tile = threads * items;
   static_assert(tile % scan_granule_v<T> == 0);
   using stage = std::conditional_t<is_staged, padded_tile<T, threads, items>, no_storage>;
@@ -45,7 +34,7 @@ struct scan_kernel {
   struct storage {
     stage staged;
     block_prefix<T, threads, Width> prefix;
-    std::uint32_t ticket;
+    std::uint32_t tile_number;
   };
 
   index n;
@@ -58,38 +47,47 @@ struct scan_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index number = tiles.take_tile(group, shared.ticket);
+    const index number = tiles.take_tile(group, shared.tile_number);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
     const int own_count = detail::clamp(count - group.rank() * items, 0, items);
-    const auto prefix_after = [&](slot<T>& node) {
-      return shared.prefix(group, node, count / items, op,
-                           [&](slot<T>& total) { return tiles.exchange(group, number, total, init, op); });
+    // Scans the threads' aggregates over the block, and looks back for the prefix of the tile.
+    const auto thread_prefix = [&](slot<T>& node) {
+      return shared.prefix(group, node, count / items, op, [&](slot<T>& aggregate) {
+        return tiles.exclusive_prefix(group, number, aggregate, init, op);
+      });
     };
     slot<T> node;
     gpu::zero_fill(node);
 
     if constexpr (is_staged) {
+      // Load the tile.
       const striped_view<items, stage> striped{shared.staged};
-      const own_view<stage> own{shared.staged, group.rank()};
+      const blocked_view<stage> own{shared.staged, group.rank()};
       gpu::copy_tile<T, threads, items>(group, count, shifted<Source>{source, first}, striped);
       group.sync();
+
+      // Reduce this thread's items, and find their prefix.
       if (own_count == items) node.put(detail::tree_node<items, T>(own, 0, op));
-      const maybe<T> prefix = prefix_after(node);
+      const maybe<T> prefix = thread_prefix(node);
       if (tiles.current_phase() == phase::publish) return;
+
+      // Scan the items in shared memory, and store the tile.
       detail::tree_scan_ragged<items>(own, 0, own_count, prefix, op, finish, own);
       group.sync();
       gpu::copy_tile<T, threads, items>(group, count, striped, shifted<Sink>{sink, first});
     } else {
+      // Reduce this thread's items, find their prefix, and then read them again to scan them.
       const index own = first + group.rank() * items;
       if (own_count == items) node.put(*scan_wide(own, items, {}, discard{}));
-      const maybe<T> prefix = prefix_after(node);
+      const maybe<T> prefix = thread_prefix(node);
       if (tiles.current_phase() != phase::publish) scan_wide(own, own_count, prefix, sink);
     }
   }
 
  private:
-  /// A loop, where unrolling would take minutes to compile. Returns `prefix` extended by the run.
+  /// Scans `count` values into `out`, and returns `prefix` combined with all of them. Unrolled, this loop would take
+  /// minutes to compile.
   template <class Out>
   IMPEL_KERNEL_CODE maybe<T> scan_wide(index first, int count, const maybe<T>& prefix, const Out& out) const {
     tree_stack<T, detail::log2_of(items) + 1> nodes;

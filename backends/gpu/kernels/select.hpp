@@ -1,8 +1,11 @@
-// select: a tile waits in registers, and a ballot for each row of a warp says where its elements go.
+// select is stream compaction. It writes the elements that pass a test to one sink and the others to a second, both in
+// their original order, in a single pass with decoupled look-back (block/look_back.hpp).
 //
-// In place this is safe in a single pass: a tile has loaded all of its input before it publishes, and writes only over
-// tiles that have published. Multi-launch mode has no such order, so there the first launch stashes the input.
-// If memory for that is short, the range goes in batches, each of which continues the output of the one before.
+// A tile stays in registers, striped within each warp, and one ballot for each item gives the output positions.
+//
+// A single pass may work in place: a tile loads all of its input before it publishes its count, and it overwrites only
+// tiles that have published theirs. Multi-launch mode has no such order, so its first launch saves a copy of the input.
+// If there is no memory for that copy, the range is processed in batches.
 #pragma once
 
 #include <new>
@@ -12,24 +15,25 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
+/// The part of the range that one pass handles. Each batch continues the output of the one before.
 struct select_batch {
   index first = 0;
-  const index* kept_before = nullptr;  // null in the first batch
-  index* kept_through = nullptr;       // null in the last, which delivers the result
+  const index* kept_before = nullptr;  // Null in the first batch.
+  index* kept_through = nullptr;       // Null in the last batch, which delivers the result.
 };
 
 template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected, class Result>
 struct select_kernel {
   using T = value_t<Source>;
-  static constexpr int threads = 256;
-  static constexpr int resident_blocks = sizeof(T) <= widest_staged_value ? 4 : 1;  // H100
-  static constexpr int rows = detail::clamp<int>(96 / sizeof(T), 1, 96 / 4);        // H100
-  static constexpr int tile = threads * rows;
+  static constexpr int threads = tuning::select::threads;
+  static constexpr int resident_blocks = tuning::select::resident_blocks(sizeof(T));
+  static constexpr int items = tuning::select::items(sizeof(T));
+  static constexpr int tile = threads * items;
 
   template <int Width>
   struct storage {
     compaction<threads, Width> outputs;
-    std::uint32_t ticket;
+    std::uint32_t tile_number;
   };
 
   index n;
@@ -39,27 +43,30 @@ struct select_kernel {
   Rejected rejected;
   Result result;
   look_back<index> tiles;
-  void* verdicts;  // multi-launch mode: a bit for each element, so that none is tested twice
-  slot<T>* stash;
+  // In multi-launch mode, the first launch saves one flag for each element, so that none is tested twice.
+  void* saved_flags;
+  slot<T>* saved_input;
   select_batch batch;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     constexpr int width = Group::width;
-    const index number = tiles.take_tile(group, shared.ticket);
+    const index number = tiles.take_tile(group, shared.tile_number);
     const int count = gpu::tile_count(n, batch.first + number * tile, tile);
-    const int own = group.warp() * width * rows + group.lane();
+    const int own = group.warp() * width * items + group.lane();
     const index first = batch.first + number * tile + own;
-    const int own_rows = detail::clamp(detail::divide_up(count - own, width), 0, rows);
+    const int own_count = detail::clamp(detail::divide_up(count - own, width), 0, items);
 
-    slot<T> items[rows];
-    gpu::zero_fill(items);
-    const unsigned keeps = count == tile && tiles.current_phase() == phase::single_pass
-                               ? test_full<width>(first, items)
-                               : test_any(group, first, own_rows, items);
-    const int before_thread = shared.outputs.template place<Aliasing>(group, tiles, number, Group::popcount(keeps));
+    // Load and test this thread's items.
+    slot<T> values[items];
+    gpu::zero_fill(values);
+    const unsigned flags = count == tile && tiles.current_phase() == phase::single_pass
+                               ? test_full<width>(first, values)
+                               : test_any(group, first, own_count, values);
+
+    // Count the kept elements before this thread and before this tile. The last tile delivers their number.
+    const int before_thread = shared.outputs.template scan<Aliasing>(group, tiles, number, Group::popcount(flags));
     if (tiles.current_phase() == phase::publish) return;
-
     const index before_tile = shared.outputs.before() + (batch.kept_before == nullptr ? 0 : *batch.kept_before);
     if (tiles.is_last(number) && group.rank() == 0) {
       if (batch.kept_through == nullptr) {
@@ -68,68 +75,70 @@ struct select_kernel {
         *batch.kept_through = before_tile + shared.outputs.count();
       }
     }
+
+    // Scatter the items.
     const shifted<Kept> kept_here{kept, before_tile};
     const shifted<Rejected> rejected_here{rejected, first - before_tile};
-    auto before_row = group.shuffle_word(static_cast<std::uint32_t>(before_thread), 0);
+    auto kept_before = group.shuffle_word(static_cast<std::uint32_t>(before_thread), 0);
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) {
-      const bool is_kept = (keeps >> row & 1) != 0;
+    for (int k = 0; k < items; ++k) {
+      const bool is_kept = (flags >> k & 1) != 0;
       const auto lanes = group.ballot(is_kept);
-      const std::uint32_t place = before_row + Group::popcount(lanes & group.lanes_below());
+      const std::uint32_t rank = kept_before + Group::popcount(lanes & group.lanes_below());
       if (is_kept) {
-        kept_here(place, items[row].value);
-      } else if (row < own_rows) {
-        rejected_here(row * width - static_cast<int>(place), items[row].value);
+        kept_here(rank, values[k].value);
+      } else if (k < own_count) {
+        rejected_here(k * width - static_cast<int>(rank), values[k].value);
       }
-      before_row += Group::popcount(lanes);
+      kept_before += Group::popcount(lanes);
     }
   }
 
  private:
-  /// Loads this thread's elements. Bit r of the result says whether the one in row r is kept.
+  /// Loads this thread's elements of a full tile. Bit k of the result says whether item k is kept.
   template <int Width>
-  IMPEL_KERNEL_CODE unsigned test_full(index first, slot<T> (&items)[rows]) const {
+  IMPEL_KERNEL_CODE unsigned test_full(index first, slot<T> (&values)[items]) const {
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) items[row].put(source(first + row * Width));
-    unsigned keeps = 0;
+    for (int k = 0; k < items; ++k) values[k].put(source(first + k * Width));
+    unsigned flags = 0;
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) keeps |= (keep(first + row * Width, items[row].value) ? 1U : 0U) << row;
-    return keeps;
+    for (int k = 0; k < items; ++k) flags |= (keep(first + k * Width, values[k].value) ? 1U : 0U) << k;
+    return flags;
   }
 
-  /// The same for a ragged tile, and for either launch of multi-launch mode.
+  /// Does the same for a partial tile, and for either launch of multi-launch mode.
   template <class Group>
-  IMPEL_KERNEL_CODE unsigned test_any(const Group& group, index first, int own_rows, slot<T> (&items)[rows]) const {
+  IMPEL_KERNEL_CODE unsigned test_any(const Group& group, index first, int own_count, slot<T> (&values)[items]) const {
     constexpr int width = Group::width;
     const phase now = tiles.current_phase();
     const index in_batch = first - batch.first;
-    const bool is_stashed = Aliasing == aliasing::in_place && now == phase::resolve;
+    const bool is_saved = Aliasing == aliasing::in_place && now == phase::resolve;
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) {
-      if (row < own_rows && is_stashed) items[row].put(stash[in_batch + row * width].value);
-      if (row < own_rows && !is_stashed) items[row].put(source(first + row * width));
+    for (int k = 0; k < items; ++k) {
+      if (k < own_count && is_saved) values[k].put(saved_input[in_batch + k * width].value);
+      if (k < own_count && !is_saved) values[k].put(source(first + k * width));
     }
-    auto* const row_verdicts = static_cast<unsigned_of<width / 8>*>(verdicts);
-    unsigned keeps = 0;
+    auto* const warp_flags = static_cast<unsigned_of<width / 8>*>(saved_flags);
+    unsigned flags = 0;
     if (now == phase::resolve) {
-      for (int row = 0; row < own_rows; ++row) {
-        keeps |= static_cast<unsigned>(row_verdicts[in_batch / width + row] >> group.lane() & 1) << row;
+      for (int k = 0; k < own_count; ++k) {
+        flags |= static_cast<unsigned>(warp_flags[in_batch / width + k] >> group.lane() & 1) << k;
       }
-      return keeps;
+      return flags;
     }
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) {
-      if (row < own_rows) keeps |= (keep(first + row * width, items[row].value) ? 1U : 0U) << row;
+    for (int k = 0; k < items; ++k) {
+      if (k < own_count) flags |= (keep(first + k * width, values[k].value) ? 1U : 0U) << k;
     }
-    if (now == phase::single_pass) return keeps;
+    if (now == phase::single_pass) return flags;
     IMPEL_UNROLL
-    for (int row = 0; row < rows; ++row) {
-      const auto lanes = static_cast<unsigned_of<width / 8>>(group.ballot((keeps >> row & 1) != 0));
-      if (row >= own_rows) continue;
-      if (group.lane() == 0) row_verdicts[in_batch / width + row] = lanes;
-      if (Aliasing == aliasing::in_place) stash[in_batch + row * width].put(items[row].value);
+    for (int k = 0; k < items; ++k) {
+      const auto lanes = static_cast<unsigned_of<width / 8>>(group.ballot((flags >> k & 1) != 0));
+      if (k >= own_count) continue;
+      if (group.lane() == 0) warp_flags[in_batch / width + k] = lanes;
+      if (Aliasing == aliasing::in_place) saved_input[in_batch + k * width].put(values[k].value);
     }
-    return keeps;
+    return flags;
   }
 };
 
@@ -139,33 +148,34 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
   const auto result = call.template result_sink<index>(destination);
   using kernel = select_kernel<Aliasing, Source, Keep, Kept, Rejected, std::decay_t<decltype(result)>>;
-  using cell = slot<value_t<Source>>;
-  constexpr bool stashes = Aliasing == aliasing::in_place;
+  using element = slot<value_t<Source>>;
+  constexpr bool saves_input = Aliasing == aliasing::in_place;
 
-  index length = n;  // of a batch
-  void* verdicts = nullptr;
-  cell* stash = nullptr;
+  index length = n;  // This is the length of a batch.
+  void* saved_flags = nullptr;
+  element* saved_input = nullptr;
   index* counts = nullptr;
   const auto lay_out = [&](arena& memory) {
-    verdicts = memory.take<std::uint64_t>(detail::divide_up<index>(length, 64));
-    stash = memory.take<cell>(stashes ? length : 0);
+    saved_flags = memory.take<std::uint64_t>(detail::divide_up<index>(length, 64));
+    saved_input = memory.take<element>(saves_input ? length : 0);
     counts = memory.take<index>(2);
   };
   if (n > kernel::tile && !call.is_single_pass()) {
     try {
       call.take_scratch(lay_out);
     } catch (const std::bad_alloc&) {
-      constexpr index tile_bytes = kernel::tile / 8 + (stashes ? kernel::tile * sizeof(cell) : 0);
-      length = detail::min(n, detail::max<index>((512 << 10) / tile_bytes, 2) * kernel::tile);
+      constexpr index fallback_bytes = 512 << 10;
+      constexpr index tile_bytes = kernel::tile / 8 + (saves_input ? kernel::tile * sizeof(element) : 0);
+      length = detail::min(n, detail::max<index>(fallback_bytes / tile_bytes, 2) * kernel::tile);
       call.take_scratch(lay_out);
     }
   }
 
   const look_back<index> tiles(call, detail::divide_up<index>(length, kernel::tile));
-  for (index first = 0, turn = 0; first < n; first += length, turn ^= 1) {
-    const select_batch batch{first, first == 0 ? nullptr : counts + (turn ^ 1),
-                             first + length < n ? counts + turn : nullptr};
-    kernel select{n, source, keep, kept, rejected, result, tiles, verdicts, stash, batch};
+  for (index first = 0, parity = 0; first < n; first += length, parity ^= 1) {
+    const select_batch batch{first, first == 0 ? nullptr : counts + (parity ^ 1),
+                             first + length < n ? counts + parity : nullptr};
+    kernel select{n, source, keep, kept, rejected, result, tiles, saved_flags, saved_input, batch};
     select.tiles.launch(call, select, known::plus{});
   }
   return call.template finish<index>(destination);

@@ -18,7 +18,7 @@ class device_state {
  public:
   using stream = typename Vendor::stream;
 
-  /// States are never destroyed. One whose device was reset is never found again, so its stale blocks are forgotten.
+  /// A state is never destroyed. A device that has been reset gets a new one, so its stale pointers are never used.
   static device_state& of(const stream& queue) {
     thread_local device_state* latest = nullptr;
     const std::uint64_t context = Vendor::context(queue);
@@ -34,7 +34,7 @@ class device_state {
   device_scratch<Vendor>& scratch() { return scratch_; }
   error_slots& errors() { return errors_; }
 
-  /// For memory that is never given back.
+  /// Allocates memory that is never freed.
   void* allocate_permanent(const stream& queue, std::size_t bytes, memory_kind kind) {
     auto& cache = scratch_.cache();
     void* const block = cache.allocate_or_throw(bytes, [&] { return Vendor::allocate(queue, bytes, kind); });

@@ -1,4 +1,4 @@
-// Which device is current.
+// Choosing the current device on a machine that has several.
 #pragma once
 
 #include "../../base/errors.hpp"
@@ -6,7 +6,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-/// In place of a device's number: whichever is current.
+/// Stands for whichever device is current, where a device's number is expected.
 inline constexpr int any_device = -1;
 
 /// A stream, and the device that it belongs to.
@@ -21,12 +21,12 @@ bool has_several_devices() {
   return Vendor::device_count() > 1;
 }
 
-/// Makes a device current while it lives.
+/// Makes a device current until the end of the scope.
 template <class Vendor>
 class device_scope {
  public:
   explicit device_scope(int device) { enter(device); }
-  /// For cleaning up, which goes on even if the device is lost.
+  /// This form is for destructors, which must go on even if the device is lost.
   device_scope(int device, std::nothrow_t /*quietly*/) noexcept {
     try {
       enter(device);
@@ -38,7 +38,7 @@ class device_scope {
 
   ~device_scope() {
     try {
-      if (former_ != any_device) Vendor::set_device(former_);
+      if (previous_ != any_device) Vendor::set_device(previous_);
     } catch (const system_error&) {  // ignored: the next call reports a lost device
     }
   }
@@ -49,10 +49,10 @@ class device_scope {
     const int current = Vendor::current_device();
     if (current == device) return;
     Vendor::set_device(device);
-    former_ = current;
+    previous_ = current;
   }
 
-  int former_ = any_device;
+  int previous_ = any_device;
 };
 
 }  // namespace detail::gpu

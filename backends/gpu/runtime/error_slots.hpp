@@ -1,7 +1,7 @@
 // One device's error slots (base/error_slot.hpp), which tie a kernel's error to the work that caused it.
 //
-// A slot has an owner: a stream for queued work, and the host thread for a blocking call. So an error is never thrown
-// at another stream, and a blocking call's is never thrown at another thread.
+// Each slot has an owner: a stream for queued work, or the host thread for a blocking call. An error is thrown only by
+// a wait of its owner, and never by another stream's or another thread's.
 #pragma once
 
 #include <atomic>
@@ -16,7 +16,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
-// Shared libraries must share these two, even if their other symbols are hidden.
+// Shared libraries must share these two variables, even if their other symbols are hidden.
 
 /// How many impel::heaps exist. While there is none, a launch needs no error slot.
 __attribute__((visibility("default"))) inline std::atomic<int> live_heaps{0};
@@ -28,8 +28,8 @@ inline system::detail::bad_alloc heap_exhausted(std::uint64_t bytes) {
 
 class error_slots {
  public:
-  /// The owner's slot. `allocate(bytes)` gives pinned memory that is never freed. A graph that is being captured keeps
-  /// the slot's address, so that slot will never pass to another owner.
+  /// Returns the owner's slot. `allocate(bytes)` returns pinned memory that is never freed. A graph that is being
+  /// captured keeps the slot's address, so that slot will never pass to another owner.
   template <class Allocate>
   error_slot* of(std::uint64_t owner, bool is_captured, const Allocate& allocate) {
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -45,7 +45,7 @@ class error_slots {
     return found->second.slot;
   }
 
-  /// Removes one of the owner's errors and returns it, or null if there is none. Its work must have ended.
+  /// Removes one of the owner's errors and returns it, or null if there is none. The owner's work must be over.
   std::exception_ptr take(std::uint64_t owner) {
     if (!is_in_use_) return nullptr;
     const std::lock_guard<std::mutex> lock(mutex_);
@@ -61,7 +61,8 @@ class error_slots {
                               "at least 0 to at most the number of elements"));
   }
 
-  /// The size of a request that this heap refused to any owner, or 0. It stays on record for another thread's wait.
+  /// Returns the size of an allocation that failed in this heap, for any owner, or 0. If another thread launched that
+  /// work, the failure stays on record, so that its wait also throws.
   std::uint64_t take_heap_failure(std::uint64_t heap_number) {
     const std::lock_guard<std::mutex> lock(mutex_);
     std::uint64_t refused = take_orphaned_failure_locked(heap_number);
@@ -74,13 +75,13 @@ class error_slots {
     return refused;
   }
 
-  /// The same, among the refusals whose streams are gone.
+  /// Does the same for the failures whose streams have been destroyed.
   std::uint64_t take_orphaned_failure(std::uint64_t heap_number) {
     const std::lock_guard<std::mutex> lock(mutex_);
     return take_orphaned_failure_locked(heap_number);
   }
 
-  /// For a stream that has ended its work and is about to be destroyed. A heap's refusal stays on record for that heap.
+  /// Moves the heap failure of an idle stream, which is about to be destroyed, to the record of that heap.
   void orphan_heap_failure(std::uint64_t owner) {
     const std::lock_guard<std::mutex> lock(mutex_);
     const auto found = owned_.find(owner);
@@ -89,7 +90,7 @@ class error_slots {
     if (const std::uint64_t bytes = take_word(slot.refused_bytes)) orphans_[slot.heap_number] = bytes;
   }
 
-  /// Lets another owner have the slot, whose errors have been taken.
+  /// Frees the slot for another owner. Its errors must have been taken.
   void forget(std::uint64_t owner) noexcept {
     const std::lock_guard<std::mutex> lock(mutex_);
     auto found = owned_.extract(owner);
@@ -105,7 +106,7 @@ class error_slots {
 
   struct entry {
     error_slot* slot;
-    std::uint64_t last_thread = 0;  // the one that last launched with it
+    std::uint64_t last_thread = 0;  // The thread that last launched a kernel with this slot.
     bool is_captured = false;
   };
 
@@ -120,7 +121,7 @@ class error_slots {
   }
 
   void add_slots(error_slot* block) {
-    unowned_.reserve(owned_.size() + slots_per_block);  // room for every slot, so that `forget` cannot throw
+    unowned_.reserve(owned_.size() + slots_per_block);  // With room for every slot, `forget` cannot throw.
     for (std::size_t i = 0; i < slots_per_block; ++i) unowned_.push_back(::new (block + i) error_slot);
   }
 
@@ -128,7 +129,7 @@ class error_slots {
   std::mutex mutex_;
   std::map<std::uint64_t, entry> owned_;
   std::vector<error_slot*> unowned_;
-  std::map<std::uint64_t, std::uint64_t> orphans_;  // refused bytes by heap number
+  std::map<std::uint64_t, std::uint64_t> orphans_;  // The size of a failed allocation, by heap number.
 };
 
 }  // namespace detail::gpu

@@ -1,7 +1,7 @@
 // How code deep inside a user's functor finds the error slot of the launch that runs it.
 //
 // A kernel's entry point leaves the slot's address in shared memory. The same code can also run in a user's own kernel,
-// where that memory holds rubbish or an earlier kernel's record. So the record carries a checksum over the number that
+// where that memory holds garbage or an earlier kernel's record. So the record carries a checksum over the number that
 // the hardware gives each launch.
 #pragma once
 
@@ -19,7 +19,7 @@ struct launch_record {
     checksum = checksum_for(launch_number);
   }
 
-  /// Null unless this launch wrote the record.
+  /// Returns null unless this launch wrote the record.
   IMPEL_KERNEL_CODE error_slot* read(std::uint64_t launch_number) const {
     return checksum == checksum_for(launch_number) ? errors : nullptr;
   }

@@ -1,6 +1,6 @@
 // CUDA's runtime and HIP's have the same calls under other names. Each lists them in an `Api` (cuda/api.hpp,
 // hip/api.hpp), whose functions return the runtime's status. This file turns those statuses into exceptions, and
-// stream_runtime.hpp makes a vendor of the calls.
+// stream_runtime.hpp builds the device traits from the calls.
 #pragma once
 
 #include <string>
@@ -23,8 +23,8 @@ struct runtime_api {
     return *instance;
   }
 
-  /// Whether a call succeeded. A failure that is dealt with here must not resurface in the user's next check, so it is
-  /// taken off the thread's record.
+  /// Whether a call succeeded. It clears the runtime's last error, so that a failure which is handled here does not
+  /// reappear in the user's next check.
   static bool succeeded(status result) noexcept {
     if (result != Api::success) static_cast<void>(Api::take_last_error());
     return result == Api::success;
@@ -41,7 +41,7 @@ struct runtime_api {
   }
 
   /// While a stream is being captured into a graph, the runtime refuses allocations and waits on every other stream
-  /// too, and invalidates the capture. Ours have nothing to do with that graph, so they lift the rule for this thread.
+  /// too, and invalidates the capture. impel's are unrelated to that graph, so this lifts the rule for one thread.
   class relaxed_capture {
    public:
     relaxed_capture() noexcept { succeeded(Api::exchange_capture_mode(&mode_)); }

@@ -1,10 +1,11 @@
 // Where one device's scratch comes from, and how much of it stays idle between calls.
 //
-// Idle scratch must not starve the program's own allocations. So the cache, which only impel can empty, is small.
-// Queued calls use the vendor's stream-ordered pool. What happens to larger blocks depends on that pool:
+// Idle scratch must not starve the program's own allocations, so the cache, which only impel can empty, is small.
+// Queued calls use the vendor's stream-ordered pool. What happens to blocks that are too large for the cache depends on
+// whether the driver can reclaim that pool's idle memory:
 //
-//   The driver reclaims it (CUDA)   Blocking calls use the pool too, and it keeps up to an eighth of the device.
-//   It does not (HIP, SYCL)         A large block is freed when its blocking call, or the wait for its stream, ends.
+//   It can (CUDA)          Blocking calls use the pool too, and it keeps up to an eighth of the device's memory.
+//   It cannot (HIP, SYCL)  A large block is freed when its blocking call ends, or when its stream is next waited for.
 #pragma once
 
 #include <mutex>
@@ -20,7 +21,7 @@ class device_scratch {
  public:
   using stream = typename Vendor::stream;
 
-  /// `device` only names the device: nothing is queued on it.
+  /// The stream `device` only identifies the device. Nothing is queued on it.
   device_scratch(const stream& device, const device_info& info)
       : device_(device),
         driver_reclaims_(info.driver_reclaims_pool),
@@ -29,7 +30,7 @@ class device_scratch {
 
   // ---- For calls.
 
-  /// For a blocking call, which has waited when it drops the block.
+  /// Scratch for a blocking call, which must wait for its kernels before it drops the block.
   scratch_block lease(std::size_t bytes) {
     if (!driver_reclaims_) return cache_.lease(bytes);
     // Freeing a cached block would wait for every stream, so here the cache only grows, and only to its cap.
@@ -40,11 +41,11 @@ class device_scratch {
     return {take(bytes), bytes, this, release};
   }
 
-  /// For a queued call. The block is released in the stream's order.
+  /// Scratch for a queued call. The block is released in the stream's order.
   scratch_block lease_in_order(const stream& queue, std::size_t bytes) {
     void* const block = cache_.allocate_or_throw(bytes, [&] { return Vendor::allocate_ordered(queue, bytes); });
     if (!driver_reclaims_) pool_may_exceed_cap_ = true;
-    // The stream travels in the block's owner field.
+    // The stream is stored in the block's owner field.
     static_assert(sizeof(stream) <= sizeof(void*));
     void* owner = nullptr;
     __builtin_memcpy(&owner, &queue, sizeof(queue));
@@ -56,13 +57,13 @@ class device_scratch {
     if constexpr (Vendor::orders_allocations) {
       if (!pool_may_exceed_cap_ || !pool_may_exceed_cap_.exchange(false)) return;
       Vendor::trim_pool(pool_cap_);
-      if (Vendor::pooled_bytes() > pool_cap_) pool_may_exceed_cap_ = true;  // another stream still uses some
+      if (Vendor::pooled_bytes() > pool_cap_) pool_may_exceed_cap_ = true;  // Another stream still uses some of it.
     }
   }
 
   // ---- For pooled_allocator.
 
-  /// A block that any stream may use at once.
+  /// Returns a block that any stream may use immediately.
   void* take(std::size_t bytes) {
     if constexpr (Vendor::orders_allocations) {
       if (driver_reclaims_) {
@@ -77,7 +78,7 @@ class device_scratch {
     return cache_.take(bytes);
   }
 
-  /// No work may still use the block.
+  /// Takes a block back. No work may still be using it.
   void put(void* block, std::size_t bytes) noexcept {
     if constexpr (Vendor::orders_allocations) {
       if (driver_reclaims_) {
@@ -85,7 +86,7 @@ class device_scratch {
         lent_by_pool_ -= bytes;
         Vendor::release_ordered(own_stream_, block);
         try {
-          Vendor::wait(own_stream_);     // the driver can reclaim a block only once a wait has seen its release
+          Vendor::wait(own_stream_);     // The driver can reclaim a block only after a wait has seen its release.
         } catch (const system_error&) {  // ignored: the next call reports a lost device
         }
         return;
@@ -94,17 +95,17 @@ class device_scratch {
     cache_.put(block, bytes);
   }
 
-  /// Waits for all of the device's work exactly as the runtime's free does, by freeing a byte. The runtime's own call
-  /// for such a wait invalidates any graph capture that is under way.
+  /// Waits for all of the device's work exactly as the runtime's free does, by freeing a one-byte block. The runtime's
+  /// own device-wide wait would invalidate any graph capture that is under way.
   void wait_like_free() {
     const std::lock_guard<std::mutex> lock(byte_mutex_);
-    // The next byte is taken first, so that the runtime keeps its page mapped. If memory is out, it is taken after.
+    // Allocating the next byte first keeps its page mapped. If that fails, it is tried again after the free.
     void* const next = allocate_byte();
     Vendor::release(device_, std::exchange(byte_, next), memory_kind::device);
     if (byte_ == nullptr) byte_ = allocate_byte();
   }
 
-  /// Comes before the first wait_like_free, which must not fail for want of memory.
+  /// Call this before the first wait_like_free, so that the wait cannot fail for lack of memory.
   void prepare_to_wait() {
     const std::lock_guard<std::mutex> lock(byte_mutex_);
     if (byte_ == nullptr) byte_ = cache_.allocate_or_throw(1, [&] { return allocate_byte(); });
@@ -149,7 +150,8 @@ class device_scratch {
 
   void* allocate_byte() const { return Vendor::allocate(device_, 1, memory_kind::device); }
 
-  /// It never holds a kernel, so a wait for it is long only if memory is out until another stream frees some.
+  /// A stream for the pool's operations. It never holds a kernel, so a wait for it is short, unless an allocation has
+  /// to wait for another stream to free memory.
   const stream& own_stream() {
     std::call_once(has_own_stream_, [&] { own_stream_ = Vendor::create_stream(); });
     return own_stream_;
@@ -160,7 +162,7 @@ class device_scratch {
   std::once_flag has_own_stream_;
   bool driver_reclaims_;
   std::atomic<std::size_t> pool_cap_;
-  std::atomic<std::size_t> lent_by_pool_{0};  // to blocking calls and to pooled vectors
+  std::atomic<std::size_t> lent_by_pool_{0};  // The bytes in use by blocking calls and by pooled vectors.
   std::atomic<bool> pool_may_exceed_cap_{false};
   std::mutex byte_mutex_;
   void* byte_ = nullptr;

@@ -1,7 +1,8 @@
-// The devices, streams and memory of device_traits.hpp, for CUDA and HIP alike (runtime_api.hpp).
+// The host side of the device traits (device_traits.hpp) that CUDA and HIP share: devices, streams and memory. `Api`
+// wraps the runtime's calls, as runtime_api.hpp describes.
 //
-// `Vendor` derives from this. Besides the rest of the vocabulary it has has_pools(), and pool_key(), a number that
-// changes when the current device needs a new pool.
+// `Vendor` derives from this class and adds the rest of the traits. It also defines has_pools(), and pool_key(), which
+// returns a number that changes whenever the current device needs a new memory pool.
 #pragma once
 
 #include <map>
@@ -44,7 +45,7 @@ class stream_runtime : public runtime_api<Api> {
 
   static stream default_stream() { return Api::default_stream(); }
 
-  // Two handles stand for a different stream on each device, and one of them for a different one in each thread.
+  // The legacy and per-thread handles mean a different stream on each device, and the latter also in each thread.
   static std::uint64_t stream_key(stream queue) {
     if (queue == nullptr) queue = default_stream();
     const bool is_per_thread = queue == Api::per_thread_stream();
@@ -79,11 +80,11 @@ class stream_runtime : public runtime_api<Api> {
   }
 
   static void follow(stream queue, stream leader) {
-    typename Api::event mark = nullptr;
-    check(Api::create_event(&mark), "ordering two streams");
-    status result = Api::record_event(mark, leader);
-    if (result == Api::success) result = Api::wait_for_event(queue, mark);
-    succeeded(Api::destroy_event(mark));
+    typename Api::event event = nullptr;
+    check(Api::create_event(&event), "ordering two streams");
+    status result = Api::record_event(event, leader);
+    if (result == Api::success) result = Api::wait_for_event(queue, event);
+    succeeded(Api::destroy_event(event));
     check(result, "ordering two streams");
   }
 
@@ -111,8 +112,8 @@ class stream_runtime : public runtime_api<Api> {
     check(Api::clear(block, bytes, queue), "clearing memory");
   }
 
-  // ---- The stream-ordered pool. A graph owns its allocations, and takes nothing from it. On a device with no pools,
-  // such as some virtual GPUs, a block is an ordinary one.
+  // ---- The stream-ordered pool. A captured graph owns its allocations, and takes nothing from the pool. A device with
+  // no pools, such as some virtual GPUs, gets ordinary allocations.
 
   static void* allocate_ordered(stream queue, std::size_t bytes) {
     const relaxed_capture relaxed;
@@ -144,13 +145,13 @@ class stream_runtime : public runtime_api<Api> {
  private:
   using pool = typename Api::pool;
 
-  /// False if memory is out. Any other failure throws.
+  /// Returns false if memory is exhausted, and throws for any other failure.
   static bool allocated(status result) {
     if (result != Api::out_of_memory) check(result, "allocating memory");
     return succeeded(result);
   }
 
-  /// A pool of our own, so that its appetite is ours to set and the user's default pool is left alone.
+  /// impel has a pool of its own, so that it can set the release threshold without changing the user's default pool.
   static pool current_pool() {
     static std::mutex mutex;
     static auto* const pools = new std::map<std::uint64_t, pool>;

@@ -1,4 +1,4 @@
-// Waiting for a stream, and what follows a wait: idle memory goes back, and deferred errors are thrown.
+// Waiting for a stream. After each wait, idle memory is freed and deferred errors are thrown.
 #pragma once
 
 #include <cstdio>
@@ -13,13 +13,13 @@ namespace detail::gpu {
 template <class Vendor>
 class device_state;  // device_state.hpp
 
-/// False for the stand-in that gives CPU backends their streams.
+/// Whether Vendor is a GPU's. CPU backends have a placeholder vendor, which only gives them streams.
 template <class Vendor, class = void>
 inline constexpr bool has_device_v = false;
 template <class Vendor>
 inline constexpr bool has_device_v<Vendor, std::void_t<decltype(Vendor::compiles_kernels)>> = true;
 
-/// A graph records work and runs none, so there is nothing to wait for.
+/// Throws if the stream is being captured. A capture only records work, so a call could not wait for its result.
 template <class Vendor>
 void refuse_under_capture(const typename Vendor::stream& stream) {
   if (!Vendor::is_capturing(stream)) return;
@@ -28,8 +28,8 @@ void refuse_under_capture(const typename Vendor::stream& stream) {
       "on the device with reduce_into or impel::into");
 }
 
-/// Throws an error of this thread's blocking call, or else one of the stream's queued work. In the middle of an
-/// algorithm it only notes the wait.
+/// Throws an error of this thread's blocking call, or else one of the stream's queued work. Inside an error_scope
+/// it only records that a wait has happened.
 template <class Vendor>
 void after_wait(const typename Vendor::stream& stream) {
   thread_state& thread = thread_state::of_this_thread();
@@ -52,7 +52,7 @@ void wait(const typename Vendor::stream& stream) {
   gpu::after_wait<Vendor>(stream);
 }
 
-/// For a destructor, which cannot throw an error and must not lose it in silence.
+/// Prints an error that a destructor has found. It cannot throw that error, and must not drop it silently.
 inline void print_unreported(const std::exception_ptr& error) noexcept {
   if (!error) return;
   try {
@@ -83,8 +83,8 @@ void close_stream(const typename Vendor::stream& stream) noexcept {
   Vendor::destroy_stream(stream);
 }
 
-/// Spans an algorithm of several steps, which a deferred error must not end halfway. If any step waited, the error is
-/// thrown when all are done.
+/// Keeps a deferred error from interrupting an algorithm of several steps. If any step has waited, the error is thrown
+/// at the end of the scope.
 template <class Vendor>
 class error_scope {
  public:
@@ -103,7 +103,7 @@ class error_scope {
   }
 
  private:
-  /// Another exception is on its way out, and this call's error must not be thrown at the next call.
+  /// Another exception is already propagating. This call's error is printed, so that the next call does not throw it.
   void print_own_error() const noexcept {
     try {
       gpu::print_unreported(device_state<Vendor>::of(stream_).errors().take(thread_state::thread_key()));

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "reduce.hpp"
+#include "scan.hpp"
 #include "sort.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -23,12 +24,12 @@ struct team_primitives {
     using T = value_t<Source>;
     member.sync();
     index done = 0;
-    if constexpr (is_bytewise_v<T> && sizeof(T) <= 16) {
-      constexpr int run = detail::min(run_length_v<Source, Sink>, 4);
-      if (run > 1 && gpu::has_aligned_runs<run>(source) && gpu::has_aligned_runs<run>(sink)) {
-        done = map_tiles<run, 2>(n, source, sink);
+    if constexpr (is_bytewise_v<T> && sizeof(T) <= tuning::team::widest_vector_value) {
+      constexpr int vector = detail::min(vector_length_v<Source, Sink>, tuning::team::vector);
+      if (vector > 1 && gpu::is_vector_aligned<vector>(source) && gpu::is_vector_aligned<vector>(sink)) {
+        done = map_tiles<vector, tuning::team::map_vectors>(n, source, sink);
       } else {
-        done = map_tiles<1, 4>(n, source, sink);
+        done = map_tiles<1, tuning::team::map_items>(n, source, sink);
       }
     }
     IMPEL_NO_UNROLL
@@ -77,12 +78,12 @@ struct team_primitives {
       const index i = first + member.rank();
       maybe<value_t<Source>> item;
       if (i < n) item.set(source(i));
-      const bool keeps = i < n && keep(i, *item);
-      const auto keepers = member.count(keeps);
-      member.sync();  // in place, all have read before any writes
-      if (keeps) kept(count + keepers.before, *item);
-      if (!keeps && i < n) rejected(i - count - keepers.before, *item);
-      count += keepers.total;
+      const bool is_kept = i < n && keep(i, *item);
+      const auto kept_votes = member.count(is_kept);
+      member.sync();  // For an in-place call, every member must have read before any writes.
+      if (is_kept) kept(count + kept_votes.before, *item);
+      if (!is_kept && i < n) rejected(i - count - kept_votes.before, *item);
+      count += kept_votes.total;
       member.sync();
     }
     return count;
@@ -96,34 +97,34 @@ struct team_primitives {
   }
 
  private:
-  /// Maps the whole tiles in which each member has Rows aligned runs in flight, and returns where they end.
-  template <int Run, int Rows, class Source, class Sink>
+  /// Maps the full tiles, and returns where they end. In a tile, each member has Stripes vectors of Vector elements.
+  template <int Vector, int Stripes, class Source, class Sink>
   IMPEL_KERNEL_CODE index map_tiles(index n, const Source& source, const Sink& sink) const {
-    const int row_size = member.size() * Run;
+    const int stripe_size = member.size() * Vector;
     index first = 0;
-    for (; n - first >= Rows * row_size; first += Rows * row_size) {
-      const index own = first + member.rank() * Run;
-      slot<value_t<Source>> items[Rows][Run];
+    for (; n - first >= Stripes * stripe_size; first += Stripes * stripe_size) {
+      const index own = first + member.rank() * Vector;
+      slot<value_t<Source>> items[Stripes][Vector];
       IMPEL_UNROLL
-      for (int row = 0; row < Rows; ++row) {
-        const auto from = run_at<Run>(source, own + row * row_size);
+      for (int stripe = 0; stripe < Stripes; ++stripe) {
+        const auto from = vector_at<Vector>(source, own + stripe * stripe_size);
         IMPEL_UNROLL
-        for (int k = 0; k < Run; ++k) items[row][k].put(from(k));
+        for (int k = 0; k < Vector; ++k) items[stripe][k].put(from(k));
       }
       IMPEL_UNROLL
-      for (int row = 0; row < Rows; ++row) {
-        const auto to = run_at<Run>(sink, own + row * row_size);
+      for (int stripe = 0; stripe < Stripes; ++stripe) {
+        const auto to = vector_at<Vector>(sink, own + stripe * stripe_size);
         IMPEL_UNROLL
-        for (int k = 0; k < Run; ++k) to(k, items[row][k].value);
+        for (int k = 0; k < Vector; ++k) to(k, items[stripe][k].value);
       }
     }
     return first;
   }
 
-  template <int Run, class View>
-  static IMPEL_KERNEL_CODE auto run_at(const View& view, index first) {
-    if constexpr (Run > 1) {
-      return detail::aligned_from<Run>(view, first);
+  template <int Vector, class View>
+  static IMPEL_KERNEL_CODE auto vector_at(const View& view, index first) {
+    if constexpr (Vector > 1) {
+      return detail::aligned_from<Vector>(view, first);
     } else {
       return shifted<View>{view, first};
     }

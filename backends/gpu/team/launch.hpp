@@ -1,4 +1,4 @@
-// for_each_team: a warp or a block for each index.
+// for_each_team calls a function once for each index, with all threads of a team: a warp, or a block.
 #pragma once
 
 #include "../runtime/call.hpp"
@@ -7,12 +7,12 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Calls f(member, i). Whether a team is a block is a constant, so that the other case folds away inside `f`.
+/// Calls f(member, i). IsBlock is a constant so that the compiler can drop the code for the other kind of team in `f`.
 template <class F, bool IsBlock, int Threads>
 struct team_kernel {
   static constexpr int threads = Threads;
   static constexpr int resident_blocks = 1;
-  /// A block of several warps takes as many indices as it has warps at the narrowest width.
+  /// A block of several warps takes as many indices as it would have warps at the narrowest width, of 16 lanes.
   static constexpr int indices = IsBlock || threads <= 64 ? 1 : threads / 16;
   template <int Width>
   using storage = team_storage;
@@ -37,7 +37,7 @@ struct team_kernel {
 
 template <bool IsBlock, class Vendor, class F>
 void for_each_team(call<Vendor>& call, index n, const F& f) {
-  using kernel = team_kernel<F, IsBlock, IsBlock ? 256 : Vendor::divergent_block_threads>;
+  using kernel = team_kernel<F, IsBlock, IsBlock ? tuning::team::threads : Vendor::divergent_block_threads>;
   constexpr index most_blocks = INT32_MAX;
   for (index first = 0; first < n; first += most_blocks * kernel::indices) {
     const index last = detail::min(first + most_blocks * kernel::indices, n);

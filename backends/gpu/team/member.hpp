@@ -1,4 +1,4 @@
-// One thread's place in a team: a warp, or a block of whole warps, whose size is known only at run time.
+// One thread's view of its team. A team is a warp, or a block of whole warps, and its size is known only at run time.
 #pragma once
 
 #include "../block/prefix.hpp"
@@ -13,15 +13,15 @@ struct team_storage {
   std::uint32_t words[words_at_once][most_warps];
 };
 
-/// Also a group, as far as prefix.hpp needs one. Every member calls every function.
+/// The warp functions of block/prefix.hpp accept this in place of a group. All members must make each call together.
 template <class Group>
 class team_member {
  public:
   using group_type = Group;
   static constexpr int width = Group::width;
 
-  IMPEL_KERNEL_CODE team_member(const Group& group, int rank, int size, team_storage* exchange)
-      : group_(group), rank_(rank), size_(size), exchange_(exchange) {}
+  IMPEL_KERNEL_CODE team_member(const Group& group, int rank, int size, team_storage* storage)
+      : group_(group), rank_(rank), size_(size), storage_(storage) {}
 
   IMPEL_KERNEL_CODE const Group& group() const { return group_; }
   IMPEL_KERNEL_CODE int rank() const { return rank_; }
@@ -29,7 +29,7 @@ class team_member {
   IMPEL_KERNEL_CODE int lane() const { return static_cast<int>(static_cast<unsigned>(rank_) % width); }
   IMPEL_KERNEL_CODE int warp() const { return static_cast<int>(static_cast<unsigned>(rank_) / width); }
   IMPEL_KERNEL_CODE bool is_warp() const { return size_ == width; }
-  /// The first members, whose number is a power of two: tiles of the tree order are made for those.
+  /// The largest power of two that is at most size(). Only that many members hold elements in a reduction or a scan.
   IMPEL_KERNEL_CODE int workers() const { return 1 << Group::highest_bit(static_cast<std::uint32_t>(size_)); }
 
   IMPEL_KERNEL_CODE void sync() const { is_warp() ? group_.sync_warp() : group_.sync(); }
@@ -37,7 +37,7 @@ class team_member {
     return group_.shuffle_word(word, lane);
   }
 
-  /// In every warp, lane w gets what lane `source` of warp w holds.
+  /// In every warp, lane w receives the value of lane `source` of warp w.
   template <class T>
   IMPEL_KERNEL_CODE void collect(const slot<T>& own, int source, slot<T>& of_warp) const {
     if (is_warp()) return gpu::shuffle(*this, own, source, of_warp);
@@ -49,18 +49,18 @@ class team_member {
       const int last = detail::min(first + at_once, words_of<T>::count);
       IMPEL_UNROLL
       for (int w = first; w < last; ++w) {
-        if (lane() == source) exchange_->words[w - first][warp()] = value.words[w];
+        if (lane() == source) storage_->words[w - first][warp()] = value.words[w];
       }
       group_.sync();
       IMPEL_UNROLL
       for (int w = first; w < last; ++w)
-        value.words[w] = lane() < size_ / width ? exchange_->words[w - first][lane()] : 0;
+        value.words[w] = lane() < size_ / width ? storage_->words[w - first][lane()] : 0;
       group_.sync();
     }
     value.unpack(of_warp);
   }
 
-  /// What the member of rank `source` holds.
+  /// Returns the value of the member of rank `source`.
   template <class T>
   IMPEL_KERNEL_CODE T broadcast(const slot<T>& own, int source) const {
     slot<T> of_warp;
@@ -70,12 +70,12 @@ class team_member {
     return result.value;
   }
 
-  struct tally {
-    int before;  // the votes of lower ranks
+  struct vote_count {
+    int before;  // The votes of the members of lower rank.
     int total;
   };
 
-  IMPEL_KERNEL_CODE tally count(bool vote) const {
+  IMPEL_KERNEL_CODE vote_count count(bool vote) const {
     const auto votes = group_.ballot(vote);
     const int in_warp = Group::popcount(votes & ((decltype(votes){1} << lane()) - 1));
     if (is_warp()) return {in_warp, Group::popcount(votes)};
@@ -83,7 +83,7 @@ class team_member {
     slot<std::uint32_t> of_warp;
     own.put(static_cast<std::uint32_t>(Group::popcount(votes)));
     collect(own, 0, of_warp);
-    // Both sums in one word: a team has at most 1,024 members.
+    // Both sums fit in one word, since a team has at most 1,024 members.
     const std::uint32_t sums = sum(of_warp.value * (lane() < warp() ? 0x10001U : 1U));
     return {in_warp + static_cast<int>(sums >> 16), static_cast<int>(sums & 0xffff)};
   }
@@ -96,7 +96,7 @@ class team_member {
   Group group_;
   int rank_;
   int size_;
-  team_storage* exchange_;
+  team_storage* storage_;
 };
 
 }  // namespace detail::gpu

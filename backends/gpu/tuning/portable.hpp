@@ -13,10 +13,195 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::tables {
 
 struct portable {
+  // ---- Tiles and memory.
+
+  static constexpr int cache_line_bytes = 128;
+  /// The most bytes, over all arrays, that a thread loads as one vector of consecutive elements.
+  static constexpr int most_vector_bytes = 64;
+  /// Wider values are not staged in shared memory.
+  static constexpr int widest_staged_value = 32;
+  /// The loads that a thread has in flight when it copies a partial tile.
+  static constexpr int partial_tile_loads = 4;
+
+  struct look_back {
+    /// How many of the latest windows of tiles have usually not published their aggregates when a tile looks back.
+    static constexpr unsigned recent_windows = 3;
+    static constexpr int threads = 256;  // This is for the kernel that builds the upper levels.
+  };
+
+  struct back_off {
+    static constexpr unsigned immediate_retries = 2;
+    static constexpr unsigned base_nanoseconds = 32;
+    static constexpr unsigned most_doublings = 14;
+    static constexpr unsigned nanoseconds_per_spin = 32;
+  };
+
   // ---- The primitives.
+
+  struct map {
+    static constexpr int threads = 256;
+    /// With up to this many elements for each multiprocessor, every element gets a thread, in case the functor is slow.
+    static constexpr int resident_threads = 2048;
+    /// The items per thread if no array is known behind the source or the sink.
+    static constexpr int opaque_items = 4;
+    /// The vectors per thread if the source reads no array, by the waves of blocks that one vector each would take. A
+    /// block that only writes one vector per thread ends faster than the next block can be started.
+    static constexpr int generated_vectors(index waves) { return waves > 4 ? 2 : 1; }
+    /// The items per thread of for_each, by the waves of blocks that one item each would take.
+    static constexpr int for_each_items(index waves) { return waves <= 1 ? 1 : waves <= 16 ? 2 : 4; }
+  };
+
+  struct reduce {
+    /// Larger values are combined in place and without unrolling. Their tiles have a single stripe.
+    static constexpr int widest_unrolled_value = 64;
+    /// Large values fill the registers, and several blocks must still fit, so that one loads while another shuffles.
+    static constexpr int threads(int bytes) { return bytes > 32 && bytes <= 128 ? 128 : 256; }
+    static constexpr int resident_blocks(int bytes) { return bytes > widest_unrolled_value ? 1 : bytes > 16 ? 3 : 4; }
+    /// A user's functor may need many registers, and spilling them costs more than having fewer blocks.
+    static constexpr int resident_blocks_with_functor(int bytes) { return bytes > 16 ? resident_blocks(bytes) : 0; }
+    /// The length of a vector, given what would suit the source's arrays. A large value that is computed from small
+    /// elements takes several of them, which saves shuffles.
+    static constexpr int vector(int bytes, int source_bytes, int source_vector) {
+      if (bytes > widest_unrolled_value) return detail::ceil_power_of_two(detail::divide_up(4 * bytes, threads(bytes)));
+      if (bytes > 32) return source_bytes <= 8 ? detail::min(source_vector, 4) : 1;
+      return source_bytes == 0 ? 2 : source_vector;
+    }
+    /// The vectors per thread. A thread loads up to 128 bytes, and takes about 16 large values.
+    static constexpr int stripes(int bytes, int source_bytes, int vector) {
+      if (bytes > widest_unrolled_value) return 1;
+      if (bytes > 32) return stripes_with_functor(vector);
+      const int cost = vector * detail::max(4 * source_bytes, detail::max(8, bytes));
+      return detail::floor_power_of_two(detail::min(8, 512 / cost));
+    }
+    /// A user's functor may be slow, so then a thread takes at most 16 elements, or two vectors.
+    static constexpr int stripes_with_functor(int vector) { return detail::clamp(16 / vector, 2, 8); }
+    /// A short range under a functor has one item per thread. That slows a cheap functor down unless all of these
+    /// tiles are resident at once.
+    static constexpr int most_short_tiles(int bytes) { return bytes > 16 ? 384 : 512; }
+    /// The bytes that a thread has in flight in a partial tile, where conditional loads keep them all in registers.
+    static constexpr int partial_tile_bytes = 128;
+    /// The items per thread when a block reduces the aggregates of other blocks.
+    static constexpr int aggregate_items(int bytes) { return bytes > widest_unrolled_value ? 1 : bytes <= 8 ? 8 : 4; }
+    /// A block loads nothing while it counts itself as finished, so it takes several tiles if there are enough.
+    static constexpr int most_tiles_per_block(int bytes) { return bytes > widest_unrolled_value ? 1 : 8; }
+    static constexpr int least_blocks_per_multiprocessor = 16;
+  };
+
+  struct find {
+    static constexpr int threads = 256;
+    static constexpr int blocks_per_multiprocessor = 8;
+    static constexpr int items(int bytes) { return detail::clamp(64 / detail::max(bytes, 8), 1, 8); }
+  };
 
   struct scan {
     static constexpr int threads = 256;
+    static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
+#if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
+    static constexpr int most_items = 4;  // That device's compiler takes minutes over a long unrolled tree.
+#else
+    static constexpr int most_items = 32;
+#endif
+    /// A power of two. Wide values take enough items to keep the tile state within two bits for each element.
+    static constexpr int items(int bytes) {
+      if (bytes <= widest_staged_value) return detail::floor_power_of_two(detail::min(most_items, 128 / bytes));
+      return detail::ceil_power_of_two(detail::min(bytes / 28 + 1, 32));
+    }
+  };
+
+  struct select {
+    static constexpr int threads = 256;
+    static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
+    static constexpr int items(int bytes) { return detail::clamp(96 / bytes, 1, 24); }  // The limit is 32.
+  };
+
+  struct reduce_runs {
+    static constexpr int threads = 256;
+    static constexpr int resident_blocks(int bytes) { return bytes <= 4 ? 5 : bytes <= widest_staged_value ? 4 : 1; }
+    /// A power of two, up to 32. The grouping of a floating-point sum depends on it.
+    static constexpr int items(int bytes) {
+      return detail::min(scan::items(bytes), bytes <= widest_staged_value ? 16 : 32);
+    }
+  };
+
+  struct count_runs {
+    static constexpr int threads = 256;
+    static constexpr int resident_blocks(int key_bytes) { return key_bytes <= 8 ? 6 : 1; }
+    static constexpr int items(int key_bytes) { return detail::clamp(96 / key_bytes, 1, 24); }  // The limit is 32.
+  };
+
+  struct merge {
+    static constexpr int threads = 256;
+    /// `staged_bytes` is 0 if the keys stay in global memory.
+    static constexpr int resident_threads(int staged_bytes) {
+      return staged_bytes > 0 && staged_bytes <= 4 ? 1536 : 1024;
+    }
+    static constexpr int set_operation_resident_blocks = 4;
+    static constexpr int shared_bytes = 28 << 10;
+    static constexpr int most_items = 15;
+    static constexpr int unstaged_items = 3;
+    /// Up to this many tiles for each multiprocessor, a search in each block costs less than a partition kernel.
+    static constexpr int most_unpartitioned_tiles = 4;
+    static constexpr int partition_threads = 128;
+    /// A search with more lanes takes fewer rounds but reads more memory, which pays only while there are few searches.
+    static constexpr int log_search_lanes(index tiles, int multiprocessors) {
+      return detail::clamp(detail::log2_of(256 * multiprocessors / tiles), 1, 4);
+    }
+    /// A search first tries this many square roots of its length on either side of a guess, if it is long enough.
+    static constexpr int guess_radius = 2;
+    static constexpr int least_radii_to_guess = 16;
+  };
+
+  struct histogram {
+    static constexpr int threads = 512;
+    static constexpr int resident_blocks = 4;
+    static constexpr int most_shared_bins = 8192;
+    static constexpr int longest_vector = 8;
+    static constexpr int longest_byte_vector = 16;
+    static constexpr int vectors(int bytes) { return bytes > 16 ? 1 : 2; }
+  };
+
+  struct stencil {
+    static constexpr int threads = 256;
+    static constexpr int resident_blocks = 4;
+    static constexpr int shared_bytes = 24 << 10;  // This holds 128 x 32 floats with a halo of 5.
+    static constexpr int tile_1d = 4096;
+    static constexpr int tile_2d[] = {32, 128};
+    static constexpr int tile_3d[] = {8, 8, 32};
+    static constexpr int smallest_tile = 64;
+    static constexpr int widest_interior_halo = 4;
+    /// The threads along one row of a tile, and how many columns each loads at once: a full row with its halo.
+    static constexpr int row_threads = 32;
+    static constexpr int loads(int bytes, int dimensions) { return bytes > 8 ? 1 : dimensions == 3 ? 2 : 5; }
+  };
+
+  struct segmented_reduce {
+    static constexpr int resident_threads = 768;  // More would spill registers.
+    static constexpr int resident_blocks(int bytes) { return bytes <= 8 ? 3 : 1; }
+    static constexpr int checked_offsets_per_thread = 4;
+    /// The loads in flight of a lane that reduces a short segment alone.
+    static constexpr int serial_loads(int bytes) { return bytes <= 8 ? 8 : 1; }
+    /// The steps of the merge path for each lane, given the steps for each multiprocessor. They fill one wave of
+    /// blocks, or half a wave while a warp would have less than one piece.
+    static constexpr index steps_per_lane(index steps) {
+      return detail::clamp(detail::divide_up(steps, resident_threads), detail::clamp<index>(steps / 384, 2, 32), 256);
+    }
+    /// Segments get dedicated warps if their mean length is in this range, and those warps fit in a few waves.
+    static constexpr int shortest_dedicated_mean = 256;
+    static constexpr int most_dedicated_mean_pieces = 8;
+    static constexpr int most_dedicated_threads_per_multiprocessor = 2048;
+  };
+
+  /// The algorithms that a warp or a block runs inside a user's kernel.
+  struct team {
+    static constexpr int threads = 256;
+    static constexpr int widest_vector_value = 16;
+    static constexpr int vector = 4;
+    /// The loads that a member has in flight in a map, if they are vectors and if they are single elements.
+    static constexpr int map_vectors = 2;
+    static constexpr int map_items = 4;
+    /// The vectors that a member has in flight in a reduction, and the items if they can be added in any order.
+    static constexpr int reduce_stripes(int bytes) { return bytes <= 4 ? 4 : bytes <= 8 ? 2 : 1; }
+    static constexpr int unordered_reduce_items(int bytes) { return bytes <= 4 ? 32 : 8; }
   };
 
   // ---- The sorts.

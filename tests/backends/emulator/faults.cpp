@@ -86,7 +86,7 @@ std::string outcome(fault planted, emulator::device_settings settings) {
   std::uint32_t ticket = 0;
   std::vector<std::uint64_t> statuses(tiles + 1);
 
-  settings.patience = 20'000;
+  settings.most_idle_loads = 20'000;
   std::swap(emulator::settings, settings);
   std::string result;
   try {
@@ -117,7 +117,7 @@ TEST_SUITE("emulator") {
     check_every_seed(fault::removed_warp_barrier, "wrong");
   }
 
-  TEST_CASE("shared storage starts as rubbish") { check_every_seed(fault::reads_unwritten_storage, "wrong"); }
+  TEST_CASE("shared storage starts as garbage") { check_every_seed(fault::reads_unwritten_storage, "wrong"); }
 
   TEST_CASE("a look-back that waits on a later tile is a deadlock") {
     check_every_seed(fault::waits_on_later_tile, "deadlock");
@@ -136,7 +136,7 @@ TEST_SUITE("emulator") {
     check_every_seed(fault::mismatched_collectives, "the ballot");
   }
 
-  TEST_CASE("fresh memory is rubbish, and a stream does nothing until it is waited for") {
+  TEST_CASE("fresh memory is garbage, and a stream does nothing until it is waited for") {
     const vendor::stream queue{7};
     auto* word = static_cast<std::uint32_t*>(vendor::allocate(queue, 4, impel::detail::memory_kind::device));
     vendor::clear(queue, word, 4);

@@ -1,8 +1,12 @@
-// segmented_reduce. A warp folds what starts in its share of the path (base/offsets.hpp): short segments a lane to
-// each, and the pieces of the others together. Whoever finishes a segment's last piece folds their totals.
+// segmented_reduce reduces each segment of a range, where an array of offsets gives the segments.
 //
-// In a short call, each segment of about the mean length gets a crew of warps in one block instead. A crew needs no
-// search, and joins its totals across a barrier, not through two fences and an atomic.
+// The load is balanced by merge path, as in Merrill and Garland, "Merge-based parallel sparse matrix-vector
+// multiplication" (2016): each warp gets an equal part of the path of segments and elements (base/offsets.hpp), and
+// reduces what starts in it. A short segment takes one lane. A longer one is divided into pieces of a fixed length,
+// each reduced by a whole warp, and the warp that finishes the last piece combines their totals.
+//
+// In a short call, each segment of about the mean length gets dedicated warps in one block instead. Those need no
+// search, and combine their totals after a barrier rather than through an atomic counter.
 #pragma once
 
 #include "../../runtime/call.hpp"
@@ -14,11 +18,14 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <int Threads, class Source, class Offsets, class T, class Op, class Sink>
 struct segment_reduce_kernel {
+  using table = tuning::segmented_reduce;
   using segment = folded_segment<T>;
   static constexpr int threads = Threads;
-  static constexpr int resident_blocks = sizeof(T) <= 8 ? segment_shares::resident_threads / 256 : 1;
-  static constexpr int checked_offsets = 4 * threads;  // by one block
-  /// Segments that overlap mix up their totals, which a user's operator must never see. So its fold is a later launch.
+  static constexpr int resident_blocks = table::resident_blocks(sizeof(T));
+  static constexpr int offsets_per_block = table::checked_offsets_per_thread * threads;
+  static constexpr int serial_loads = table::serial_loads(sizeof(T));
+  /// Wrong offsets can make segments overlap, and mix up their totals. A user's operator must never see such values, so
+  /// then the offsets are checked in a launch of their own.
   static constexpr bool checks_first = !std::is_base_of_v<known::commutative, Op>;
   template <int Width>
   using storage = team_storage;
@@ -28,108 +35,114 @@ struct segment_reduce_kernel {
   T init;
   Op op;
   Sink sink;
-  segment_shares shares;
-  index checkers;  // the first blocks, which only look for wrong offsets
+  segment_schedule schedule;
+  index checking_blocks;  // The first blocks of the grid only check the offsets.
   slot<T>* totals;
   std::uint64_t* arrivals;
-  std::uint32_t* alarm;  // for the host
-  std::uint64_t* veto;   // for a later launch
+  std::uint32_t* error_flag;  // Tells the host that an offset is wrong.
+  std::uint64_t* skip;        // Tells the next launch the same.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, team_storage& shared) const {
+    // A block has one of three jobs, by its number: it checks offsets, holds dedicated warps, or walks the path.
     const team_member<Group> warp(group, group.lane(), Group::width, &shared);
-    const index block = group.block() - checkers;
+    const index block = group.block() - checking_blocks;
     if (block < 0) return check_offsets(group);
-    if (checks_first && *veto != 0) return;
-    if (block < shares.crew_blocks) return fold_as_crew(warp, block);
-    const index start = ((block - shares.crew_blocks) * threads + group.warp() * Group::width) * shares.lane_share;
-    if (start < offsets.path_length()) fold_share(warp, {start, start + Group::width * shares.lane_share});
+    if (checks_first && *skip != 0) return;
+    if (block < schedule.dedicated_blocks) return reduce_dedicated(warp, block);
+    const index start =
+        ((block - schedule.dedicated_blocks) * threads + group.warp() * Group::width) * schedule.steps_per_lane;
+    if (start < offsets.path_length()) reduce_path(warp, {start, start + Group::width * schedule.steps_per_lane});
   }
 
  private:
   IMPEL_KERNEL_CODE segment segment_at(index s) const {
     return {s, s < offsets.count ? offsets.bounds(s) : cut<index>{}};
   }
-  IMPEL_KERNEL_CODE bool has_crew(const segment& own) const {
-    return !own.is_short() && own.pieces() <= shares.most_crewed_pieces;
+  IMPEL_KERNEL_CODE bool has_dedicated_warps(const segment& own) const {
+    return !own.is_short() && own.pieces() <= schedule.most_dedicated_pieces;
   }
 
   template <class Group>
   IMPEL_KERNEL_CODE void check_offsets(const Group& group) const {
     bool is_wrong = false;
     IMPEL_UNROLL
-    for (int k = 0; k < checked_offsets; k += threads) {
-      is_wrong |= offsets.is_wrong(detail::min(group.block() * checked_offsets + k + group.rank(), offsets.count));
+    for (int k = 0; k < offsets_per_block; k += threads) {
+      is_wrong |= offsets.is_wrong(detail::min(group.block() * offsets_per_block + k + group.rank(), offsets.count));
     }
     if (!is_wrong) return;
-    *alarm = 1;
-    if (checks_first) group.store(veto, std::uint64_t{1});
+    *error_flag = 1;
+    if (checks_first) group.store(skip, std::uint64_t{1});
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void fold_as_crew(const team_member<Group>& warp, index block) const {
+  IMPEL_KERNEL_CODE void reduce_dedicated(const team_member<Group>& warp, index block) const {
     const Group& group = warp.group();
-    const int log_warps = detail::max(shares.log_crew - detail::log2_of(Group::width), 0);
+    const int log_warps = detail::max(schedule.log_segment_threads - detail::log2_of(Group::width), 0);
     const int member = group.warp() & ((1 << log_warps) - 1);
-    const index first = (block * threads + group.warp() * Group::width) >> shares.log_crew;
-    // A warp that is wider than a crew stands for several.
+    const index first = (block * threads + group.warp() * Group::width) >> schedule.log_segment_threads;
+    // A warp that is wider than one segment's threads takes several segments in turn.
     IMPEL_NO_UNROLL
-    for (index s = first; s < first + detail::max(Group::width >> shares.log_crew, 1); ++s) {
+    for (index s = first; s < first + detail::max(Group::width >> schedule.log_segment_threads, 1); ++s) {
       const segment own = segment_at(s);
-      const index pieces = has_crew(own) ? own.pieces() : 0;
-      fold_pieces(warp, own, pieces * member >> log_warps, pieces * (member + 1) >> log_warps);
+      const index pieces = has_dedicated_warps(own) ? own.pieces() : 0;
+      reduce_pieces(warp, own, pieces * member >> log_warps, pieces * (member + 1) >> log_warps);
       group.sync();
-      if (pieces > 1 && member == 0) fold_few_totals(group, own);
+      if (pieces > 1 && member == 0) combine_few_totals(group, own);
     }
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void fold_share(const team_member<Group>& warp, cut<index> places) const {
+  IMPEL_KERNEL_CODE void reduce_path(const team_member<Group>& warp, cut<index> part) const {
     const Group& group = warp.group();
-    const index first = gpu::first_segment_from(group, offsets, places.a);
+    const index first = gpu::first_segment_from(group, offsets, part.a);
     const auto pieces_here = [&](const segment& any) {
-      return cut<index>{any.pieces_before(places.a), any.pieces_before(places.b)};
+      return cut<index>{any.pieces_before(part.a), any.pieces_before(part.b)};
     };
-    // The segment before the first may reach into this share.
+    // Take one segment for each lane at a time. The segment before the first may have pieces in this part of the path.
     for (index base = detail::max<index>(first - 1, 0);; base += Group::width) {
       const auto for_each_where = [&](bool vote, const auto& f) {
         for (auto lanes = group.ballot(vote); lanes != 0; lanes &= lanes - 1) {
           f(segment_at(base + Group::highest_bit(static_cast<decltype(lanes)>(lanes & ~(lanes - 1)))));
         }
       };
-      const segment own = segment_at(base + group.lane());
-      const bool is_here = own.number < offsets.count && own.bounds.a + own.number < places.b;
-      if (is_here && own.number >= first && own.is_short()) fold_alone(own);
-      const index done = is_here && !own.is_short() && !has_crew(own) ? pieces_here(own).b - pieces_here(own).a : 0;
-      for_each_where(done > 0,
-                     [&](const segment& any) { fold_pieces(warp, any, pieces_here(any).a, pieces_here(any).b); });
 
+      // Reduce the short segments, and this warp's pieces of the long ones.
+      const segment own = segment_at(base + group.lane());
+      const bool is_here = own.number < offsets.count && own.bounds.a + own.number < part.b;
+      if (is_here && own.number >= first && own.is_short()) reduce_serially(own);
+      const index done =
+          is_here && !own.is_short() && !has_dedicated_warps(own) ? pieces_here(own).b - pieces_here(own).a : 0;
+      for_each_where(done > 0,
+                     [&](const segment& any) { reduce_pieces(warp, any, pieces_here(any).a, pieces_here(any).b); });
+
+      // Combine the totals of each segment whose last piece this warp has finished.
       group.sync_warp();
       const bool is_last =
           done > 0 && own.pieces() > 1 &&
           (done == own.pieces() || gpu::is_last_arrival(group, arrivals + own.berth(), own.pieces(), done));
       for_each_where(is_last, [&](const segment& any) {
         group.sync_warp();
-        fold_totals(warp, any);
+        combine_totals(warp, any);
       });
       if (group.ballot(!is_here) != 0) return;
     }
   }
 
-  IMPEL_KERNEL_CODE void fold_alone(const segment& own) const {
-    constexpr int batch = sizeof(T) <= 8 ? 8 : 1;  // loads in flight
+  /// One lane reduces a short segment from left to right.
+  IMPEL_KERNEL_CODE void reduce_serially(const segment& own) const {
     const auto length = static_cast<int>(own.length());
     T total = init;
     IMPEL_NO_UNROLL
-    for (int first = 0; first < length; first += batch) {
-      slot<T> items[batch];
+    for (int first = 0; first < length; first += serial_loads) {
+      slot<T> items[serial_loads];
       gpu::zero_fill(items);
       IMPEL_UNROLL
-      for (int k = 0; k < batch; ++k) {
+      for (int k = 0; k < serial_loads; ++k) {
         if (first + k < length) items[k].put(source(own.bounds.a + first + k));
       }
       IMPEL_UNROLL
-      for (int k = 0; k < batch; ++k) {
+      for (int k = 0; k < serial_loads; ++k) {
         if (first + k < length) total = op(total, items[k].value);
       }
     }
@@ -137,8 +150,8 @@ struct segment_reduce_kernel {
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void fold_pieces(const team_member<Group>& warp, const segment& whole, index first,
-                                     index last) const {
+  IMPEL_KERNEL_CODE void reduce_pieces(const team_member<Group>& warp, const segment& whole, index first,
+                                       index last) const {
     IMPEL_NO_UNROLL
     for (index k = first; k < last; ++k) {
       T total =
@@ -153,9 +166,9 @@ struct segment_reduce_kernel {
     }
   }
 
-  /// Fewer than a warp has lanes.
+  /// Combines the totals of a segment that has fewer pieces than a warp has lanes.
   template <class Group>
-  IMPEL_KERNEL_CODE void fold_few_totals(const Group& group, const segment& whole) const {
+  IMPEL_KERNEL_CODE void combine_few_totals(const Group& group, const segment& whole) const {
     const auto count = static_cast<int>(whole.pieces());
     slot<T> node;
     gpu::zero_fill(node);
@@ -167,35 +180,35 @@ struct segment_reduce_kernel {
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void fold_totals(const team_member<Group>& warp, const segment& whole) const {
-    if (whole.pieces() < Group::width) return fold_few_totals(warp.group(), whole);
+  IMPEL_KERNEL_CODE void combine_totals(const team_member<Group>& warp, const segment& whole) const {
+    if (whole.pieces() < Group::width) return combine_few_totals(warp.group(), whole);
     const span<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
     T sum = gpu::team_reduce(warp, whole.pieces(), own_totals, maybe<T>(init), op);
     if (warp.lane() == 0) sink(whole.number, sum);
   }
 };
 
-/// A blocking call returns false if an offset is wrong. A queued one has its stream's next wait throw.
+/// If an offset is wrong, a blocking call returns false. For a queued call, the next wait for its stream throws.
 template <class Vendor, class Source, class Offsets, class T, class Op, class Sink>
 bool reduce_segments(const call_options<Vendor>& options, const Source& source, const Offsets& offsets, const T& init,
                      const Op& op, const Sink& sink) {
   using kernel = segment_reduce_kernel<Vendor::divergent_block_threads, Source, Offsets, T, Op, Sink>;
   call<Vendor> call(options);
-  const segment_shares shares(offsets, folded_segment<T>::piece_length, kernel::threads, call.multiprocessors());
-  const index checkers = detail::divide_up<index>(offsets.count + 1, kernel::checked_offsets);
-  const index berths = folded_segment<T>::berths(offsets.n);
-  kernel folder{source, offsets, init, op, sink, shares, checkers, {}, {}, {}, {}};
-  call.take_scratch([&](arena& memory) { folder.totals = memory.take<slot<T>>(2 * berths); });
-  folder.arrivals = call.take_grid_state(berths + 1).counters;
-  folder.veto = folder.arrivals + berths;
-  folder.alarm = call.blocks() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
+  const segment_schedule schedule(offsets, folded_segment<T>::piece_length, kernel::threads, call.multiprocessors());
+  const index checking_blocks = detail::divide_up<index>(offsets.count + 1, kernel::offsets_per_block);
+  const index counters = folded_segment<T>::berths(offsets.n);
+  kernel reduction{source, offsets, init, op, sink, schedule, checking_blocks, {}, {}, {}, {}};
+  call.take_scratch([&](arena& memory) { reduction.totals = memory.take<slot<T>>(2 * counters); });
+  reduction.arrivals = call.take_grid_state(counters + 1).counters;
+  reduction.skip = reduction.arrivals + counters;
+  reduction.error_flag = call.blocks() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
   if (kernel::checks_first) {
-    call.launch(checkers, folder);
-    folder.checkers = 0;
+    call.launch(checking_blocks, reduction);
+    reduction.checking_blocks = 0;
   }
-  call.launch(folder.checkers + shares.crew_blocks + shares.path_blocks, folder);
+  call.launch(reduction.checking_blocks + schedule.dedicated_blocks + schedule.path_blocks, reduction);
   call.finish();
-  if (!call.blocks() || *folder.alarm == 0) return true;
+  if (!call.blocks() || *reduction.error_flag == 0) return true;
   call.invalidate_grid_state();
   return false;
 }
