@@ -16,7 +16,7 @@ struct executor {
   /// Inside a parallel region this is 1, unless the program has allowed regions to nest.
   static int concurrency() { return omp_get_active_level() < omp_get_max_active_levels() ? omp_get_max_threads() : 1; }
 
-  // The team is always whole, however few the tasks: libgomp ends and restarts threads whenever its size changes.
+  // Every thread joins, however few the tasks, because libgomp ends and restarts threads whenever a team changes size.
   // ThreadSanitizer cannot see how the runtime hands `f` to its threads; the tasks themselves are checked.
   __attribute__((no_sanitize("thread"))) static void run(int tasks, cpu::task_function f) {
 #pragma omp parallel for schedule(static) firstprivate(tasks, f)

@@ -1,4 +1,5 @@
-// Choices on unpredictable data, made by arithmetic. Compilers turn ?: into a branch as often as not.
+// Branchless selection, for conditions that a branch predictor cannot learn. Compilers often turn ?: into a branch, so
+// these functions use arithmetic.
 #pragma once
 
 #include <cstring>
@@ -9,8 +10,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-/// 1 or 0, with the compiler kept from knowing that those are the only two values it could branch on.
-inline index as_number(bool condition) {
+/// Returns 1 or 0. The compiler cannot see that these are the only two values, so it cannot branch on them.
+inline index opaque_int(bool condition) {
   index number = condition ? 1 : 0;
 #if !IMPEL_DETAIL_DEVICE_PASS
   asm("" : "+r"(number));
@@ -18,9 +19,9 @@ inline index as_number(bool condition) {
   return number;
 }
 
-/// condition ? yes : no, for a small bytewise T.
+/// Returns condition ? yes : no. T must be small, and copyable as bytes.
 template <class T>
-T choose(bool condition, const T& yes, const T& no) {
+T branchless_select(bool condition, const T& yes, const T& no) {
   if constexpr (std::is_integral_v<T>) {
     return static_cast<T>(no ^ ((yes ^ no) & static_cast<T>(-static_cast<int>(condition))));
   } else {
@@ -30,7 +31,7 @@ T choose(bool condition, const T& yes, const T& no) {
     word other[count] = {};
     std::memcpy(chosen, static_cast<const void*>(__builtin_addressof(yes)), sizeof(T));
     std::memcpy(other, static_cast<const void*>(__builtin_addressof(no)), sizeof(T));
-    for (std::size_t k = 0; k < count; ++k) chosen[k] = seq::choose(condition, chosen[k], other[k]);
+    for (std::size_t k = 0; k < count; ++k) chosen[k] = seq::branchless_select(condition, chosen[k], other[k]);
     slot<T> result;
     std::memcpy(static_cast<void*>(&result), chosen, sizeof(T));
     return result.value;

@@ -1,4 +1,4 @@
-// Memory, for every backend that runs on the host.
+// Allocation and scratch memory for every backend that runs on the host.
 #pragma once
 
 #include <cstdlib>
@@ -18,8 +18,8 @@ inline void prefer_huge_pages(void* block, std::size_t bytes) {
   constexpr int madv_hugepage = 14;
   constexpr std::size_t huge_page = 2 << 20;
   if (bytes < 2 * huge_page) return;
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(block) % huge_page;
-  seq::linux_madvise(static_cast<char*>(block) + lead, (bytes - lead) / huge_page * huge_page, madv_hugepage);
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(block) % huge_page;
+  seq::linux_madvise(static_cast<char*>(block) + skipped, (bytes - skipped) / huge_page * huge_page, madv_hugepage);
 }
 
 /// Lets the kernel drop the pages that lie wholly inside a block when memory runs short. Until it does, the next use
@@ -27,16 +27,16 @@ inline void prefer_huge_pages(void* block, std::size_t bytes) {
 inline bool free_lazily(void* block, std::size_t bytes) {
   constexpr int madv_free = 8;
   constexpr std::size_t page = 64 << 10;  // a multiple of every usual page size
-  const std::size_t lead = -reinterpret_cast<std::uintptr_t>(block) % page;
-  if (bytes < lead + page) return false;
-  return seq::linux_madvise(static_cast<char*>(block) + lead, (bytes - lead) / page * page, madv_free) == 0;
+  const std::size_t skipped = -reinterpret_cast<std::uintptr_t>(block) % page;
+  if (bytes < skipped + page) return false;
+  return seq::linux_madvise(static_cast<char*>(block) + skipped, (bytes - skipped) / page * page, madv_free) == 0;
 }
 #else
 inline void prefer_huge_pages(void* /*block*/, std::size_t /*bytes*/) {}
 inline bool free_lazily(void* /*block*/, std::size_t /*bytes*/) { return false; }
 #endif
 
-/// Sorts, gathers and searches touch more small pages than the TLB holds.
+/// Large blocks use huge pages, because sorts, gathers and searches touch more small pages than the TLB holds.
 struct system_memory {
   static void* allocate(std::size_t bytes) {
     const std::size_t rounded = detail::round_up(bytes, scratch_block::alignment);
@@ -55,6 +55,7 @@ inline scratch_cache<system_memory>& host_cache() {
   return *cache;
 }
 
+/// The memory interface that the host backends inherit. Scratch comes from the policy's allocator, or else the cache.
 struct host_memory {
   static constexpr bool is_gpu = false;
   scratch_allocator allocator;

@@ -1,4 +1,5 @@
-// Merges and set operations between two cuts, which is one task's share of a parallel call or all of a serial one.
+// Serial merges and set operations. Each works between two merge-path splits, so that it can be the whole of a serial
+// call or one task of a parallel call.
 #pragma once
 
 #include "../base/merge_path.hpp"
@@ -7,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
+/// A stable merge. `origins` receives the source of each output: i for a(i), and a_count + j for b(j).
 template <class A, class B, class Compare, class Sink, class Origins>
 IMPEL_HOST_DEVICE void merge_between(cut<index> from, cut<index> to, index a_count, const A& a, const B& b,
                                      const Compare& before, const Sink& sink, const Origins& origins) {
@@ -35,7 +37,8 @@ IMPEL_HOST_DEVICE void merge_between(cut<index> from, cut<index> to, index a_cou
   }
 }
 
-/// Writes from position `out` on, and returns the position after the last output.
+/// The set operation that `Rule` describes. It writes from position `out` on, and returns the position after the last
+/// output.
 template <class Rule, class A, class B, class Compare, class Sink, class Origins>
 IMPEL_HOST_DEVICE index merge_select_between(cut<index> from, cut<index> to, index a_count, index out, const A& a,
                                              const B& b, const Compare& before, const Sink& sink,

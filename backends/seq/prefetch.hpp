@@ -1,30 +1,27 @@
-// Asking for memory while there is still other work to do. A core that waits for its own misses, and for a hardware
-// prefetcher that starts afresh on each page, takes as long to fetch its data as to work on it.
+// Software prefetching for views. A hardware prefetcher starts afresh on each page, so without help a core spends about
+// as long waiting for a stream as working on it.
 #pragma once
 
 #include "../base/arrays.hpp"
+#include "tuning.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-enum class purpose { reading, writing };
+enum class access { read, write };
 
-/// The elements between two requests: a cache line of 32-bit ones.
-inline constexpr int prefetch_step = 16;
-/// How many elements ahead to ask for, in a stream.
-inline constexpr index prefetch_lead = 512;
-
-/// Brings Count elements into the cache. They need not exist. Wide ones are left to the hardware.
-template <purpose Purpose, int Count = prefetch_step, class View>
+/// Prefetches Count elements of each array behind `view`. They may lie past the end of the arrays. Elements that are
+/// wider than a cache line are left to the hardware.
+template <access Access, int Count = tuning::prefetch::step, class View>
 void prefetch(const View& view, index first) {
   arrays_of<View>::visit(view, [first](auto* data) {
-    constexpr int bytes = sizeof(*data) <= 64 ? Count * sizeof(*data) : 0;
+    constexpr int bytes = sizeof(*data) <= tuning::cache_line_bytes ? Count * sizeof(*data) : 0;
     const auto start = reinterpret_cast<std::uintptr_t>(data) + static_cast<std::uintptr_t>(first) * sizeof(*data);
-    for (int offset = 0; offset < bytes; offset += 64) {
+    for (int offset = 0; offset < bytes; offset += tuning::cache_line_bytes) {
       // NOLINTNEXTLINE(performance-no-int-to-ptr)
-      __builtin_prefetch(reinterpret_cast<const void*>(start + offset), Purpose == purpose::writing ? 1 : 0);
+      __builtin_prefetch(reinterpret_cast<const void*>(start + offset), Access == access::write ? 1 : 0);
     }
-    asm volatile("");  // or g++ takes this for a function with no effect, and drops the call
+    asm volatile("");  // Without this, g++ decides that the function has no effect and drops the call.
   });
 }
 

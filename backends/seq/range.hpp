@@ -1,4 +1,4 @@
-// Ranges of positions.
+// A half-open range of indices, and its division into equal parts.
 #pragma once
 
 #include "../base/integers.hpp"
@@ -12,7 +12,7 @@ struct range {
 
   index size() const { return last - first; }
 
-  /// One of `parts` nearly equal parts.
+  /// Part number `which` of `parts`, whose sizes differ by at most one.
   range part(index which, index parts) const {
     const auto start = [&](index k) { return first + size() / parts * k + size() % parts * k / parts; };
     return {start(which), start(which + 1)};

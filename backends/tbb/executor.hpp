@@ -15,7 +15,7 @@ struct executor {
   static void run(int tasks, cpu::task_function f) {
     // Without isolation, this thread would run the caller's other tasks while it waits, perhaps holding their lock.
     ::tbb::this_task_arena::isolate([&] {
-      // A context of our own: if the caller's were cancelled, tasks would be skipped whose results the call reads.
+      // Use a separate context. If the caller's were cancelled, it would skip tasks whose results this call reads.
       ::tbb::task_group_context context(::tbb::task_group_context::isolated);
       const auto call = [f](int task) { f.call(f.context, task); };
       ::tbb::parallel_for(0, tasks, call, ::tbb::static_partitioner(), context);

@@ -1,4 +1,4 @@
-// find_first: workers take chunks from left to right, and stop once a match lies before theirs.
+// The find_first primitive. Workers take chunks from left to right, and stop once a match is known before their chunk.
 #pragma once
 
 #include "for_each.hpp"
@@ -10,10 +10,10 @@ namespace detail::cpu {
 template <class Matches>
 index find_in(range part, Matches matches) {
   // A block has no early exit, so that the compiler can test it a vector at a time.
-  constexpr int block = 64;
+  constexpr int block = tuning::find::block;
   index first = part.first;
   for (; first + block <= part.last; first += block) {
-    unsigned remaining = 0;  // from the first match to the block's end
+    unsigned remaining = 0;  // The distance from the first match to the end of the block.
     for (int k = 0; k < block; ++k) {
       const unsigned mask = matches(first + k) ? ~0U : 0U;
       remaining = detail::max(remaining, mask & static_cast<unsigned>(block - k));
@@ -25,7 +25,7 @@ index find_in(range part, Matches matches) {
 }
 
 template <class Matches>
-index find_first(const worker_pool& workers, index n, const Matches& matches) {
+index find_first(const worker_pool& pool, index n, const Matches& matches) {
   std::atomic<index> lowest{n};
   const auto search = [&](range part) __attribute__((noinline)) {
     const index found = part.first < lowest.load() ? cpu::find_in(part, matches) : part.last;
@@ -34,20 +34,23 @@ index find_first(const worker_pool& workers, index n, const Matches& matches) {
     }
   };
 
-  // The start of the range comes first, since a match is often early. At a uniform cost, that takes no fork.
-  constexpr index least_chunk = 1 << 12;
+  // Phase 1: search the start of the range, since a match is often early. With a cheap predicate this needs no fork.
   constexpr cost kind = cost_of_v<Matches>;
-  const worker_pool helpers = kind == cost::uniform ? workers.for_pass(n, 4) : workers;
+  const worker_pool workers = kind == cost::uniform ? pool.for_pass(n, 4) : pool;
   index start = n;
-  if (kind == cost::uniform && helpers.size() > 1) start = least_chunk;
-  if (kind == cost::unknown && helpers.size() > 1 && n > 32 * least_chunk) start = 4 * least_chunk;
-  cpu::for_each_range(helpers, start, kind, search);
+  if (kind == cost::uniform && workers.size() > 1) start = tuning::find::min_chunk;
+  if (kind == cost::unknown && workers.size() > 1 && n > tuning::find::min_size_for_user_prefix)
+    start = tuning::find::user_prefix;
+  cpu::for_each_range(workers, start, kind, search);
   if (lowest.load() <= start) return lowest.load();
 
-  const index chunks_each = kind == cost::uniform ? 4 : tasks_per_share;
-  const index chunk = detail::clamp<index>(n / helpers.size() / chunks_each, least_chunk, 1 << 16);
+  // Phase 2: search the rest in chunks.
+  const index chunks_per_worker =
+      kind == cost::uniform ? tuning::find::chunks_per_worker : tuning::user_loop::min_tasks_per_worker;
+  const index chunk =
+      detail::clamp<index>(n / workers.size() / chunks_per_worker, tuning::find::min_chunk, tuning::find::max_chunk);
   std::atomic<index> next{start};
-  helpers.run([&](int /*worker*/) {
+  workers.run([&](int /*worker*/) {
     for (index first = 0; (first = next.fetch_add(chunk)) < lowest.load();) {
       search(range{first, detail::min(first + chunk, n)});
     }

@@ -1,4 +1,7 @@
-// for_each_index and map.
+// The for_each_index and map primitives, and the parallel loop that the other kernels use too.
+//
+// A loop of cheap elements is divided evenly. A loop that runs the user's code is divided into many tasks for work
+// stealing, and forks lazily if it is short (runtime/lazy_fork.hpp).
 #pragma once
 
 #include <cstring>
@@ -16,26 +19,23 @@ enum class cost { uniform, unknown };
 template <class... Views>
 inline constexpr cost cost_of_v = runs_user_code_v<Views...> ? cost::unknown : cost::uniform;
 
-/// Where the cost is unknown, a worker's share makes at least this many tasks, so that others can steal from it.
-inline constexpr int tasks_per_share = 16;
-
-/// Fewer cheap elements than this take less time than a fork.
-inline constexpr index shortest_shared = 1 << 13;
-
-/// The tasks for a pass of uniform cost. A long one makes several for each worker, which evens out late threads.
+/// The number of tasks for a pass of uniform cost.
 inline int tasks_for(const worker_pool& workers, index n) {
-  return workers.size() * static_cast<int>(detail::clamp<index>((n >> 18) / workers.size(), 1, 8));
+  return workers.size() * static_cast<int>(detail::clamp<index>(n / tuning::uniform_loop::task_size / workers.size(), 1,
+                                                                tuning::uniform_loop::max_tasks_per_worker));
 }
 
-/// How many elements a task takes. Zero means that the pass is not worth a fork.
+/// The number of elements in a task, or 0 if the loop should not fork.
 inline index task_length(const worker_pool& workers, index n, cost kind) {
-  constexpr index granule = 64;  // so that no two tasks write to one cache line
-  if (workers.size() == 1 || n < (kind == cost::uniform ? shortest_shared : 2)) return 0;
-  if (kind == cost::uniform) return detail::round_up(detail::divide_up(n, cpu::tasks_for(workers, n)), granule);
+  constexpr index alignment = tuning::cache_line_bytes;  // In elements, so that no two tasks write to one cache line.
+  if (workers.size() == 1 || n < (kind == cost::uniform ? tuning::uniform_loop::min_parallel : 2)) return 0;
+  if (kind == cost::uniform) return detail::round_up(detail::divide_up(n, cpu::tasks_for(workers, n)), alignment);
 
-  const index tasks_each = detail::clamp<index>((n >> 13) / workers.size(), tasks_per_share, 256);
-  const index length = detail::divide_up(n, tasks_each * workers.size());
-  return detail::round_up(length, detail::min(detail::floor_power_of_two(length / 2), granule));
+  const index tasks_per_worker =
+      detail::clamp<index>(n / tuning::user_loop::task_size / workers.size(), tuning::user_loop::min_tasks_per_worker,
+                           tuning::user_loop::max_tasks_per_worker);
+  const index length = detail::divide_up(n, tasks_per_worker * workers.size());
+  return detail::round_up(length, detail::min(detail::floor_power_of_two(length / 2), alignment));
 }
 
 template <class Body>
@@ -43,7 +43,7 @@ __attribute__((noinline)) void call_on_range(const Body& body, range part) {
   body(part);
 }
 
-/// Calls body(range) for ranges that cover [0, n). Each of those n items stands for `elements_each` elements.
+/// Calls body(range) for ranges that cover [0, n). An index may stand for a tile of `elements_each` elements.
 template <class Body>
 void for_each_range(const worker_pool& workers, index n, cost kind, const Body& body, index elements_each = 1) {
   if (n <= 0) return;
@@ -53,17 +53,16 @@ void for_each_range(const worker_pool& workers, index n, cost kind, const Body& 
   const auto run_tasks = [n, length, body](range some) {
     cpu::call_on_range(body, {some.first * length, detail::min(some.last * length, n)});
   };
-  constexpr index few = 256;  // of fewer elements, one may be most of the work, and must not run alone
-  constexpr index many = 32 * shortest_shared;  // this many hide the cost of stealing
   const index elements = n * elements_each;
-  if (kind == cost::uniform || elements < few || elements >= many) {
+  if (kind == cost::uniform || elements < tuning::lazy_fork::min_size || elements >= tuning::lazy_fork::max_size) {
     return workers.run(tasks, [run_tasks](int task) { run_tasks({task, task + 1}); });
   }
   const auto call = [](const void* erased, range some) { (*static_cast<decltype(&run_tasks)>(erased))(some); };
-  cpu::fork_lazily(workers, elements < shortest_shared ? 1 : workers.size(), tasks, {call, &run_tasks});
+  cpu::fork_lazily(workers, elements < tuning::uniform_loop::min_parallel ? 1 : workers.size(), tasks,
+                   {call, &run_tasks});
 }
 
-// Here and in every primitive, a task copies its views: the compiler then knows that no store can change them.
+// In every kernel, a task works on local copies of its views. The compiler then knows that no store can change them.
 
 template <class F>
 void for_each_index(const worker_pool& workers, index n, const F& f) {
@@ -73,42 +72,41 @@ void for_each_index(const worker_pool& workers, index n, const F& f) {
   });
 }
 
-/// `share` is the number of elements that this thread maps in all.
+/// `per_worker` is the number of elements that each worker maps in the whole call.
 template <class Source, class Sink>
-void map_range(range part, index share, Source source, Sink sink) {
+void map_range(range part, index per_worker, Source source, Sink sink) {
   constexpr int bytes = arrays_of<Source>::bytes + arrays_of<Sink>::bytes;
-  constexpr int block = detail::round_up(detail::divide_up(1536, detail::max(bytes, 4)), 16);
-  // So many cannot be in the cache already.
-  const bool streams = share * bytes > 1 << 20;
+  constexpr int block = detail::round_up(detail::divide_up(tuning::map::block_bytes, detail::max(bytes, 4)), 16);
+  const bool prefetches = per_worker * bytes > tuning::map::min_prefetched_bytes;
   for (index first = part.first, last = 0; first < part.last; first = last) {
-    last = streams ? detail::min(first + block, part.last) : part.last;
-    if (streams) {
-      seq::prefetch<seq::purpose::reading, block>(source, first + 4 * block);
-      seq::prefetch<seq::purpose::writing, block>(sink, first + 4 * block);
+    last = prefetches ? detail::min(first + block, part.last) : part.last;
+    if (prefetches) {
+      seq::prefetch<seq::access::read, block>(source, first + tuning::map::prefetch_blocks * block);
+      seq::prefetch<seq::access::write, block>(sink, first + tuning::map::prefetch_blocks * block);
     }
     for (index i = first; i < last; ++i) sink(i, source(i));
   }
 }
 
+/// A plain copy is a memmove.
 template <class From, class T,
           std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivial_v<T> &&
                                std::is_trivially_assignable_v<T&, From&>,
                            int> = 0>
-void map_range(range part, index /*share*/, span<From> source, span<T> sink) {
+void map_range(range part, index /*per_worker*/, span<From> source, span<T> sink) {
   std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
 }
 
-/// For a closure that travels in its job's cache line: a copy of a small view, and a reference to any other.
+/// Captures a small view by value and a large one by reference, so that a closure fits in its job's cache line.
 template <class View>
-struct held {
+struct captured {
   std::conditional_t<sizeof(View) <= 32 && std::is_trivially_copy_constructible_v<View>, View, const View&> view;
 };
 
 template <class Source, class Sink>
 void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
-  const auto body = [share = n / workers.size(), from = held<Source>{source}, to = held<Sink>{sink}](range part) {
-    cpu::map_range(part, share, from.view, to.view);
-  };
+  const auto body = [per_worker = n / workers.size(), from = captured<Source>{source},
+                     to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, from.view, to.view); };
   cpu::for_each_range(workers, n, cost_of_v<Source, Sink>, body);
 }
 

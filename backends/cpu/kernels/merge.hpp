@@ -1,4 +1,6 @@
-// merge: each worker takes the stretch between two cuts of the merge path.
+// The merge primitive. Merge path divides the output evenly among the workers: Green, McColl and Bader, "GPU merge
+// path" (2012). Each worker merges its partition in blocks. A block of small keys is merged without branches, as four
+// interleaved streams.
 #pragma once
 
 #include "../../seq/branchless.hpp"
@@ -9,29 +11,29 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// The cut after `outputs` elements of a stretch. It lies inside the stretch, whatever the comparator says.
+/// The split after `outputs` elements of a partition. It lies inside the partition, whatever the comparator answers.
 template <class A, class B, class Compare>
-__attribute__((noinline)) cut<index> cut_within(stretch whole, index outputs, const A& a, const B& b,
-                                                const Compare& before) {
-  const index from_a = detail::merge_path(shifted<A>{a, whole.from.a}, whole.a_left(), shifted<B>{b, whole.from.b},
-                                          whole.b_left(), outputs, before);
+__attribute__((noinline)) cut<index> split_within(merge_partition whole, index outputs, const A& a, const B& b,
+                                                  const Compare& before) {
+  const index from_a = detail::merge_path(shifted<A>{a, whole.from.a}, whole.a_size(), shifted<B>{b, whole.from.b},
+                                          whole.b_size(), outputs, before);
   return {whole.from.a + from_a, whole.from.b + outputs - from_a};
 }
 
-/// Takes the first `outputs` elements off a stretch.
+/// Removes and returns the part of `whole` that produces its first `outputs` elements.
 template <class A, class B, class Compare>
-stretch take_first(stretch& whole, index outputs, const A& a, const B& b, const Compare& before) {
-  const stretch taken{whole.from, cpu::cut_within(whole.first(outputs), outputs, a, b, before)};
+merge_partition take_first(merge_partition& whole, index outputs, const A& a, const B& b, const Compare& before) {
+  const merge_partition taken{whole.from, cpu::split_within(whole.first(outputs), outputs, a, b, before)};
   whole.from = taken.to;
   return taken;
 }
 
-/// One of `parts` stretches, found by halving, so that they never cross even if the input is not sorted.
+/// One of `parts` equal partitions. They are found by repeated halving, so they never cross, even for unsorted input.
 template <class A, class B, class Compare>
-stretch part_of(stretch whole, int part, int parts, const A& a, const B& b, const Compare& before) {
+merge_partition part_of(merge_partition whole, int part, int parts, const A& a, const B& b, const Compare& before) {
   while (parts > 1) {
     const int half = parts / 2;
-    const cut<index> middle = cpu::cut_within(whole, range{0, whole.size()}.part(half, parts).first, a, b, before);
+    const cut<index> middle = cpu::split_within(whole, range{0, whole.size()}.part(half, parts).first, a, b, before);
     if (part < half) {
       whole.to = middle;
       parts = half;
@@ -44,16 +46,13 @@ stretch part_of(stretch whole, int part, int parts, const A& a, const B& b, cons
   return whole;
 }
 
-/// Whether choosing between an element of each costs less than a mispredicted branch.
+/// Whether a branchless selection of one element costs less than a mispredicted branch.
 template <class A, class B>
-inline constexpr bool merges_without_branches_v =
-    std::is_same_v<value_t<A>, value_t<B>> && is_bytewise_v<value_t<A>> && sizeof(value_t<A>) <= 16;
+inline constexpr bool merges_without_branches_v = std::is_same_v<value_t<A>, value_t<B>> && is_bytewise_v<value_t<A>> &&
+                                                  sizeof(value_t<A>) <= tuning::merge::max_branchless_bytes;
 
-/// Few, so that the lanes stay alike where the inputs interleave unevenly.
-inline constexpr index most_interleaved = 16 << 10;
-
-/// The `origins` of a merge that only notes which range each output came from, counting from output `first`.
-struct noted_sides {
+/// An `origins` sink that records only which input each output came from. Entry 0 is for output `first`.
+struct origin_flags {
   unsigned char* is_from_b;
   index first;
   index a_count;
@@ -61,7 +60,7 @@ struct noted_sides {
   void operator()(index i, index origin) const { is_from_b[i - first] = origin >= a_count ? 1 : 0; }
 };
 
-/// Merges with no branch on the data. Each step waits on the one before, so several stretches advance together.
+/// A branchless merge. Each step depends on the one before, so four independent streams advance together.
 template <class A, class B, class Compare, class Sink, class Origins>
 struct interleaved_merger {
   index a_count;
@@ -69,20 +68,20 @@ struct interleaved_merger {
   B b;
   Compare before;
   Sink sink;
-  Origins origins;  // noted_sides or nowhere
+  Origins origins;  // Either origin_flags or discard.
 
-  __attribute__((flatten)) void merge(stretch whole) const {
-    constexpr int lanes = 4;
-    const index length = whole.size() / lanes;
-    stretch lane[lanes];
-    for (int k = 0; k + 1 < lanes; ++k) lane[k] = cpu::take_first(whole, length, a, b, before);
-    lane[lanes - 1] = whole;
-    interleaved_merger(*this).advance(lane[0], lane[1], lane[2], lane[3]);
-    for (const stretch& rest : lane) finish(rest);
+  __attribute__((flatten)) void merge(merge_partition whole) const {
+    constexpr int streams = 4;
+    const index length = whole.size() / streams;
+    merge_partition stream[streams];
+    for (int k = 0; k + 1 < streams; ++k) stream[k] = cpu::take_first(whole, length, a, b, before);
+    stream[streams - 1] = whole;
+    interleaved_merger(*this).advance(stream[0], stream[1], stream[2], stream[3]);
+    for (const merge_partition& rest : stream) finish(rest);
   }
 
  private:
-  /// Where a step writes follows from the count of steps alone, so no store's address waits for a comparison.
+  /// The output position follows from the number of steps alone, so no store's address depends on a comparison.
   struct cursor {
     index out;
     index b;
@@ -91,7 +90,7 @@ struct interleaved_merger {
     cut<index> after(index steps) const { return {out + steps - b, b}; }
   };
 
-  void advance(stretch& first, stretch& second, stretch& third, stretch& fourth) const {
+  void advance(merge_partition& first, merge_partition& second, merge_partition& third, merge_partition& fourth) const {
     for (;;) {
       index steps = detail::min(detail::min(first.safe_steps(), second.safe_steps()),
                                 detail::min(third.safe_steps(), fourth.safe_steps()));
@@ -115,8 +114,8 @@ struct interleaved_merger {
     const cut<index> from = at.after(done);
     T left = a(from.a);
     T right = b(from.b);
-    const index taken_from_b = seq::as_number(before(right, left));
-    T chosen = seq::choose(taken_from_b != 0, right, left);
+    const index taken_from_b = seq::opaque_int(before(right, left));
+    T chosen = seq::branchless_select(taken_from_b != 0, right, left);
     sink(at.out + done, chosen);
     if constexpr (!is_discard_v<Origins>) {
       origins.is_from_b[at.out + done - origins.first] = static_cast<unsigned char>(taken_from_b);
@@ -124,52 +123,52 @@ struct interleaved_merger {
     at.b += taken_from_b;
   }
 
-  __attribute__((noinline)) void finish(stretch rest) const {
+  __attribute__((noinline)) void finish(merge_partition rest) const {
     const interleaved_merger local = *this;
     seq::merge_between(rest.from, rest.to, a_count, local.a, local.b, before, local.sink, local.origins);
   }
 };
 
-/// Values follow in loops of their own, which read two streams where the lanes would read eight. `is_from_b` is
-/// padded to whole words.
+/// Calls `origins` for a merged block, in one loop for each input. That reads two streams of values, where the merge
+/// itself would read eight. `is_from_b` is padded to a whole number of words.
 template <class Origins>
-void replay(stretch done, const unsigned char* is_from_b, index a_count, Origins origins) {
+void write_origins(merge_partition done, const unsigned char* is_from_b, index a_count, Origins origins) {
   const range outputs{done.from.a + done.from.b, done.to.a + done.to.b};
-  const auto ask_nothing = [](index /*i*/) {};
+  const auto no_prefetch = [](index /*i*/) {};
   index a = done.from.a;
   index b = a_count + done.from.b;
-  for (index first = outputs.first; first < outputs.last; first += marks_per_word) {
-    const mark_word word = cpu::pack_marks(is_from_b + (first - outputs.first));
-    const range part{first, detail::min(first + marks_per_word, outputs.last)};
-    cpu::for_each_marked<marks::clear>(part, &word, ask_nothing, [&](index i) { origins(i, a++); });
-    cpu::for_each_marked<marks::set>(part, &word, ask_nothing, [&](index i) { origins(i, b++); });
+  for (index first = outputs.first; first < outputs.last; first += bits_per_word) {
+    const mask_word word = cpu::pack_bits(is_from_b + (first - outputs.first));
+    const range part{first, detail::min(first + bits_per_word, outputs.last)};
+    cpu::for_each_bit<bits::clear>(part, &word, no_prefetch, [&](index i) { origins(i, a++); });
+    cpu::for_each_bit<bits::set>(part, &word, no_prefetch, [&](index i) { origins(i, b++); });
   }
 }
 
 template <class A, class B, class Compare, class Sink, class Origins>
-void merge_without_branches(stretch part, index a_count, const A& a, const B& b, const Compare& before,
+void merge_without_branches(merge_partition part, index a_count, const A& a, const B& b, const Compare& before,
                             const Sink& sink, const Origins& origins) {
   if constexpr (is_discard_v<Origins>) {
     interleaved_merger<A, B, Compare, Sink, discard>{a_count, a, b, before, sink, {}}.merge(part);
   } else {
-    unsigned char is_from_b[most_interleaved + marks_per_word];
-    std::memset(is_from_b + part.size(), 0, marks_per_word);
-    const noted_sides sides{is_from_b, part.from.a + part.from.b, a_count};
-    interleaved_merger<A, B, Compare, Sink, noted_sides>{a_count, a, b, before, sink, sides}.merge(part);
-    cpu::replay(part, is_from_b, a_count, origins);
+    unsigned char is_from_b[tuning::merge::block + bits_per_word];
+    std::memset(is_from_b + part.size(), 0, bits_per_word);
+    const origin_flags flags{is_from_b, part.from.a + part.from.b, a_count};
+    interleaved_merger<A, B, Compare, Sink, origin_flags>{a_count, a, b, before, sink, flags}.merge(part);
+    cpu::write_origins(part, is_from_b, a_count, origins);
   }
 }
 
 template <class A, class B, class Compare, class Sink, class Origins>
-void merge(const worker_pool& everyone, index a_count, const A& a, index b_count, const B& b, const Compare& before,
+void merge(const worker_pool& pool, index a_count, const A& a, index b_count, const B& b, const Compare& before,
            const Sink& sink, const Origins& origins) {
-  const worker_pool workers = everyone.for_pass(2 * (a_count + b_count), sizeof(value_t<A>));
+  const worker_pool workers = pool.for_pass(2 * (a_count + b_count), sizeof(value_t<A>));
   workers.run([&](int worker) {
-    stretch mine = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
-    while (mine.size() > 0) {
-      const stretch part = cpu::take_first(mine, detail::min(mine.size(), most_interleaved), a, b, before);
+    merge_partition own = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
+    while (own.size() > 0) {
+      const merge_partition part = cpu::take_first(own, detail::min(own.size(), tuning::merge::block), a, b, before);
       if constexpr (merges_without_branches_v<A, B>) {
-        if (part.size() >= 64 && !part.is_lopsided()) {
+        if (part.size() >= tuning::merge::min_branchless && !part.is_skewed()) {
           cpu::merge_without_branches(part, a_count, a, b, before, sink, origins);
           continue;
         }

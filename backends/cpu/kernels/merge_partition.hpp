@@ -1,25 +1,26 @@
-// The elements of two sorted ranges between two cuts.
+// A partition of a merge: the elements of two sorted ranges that lie between two merge-path splits.
 #pragma once
 
 #include "../../base/merge_path.hpp"
+#include "../../seq/tuning.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-struct stretch {
+struct merge_partition {
   cut<index> from;
   cut<index> to;
 
-  index a_left() const { return to.a - from.a; }
-  index b_left() const { return to.b - from.b; }
-  index size() const { return a_left() + b_left(); }
-  /// The steps of a merge that cannot pass the end of either range.
-  index safe_steps() const { return detail::min(a_left(), b_left()); }
-  /// Whether one range has so few that a branch on the data is rarely mispredicted.
-  bool is_lopsided() const { return safe_steps() < size() / 32; }
+  index a_size() const { return to.a - from.a; }
+  index b_size() const { return to.b - from.b; }
+  index size() const { return a_size() + b_size(); }
+  /// How many steps a merge can take without checking for the end of either range.
+  index safe_steps() const { return detail::min(a_size(), b_size()); }
+  /// Whether one range is so much shorter that a branch on the comparison rarely mispredicts.
+  bool is_skewed() const { return safe_steps() < size() / seq::tuning::merge::skew_ratio; }
 
-  /// The part that the first `outputs` elements can come from.
-  stretch first(index outputs) const {
+  /// The elements that the first `outputs` outputs can come from.
+  merge_partition first(index outputs) const {
     return {from, {detail::min(to.a, from.a + outputs), detail::min(to.b, from.b + outputs)}};
   }
 };

@@ -1,4 +1,5 @@
-// scan: in rounds, workers compute the nodes of their tiles, the caller makes prefixes of them, and the workers scan.
+// The scan primitive: reduce-then-scan over cache-sized chunks (runtime/two_pass_schedule.hpp), in the fixed order of
+// base/tree_order.hpp.
 #pragma once
 
 #include <array>
@@ -10,16 +11,17 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// It depends on n and T alone (see tree.hpp). A chunk holds a few tiles, and a short range at least 64.
+/// The tile size. It does not depend on the number of threads, for the reason given in tree_reduce.hpp.
 inline index scan_tile(index n, std::size_t element_bytes) {
-  const index shortest = element_bytes <= 16 ? tree_block : 16;
-  const index longest = detail::max(chunk_bytes / 4 / static_cast<index>(element_bytes), shortest);
-  return detail::floor_power_of_two(detail::clamp(n / 64, shortest, longest));
+  const index shortest = element_bytes <= tuning::tree::max_small_bytes ? tuning::tree::block : tuning::tree::min_tile;
+  const index longest = detail::max(
+      tuning::two_pass::chunk_bytes / tuning::scan::min_tiles_per_chunk / static_cast<index>(element_bytes), shortest);
+  return detail::floor_power_of_two(detail::clamp(n / tuning::scan::min_tiles, shortest, longest));
 }
 
-/// An array of one tree_stack. That has 64 nodes, so for wide values it is in scratch: a thread's stack may be small.
+/// An array of one tree_stack. For wide values it is in scratch memory, since a thread's stack may be small.
 template <class T>
-auto room_for_nodes([[maybe_unused]] const worker_pool& workers) {
+auto make_tree_stack([[maybe_unused]] const worker_pool& workers) {
   if constexpr (sizeof(T) <= 64) {
     return std::array<tree_stack<T>, 1>();
   } else {
@@ -28,46 +30,49 @@ auto room_for_nodes([[maybe_unused]] const worker_pool& workers) {
 }
 
 template <class Source, class T, class Op, class Finish, class Sink>
-void scan(const worker_pool& everyone, index n, const Source& source, const maybe<T>& init, const Op& op,
+void scan(const worker_pool& pool, index n, const Source& source, const maybe<T>& init, const Op& op,
           const Finish& finish, const Sink& sink) {
   using scanner = tree_scanner<T, Source, Op, Finish, Sink>;
-  constexpr index scratch_bytes = 512 << 10;
   const index tile = cpu::scan_tile(n, sizeof(T));
-  worker_pool workers = everyone.for_pass(n, sizeof(T));
+  worker_pool workers = pool.for_pass(n, sizeof(T));
   if (n == 0) return;
-  // A range too short for two parallel passes still has its elements computed by all threads. Floats are left out:
-  // storing them would keep the compiler from fusing the user's multiply into the sum, which changes their rounding.
+  // If the range is too short to scan in parallel, the user's code may still be costly, so all threads compute the
+  // elements. Floats are excluded: storing them would stop the compiler from fusing a multiplication into the sum,
+  // which would change the rounding.
   if constexpr (runs_user_code_v<Source> && std::is_integral_v<T>) {
-    if (everyone.size() > 1 && worker_pool::is_short_pass(n, sizeof(T))) {
-      const scratch_array<T> room(everyone, n);
-      const span<T> items{room.data()};
-      cpu::map(everyone, n, source, items);
+    if (pool.size() > 1 && worker_pool::is_short_pass(n, sizeof(T))) {
+      const scratch_array<T> buffer(pool, n);
+      const span<T> items{buffer.data()};
+      cpu::map(pool, n, source, items);
       return tree_scanner<T, span<T>, Op, Finish, Sink>{items, op, finish, sink}.scan({0, n}, init);
     }
   }
-  if (n <= tile || (is_exact_v<Op, T> && workers.size() == 1))
+  if (n <= tile || (is_reorderable_v<Op, T> && workers.size() == 1))
     return scanner{source, op, finish, sink}.scan({0, n}, init);
 
-  workers = workers.at_most(scratch_bytes / static_cast<index>(sizeof(maybe<T>)) / 8);
-  const rounds schedule(workers, n, sizeof(T), tile);
+  workers = workers.at_most(max_partials_bytes / static_cast<index>(sizeof(maybe<T>)) / 8);
+  const two_pass_schedule schedule(workers, n, sizeof(T), tile);
   const index tiles_per_chunk = schedule.chunk() / tile;
-  const scratch_array<maybe<T>> slots(workers, workers.size() * tiles_per_chunk);  // a tile's node, then its prefix
+  const scratch_array<maybe<T>> slots(workers,
+                                      workers.size() * tiles_per_chunk);  // Each tile's node, and later its prefix.
   const auto for_each_tile = [&](int worker, range chunk, const auto& f) {
     for (index first = chunk.first, k = worker * tiles_per_chunk; first < chunk.last; first += tile, ++k) {
       f(range{first, detail::min(first + tile, n)}, slots[k]);
     }
   };
 
-  auto nodes = cpu::room_for_nodes<T>(workers);
+  auto nodes = cpu::make_tree_stack<T>(workers);
   tree_stack<T>& earlier = nodes[0];
   schedule.run(
       overlap::allowed,
+      // Upsweep: reduce each tile.
       [&](int worker, range chunk) {
         const tree_reducer<T, Source, Op> reducer{source, op};
         for_each_tile(worker, chunk, [&](range part, maybe<T>& node) {
           if (part.last < n) node.set(reducer.node(part.first, tile));
         });
       },
+      // Spine: replace each tile's node by its prefix.
       [&](int worker, range chunk) {
         for_each_tile(worker, chunk, [&](range part, maybe<T>& node) {
           const maybe<T> prefix = earlier.after(init, op);
@@ -75,6 +80,7 @@ void scan(const worker_pool& everyone, index n, const Source& source, const mayb
           node = prefix;
         });
       },
+      // Downsweep: scan each tile from its prefix.
       [&](int worker, range chunk) {
         const scanner local{source, op, finish, sink, schedule.round()};
         for_each_tile(worker, chunk, [&](range part, const maybe<T>& prefix) { local.scan(part, prefix); });

@@ -1,5 +1,6 @@
-// segmented_reduce: workers fold the segments and pieces that start in their shares of the path (base/offsets.hpp). The
-// caller then finishes the segments that several shares have had a part in.
+// A segmented reduction with merge-path load balancing (base/offsets.hpp). Long segments are cut into pieces of a fixed
+// size, and each task reduces the segments and pieces that start in its part of the path. The calling thread then
+// finishes the segments that span several tasks.
 #pragma once
 
 #include "../../base/offsets.hpp"
@@ -11,11 +12,13 @@ namespace detail::cpu {
 
 /// Returns whether the offsets were valid. If not, nothing is written.
 template <class Source, class Offsets, class T, class Op, class Sink>
-bool reduce_segments(const worker_pool& everyone, const Source& source, const Offsets& offsets, const T& init,
-                     const Op& op, const Sink& sink) {
+bool reduce_segments(const worker_pool& pool, const Source& source, const Offsets& offsets, const T& init, const Op& op,
+                     const Sink& sink) {
   using segment = folded_segment<T>;
   constexpr bool has_user_code = runs_user_code_v<Source, Op, Sink>;
-  const worker_pool workers = has_user_code ? everyone : everyone.for_pass(offsets.path_length(), sizeof(T));
+  const worker_pool workers = has_user_code ? pool : pool.for_pass(offsets.path_length(), sizeof(T));
+
+  // Phase 1: check the offsets.
   std::atomic<bool> are_valid{true};
   workers.for_pass(offsets.count, sizeof(int)).run(workers.size(), [&](int part) {
     const range own = range{0, offsets.count + 1}.part(part, workers.size());
@@ -25,17 +28,21 @@ bool reduce_segments(const worker_pool& everyone, const Source& source, const Of
   });
   if (!are_valid) return false;
 
+  // Phase 2: reduce the segments and pieces.
   const scratch_array<maybe<T>> totals(workers, 2 * segment::berths(offsets.n));
   const auto finish = [&](const segment& whole) {
     const auto total_of = [first = &totals[2 * whole.berth()]](index k) -> T& { return *first[k]; };
     sink(whole.number, cpu::tree_reduce(whole.pieces(), total_of, maybe<T>(init), op));
   };
-  const index shares = workers.size() == 1 ? 1 : (has_user_code ? tasks_per_share : 4) * workers.size();
-  const scratch_array<maybe<segment>> overhanging(workers, shares);
-  workers.run(static_cast<int>(shares), [&](int t) {
-    const range share = range{0, offsets.path_length()}.part(t, shares);
-    const index first = offsets.first_from(share.first);
-    for (index s = detail::max<index>(first - 1, 0); offsets.starts_before(share.last, s); ++s) {
+  const index tasks = workers.size() == 1 ? 1
+                                          : (has_user_code ? tuning::user_loop::min_tasks_per_worker
+                                                           : tuning::segmented_reduce::tasks_per_worker) *
+                                                workers.size();
+  const scratch_array<maybe<segment>> unfinished(workers, tasks);
+  workers.run(static_cast<int>(tasks), [&](int t) {
+    const range slice = range{0, offsets.path_length()}.part(t, tasks);
+    const index first = offsets.first_from(slice.first);
+    for (index s = detail::max<index>(first - 1, 0); offsets.starts_before(slice.last, s); ++s) {
       const segment own{s, offsets.bounds(s)};
       if (own.is_short()) {
         if (s < first) continue;
@@ -47,8 +54,8 @@ bool reduce_segments(const worker_pool& everyone, const Source& source, const Of
         sink(s, total);
         continue;
       }
-      const index last_piece = own.pieces_before(share.last);
-      for (index k = own.pieces_before(share.first); k < last_piece; ++k) {
+      const index last_piece = own.pieces_before(slice.last);
+      for (index k = own.pieces_before(slice.first); k < last_piece; ++k) {
         T total = cpu::tree_reduce(own.piece_size(k), shifted<Source>{source, own.piece_start(k)}, maybe<T>(), op);
         if (own.pieces() > 1) {
           totals[2 * own.berth() + k].set(total);
@@ -57,11 +64,13 @@ bool reduce_segments(const worker_pool& everyone, const Source& source, const Of
           sink(s, op(start, total));
         }
       }
-      if (s >= first && own.pieces() > 1) last_piece == own.pieces() ? finish(own) : overhanging[t].set(own);
+      if (s >= first && own.pieces() > 1) last_piece == own.pieces() ? finish(own) : unfinished[t].set(own);
     }
   });
-  for (index t = 0; t < shares; ++t) {
-    if (overhanging[t]) finish(*overhanging[t]);
+
+  // Phase 3: finish the segments that span several tasks.
+  for (index t = 0; t < tasks; ++t) {
+    if (unfinished[t]) finish(*unfinished[t]);
   }
   return true;
 }

@@ -1,4 +1,6 @@
-// select: in rounds, workers mark what they keep, the caller sums the counts, and the workers copy by the marks.
+// The select primitive (stream compaction), as reduce-then-scan over cache-sized chunks
+// (runtime/two_pass_schedule.hpp). The upsweep evaluates the predicate into a bitmask, and the downsweep copies the
+// elements that the mask selects.
 #pragma once
 
 #include <new>
@@ -15,19 +17,21 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// A worker's last chunk, whose `lead` is 0, asks for nothing: the lines that follow its output are another worker's.
-template <marks Wanted, class Source, class Sink>
-void ask_ahead(const Source& source, const Sink& sink, index in, index out, index lead) {
-  if (lead == 0) return;
-  if (Wanted == marks::set) cpu::prefetch_word<seq::purpose::reading>(source, in + lead);
-  cpu::prefetch_word<seq::purpose::writing>(sink, out + seq::prefetch_lead);
+/// `next_chunk` is the distance to the worker's next chunk, or 0 in its last. Nothing is prefetched there, because the
+/// cache lines after its output belong to another worker.
+template <bits Wanted, class Source, class Sink>
+void prefetch_next(const Source& source, const Sink& sink, index in, index out, index next_chunk) {
+  if (next_chunk == 0) return;
+  if (Wanted == bits::set) cpu::prefetch_for_word<seq::access::read>(source, in + next_chunk);
+  cpu::prefetch_for_word<seq::access::write>(sink, out + tuning::prefetch::distance);
 }
 
-template <marks Wanted, class Source, class Sink>
-void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, index out, index lead) {
+/// Copies the elements of `chunk` whose bit is `Wanted` to consecutive positions from `out` on.
+template <bits Wanted, class Source, class Sink>
+void copy_selected(range chunk, const mask_word* words, Source source, Sink sink, index out, index next_chunk) {
   if constexpr (!is_discard_v<Sink>) {
-    const auto ask = [&](index i) { cpu::ask_ahead<Wanted>(source, sink, i, out, lead); };
-    cpu::for_each_marked<Wanted>(chunk, words, ask, [&](index i) {
+    const auto prefetch_at = [&](index i) { cpu::prefetch_next<Wanted>(source, sink, i, out, next_chunk); };
+    cpu::for_each_bit<Wanted>(chunk, words, prefetch_at, [&](index i) {
       auto&& item = source(i);
       sink(out++, item);
     });
@@ -36,96 +40,97 @@ void copy_marked(range chunk, const mark_word* words, Source source, Sink sink, 
 
 #if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
 /// Whole words go by vectors, for as long as what those write beyond their last element stays in the chunk's output.
-template <marks Wanted, class From, class T,
+template <bits Wanted, class From, class T,
           std::enable_if_t<std::is_same_v<const From, const T> && highway::compresses_v<T>, int> = 0>
-void copy_marked(range chunk, const mark_word* words, span<From> source, span<T> sink, index out, index lead) {
-  const auto wanted = [](mark_word word) { return Wanted == marks::set ? word : ~word; };
+void copy_selected(range chunk, const mask_word* words, span<From> source, span<T> sink, index out, index next_chunk) {
+  const auto wanted = [](mask_word word) { return Wanted == bits::set ? word : ~word; };
   index end = out;
-  for (index k = 0; k < chunk.size() / marks_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
+  for (index k = 0; k < chunk.size() / bits_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
   // Where few are kept, reading only those is faster.
   const bool is_dense = 8 * (end - out) > chunk.size();
-  for (; is_dense && end - out >= marks_per_word; chunk.first += marks_per_word) {
-    cpu::ask_ahead<Wanted>(source, sink, chunk.first, out, lead);
+  for (; is_dense && end - out >= bits_per_word; chunk.first += bits_per_word) {
+    cpu::prefetch_next<Wanted>(source, sink, chunk.first, out, next_chunk);
     highway::compress<T>(wanted(*words), source.data + chunk.first, sink.data + out);
     out += __builtin_popcountll(wanted(*words++));
   }
-  cpu::copy_marked<Wanted, span<From>, span<T>>(chunk, words, source, sink, out, lead);
+  cpu::copy_selected<Wanted, span<From>, span<T>>(chunk, words, source, sink, out, next_chunk);
 }
 #endif
 
-/// Copies of one chunk for each worker. In place, a chunk may be overwritten before its worker has emitted it.
+/// A copy of one chunk for each worker. In place, one worker's output may overwrite a chunk that another has yet to
+/// read.
 template <class T>
 class chunk_copies {
   static constexpr bool is_plain = is_bytewise_v<T>;
-  using cell = std::conditional_t<is_plain, slot<T>, maybe<T>>;
+  using element = std::conditional_t<is_plain, slot<T>, maybe<T>>;
 
  public:
   struct view {
-    cell* cells;
+    element* elements;
     index first;
 
     T& operator()(index i) const {
       if constexpr (is_plain) {
-        return cells[i - first].value;
+        return elements[i - first].value;
       } else {
-        return *cells[i - first];
+        return *elements[i - first];
       }
     }
   };
 
-  chunk_copies(const worker_pool& workers, index chunk) : chunk_(chunk), cells_(workers, chunk * workers.size()) {}
+  chunk_copies(const worker_pool& workers, index chunk) : chunk_(chunk), elements_(workers, chunk * workers.size()) {}
 
   template <class Source>
   void save(int worker, range chunk, range part, Source source) const {
-    cell* const cells = &cells_[worker * chunk_];
+    element* const elements = &elements_[worker * chunk_];
     for (index k = part.first - chunk.first; k < part.last - chunk.first; ++k) {
       if constexpr (is_plain) {
-        cells[k].put(source(chunk.first + k));
+        elements[k].put(source(chunk.first + k));
       } else {
-        cells[k].set(source(chunk.first + k));
+        elements[k].set(source(chunk.first + k));
       }
     }
   }
 
-  view of(int worker, range chunk) const { return {&cells_[worker * chunk_], chunk.first}; }
+  view of(int worker, range chunk) const { return {&elements_[worker * chunk_], chunk.first}; }
 
  private:
   index chunk_;
-  scratch_array<cell> cells_;
+  scratch_array<element> elements_;
 };
 
-/// For a short range of unknown cost.
+/// Writes the output of a short range of unknown cost, whose mask is complete.
 template <aliasing Aliasing, class Source, class Kept, class Rejected>
-index select_marked(const worker_pool& workers, index n, const short_marks& keeps, const Source& source,
-                    const Kept& kept, const Rejected& rejected) {
+index select_short(const worker_pool& workers, index n, const ranked_bitmask& mask, const Source& source,
+                   const Kept& kept, const Rejected& rejected) {
   const range all{0, n};
-  const auto emit_all = [&](const auto& items) {
-    cpu::copy_marked<marks::set>(all, keeps.words(), items, kept, 0, 0);
-    cpu::copy_marked<marks::clear>(all, keeps.words(), items, rejected, 0, 0);
+  const auto copy_all = [&](const auto& items) {
+    cpu::copy_selected<bits::set>(all, mask.words(), items, kept, 0, 0);
+    cpu::copy_selected<bits::clear>(all, mask.words(), items, rejected, 0, 0);
   };
   if constexpr (Aliasing == aliasing::in_place) {
     const chunk_copies<value_t<Source>> copies(workers.at_most(1), n);
     copies.save(0, all, all, source);
-    emit_all(copies.of(0, all));
+    copy_all(copies.of(0, all));
   } else if constexpr (runs_user_code_v<Source, Kept, Rejected>) {
-    cpu::for_each_index(workers, n, [&keeps, source, kept, rejected](index i) {
-      const bool is_kept = keeps.is_set(i);
+    cpu::for_each_index(workers, n, [&mask, source, kept, rejected](index i) {
+      const bool is_kept = mask.is_set(i);
       if (!is_kept && is_discard_v<Rejected>) return;
       auto&& item = source(i);
       if (is_kept) {
-        kept(keeps.rank(i), item);
+        kept(mask.rank(i), item);
       } else {
-        rejected(i - keeps.rank(i), item);
+        rejected(i - mask.rank(i), item);
       }
     });
   } else {
-    emit_all(source);
+    copy_all(source);
   }
-  return keeps.rank(n);
+  return mask.rank(n);
 }
 
 template <aliasing Aliasing, class Source, class Keep, class Kept, class Rejected>
-index select(const worker_pool& everyone, index n, const Source& source, const Keep& keep, const Kept& kept,
+index select(const worker_pool& pool, index n, const Source& source, const Keep& keep, const Kept& kept,
              const Rejected& rejected) {
   using T = value_t<Source>;
   constexpr bool has_user_code = runs_user_code_v<Source, Keep, Kept, Rejected>;
@@ -137,12 +142,12 @@ index select(const worker_pool& everyone, index n, const Source& source, const K
   };
   if constexpr (has_user_code) {
     if (worker_pool::is_short_pass(n, sizeof(T))) {
-      return cpu::select_marked<Aliasing>(everyone, n, short_marks(everyone, n, test), source, kept, rejected);
+      return cpu::select_short<Aliasing>(pool, n, ranked_bitmask(pool, n, test), source, kept, rejected);
     }
   }
 
-  const worker_pool workers = has_user_code ? everyone : everyone.for_pass(n, sizeof(T));
-  const rounds schedule(workers, n, sizeof(T), marks_per_word);
+  const worker_pool workers = has_user_code ? pool : pool.for_pass(n, sizeof(T));
+  const two_pass_schedule schedule(workers, n, sizeof(T), bits_per_word);
   std::optional<chunk_copies<std::conditional_t<is_in_place, T, char>>> copies;
   try {
     if (is_in_place) copies.emplace(workers, schedule.chunk());
@@ -150,29 +155,34 @@ index select(const worker_pool& everyone, index n, const Source& source, const K
     if (workers.size() == 1) throw;
     return cpu::select<Aliasing>(workers.at_most(workers.size() / 2), n, source, keep, kept, rejected);
   }
-  // A thief may mark a worker's next chunk while that worker still emits, so rounds take turns at two sets of slots.
+  // Another thread may steal the upsweep of a worker's next chunk during its downsweep, so rounds alternate between two
+  // slots.
   constexpr int sets = has_user_code ? 2 : 1;
-  const mark_table table(workers, sets * workers.size(), schedule.chunk());
+  const chunk_masks table(workers, sets * workers.size(), schedule.chunk());
   const auto slot_of = [&](int worker, range chunk) {
     return sets * worker + static_cast<int>(chunk.first / schedule.round() % sets);
   };
   for (int slot = 0; slot < sets * workers.size(); ++slot) table.set_count(slot, 0);
   index total = 0;
 
-  const auto survey = [&](int worker, range chunk, range part) {
+  // Upsweep: evaluate and count the predicate.
+  const auto upsweep = [&](int worker, range chunk, range part) {
     const int slot = slot_of(worker, chunk);
-    table.add_count(slot, cpu::mark(part, test, table.words(slot) + (part.first - chunk.first) / marks_per_word));
+    table.add_count(slot,
+                    cpu::evaluate_mask(part, test, table.words(slot) + (part.first - chunk.first) / bits_per_word));
     if constexpr (is_in_place) copies->save(worker, chunk, part, source);
   };
-  const auto plan = [&](int worker, range chunk) { table.place(slot_of(worker, chunk), total); };
-  const auto emit = [&](int worker, range chunk) {
+  // Spine: scan the counts into output offsets.
+  const auto spine = [&](int worker, range chunk) { table.scan_count(slot_of(worker, chunk), total); };
+  // Downsweep: copy the kept and the rejected elements.
+  const auto downsweep = [&](int worker, range chunk) {
     const int slot = slot_of(worker, chunk);
     const index before = table.count(slot);
     table.set_count(slot, 0);
-    const index lead = chunk.first + schedule.round() < n ? schedule.round() : 0;
+    const index next_chunk = chunk.first + schedule.round() < n ? schedule.round() : 0;
     const auto copy_from = [&](const auto& items) {
-      cpu::copy_marked<marks::set>(chunk, table.words(slot), items, kept, before, lead);
-      cpu::copy_marked<marks::clear>(chunk, table.words(slot), items, rejected, chunk.first - before, lead);
+      cpu::copy_selected<bits::set>(chunk, table.words(slot), items, kept, before, next_chunk);
+      cpu::copy_selected<bits::clear>(chunk, table.words(slot), items, rejected, chunk.first - before, next_chunk);
     };
     if constexpr (is_in_place) {
       copy_from(copies->of(worker, chunk));
@@ -181,13 +191,14 @@ index select(const worker_pool& everyone, index n, const Source& source, const K
     }
   };
 
-  // In place, a survey reads the element before its chunk, which an emit of the round before may be writing.
+  // In place, an upsweep reads the element before its chunk, which the previous round's downsweep may be writing.
   const overlap mode = is_in_place ? overlap::forbidden : overlap::allowed;
   if constexpr (has_user_code) {
-    const index part_length = detail::round_up(detail::divide_up(schedule.chunk(), tasks_per_share), marks_per_word);
-    schedule.run_in_parts(mode, part_length, survey, plan, emit);
+    const index part_length =
+        detail::round_up(detail::divide_up(schedule.chunk(), tuning::user_loop::min_tasks_per_worker), bits_per_word);
+    schedule.run_in_parts(mode, part_length, upsweep, spine, downsweep);
   } else {
-    schedule.run(mode, [&](int worker, range chunk) { survey(worker, chunk, chunk); }, plan, emit);
+    schedule.run(mode, [&](int worker, range chunk) { upsweep(worker, chunk, chunk); }, spine, downsweep);
   }
   return total;
 }

@@ -1,4 +1,5 @@
-// stencil, in blocks that stay in cache. Only a block whose halo crosses an edge is copied.
+// A stencil with cache blocking. A block reads the input in place, unless its halo crosses an edge of the grid. Then
+// the block and its halo are first copied to a buffer, with the boundary condition applied.
 #pragma once
 
 #include "../../base/box.hpp"
@@ -9,7 +10,7 @@ namespace detail::cpu {
 
 /// The block at `origin` with its halo, as a box whose first element is the halo's corner.
 template <class T>
-box<const T> with_halo(const unbounded_box<T>& in, const triple& origin, const triple& size, slot<T>* room) {
+box<const T> with_halo(const unbounded_box<T>& in, const triple& origin, const triple& size, slot<T>* buffer) {
   const triple corner{origin.z - in.halo.z, origin.y - in.halo.y, origin.x - in.halo.x};
   const triple padded = in.padded(size);
   const triple end = corner + padded;
@@ -17,42 +18,45 @@ box<const T> with_halo(const unbounded_box<T>& in, const triple& origin, const t
   if (corner.z >= 0 && corner.y >= 0 && corner.x >= 0 && end.z <= whole.z && end.y <= whole.y && end.x <= whole.x) {
     return {in.inside.at(corner), padded, in.inside.row_pitch, in.inside.plane_pitch};
   }
-  slot<T>* next = room;
+  slot<T>* next = buffer;
   for (index z = corner.z; z < end.z; ++z) {
     for (index y = corner.y; y < end.y; ++y) {
       const T* const row = in.row(z, y);
       for (index x = corner.x; x < end.x; ++x) next++->put(in.element(row, in.column(x)));
     }
   }
-  return detail::packed_box<const T>(&room->value, padded);
+  return detail::packed_box<const T>(&buffer->value, padded);
 }
 
-/// Blocks that fit the cache. In a small grid they shrink until each worker has several, since the cost of the user's
-/// function is unknown. Rows are cut last, because they vectorise.
+/// Chooses blocks that fit in the cache. In a small grid they shrink until each worker has several, since the cost of
+/// the user's function is unknown. The x axis is divided last, because the loop over it vectorises.
 inline tiling stencil_blocks(const triple& size, int workers) {
-  const triple wanted = size.z > 1 ? triple{16, 16, 128} : size.y > 1 ? triple{1, 32, 512} : triple{1, 1, 8192};
+  using sizes = tuning::stencil;
+  const triple wanted = size.z > 1   ? triple{sizes::block_3d[0], sizes::block_3d[1], sizes::block_3d[2]}
+                        : size.y > 1 ? triple{1, sizes::block_2d[0], sizes::block_2d[1]}
+                                     : triple{1, 1, sizes::block_1d};
   tiling blocks{size, tiling{size, wanted}.size_at({})};
   triple& tile = blocks.tile;
-  while (workers > 1 && blocks.counts().volume() < index{8} * workers && tile.volume() > 1) {
+  while (workers > 1 && blocks.counts().volume() < sizes::min_blocks_per_worker * workers && tile.volume() > 1) {
     index& side = tile.z > tile.y ? tile.z : tile.y > 1 ? tile.y : tile.x;
     side = detail::divide_up(side, 2);
   }
   return blocks;
 }
 
-/// Writes f(centre, row pitch, plane pitch, position).
+/// Writes f(pointer to the centre, row pitch, plane pitch, position) at each position of `out`.
 template <class T, class U, class F>
-void stencil(const worker_pool& everyone, const unbounded_box<T>& in, const box<U>& out, const F& f) {
-  const tiling blocks = cpu::stencil_blocks(out.size, everyone.size());
-  const worker_pool workers = everyone.at_most(blocks.counts().volume());
-  const index room = detail::round_up(in.padded(blocks.tile).volume(), 64);
-  const scratch_array<slot<T>> copies(workers, workers.size() * room);
+void stencil(const worker_pool& pool, const unbounded_box<T>& in, const box<U>& out, const F& f) {
+  const tiling blocks = cpu::stencil_blocks(out.size, pool.size());
+  const worker_pool workers = pool.at_most(blocks.counts().volume());
+  const index buffer_size = detail::round_up(in.padded(blocks.tile).volume(), 64);
+  const scratch_array<slot<T>> copies(workers, workers.size() * buffer_size);
 
   const auto compute = [&](int worker, index block) {
     const F local = f;
     const triple origin = blocks.origin(blocks.counts().position(block));
     const triple size = blocks.size_at(origin);
-    const box<const T> source = cpu::with_halo(in, origin, size, &copies[worker * room]);
+    const box<const T> source = cpu::with_halo(in, origin, size, &copies[worker * buffer_size]);
     for (index z = 0; z < size.z; ++z) {
       for (index y = 0; y < size.y; ++y) {
         const T* const centres = source.at(in.halo + triple{z, y, 0});

@@ -1,4 +1,7 @@
-// One thread's scan of a tile, in the order of base/tree_order.hpp and by the means of tree.hpp.
+// A scan of one tile on one thread, in the fixed order of base/tree_order.hpp.
+//
+// Integers take a plain loop. Narrow floats take Blelloch's up-sweep and down-sweep in blocks, which vectorises. Other
+// values take unrolled leaves, as in tree_reduce.hpp.
 #pragma once
 
 #include <atomic>
@@ -11,7 +14,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Writes the exclusive prefix of each item, and returns their node: a sweep up the tree, and one down.
+/// Writes the exclusive prefix of each item by an up-sweep and a down-sweep, and returns the node of all items.
 template <int Count, class T, class Op>
 T block_prefixes(const T* __restrict items, T prefix, const Op& op, T* __restrict prefixes) {
   if constexpr (Count == 1) {
@@ -32,7 +35,7 @@ T block_prefixes(const T* __restrict items, T prefix, const Op& op, T* __restric
   }
 }
 
-/// A keyed scan's Finish, for the plain scan of a run that holds no head.
+/// Adapts the Finish of a keyed scan to the plain scan of a node that holds no segment head.
 template <class Op, class Finish>
 struct unflagged_finish {
   Op op;
@@ -60,13 +63,13 @@ struct tree_scanner {
   Op op;
   Finish finish;
   Sink sink;
-  index lead = seq::prefetch_lead;  // how far on this thread will read next
+  index prefetch_distance = tuning::prefetch::distance;  // The distance to the input that this thread will read next.
 
-  /// Scans a tile, or the ragged start of one. Only the tile at 0 may have no prefix.
+  /// Scans a full or partial tile. Only the tile at 0 may have no prefix.
   void scan(range tile, maybe<T> prefix) const {
-    if constexpr (is_exact_v<Op, T>) {
+    if constexpr (is_reorderable_v<Op, T>) {
       if (!prefix) prefix.set(leading_node(tile.first++, 1));
-      fold(tile, *prefix);
+      serial_scan(tile, *prefix);
     } else {
       for (index size = detail::floor_power_of_two(tile.size()); tile.size() > 0; tile.first += size) {
         while (size > tile.size()) size /= 2;
@@ -80,51 +83,52 @@ struct tree_scanner {
   friend struct tree_scanner;
 
   static constexpr int leaf = tree_leaf_v<T>;
-  // The sweeps' shuffles pay only for narrow numbers. A block asks for no memory while it sweeps, so it is short.
-  static constexpr bool has_blocks = std::is_arithmetic_v<T> && sizeof(T) <= 4;
-  static constexpr int scan_block = 256;
-  static constexpr int longest_leaves = is_segmented_v<Op> ? headless_step : has_blocks ? scan_block : tree_block;
-  // For flagged or wider values, the requests cost more than they save.
-  static constexpr bool leaves_ask = !is_segmented_v<Op> && sizeof(T) < 16;
+  static constexpr bool has_blocks = std::is_arithmetic_v<T> && sizeof(T) <= tuning::scan::max_block_bytes;
+  static constexpr int scan_block = tuning::scan::block;
+  static constexpr int max_leaves_size = is_segmented_v<Op> ? tuning::tree::head_test_size
+                                         : has_blocks       ? scan_block
+                                                            : tuning::tree::block;
+  // For flagged or wider values, prefetching costs more than it saves.
+  static constexpr bool leaves_prefetch = !is_segmented_v<Op> && sizeof(T) < tuning::tree::max_small_bytes;
 
-  /// Asks for what will be needed a while after the Count elements from `first` on.
+  /// Prefetches the input and output that will be needed some time after the Count elements at `first`.
   template <int Count>
-  void ask(index first) const {
-    seq::prefetch<seq::purpose::reading, Count>(source, first + lead);
-    seq::prefetch<seq::purpose::writing, Count>(sink, first + seq::prefetch_lead);
+  void prefetch(index first) const {
+    seq::prefetch<seq::access::read, Count>(source, first + prefetch_distance);
+    seq::prefetch<seq::access::write, Count>(sink, first + tuning::prefetch::distance);
   }
 
-  // By value, so that the compiler knows that the sink's stores cannot change the views.
-  void fold(range tile, T prefix) const {
+  /// A left-to-right scan, for operators whose order does not matter.
+  void serial_scan(range tile, T prefix) const {
     const tree_scanner local = *this;
     const auto step = [&](index i) {
       T item = local.source(i);
-      T next = extended(prefix, item);
+      T next = combine(prefix, item);
       local.sink(i, std::is_same_v<Finish, inclusive> ? next : local.finish(op, prefix, item));
       prefix = next;
     };
-    for (; tile.size() >= seq::prefetch_step; tile.first += seq::prefetch_step) {
-      local.template ask<seq::prefetch_step>(tile.first);
+    for (; tile.size() >= tuning::prefetch::step; tile.first += tuning::prefetch::step) {
+      local.template prefetch<tuning::prefetch::step>(tile.first);
       IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < seq::prefetch_step; ++k) step(tile.first + k);
+      for (int k = 0; k < tuning::prefetch::step; ++k) step(tile.first + k);
     }
     for (; tile.size() > 0; ++tile.first) step(tile.first);
   }
 
-  /// op(prefix, item) for integers, with no branch for heads to mispredict.
-  T extended(T prefix, T item) const {
+  /// op(prefix, item) for integers. It has no branch on segment heads, which would mispredict.
+  T combine(T prefix, T item) const {
     if constexpr (is_segmented_v<Op>) {
-      return {seq::choose(item.head, item.value, op.op(prefix.value, item.value)), prefix.head || item.head};
+      return {seq::branchless_select(item.head, item.value, op.op(prefix.value, item.value)), prefix.head || item.head};
     } else {
       return op(prefix, item);
     }
   }
 
-  /// With no prefix, each node from the start is the prefix of the one of its size that follows.
+  /// Scans a node that has no prefix. Each time, the part that is done becomes the prefix of an equally long next part.
   T leading_node(index first, index size) const {
     maybe<T> total{T(source(first))};
     sink(first, T(*total));
-    if constexpr (!is_exact_v<Op, T>) {
+    if constexpr (!is_reorderable_v<Op, T>) {
       for (index half = 1; half < size; half *= 2) total.append(op, node(first + half, half, *total));
     }
     return *total;
@@ -133,10 +137,11 @@ struct tree_scanner {
   /// Scans an aligned run whose size is a power of two, and returns its node.
   __attribute__((noinline)) T node(index first, index size, T& prefix) const {
     if constexpr (is_segmented_v<Op> && leaf > 1) {
-      if (cpu::is_headless(source, first, size)) {
+      if (cpu::has_no_head(source, first, size)) {
         using plain = tree_scanner<decltype(T::value), decltype(cpu::unflagged(source)), decltype(Op::op),
                                    unflagged_finish<Op, Finish>, premapped<as_no_head, Sink>>;
-        return {plain{cpu::unflagged(source), op.op, {op, finish}, {{}, sink}, lead}.node(first, size, prefix.value),
+        return {plain{cpu::unflagged(source), op.op, {op, finish}, {{}, sink}, prefetch_distance}.node(first, size,
+                                                                                                       prefix.value),
                 false};
       }
     }
@@ -144,7 +149,7 @@ struct tree_scanner {
       if (size == scan_block) return block(first, prefix);
     }
     if constexpr (leaf > 1) {
-      if (size >= leaf && size <= longest_leaves) return leaves(first, size, prefix);
+      if (size >= leaf && size <= max_leaves_size) return leaves(first, size, prefix);
     }
     if constexpr (is_huge_v<T>) {
       maybe<T> total;
@@ -160,23 +165,23 @@ struct tree_scanner {
   }
 
   __attribute__((noinline)) void huge_node(index first, index size, T& prefix, maybe<T>& total) const {
-    if (size == 1) return cpu::in_own_frame([&] { total.set(unrolled<1>(first, prefix)); });
+    if (size == 1) return cpu::call_noinline([&] { total.set(unrolled<1>(first, prefix)); });
     maybe<T> middle;
     maybe<T> right;
     huge_node(first, size / 2, prefix, total);
-    cpu::in_own_frame([&] { middle.set(op(prefix, *total)); });
+    cpu::call_noinline([&] { middle.set(op(prefix, *total)); });
     huge_node(first + size / 2, size / 2, *middle, right);
-    cpu::in_own_frame([&] { total.set(op(*total, *right)); });
+    cpu::call_noinline([&] { total.set(op(*total, *right)); });
   }
 
   __attribute__((noinline, flatten)) T block(index first, T prefix) const {
-    T room[scan_block];
+    T buffer[scan_block];
     T prefixes[scan_block];
-    const T* const items = cpu::block_items<scan_block>(source, first, room);
+    const T* const items = cpu::block_items<scan_block>(source, first, buffer);
     const T total = cpu::block_prefixes<scan_block>(items, prefix, op, prefixes);
-    constexpr int step = 32;
+    constexpr int step = tuning::scan::store_step;
     for (int start = 0; start < scan_block; start += step) {
-      ask<step>(first + start);
+      prefetch<step>(first + start);
       for (int k = start; k < start + step; ++k) {
         T item = items[k];
         sink(first + k, finish(op, prefixes[k], item));
@@ -185,16 +190,17 @@ struct tree_scanner {
     return total;
   }
 
-  /// One loop and no call: a struct that a call returns is stored in halves, and loading it whole then stalls.
+  /// This is one loop with no calls, because a struct that a call returns is stored in halves, which stalls the next
+  /// load.
   __attribute__((noinline, flatten)) T leaves(index first, index size, const T& prefix) const {
     const tree_scanner local = *this;
-    // For each set bit of the number of leaves done, from the highest: its node, and the prefix before that node.
+    // One entry for each set bit in the number of finished leaves, highest first: its node, and the prefix before it.
     slot<T> nodes[leaf_levels];
     slot<T> prefixes[leaf_levels + 1];
     prefixes[0].put(prefix);
     int height = 0;
     for (index done = 0; done < size / leaf; ++done) {
-      if (leaves_ask && done % 2 == 0) local.template ask<2 * leaf>(first + done * leaf);
+      if (leaves_prefetch && done % 2 == 0) local.template prefetch<2 * leaf>(first + done * leaf);
       T before = prefixes[height].value;
       T node = local.template unrolled<leaf>(first + done * leaf, before);
       for (index carries = done; (carries & 1) != 0; carries >>= 1) node = local.op(nodes[--height].value, node);
@@ -210,7 +216,7 @@ struct tree_scanner {
     if constexpr (Count == 1) {
       T item = source(first);
       sink(first, finish(op, prefix, item));
-      // Left alone, g++ tries to fill one vector with several results, fails, and then adds member by member.
+      // Without this compiler barrier, g++ tries to vectorise across results, fails, and then adds member by member.
       std::atomic_signal_fence(std::memory_order_seq_cst);
       return item;
     } else {

@@ -1,5 +1,5 @@
-// Whether a primitive's arguments run the user's code, which may take any time for any element. Such a call balances
-// its load however short it is. For any other, the number of bytes tells the cost.
+// Tells whether the arguments of a primitive run the user's code. That code may take any time for any element, so such
+// a call balances its load however short it is. The cost of any other call follows from its size in bytes.
 #pragma once
 
 #include <type_traits>
@@ -10,8 +10,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// What a view or a functor is made of, as a set of flags. An operator on a class is the user's overload, so the two
-/// flags together mean user code.
+/// Flags for what a view or a functor contains. A standard operator on a class type calls the user's overload, so the
+/// two flags together mean user code.
 namespace cost_flag {
 inline constexpr unsigned none = 0;
 inline constexpr unsigned standard_operator = 1;
@@ -22,16 +22,17 @@ inline constexpr unsigned user_code = standard_operator | class_type;
 template <unsigned Flags>
 using cost_constant = std::integral_constant<unsigned, Flags>;
 
-/// An element that owns something is copied by the user's code.
+/// An element with a destructor is assumed to have the user's copy constructor too.
 template <class T>
 inline constexpr unsigned element_cost_flags_v = !std::is_class_v<T>                   ? cost_flag::none
                                                  : std::is_trivially_destructible_v<T> ? cost_flag::class_type
                                                                                        : cost_flag::user_code;
 
-/// The ingredients of a wrapped functor or iterator. The frontend specialises this for those that it knows.
+/// The flags of a wrapped functor or iterator. The frontend specialises this for those that it knows to be cheap.
 template <class Wrapped>
 struct wrapped_cost_flags : cost_constant<cost_flag::user_code> {};
 
+/// The flags of a view are the union of the flags of its template arguments.
 template <class View>
 struct cost_flags : cost_constant<cost_flag::none> {};
 template <template <class...> class View, class... Parts>

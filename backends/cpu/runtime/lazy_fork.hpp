@@ -1,9 +1,10 @@
-// Shares out a short range of unknown cost, so that cheap elements pay for no work stealing and costly ones get it.
+// Lazy forking, for a short range of unknown cost: cheap elements avoid the overhead of work stealing, and costly ones
+// still reach all threads.
 //
-// The range first runs in fixed shares, on one thread if it is very short. Each thread reads the clock after every
-// few tasks, and stops once it has run for longer than a fork takes. What is left then goes to all threads, which
-// steal from each other. So wherever the costly elements lie, a thread runs at most one task, or a 32nd of its share,
-// of them alone.
+// The range first runs in fixed slices, or on the calling thread alone if it is very short. Each thread reads the clock
+// after every few tasks, and stops once it has run for longer than a fork takes. The remaining tasks then run on all
+// threads, with work stealing. So a thread never runs more than one task or a 32nd of its slice of costly elements
+// alone.
 #pragma once
 
 #include <algorithm>
@@ -15,47 +16,48 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Runs a range of tasks. The type is erased, so that this file's code is compiled once.
+/// Runs a range of tasks. It is type-erased, so that the code in this file is compiled only once.
 struct task_runner {
   void (*call)(const void* context, range tasks);
   const void* context;
 };
 
-/// Runs tasks from the start of `share` while they are quick, and returns the first that it has not run.
-inline index run_while_quick(range share, task_runner run) {
+/// Runs tasks from the start of `slice` until it ends or the timeout passes. Returns the first task that has not run.
+inline index run_until_timeout(range slice, task_runner run) {
   using clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds patience{25};
-  const index longest_step = detail::max<index>(share.size() / 32, 1);
+  constexpr std::chrono::microseconds timeout{tuning::lazy_fork::timeout_microseconds};
+  const index max_step = detail::max<index>(slice.size() / tuning::lazy_fork::checks_per_slice, 1);
   const clock::time_point start = clock::now();
-  index next = share.first;
-  for (index step = 1;; step = detail::min(2 * step, longest_step)) {
-    const index last = detail::min(next + step, share.last);
+  index next = slice.first;
+  for (index step = 1;; step = detail::min(2 * step, max_step)) {
+    const index last = detail::min(next + step, slice.last);
     run.call(run.context, {next, last});
     next = last;
-    if (next == share.last || clock::now() - start > patience) return next;
+    if (next == slice.last || clock::now() - start > timeout) return next;
   }
 }
 
-/// `starters` is the number of threads that begin.
-inline void fork_lazily(const worker_pool& workers, int starters, int tasks, task_runner run) {
-  constexpr int most_starters = 256;
-  const worker_pool first_round = workers.at_most(detail::min(starters, detail::min(tasks, most_starters)));
-  const int shares = first_round.size();
-  int left[most_starters];  // of each share, at its end
-  std::fill_n(left, shares, 0);
-  first_round.run([shares, tasks, run, left = &left[0]](int worker) {
-    const range share = range{0, tasks}.part(worker, shares);
-    const index next = cpu::run_while_quick(share, run);
-    if (next < share.last) left[worker] = static_cast<int>(share.last - next);
+/// Runs all tasks, starting on `initial_threads` threads.
+inline void fork_lazily(const worker_pool& workers, int initial_threads, int tasks, task_runner run) {
+  constexpr int max_slices = 256;
+  // Phase 1: run fixed slices until the timeout.
+  const worker_pool initial = workers.at_most(detail::min(initial_threads, detail::min(tasks, max_slices)));
+  const int slices = initial.size();
+  int remaining[max_slices];  // The number of tasks that remain at the end of each slice.
+  std::fill_n(remaining, slices, 0);
+  initial.run([slices, tasks, run, remaining = &remaining[0]](int worker) {
+    const range slice = range{0, tasks}.part(worker, slices);
+    const index next = cpu::run_until_timeout(slice, run);
+    if (next < slice.last) remaining[worker] = static_cast<int>(slice.last - next);
   });
 
-  // The tasks that are left get consecutive numbers, share by share.
-  int ends[most_starters];
-  std::partial_sum(left, left + shares, ends);
-  if (ends[shares - 1] == 0) return;
-  workers.run(ends[shares - 1], [&](int number) {
-    const index share = std::upper_bound(ends, ends + shares, number) - ends;
-    const index task = range{0, tasks}.part(share, shares).last - (ends[share] - number);
+  // Phase 2: number the remaining tasks consecutively, and run them with work stealing.
+  int ends[max_slices];
+  std::partial_sum(remaining, remaining + slices, ends);
+  if (ends[slices - 1] == 0) return;
+  workers.run(ends[slices - 1], [&](int number) {
+    const index slice = std::upper_bound(ends, ends + slices, number) - ends;
+    const index task = range{0, tasks}.part(slice, slices).last - (ends[slice] - number);
     run.call(run.context, {task, task + 1});
   });
 }

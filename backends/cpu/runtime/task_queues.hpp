@@ -4,13 +4,14 @@
 #include <atomic>
 
 #include "../../seq/range.hpp"
+#include "../../seq/tuning.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Each worker has a queue of consecutive tasks, and steals from the others once its own is empty. Where tasks take
-/// equal times, they thus stay on one thread from call to call, near its cache and its pages; one queue for all would
-/// scatter them. A queue's first task is never stolen, so every worker takes part.
+/// Each worker has a queue of consecutive tasks, and steals from the other queues once its own is empty. Tasks of equal
+/// length therefore stay on the same thread from call to call, near its cache and its pages, which a single shared
+/// queue would not allow. The first task of a queue is never stolen, so every worker takes part.
 class task_queues {
  public:
   /// There must be a task for every worker.
@@ -27,13 +28,13 @@ class task_queues {
 
   int workers() const { return workers_; }
 
-  /// Calls run(task) until no task is left to begin.
+  /// Calls run(task) for the worker's own tasks and then for stolen ones, until every task has been started.
   template <class F>
   void drain(int worker, const F& run) {
     run(queues_[worker * stride_].first);
     for (int k = worker; k < worker + workers_; ++k) {
       queue& from = queues_[(k < workers_ ? k : k - workers_) * stride_];
-      // The load keeps a thief from taking an empty queue's cache line away from other readers.
+      // Check with a plain load first, so that an empty queue's cache line can stay shared.
       if (from.next.load(std::memory_order_relaxed) >= from.last) continue;
       const int last = from.last;
       for (int task = 0; (task = from.next.fetch_add(1, std::memory_order_relaxed)) < last;) run(task);
@@ -48,11 +49,11 @@ class task_queues {
   };
 
   static constexpr int capacity = 512;
-  static constexpr int per_cache_line = 64 / sizeof(queue);
+  static constexpr int per_cache_line = seq::tuning::cache_line_bytes / sizeof(queue);
 
   int workers_;
-  int stride_;  // keeps the queues on separate cache lines, as far as they fit
-  alignas(64) queue queues_[capacity];
+  int stride_;  // Keeps the queues on separate cache lines, unless there are too many.
+  alignas(seq::tuning::cache_line_bytes) queue queues_[capacity];
 };
 
 }  // namespace detail::cpu

@@ -1,5 +1,12 @@
-// Two passes over a range that read memory once. Each worker surveys a chunk that fits its cache, the caller turns the
-// findings into offsets or prefixes, and the worker then emits that chunk and surveys its next. Nobody spins.
+// The schedule of a reduce-then-scan algorithm that reads its input from memory only once.
+//
+// The range is processed in rounds, with one cache-sized chunk for each worker in each round:
+//
+//   upsweep    each worker reduces its chunk to a count or a partial result;
+//   spine      the calling thread scans those results into offsets or prefixes;
+//   downsweep  each worker writes the output of its chunk, which is still in its cache.
+//
+// The downsweep of one round and the upsweep of the next share one fork. No worker ever spins on another.
 #pragma once
 
 #include "worker_pool.hpp"
@@ -7,64 +14,64 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Half the smallest second-level cache in use, or a quarter of a typical one: the output passes through it too.
-inline constexpr index chunk_bytes = 256 << 10;
-
-/// Whether a worker may survey its next chunk while others still emit theirs.
+/// Whether the upsweep of the next round may start while other workers are still in the downsweep of this one.
 enum class overlap { allowed, forbidden };
 
-class rounds {
+class two_pass_schedule {
  public:
-  /// Chunks start at multiples of `granule`.
-  rounds(const worker_pool& workers, index n, std::size_t element_bytes, index granule) : workers_(workers), n_(n) {
-    const index longest = detail::max(chunk_bytes / static_cast<index>(element_bytes), granule);
+  /// Chunks start at multiples of `alignment`.
+  two_pass_schedule(const worker_pool& workers, index n, std::size_t element_bytes, index alignment)
+      : workers_(workers), n_(n) {
+    const index longest = detail::max(tuning::two_pass::chunk_bytes / static_cast<index>(element_bytes), alignment);
     const index chunks = detail::round_up(detail::divide_up(n, longest), workers.size());
-    chunk_ = detail::round_up(detail::divide_up(n, chunks), granule);
+    chunk_ = detail::round_up(detail::divide_up(n, chunks), alignment);
   }
 
   index chunk() const { return chunk_; }
-  /// From one of a worker's chunks to its next, which it should prefetch while it emits.
+  /// The distance from a worker's chunk to its next one, which it should prefetch during the downsweep.
   index round() const { return chunk_ * workers_.size(); }
 
-  /// Calls survey(worker, range), plan(worker, range) and emit(worker, range) for each chunk, in that order. The plans
-  /// run on the calling thread, from left to right.
-  template <class Survey, class Plan, class Emit>
-  void run(overlap mode, const Survey& survey, const Plan& plan, const Emit& emit) const {
-    for_each_round(mode, plan, [&](index emitted, index surveyed) {
+  /// Calls upsweep(worker, chunk), spine(worker, chunk) and downsweep(worker, chunk) for each chunk, in that order. The
+  /// spine runs on the calling thread, from left to right.
+  template <class Upsweep, class Spine, class Downsweep>
+  void run(overlap mode, const Upsweep& upsweep, const Spine& spine, const Downsweep& downsweep) const {
+    for_each_round(mode, spine, [&](index down_start, index up_start) {
       workers_.run([&](int worker) {
-        if (const range chunk = chunk_of(emitted, worker); chunk.size() > 0) emit(worker, chunk);
-        if (const range chunk = chunk_of(surveyed, worker); chunk.size() > 0) survey(worker, chunk);
+        if (const range chunk = chunk_of(down_start, worker); chunk.size() > 0) downsweep(worker, chunk);
+        if (const range chunk = chunk_of(up_start, worker); chunk.size() > 0) upsweep(worker, chunk);
       });
     });
   }
 
-  /// The same for a survey of unknown cost, which is called as survey(worker, range, part) for each part of a chunk.
-  /// Other threads may steal the parts, even while the worker still emits its previous chunk.
-  template <class Survey, class Plan, class Emit>
-  void run_in_parts(overlap mode, index part_length, const Survey& survey, const Plan& plan, const Emit& emit) const {
-    for_each_round(mode, plan, [&](index emitted, index surveyed) {
-      const int tasks_each = 1 + (surveyed < n_ ? static_cast<int>(detail::divide_up(chunk_, part_length)) : 0);
+  /// The same for an upsweep of unknown cost, which is called as upsweep(worker, chunk, part) for each part of a chunk.
+  /// Other threads may steal the parts, even during the downsweep of the worker's previous chunk.
+  template <class Upsweep, class Spine, class Downsweep>
+  void run_in_parts(overlap mode, index part_length, const Upsweep& upsweep, const Spine& spine,
+                    const Downsweep& downsweep) const {
+    for_each_round(mode, spine, [&](index down_start, index up_start) {
+      const int tasks_each = 1 + (up_start < n_ ? static_cast<int>(detail::divide_up(chunk_, part_length)) : 0);
       workers_.run(tasks_each * workers_.size(), [&](int task) {
         const int worker = task / tasks_each;
         if (task % tasks_each == 0) {
-          if (const range chunk = chunk_of(emitted, worker); chunk.size() > 0) emit(worker, chunk);
+          if (const range chunk = chunk_of(down_start, worker); chunk.size() > 0) downsweep(worker, chunk);
           return;
         }
-        const range chunk = chunk_of(surveyed, worker);
+        const range chunk = chunk_of(up_start, worker);
         const index first = chunk.first + (task % tasks_each - 1) * part_length;
-        if (first < chunk.last) survey(worker, chunk, range{first, detail::min(first + part_length, chunk.last)});
+        if (first < chunk.last) upsweep(worker, chunk, range{first, detail::min(first + part_length, chunk.last)});
       });
     });
   }
 
  private:
-  /// step(emitted, surveyed) gets the starts of two rounds, where n stands for none.
-  template <class Plan, class Step>
-  void for_each_round(overlap mode, const Plan& plan, const Step& step) const {
+  /// Calls step(down_start, up_start) with the starts of the rounds to sweep down and up. A start of n or more means
+  /// none.
+  template <class Spine, class Step>
+  void for_each_round(overlap mode, const Spine& spine, const Step& step) const {
     for (index first = 0; first < n_; first += round()) {
       if (first == 0 || mode == overlap::forbidden) step(n_, first);
       for (int worker = 0; worker < workers_.size(); ++worker) {
-        if (const range chunk = chunk_of(first, worker); chunk.size() > 0) plan(worker, chunk);
+        if (const range chunk = chunk_of(first, worker); chunk.size() > 0) spine(worker, chunk);
       }
       step(first, mode == overlap::forbidden ? n_ : first + round());
     }

@@ -15,25 +15,26 @@ namespace detail::cpu {
 
 /// A longer segment is worth a parallel sort of its own.
 inline index longest_short_segment(const worker_pool& workers, index n) {
-  return detail::max<index>(n / (4 * workers.size()), 1 << 14);
+  return detail::max<index>(n / (tuning::segmented_sort::min_segments_per_worker * workers.size()),
+                            tuning::segmented_sort::min_parallel);
 }
 
 /// Calls sort_one(bounds) for each segment that is too long for an insertion sort. Returns whether all were short.
 template <class Keys, class Values, class Offsets, class Compare, class SortOne>
-bool sort_short_segments(const worker_pool& everyone, const Keys& keys, const Values& values, const Offsets& offsets,
+bool sort_short_segments(const worker_pool& pool, const Keys& keys, const Values& values, const Offsets& offsets,
                          const Compare& before, const SortOne& sort_one) {
   if (offsets.count == 0) return true;
-  const index longest = cpu::longest_short_segment(everyone, offsets.n);
+  const index longest = cpu::longest_short_segment(pool, offsets.n);
   const index total = offsets.n + offsets.count;
-  const worker_pool workers = everyone.for_pass(total, 64);
-  const index part = detail::divide_up<index>(total, 16 * workers.size());
+  const worker_pool workers = pool.for_pass(total, tuning::segmented_sort::cost_bytes);
+  const index part = detail::divide_up<index>(total, tuning::user_loop::min_tasks_per_worker * workers.size());
   std::atomic<bool> all_short{true};
   workers.run_dynamic(detail::divide_up(total, part), [&](int /*worker*/, index t) {
     const seq::swappable_items<Keys, Values> pairs{keys, values};
-    const Compare own_copy = before;  // a comparator may have state
+    const Compare own_copy = before;  // A comparator may have state.
     for (index s = offsets.first_from(t * part); offsets.starts_before((t + 1) * part, s); ++s) {
       const auto own = offsets.bounds(s);
-      if (own.b - own.a <= 24) {
+      if (own.b - own.a <= tuning::segmented_sort::max_insertion) {
         pairs.insertion_sort(own.a, own.b, own_copy);
       } else if (own.b - own.a <= longest) {
         sort_one(own);

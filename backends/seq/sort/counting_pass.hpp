@@ -1,7 +1,7 @@
-// The loop of a counting sort.
+// The two loops of a counting sort: the histogram and the scatter.
 //
-// Each store's address comes from a load, and later loads may have to wait for it. So rows go in batches, stage by
-// stage, which keeps a batch's loads ahead of its stores.
+// The address of each store comes from a load, and later loads may have to wait until that address is known. So items
+// are processed in batches, one stage at a time, which keeps the loads of a batch ahead of its stores.
 #pragma once
 
 #include "../prefetch.hpp"
@@ -10,29 +10,30 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-/// Calls put(i, counters[bin_of(i)]++) for each row i, and ask(i) every prefetch_step rows.
-template <class Counter, class Ask, class BinOf, class Put>
-__attribute__((always_inline)) inline void bin_rows(range rows, Counter* counters, const Ask& ask, const BinOf& bin_of,
-                                                    const Put& put) {
-  constexpr int batch = 8;
-  index i = rows.first;
-  for (; rows.last - i >= batch; i += batch) {
-    if ((i - rows.first) % prefetch_step == 0) ask(i);
-    std::size_t places[batch];
+/// Calls put(i, counters[bin_of(i)]++) for each item i, and prefetch_at(i) once in each prefetch step.
+template <class Counter, class Prefetch, class BinOf, class Put>
+__attribute__((always_inline)) inline void scatter_to_bins(range items, Counter* counters, const Prefetch& prefetch_at,
+                                                           const BinOf& bin_of, const Put& put) {
+  constexpr int batch = tuning::counting_pass::batch;
+  index i = items.first;
+  for (; items.last - i >= batch; i += batch) {
+    if ((i - items.first) % tuning::prefetch::step == 0) prefetch_at(i);
+    std::size_t positions[batch];
     IMPEL_DETAIL_HOST_UNROLL(16)
-    for (int k = 0; k < batch; ++k) places[k] = bin_of(i + k);
+    for (int k = 0; k < batch; ++k) positions[k] = bin_of(i + k);
     IMPEL_DETAIL_HOST_UNROLL(16)
-    for (std::size_t& place : places) place = counters[place]++;
+    for (std::size_t& position : positions) position = counters[position]++;
     IMPEL_DETAIL_HOST_UNROLL(16)
-    for (int k = 0; k < batch; ++k) put(i + k, static_cast<index>(places[k]));
+    for (int k = 0; k < batch; ++k) put(i + k, static_cast<index>(positions[k]));
   }
-  for (; i < rows.last; ++i) put(i, static_cast<index>(counters[bin_of(i)]++));
+  for (; i < items.last; ++i) put(i, static_cast<index>(counters[bin_of(i)]++));
 }
 
-template <class Counter, class Ask, class BinOf>
-__attribute__((always_inline)) inline void count_rows(range rows, Counter* counters, const Ask& ask,
+/// Adds each item to the counter of its bin.
+template <class Counter, class Prefetch, class BinOf>
+__attribute__((always_inline)) inline void count_bins(range items, Counter* counters, const Prefetch& prefetch_at,
                                                       const BinOf& bin_of) {
-  seq::bin_rows(rows, counters, ask, bin_of, [](index /*i*/, index /*place*/) {});
+  seq::scatter_to_bins(items, counters, prefetch_at, bin_of, [](index /*i*/, index /*position*/) {});
 }
 
 }  // namespace detail::seq

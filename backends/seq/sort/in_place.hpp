@@ -1,4 +1,5 @@
-// A stable sort with no scratch and no recursion, in O(n log^2 n): what one thread of a kernel can run.
+// A stable merge sort that needs no scratch memory and no recursion, so that one thread of a kernel can run it. Each
+// merge is split at its midpoint by a rotation, which gives O(n log^2 n) steps in all.
 #pragma once
 
 #include "../../base/merge_path.hpp"
@@ -7,11 +8,11 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-/// Two sorted runs, from `first` and from `middle`.
+/// The sorted runs [first, middle) and [middle, last).
 struct adjacent_runs {
   index first, middle, last;
 
-  /// How far each run has been used when their merge reaches `position`.
+  /// The merge-path split: the next unmerged position in each run when the output has reached `position`.
   template <class Keys, class Compare>
   IMPEL_INLINE cut<index> cut_at(index position, const Keys& keys, const Compare& before) const {
     const index from_a = detail::merge_path(shifted<Keys>{keys, first}, middle - first, shifted<Keys>{keys, middle},
@@ -20,7 +21,7 @@ struct adjacent_runs {
   }
 };
 
-/// Keys and values as rows that can be exchanged. Each view is both source and sink; `values` may be `discard`.
+/// Keys and values that are swapped together. Each view is both source and sink; `values` may be `discard`.
 template <class Keys, class Values>
 struct swappable_items {
   Keys keys;
@@ -48,7 +49,7 @@ struct swappable_items {
     for (--last; first < last; ++first, --last) swap(first, last);
   }
 
-  /// Brings [middle, last) before [first, middle).
+  /// Moves [middle, last) before [first, middle).
   IMPEL_HOST_DEVICE void rotate(index first, index middle, index last) const {
     if (first == middle || middle == last) return;
     reverse(first, middle);
@@ -70,14 +71,16 @@ struct swappable_items {
     }
   }
 
+  /// One thread has no faster way to merge short runs. A team of threads has (gpu/team/sort.hpp).
   IMPEL_INLINE bool merges_directly(const adjacent_runs& /*runs*/) const { return false; }
 };
 
-/// Sorts `n` rows whose aligned runs of `sorted` are in order. `mover` has rotate and merges_directly, as above.
+/// Sorts `n` items whose aligned runs of length `sorted` are already in order. `mover` provides rotate() and
+/// merges_directly(), as swappable_items does.
 template <class Keys, class Compare, class Mover>
 IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, const Compare& before,
                                       const Mover& mover) {
-  adjacent_runs pending[64];  // each split halves a merge
+  adjacent_runs pending[64];  // Each split halves a merge, so the stack cannot grow deeper.
   for (index run = sorted; run < n; run *= 2) {
     for (index start = 0; start + run < n; start += 2 * run) {
       int height = 0;
@@ -85,7 +88,7 @@ IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, c
       while (height > 0) {
         const adjacent_runs merge = pending[--height];
         if (merge.first == merge.middle || merge.middle == merge.last || mover.merges_directly(merge)) continue;
-        // Cut the output in half, and rotate what belongs in each half together.
+        // Split the output in half, and rotate the items so that each half holds its own.
         const index half = merge.first + (merge.last - merge.first) / 2;
         const index from_a = detail::checked_merge_path(shifted<Keys>{keys, merge.first}, merge.middle - merge.first,
                                                         shifted<Keys>{keys, merge.middle}, merge.last - merge.middle,

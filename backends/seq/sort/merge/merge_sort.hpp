@@ -1,4 +1,5 @@
-// The comparison sort on one thread: a merge sort, depth first so that the lower levels stay in the cache.
+// A stable merge sort on one thread, over a double buffer. It recurses depth first, so that the lower levels stay in
+// the cache, and sorts each leaf bottom-up.
 #pragma once
 
 #include "../../host_memory.hpp"
@@ -7,92 +8,87 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-/// The two places where a row can be.
-enum class side { home, spare };
+/// The halves of the double buffer. A sort's input starts in the primary one.
+enum class buffer { primary, alternate };
 
-inline side opposite(side of) { return of == side::home ? side::spare : side::home; }
+inline buffer opposite(buffer of) { return of == buffer::primary ? buffer::alternate : buffer::primary; }
 
-template <class Rows, class Compare>
+template <class Arrays, class Compare>
 struct merge_sorter {
-  Rows home;
-  Rows spare;
+  Arrays primary;
+  Arrays alternate;
   Compare before;
 
-  run_merger<Rows, Compare> into(side target) const {
-    return {target == side::home ? spare : home, target == side::home ? home : spare, before};
+  /// The merger that reads the other buffer and writes `target`.
+  run_merger<Arrays, Compare> into(buffer target) const {
+    return {target == buffer::primary ? alternate : primary, target == buffer::primary ? primary : alternate, before};
   }
 
-  /// Sorts rows that are at home, and leaves them there.
-  __attribute__((noinline)) void sort(range rows) const {
-    constexpr index fewest_filtered = 64;
-    if (rows.size() >= fewest_filtered) {
-      const Rows strays = spare.from(rows.first);
-      stray_filter<Rows, Compare> filter(home.from(rows.first), strays, rows.size(), before);
-      const bool is_nearly_sorted = filter.take_out();
-      for (const range kind : {filter.highs(), filter.lows()}) {
-        merge_sorter{strays, strays.from(kind.size()), before}.sort_into(side::home, kind);
-      }
-      filter.put_back();
-      if (is_nearly_sorted) return;
+  /// Sorts items in the primary buffer if few of them are out of order, and returns whether it did. If it gives up, the
+  /// items are still there, and equal ones are still in their order.
+  __attribute__((noinline)) bool sort_if_nearly_sorted(range items) const {
+    const Arrays removed = alternate.from(items.first);
+    out_of_order_filter<Arrays, Compare> filter(primary.from(items.first), removed, items.size(), before);
+    // Phase 1: remove the items that are out of order.
+    const bool is_nearly_sorted = filter.extract();
+    // Phase 2: sort them.
+    for (const range group : {filter.too_high(), filter.too_low()}) {
+      merge_sorter{removed, removed.from(group.size()), before}.sort_into(buffer::primary, group);
     }
-    sort_into(side::home, rows);
+    // Phase 3: merge them back.
+    filter.merge_back();
+    return is_nearly_sorted;
   }
 
-  /// Sorts rows that are at home, with no regard for any order that they have.
-  __attribute__((noinline)) void sort_into(side target, range rows) const {
-    constexpr index leaf = run_merger<Rows, Compare>::leaf;
-    if (rows.size() > leaf) {
-      // Whole leaves sort fastest. But no run may be much shorter than its partner, which a NaN could then pass whole.
-      const index unit = rows.size() < leaf * 3 / 2 ? leaf / 2 : leaf;
-      const index middle = rows.first + (rows.size() + unit) / (2 * unit) * unit;
-      sort_into(seq::opposite(target), {rows.first, middle});
-      sort_into(seq::opposite(target), {middle, rows.last});
-      return into(target).merge({{rows.first, middle}, {middle, rows.last}, rows.first});
-    }
-    const bool was_descending = into(side::spare).copy_if_descending(rows);
-    side current = was_descending ? side::spare : side::home;
-    for (index width = 1; width < rows.size() && !was_descending; width *= 2) {
+  /// Sorts items that are in the primary buffer, and leaves them in `target`.
+  __attribute__((noinline)) void sort_into(buffer target, range items) const {
+    constexpr index leaf = tuning::merge_sort::leaf;
+    if (items.size() <= leaf) return sort_leaf(target, items);
+    // Full leaves sort fastest. But a run must not be much shorter than its partner, or a NaN could displace all of it.
+    const index unit = items.size() < leaf * 3 / 2 ? leaf / 2 : leaf;
+    const index middle = items.first + (items.size() + unit) / (2 * unit) * unit;
+    sort_into(seq::opposite(target), {items.first, middle});
+    sort_into(seq::opposite(target), {middle, items.last});
+    into(target).merge({{items.first, middle}, {middle, items.last}, items.first});
+  }
+
+ private:
+  void sort_leaf(buffer target, range items) const {
+    const bool was_descending = into(buffer::alternate).copy_if_descending(items);
+    buffer current = was_descending ? buffer::alternate : buffer::primary;
+    for (index width = 1; width < items.size() && !was_descending; width *= 2) {
       current = seq::opposite(current);
-      into(current).merge_pairs(rows, width);
+      into(current).merge_pairs(items, width);
     }
-    // A row that a bad comparator has misplaced in a short run would mislead every merge above.
-    if (!was_descending && into(seq::opposite(current)).has_outliers(rows, 1)) {
+    // An item that an inconsistent comparator has misplaced in a leaf would mislead every merge above it.
+    if (!was_descending && into(seq::opposite(current)).has_outliers(items, 1)) {
       current = seq::opposite(current);
-      into(current).sort_by_rank(rows);
+      into(current).sort_by_rank(items);
     }
-    if (current != target) into(target).copy(rows);
+    if (current != target) into(target).copy(items);
   }
 };
 
-/// The spare rows of a sort.
-template <class Rows>
-class spare_rows {
+/// Owns the alternate buffer of a sort: scratch memory for n items, in the same columns as `like`.
+template <class Arrays>
+class alternate_buffer {
  public:
-  spare_rows(const host_memory& memory, const Rows& like, index n) {
-    // Columns that lay a power of two apart would keep meeting in the same sets of the cache.
-    const index staggered = n + detail::min<index>(n / 16, 272);
+  alternate_buffer(const host_memory& memory, const Arrays& like, index n) {
+    // Columns that lie a power of two apart would compete for the same cache sets.
+    const index padded = n + detail::min(n / 16, tuning::merge_sort::column_padding);
     arena measure;
-    Rows::take(measure, like, staggered);
+    Arrays::take(measure, like, padded);
     block_ = memory.scratch(measure.used());
-    arena room(block_.data());
-    rows_ = Rows::take(room, like, staggered);
+    arena storage(block_.data());
+    arrays_ = Arrays::take(storage, like, padded);
   }
 
-  const Rows& get() const { return rows_; }
+  const Arrays& get() const { return arrays_; }
 
  private:
   scratch_block block_;
-  Rows rows_{};
+  Arrays arrays_{};
 };
-
-template <class Keys, class Values, class Compare>
-void merge_sort(const host_memory& memory, index n, const Keys& keys, const Values& values, const Compare& before) {
-  using rows = key_value_arrays<Keys, Values>;
-  if (n < 2) return;
-  const rows home{keys, values};
-  const spare_rows<rows> spare(memory, home, n);
-  merge_sorter<rows, Compare>{home, spare.get(), before}.sort({0, n});
-}
 
 }  // namespace detail::seq
 IMPEL_NAMESPACE_END

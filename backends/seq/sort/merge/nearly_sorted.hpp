@@ -1,8 +1,10 @@
-// The sort of nearly sorted rows: take out the strays, sort those, and put them back in one merge.
+// Sorts nearly sorted input in close to linear time: it removes the items that are out of order, so that the caller can
+// sort them, and merges them back. This is a stable variant of drop-merge sort.
 //
-// The rows that stay are kept as a stack in the columns. A row that is less than the top either pushes out the few rows
-// above its place, as high strays, or leaves as a low stray. The top stays greater than every low stray, so among equal
-// rows the high strays came first and the low ones last: the sort is stable, and needs to remember no positions.
+// The items that stay form a sorted stack at the front of the input. When an item is less than the top of the stack,
+// either the few items above its place are removed as too high, or the item itself is removed as too low. The top
+// always stays greater than every too-low item. So among equal items, the too-high ones came first and the too-low ones
+// came last, and the merge is stable without recording any positions.
 #pragma once
 
 #include "run_merger.hpp"
@@ -10,81 +12,83 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-template <class Rows, class Compare>
-class stray_filter {
+template <class Arrays, class Compare>
+class out_of_order_filter {
  public:
-  /// Each kind of stray gets half of the n spare rows.
-  stray_filter(const Rows& rows, const Rows& spare, index n, const Compare& before)
-      : rows_(rows), spare_(spare), before_(before), n_(n), lows_{n / 2, n / 2} {}
+  /// `removed` has room for n items: half for those that are too high, and half for those that are too low.
+  out_of_order_filter(const Arrays& items, const Arrays& removed, index n, const Compare& before)
+      : items_(items), removed_(removed), before_(before), n_(n), too_low_{n / 2, n / 2} {}
 
-  /// Where the strays are among the spare rows. Each range is followed by at least as many free rows.
-  range highs() const { return highs_; }
-  range lows() const { return lows_; }
+  /// The two groups' positions in `removed`. Each group is followed by at least as much free space.
+  range too_high() const { return too_high_; }
+  range too_low() const { return too_low_; }
 
-  /// Takes out strays until the rows end, or until so many have left that merging is the better sort.
-  /// Returns whether it reached the end.
-  __attribute__((noinline, flatten)) bool take_out() {
-    constexpr index least_reach = 8;  // errs toward high strays: a great row among the low ones drags others with it
-    const Rows rows = rows_;
+  /// Removes out-of-order items, and returns whether it reached the end of the input. It stops early once about a
+  /// quarter of the items have been removed, since a merge sort is then faster.
+  __attribute__((noinline, flatten)) bool extract() {
+    // Looking back several items favours removing items as too high. That is the safer mistake: a large item that is
+    // removed as too low forces all smaller ones after it to be removed too.
+    constexpr index min_lookback = tuning::nearly_sorted::min_lookback;
+    const Arrays items = items_;
     index kept = 1;
     index greatest_low = -1;
-    index reach = least_reach;
+    index lookback = min_lookback;
     index i = 1;
     for (; i < n_; ++i) {
-      if (__builtin_expect(precedes(rows, i, rows, kept - 1), 0)) {
-        const index most_strays = detail::min(i / 4 + 4 * least_reach, n_ / 4);
-        if (i - kept + reach > most_strays) break;
-        const index floor = kept - reach - 1;
-        const bool exceeds_lows = greatest_low < 0 || precedes(spare_, greatest_low, rows, i);
-        if (!exceeds_lows || (floor >= 0 && precedes(rows, i, rows, floor))) {
-          if (exceeds_lows) greatest_low = lows_.last;
-          spare_.set(lows_.last++, rows, i);
-          ++reach;  // a long streak of low strays means that the top is wrong
+      if (__builtin_expect(precedes(items, i, items, kept - 1), 0)) {
+        const index max_removed = detail::min(i / 4 + 4 * min_lookback, n_ / 4);
+        if (i - kept + lookback > max_removed) break;
+        const index floor = kept - lookback - 1;
+        const bool exceeds_lows = greatest_low < 0 || precedes(removed_, greatest_low, items, i);
+        if (!exceeds_lows || (floor >= 0 && precedes(items, i, items, floor))) {
+          if (exceeds_lows) greatest_low = too_low_.last;
+          removed_.set(too_low_.last++, items, i);
+          ++lookback;  // Many too-low items in a row suggest that the top of the stack is too high.
           continue;
         }
         const index top = kept--;
-        while (kept > detail::max<index>(floor + 1, 0) && precedes(rows, i, rows, kept - 1)) --kept;
-        for (index high = kept; high < top; ++high) spare_.set(highs_.last++, rows, high);
+        while (kept > detail::max<index>(floor + 1, 0) && precedes(items, i, items, kept - 1)) --kept;
+        for (index high = kept; high < top; ++high) removed_.set(too_high_.last++, items, high);
       }
-      if (kept != i) rows.set(kept, rows, i);
+      if (kept != i) items.set(kept, items, i);
       ++kept;
-      reach = least_reach;
+      lookback = min_lookback;
     }
     kept_ = kept;
     return i == n_;
   }
 
-  /// Merges the strays, which must now be sorted, into the gap that they left, from the greatest down.
-  __attribute__((noinline, flatten)) void put_back() {
-    const Rows rows = rows_;
-    const Rows spare = spare_;
+  /// Merges both groups, which must now be sorted, with the stack. It works from the back, into the gap that they left.
+  __attribute__((noinline, flatten)) void merge_back() {
+    const Arrays items = items_;
+    const Arrays removed = removed_;
     index kept = kept_;
-    for (index gap = highs_.size() + lows_.size(); gap > 0; --gap) {
-      const bool is_low =
-          highs_.size() == 0 || (lows_.size() > 0 && !precedes(spare, lows_.last - 1, spare, highs_.last - 1));
-      const index stray = is_low ? --lows_.last : --highs_.last;
-      const auto goes_after_stray = [&](index k) {
-        return is_low ? precedes(spare, stray, rows, k) : !precedes(rows, k, spare, stray);
+    for (index gap = too_high_.size() + too_low_.size(); gap > 0; --gap) {
+      const bool is_low = too_high_.size() == 0 ||
+                          (too_low_.size() > 0 && !precedes(removed, too_low_.last - 1, removed, too_high_.last - 1));
+      const index next = is_low ? --too_low_.last : --too_high_.last;
+      const auto goes_after_next = [&](index k) {
+        return is_low ? precedes(removed, next, items, k) : !precedes(items, k, removed, next);
       };
-      for (; kept > 0 && goes_after_stray(kept - 1); --kept) rows.set(kept - 1 + gap, rows, kept - 1);
-      rows.set(kept + gap - 1, spare, stray);
+      for (; kept > 0 && goes_after_next(kept - 1); --kept) items.set(kept - 1 + gap, items, kept - 1);
+      items.set(kept + gap - 1, removed, next);
     }
   }
 
  private:
-  bool precedes(const Rows& left_rows, index i, const Rows& right_rows, index j) const {
-    auto&& left = left_rows.keys(i);
-    auto&& right = right_rows.keys(j);
+  bool precedes(const Arrays& left_items, index i, const Arrays& right_items, index j) const {
+    auto&& left = left_items.keys(i);
+    auto&& right = right_items.keys(j);
     return before_(left, right);
   }
 
-  Rows rows_;
-  Rows spare_;
+  Arrays items_;
+  Arrays removed_;
   Compare before_;
   index n_;
   index kept_ = 0;
-  range highs_{0, 0};
-  range lows_;
+  range too_high_{0, 0};
+  range too_low_;
 };
 
 }  // namespace detail::seq

@@ -1,6 +1,7 @@
-// The radix sort of rows that fit in the cache: at most two passes, over as many of the top varying bits as tell most
-// rows apart, and then insertion for the few that those bits leave out of order. So a wide key costs no more than a
-// narrow one.
+// The radix sort of one bucket that fits in the cache.
+//
+// At most two least-significant-digit passes sort by the top bits that vary, which is enough to separate most items.
+// Insertion sort then fixes the few that tie in those bits. So a wide key costs no more than a narrow one.
 #pragma once
 
 #include <cstring>
@@ -11,82 +12,85 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
 
-/// The digits of one round: one or two of `width` bits each, from bit `shift` of code - least upwards.
+/// The digits to sort by: one or two of `width` bits each, taken from key - least, from bit `shift` upwards.
 struct digit_plan {
-  static constexpr int widest = 11;
+  static constexpr int max_width = tuning::radix_sort::max_digit_bits;
 
   std::uint64_t least;
   int shift = 0;
   int width = 0;
   int passes = 0;
-  bool leaves_ties = false;  // whether bits below `shift` vary
+  bool leaves_ties = false;  // Whether any bit below `shift` varies.
 
-  /// `varying` has a bit set wherever two codes differ.
-  digit_plan(index rows, std::uint64_t least_code, std::uint64_t greatest_code, std::uint64_t varying)
-      : least(least_code) {
+  /// `varying` has a bit set wherever two keys differ.
+  digit_plan(index items, std::uint64_t least_key, std::uint64_t greatest_key, std::uint64_t varying)
+      : least(least_key) {
     if (varying == 0) return;
-    const int top = seq::bit_width(greatest_code - least);
+    const int top = seq::bit_width(greatest_key - least);
     const int varying_bits = top - __builtin_ctzll(varying);
-    const int row_bits = seq::bit_width(static_cast<std::uint64_t>(rows));
-    // A pass costs as much for each counter as for each row.
-    passes = varying_bits <= detail::min(row_bits, widest) || row_bits < 8 ? 1 : 2;
-    const int affordable = passes == 1 ? row_bits + 1 : (row_bits + 4) / 2;
+    const int size_bits = seq::bit_width(static_cast<std::uint64_t>(items));
+    // A counter costs as much as an item, so a pass should have about as many counters as items.
+    passes = varying_bits <= detail::min(size_bits, max_width) || size_bits < 8 ? 1 : 2;
+    const int affordable = passes == 1 ? size_bits + 1 : (size_bits + 4) / 2;
     const int exact = detail::divide_up(varying_bits, passes);
-    width = detail::min(exact <= affordable + 1 ? exact : affordable, widest);
+    width = detail::min(exact <= affordable + 1 ? exact : affordable, max_width);
     shift = detail::max(top - passes * width, top - varying_bits);
     leaves_ties = passes * width < varying_bits;
   }
 };
 
-/// `Encoder` gives the code of a Row. `Surroundings` prefetches a step of rows, as passes.hpp shows.
-template <class Row, class Encoder, class Surroundings>
+/// `Encoder` gives the encoded key of an Item. `Prefetcher` loads the memory that is needed next (see passes.hpp).
+template <class Item, class Encoder, class Prefetcher>
 class in_cache_sorter {
   using bits = typename Encoder::bits;
   using counter = std::uint32_t;
-  using digit_table = counter[1 << digit_plan::widest];
-  static constexpr index longest_insertion = 16;
+  using digit_table = counter[1 << digit_plan::max_width];
+  static constexpr index max_insertion = tuning::radix_sort::max_insertion;
 
  public:
-  in_cache_sorter(const Encoder& encode, const Surroundings& around) : encode_(encode), around_(around) {}
+  in_cache_sorter(const Encoder& encode, const Prefetcher& prefetcher) : encode_(encode), prefetcher_(prefetcher) {}
 
-  /// Sorts n rows with the help of as many spare ones. Returns `rows` or `spare`, whichever holds the result.
-  __attribute__((noinline)) Row* sort(Row* rows, Row* spare, index n) const {
+  /// Sorts n items, using `alternate` as a double buffer. Returns whichever of the two arrays holds the result.
+  __attribute__((noinline)) Item* sort(Item* items, Item* alternate, index n) const {
     digit_plan plan(0, 0, 0, 0);
-    if (n > longest_insertion) {
-      plan = summarize(rows, n);
-      distribute(rows, spare, n, plan);
-      if (plan.passes == 1) std::swap(rows, spare);
-      if (!plan.leaves_ties) return rows;
+    if (n > max_insertion) {
+      // Phase 1: choose the digits from the range of the keys.
+      plan = plan_digits(items, n);
+      // Phase 2: sort by those digits.
+      run_passes(items, alternate, n, plan);
+      if (plan.passes == 1) std::swap(items, alternate);
+      if (!plan.leaves_ties) return items;
     }
-    settle_ties(rows, spare, n, plan);
-    return rows;
+    // Phase 3: sort the items that tie in those digits.
+    sort_ties(items, alternate, n, plan);
+    return items;
   }
 
  private:
-  digit_plan summarize(const Row* rows, index n) const {
-    const bits first = encode_(rows[0]);
+  digit_plan plan_digits(const Item* items, index n) const {
+    const bits first = encode_(items[0]);
     bits least = first;
     bits greatest = first;
     bits varying = 0;
     for (index i = 0; i < n; ++i) {
-      const bits code = encode_(rows[i]);
-      least = detail::min(least, code);
-      greatest = detail::max(greatest, code);
-      varying |= code ^ first;
+      const bits key = encode_(items[i]);
+      least = detail::min(least, key);
+      greatest = detail::max(greatest, key);
+      varying |= key ^ first;
     }
     return {n, least, greatest, varying};
   }
 
-  /// Leaves where each digit's rows start, for each pass.
-  __attribute__((noinline)) void count(const Row* rows, index n, digit_plan plan, digit_table (&starts)[2]) const {
-    constexpr int batch = sizeof(Row) <= 8 ? 64 : 8;  // the digits of narrow rows are worked out in vectors
+  /// Computes the histograms of both passes at once, and scans them into the start position of each digit.
+  __attribute__((noinline)) void count(const Item* items, index n, digit_plan plan, digit_table (&starts)[2]) const {
+    constexpr int batch = tuning::radix_sort::count_batch(sizeof(Item));  // The loop over a batch vectorises.
     const Encoder encode = encode_;
     const auto least = static_cast<bits>(plan.least);
     const counter mask = (counter{1} << plan.width) - 1;
     const auto digits_at = [&](index i) {
-      return static_cast<counter>(static_cast<bits>(encode(rows[i]) - least) >> plan.shift);
+      return static_cast<counter>(static_cast<bits>(encode(items[i]) - least) >> plan.shift);
     };
-    const auto tally = [&](counter low, counter high) {
+    const auto add_to_histograms = [&](counter low, counter high) {
       ++starts[0][low];
       if (plan.passes == 2) ++starts[1][high];
     };
@@ -101,75 +105,75 @@ class in_cache_sorter {
         high[k] = static_cast<std::uint16_t>(digits >> plan.width);
       }
       IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < batch; ++k) tally(low[k], high[k]);
+      for (int k = 0; k < batch; ++k) add_to_histograms(low[k], high[k]);
     }
-    for (; i < n; ++i) tally(digits_at(i) & mask, digits_at(i) >> plan.width);
+    for (; i < n; ++i) add_to_histograms(digits_at(i) & mask, digits_at(i) >> plan.width);
     for (int pass = 0; pass < plan.passes; ++pass) {
       for (counter digit = 0, total = 0; digit <= mask; ++digit) total += std::exchange(starts[pass][digit], total);
     }
   }
 
-  __attribute__((noinline)) void distribute(Row* from, Row* to, index n, digit_plan plan) const {
+  __attribute__((noinline)) void run_passes(Item* from, Item* to, index n, digit_plan plan) const {
     if (plan.passes == 0) return;
     const Encoder encode = encode_;
     const auto least = static_cast<bits>(plan.least);
     const counter mask = (counter{1} << plan.width) - 1;
-    const Surroundings around = around_;
+    const Prefetcher prefetcher = prefetcher_;
     digit_table next[2];
     count(from, n, plan, next);
     for (int pass = 0; pass < plan.passes; ++pass, plan.shift += plan.width) {
       const auto digit_at = [&](index i) { return static_cast<bits>(encode(from[i]) - least) >> plan.shift & mask; };
-      const auto fetch = [&](index i) {
-        if (pass == 0) around.fetch_destination(i);
-        if (pass == plan.passes - 1) around.fetch_next_bucket(i);
+      const auto prefetch_at = [&](index i) {
+        if (pass == 0) prefetcher.prefetch_output(i);
+        if (pass == plan.passes - 1) prefetcher.prefetch_next_bucket(i);
       };
-      seq::bin_rows({0, n}, next[pass], fetch, digit_at, [&](index i, index place) {
-        // Stores that miss the first-level cache are served one at a time, and prefetches together (Emerald Rapids).
-        if constexpr (sizeof(Row) > 4) __builtin_prefetch(to + place, 1);
-        to[place] = from[i];
+      seq::scatter_to_bins({0, n}, next[pass], prefetch_at, digit_at, [&](index i, index position) {
+        // On Emerald Rapids, stores that miss L1 are served one at a time, but prefetches overlap.
+        if constexpr (sizeof(Item) > 4) __builtin_prefetch(to + position, 1);
+        to[position] = from[i];
       });
       std::swap(from, to);
     }
   }
 
-  /// Finishes rows that are in order by the digits of `plan`.
-  void settle_ties(Row* rows, Row* spare, index n, const digit_plan& plan) const {
+  /// Finishes items that are sorted by the digits of `plan`. An item that would move far starts a recursive sort.
+  void sort_ties(Item* items, Item* alternate, index n, const digit_plan& plan) const {
     const Encoder encode = encode_;
     bits greatest = 0;
     for (index i = 0; i < n; ++i) {
-      const bits code = encode(rows[i]);
-      if (__builtin_expect(code >= greatest, 1)) {
-        greatest = code;
-      } else if (i < longest_insertion || code >= encode(rows[i - longest_insertion])) {
-        const Row row = rows[i];
+      const bits key = encode(items[i]);
+      if (__builtin_expect(key >= greatest, 1)) {
+        greatest = key;
+      } else if (i < max_insertion || key >= encode(items[i - max_insertion])) {
+        const Item item = items[i];
         index at = i;
         do {
-          rows[at] = rows[at - 1];
+          items[at] = items[at - 1];
           --at;
-        } while (at > 0 && code < encode(rows[at - 1]));
-        rows[at] = row;
+        } while (at > 0 && key < encode(items[at - 1]));
+        items[at] = item;
       } else {
-        i = sort_tie_at(i, rows, spare, n, plan) - 1;
-        greatest = encode(rows[i]);
+        i = sort_tie_at(i, items, alternate, n, plan) - 1;
+        greatest = encode(items[i]);
       }
     }
   }
 
-  /// Sorts the rows around i that have its digits, and returns their end.
-  index sort_tie_at(index i, Row* rows, Row* spare, index n, const digit_plan& plan) const {
-    const auto digits_at = [&](index k) { return (encode_(rows[k]) - plan.least) >> plan.shift; };
+  /// Sorts the run of items that have the same digits as item i, and returns the end of that run.
+  index sort_tie_at(index i, Item* items, Item* alternate, index n, const digit_plan& plan) const {
+    const auto digits_at = [&](index k) { return (encode_(items[k]) - plan.least) >> plan.shift; };
     const std::uint64_t digits = digits_at(i);
     range tie{i, i + 1};
     while (tie.first > 0 && digits_at(tie.first - 1) == digits) --tie.first;
     while (tie.last < n && digits_at(tie.last) == digits) ++tie.last;
-    if (sort(rows + tie.first, spare, tie.size()) == spare) {
-      std::memcpy(rows + tie.first, spare, static_cast<std::size_t>(tie.size()) * sizeof(Row));
+    if (sort(items + tie.first, alternate, tie.size()) == alternate) {
+      std::memcpy(items + tie.first, alternate, static_cast<std::size_t>(tie.size()) * sizeof(Item));
     }
     return tie.last;
   }
 
   Encoder encode_;
-  Surroundings around_;
+  Prefetcher prefetcher_;
 };
 
 }  // namespace detail::seq

@@ -1,5 +1,5 @@
-// A key and its value side by side, with no padding. Such a row moves in one step, and a pass over such rows writes one
-// stream where a pass over columns would write one for each column.
+// The radix sort's scratch format: a key and its value side by side, with no padding. A packed item moves in one step,
+// and a pass over packed items writes one stream for each bucket, however many columns the input has.
 #pragma once
 
 #include <cstring>
@@ -14,9 +14,9 @@ struct packed_item {
   unsigned char bytes[Bytes];
 };
 
-template <class Keys, class Values, class Row>
-void pack(const Keys& keys, const Values& values, index i, Row& row) {
-  unsigned char* at = row.bytes;
+template <class Keys, class Values, class Item>
+void pack(const Keys& keys, const Values& values, index i, Item& item) {
+  unsigned char* at = item.bytes;
   const auto put = [&](const auto* column) {
     std::memcpy(at, static_cast<const void*>(column + i), sizeof(*column));
     at += sizeof(*column);
@@ -25,9 +25,9 @@ void pack(const Keys& keys, const Values& values, index i, Row& row) {
   detail::for_each_column(put, values);
 }
 
-template <class Keys, class Values, class Row>
-void unpack(const Row& row, const Keys& keys, const Values& values, index i) {
-  const unsigned char* at = row.bytes;
+template <class Keys, class Values, class Item>
+void unpack(const Item& item, const Keys& keys, const Values& values, index i) {
+  const unsigned char* at = item.bytes;
   const auto get = [&](auto* column) {
     std::memcpy(static_cast<void*>(column + i), at, sizeof(*column));
     at += sizeof(*column);
@@ -36,7 +36,7 @@ void unpack(const Row& row, const Keys& keys, const Values& values, index i) {
   detail::for_each_column(get, values);
 }
 
-/// Reads what was packed from `Columns`, and moves `at` past it.
+/// Reads an element that was packed from `Columns`, and advances `at` past it.
 template <class Columns>
 struct packed_reader;
 
@@ -55,16 +55,16 @@ struct packed_reader<zipped<Value, Reference, Columns...>> {
   static Value read(const unsigned char*& at) { return Value{packed_reader<Columns>::read(at)...}; }
 };
 
-/// The encoded key of a packed row.
+/// Returns the encoded key of a packed item.
 template <class Keys, class Encoder>
 struct packed_encoder {
   using bits = typename Encoder::bits;
   static constexpr int bit_count = Encoder::bit_count;
   Encoder encode;
 
-  template <class Row>
-  bits operator()(const Row& row) const {
-    const unsigned char* at = row.bytes;
+  template <class Item>
+  bits operator()(const Item& item) const {
+    const unsigned char* at = item.bytes;
     value_t<Keys> key = packed_reader<Keys>::read(at);
     return encode(key);
   }

@@ -1,7 +1,8 @@
-// Most comparators look first at the first column: a cell, a time, or the key itself. If that is a number, one counting
-// pass over it does the work of many levels of merging. It is only a guess, so the comparator sorts each bin, and must
-// agree that each bin strictly precedes the next. The source is left whole, in case it does not. A long bin of several
-// values gets a counting pass of its own.
+// Sorts one bucket of a sample sort, on the guess that the comparator orders by the first column first.
+//
+// Most comparators do: that column is a cell number, a time, or the whole key. If it is numeric, one counting pass over
+// it replaces many levels of merging. The comparator then sorts each bin, and checks that each bin strictly precedes
+// the next, which proves the result for a strict weak order. The input is left intact in case that check fails.
 #pragma once
 
 #include "../../../base/key_encoding.hpp"
@@ -23,125 +24,134 @@ auto* leading_column(const zipped<Value, Reference, Columns...>& keys) {
 template <class Keys>
 using leading_t = std::remove_pointer_t<decltype(seq::leading_column(std::declval<Keys>()))>;
 
-enum class guess { right, crowded, wrong };
-
-/// What one thread needs for such a sort, which is too much for a small stack.
-struct leading_column_scratch {
-  static constexpr int most_bin_bits = 13;
-  static constexpr std::size_t spare_bytes = 16 << 10;
-
-  std::uint32_t ends[1 << most_bin_bits];
-  alignas(128) char spare[spare_bytes];
+enum class guess_result {
+  right,         // The items are sorted.
+  bin_overflow,  // Too many items fall into one bin, so nothing was tried.
+  wrong,         // The comparator does not follow the leading column.
 };
 
-template <class Rows, class Compare>
+/// The working memory of one thread. It is too large for a small stack.
+struct leading_column_scratch {
+  static constexpr int max_bin_bits = tuning::leading_column_sort::bin_bits;
+  static constexpr std::size_t alternate_bytes = tuning::leading_column_sort::buffer_bytes;
+
+  std::uint32_t ends[1 << max_bin_bits];
+  alignas(128) char alternate[alternate_bytes];
+};
+
+template <class Arrays, class Compare>
 class leading_column_sorter {
-  using encoder = arithmetic_encoder<leading_t<decltype(Rows::keys)>, direction::ascending>;
+  using encoder = arithmetic_encoder<leading_t<decltype(Arrays::keys)>, direction::ascending>;
   using bits = typename encoder::bits;
   using counter = std::uint32_t;
-  static constexpr int most_bin_bits = leading_column_scratch::most_bin_bits;
-  static constexpr std::size_t row_bytes = row_bytes_v<decltype(Rows::keys)> + row_bytes_v<decltype(Rows::values)>;
-  static constexpr index largest_bin = leading_column_scratch::spare_bytes / row_bytes * 3 / 4;
+  static constexpr int max_bin_bits = leading_column_scratch::max_bin_bits;
+  static constexpr std::size_t item_bytes = row_bytes_v<decltype(Arrays::keys)> + row_bytes_v<decltype(Arrays::values)>;
+  static constexpr index max_bin_size = leading_column_scratch::alternate_bytes / item_bytes * 3 / 4;
 
  public:
-  /// `least` and `greatest` are rows of `from` that the comparator puts far apart.
-  leading_column_sorter(const Rows& from, const Rows& to, const Compare& before, index least, index greatest)
+  /// `least` and `greatest` are items of `from` near the two ends of the order. They show whether it ascends or
+  /// descends.
+  leading_column_sorter(const Arrays& from, const Arrays& to, const Compare& before, index least, index greatest)
       : from_(from), to_(to), before_(before) {
-    if (code(greatest) < code(least)) flip_ = static_cast<bits>(~bits{0});
+    if (encoded_key(greatest) < encoded_key(least)) flip_ = static_cast<bits>(~bits{0});
   }
 
-  /// Unless the guess is right, it leaves anything in those rows of `to`.
-  __attribute__((noinline)) guess sort(range rows, leading_column_scratch& scratch) const {
-    if (rows.size() > largest_bin << most_bin_bits) return guess::crowded;
-    const leading_column_sorter local{from_.from(rows.first), to_.from(rows.first), before_, flip_};
-    const binning bins = local.distribute(rows.size(), scratch.ends, most_bin_bits);
-    if (bins.count == 0) return guess::crowded;
-    arena memory(scratch.spare, 1);
-    return local.sort_bins(bins, Rows::take(memory, to_, largest_bin));
+  /// Sorts `items` of `from` into `to`. Unless the result is guess_result::right, that part of `to` holds garbage.
+  __attribute__((noinline)) guess_result sort(range items, leading_column_scratch& scratch) const {
+    if (items.size() > max_bin_size << max_bin_bits) return guess_result::bin_overflow;
+    const leading_column_sorter local{from_.from(items.first), to_.from(items.first), before_, flip_};
+    // Phase 1: distribute the items into bins by their leading column.
+    const binning bins = local.distribute(items.size(), scratch.ends, max_bin_bits);
+    if (bins.count == 0) return guess_result::bin_overflow;
+    // Phase 2: sort each bin with the comparator, and check the boundaries between bins.
+    arena memory(scratch.alternate, 1);
+    return local.sort_bins(bins, Arrays::take(memory, to_, max_bin_size));
   }
 
  private:
   struct binning {
     const counter* ends;
     int count;
-    bool is_exact;  // whether each bin holds one value
+    bool is_exact;  // Whether each bin holds only one value of the leading column.
   };
 
-  leading_column_sorter(const Rows& from, const Rows& to, const Compare& before, bits flip)
+  leading_column_sorter(const Arrays& from, const Arrays& to, const Compare& before, bits flip)
       : from_(from), to_(to), before_(before), flip_(flip) {}
 
-  bits code(index i) const { return encoder()(seq::leading_column(from_.keys)[i]) ^ flip_; }
+  bits encoded_key(index i) const { return encoder()(seq::leading_column(from_.keys)[i]) ^ flip_; }
 
-  /// Makes no bins if one of them would be too large.
-  __attribute__((noinline, flatten)) binning distribute(index n, counter* next, int most_bits) const {
-    bits least = code(0);
+  /// A counting sort by the top bits of the leading column. It returns no bins if one of them would be too large.
+  __attribute__((noinline, flatten)) binning distribute(index n, counter* next, int max_bits) const {
+    bits least = encoded_key(0);
     bits greatest = least;
     for (index i = 0; i < n; ++i) {
-      least = detail::min(least, code(i));
-      greatest = detail::max(greatest, code(i));
+      least = detail::min(least, encoded_key(i));
+      greatest = detail::max(greatest, encoded_key(i));
     }
-    const int bin_bits = detail::min(seq::bit_width(static_cast<std::uint64_t>(n)), most_bits);
+    const int bin_bits = detail::min(seq::bit_width(static_cast<std::uint64_t>(n)), max_bits);
     const int shift = detail::max(seq::bit_width(greatest - least) - bin_bits, 0);
     const int bins = static_cast<int>((greatest - least) >> shift) + 1;
-    const auto bin_at = [&](index i) { return static_cast<std::size_t>((code(i) - least) >> shift); };
-    const auto fetch_destination = [&](index i) {
-      seq::prefetch<purpose::writing>(to_.keys, i);
-      seq::prefetch<purpose::writing>(to_.values, i);
+    const auto bin_at = [&](index i) { return static_cast<std::size_t>((encoded_key(i) - least) >> shift); };
+    const auto prefetch_output = [&](index i) {
+      seq::prefetch<access::write>(to_.keys, i);
+      seq::prefetch<access::write>(to_.values, i);
     };
     std::memset(next, 0, sizeof(counter) * static_cast<std::size_t>(bins));
-    seq::count_rows({0, n}, next, fetch_destination, bin_at);
+    seq::count_bins({0, n}, next, prefetch_output, bin_at);
     counter total = 0;
     for (int bin = 0; bin < bins; ++bin) {
-      if (next[bin] > largest_bin) return {};
+      if (next[bin] > max_bin_size) return {};
       total += std::exchange(next[bin], total);
     }
-    seq::bin_rows({0, n}, next, [](index /*i*/) {}, bin_at, [&](index i, index place) { to_.set(place, from_, i); });
+    seq::scatter_to_bins(
+        {0, n}, next, [](index /*i*/) {}, bin_at, [&](index i, index position) { to_.set(position, from_, i); });
     return {next, bins, shift == 0};
   }
 
-  /// Each level of this recursion settles five bits of the code or more.
-  __attribute__((noinline)) guess split_bin(range bin, const Rows& spare) const {
-    constexpr int bin_bits = 8;
+  /// Sorts a large bin by another counting pass. Each level of this recursion consumes at least five bits of the key.
+  __attribute__((noinline)) guess_result split_bin(range bin, const Arrays& alternate) const {
+    constexpr int bin_bits = tuning::leading_column_sort::nested_bin_bits;
     counter ends[1 << bin_bits];
-    spare.set(0, to_, bin);
-    const leading_column_sorter inner{spare, to_.from(bin.first), before_, flip_};
-    return inner.sort_bins(inner.distribute(bin.size(), ends, bin_bits), spare);
+    alternate.set(0, to_, bin);
+    const leading_column_sorter inner{alternate, to_.from(bin.first), before_, flip_};
+    return inner.sort_bins(inner.distribute(bin.size(), ends, bin_bits), alternate);
   }
 
-  __attribute__((noinline, flatten)) guess sort_bins(const binning bins, const Rows spare) const {
-    constexpr index longest_insertion = 32;
-    constexpr index longest_mixed = 16;
-    const auto precedes = [&](const Rows& left_rows, index i, index j) {
-      auto&& left = left_rows.keys(i);
+  __attribute__((noinline, flatten)) guess_result sort_bins(const binning bins, const Arrays alternate) const {
+    constexpr index max_insertion = tuning::leading_column_sort::max_insertion;
+    constexpr index max_mixed_bin = tuning::leading_column_sort::max_mixed_bin;
+    const auto precedes = [&](const Arrays& left_items, index i, index j) {
+      auto&& left = left_items.keys(i);
       auto&& right = to_.keys(j);
       return before_(left, right);
     };
     range bin{0, 0};
     for (int k = 0; k < bins.count; ++k) {
       bin = {bin.last, bins.ends[k]};
-      if (bin.size() > longest_mixed && !bins.is_exact) {
-        if (split_bin(bin, spare) == guess::wrong) return guess::wrong;
-      } else if (bin.size() > longest_insertion) {
-        merge_sorter<Rows, Compare>{to_.from(bin.first), spare, before_}.sort_into(side::home, {0, bin.size()});
+      if (bin.size() > max_mixed_bin && !bins.is_exact) {
+        if (split_bin(bin, alternate) == guess_result::wrong) return guess_result::wrong;
+      } else if (bin.size() > max_insertion) {
+        merge_sorter<Arrays, Compare>{to_.from(bin.first), alternate, before_}.sort_into(buffer::primary,
+                                                                                         {0, bin.size()});
       } else {
         for (index i = bin.first + 1; i < bin.last; ++i) {
           if (!precedes(to_, i, i - 1)) continue;
-          spare.set(0, to_, i);
+          alternate.set(0, to_, i);
           index at = i;
           do {
             to_.set(at, to_, at - 1);
             --at;
-          } while (at > bin.first && precedes(spare, 0, at - 1));
-          to_.set(at, spare, 0);
+          } while (at > bin.first && precedes(alternate, 0, at - 1));
+          to_.set(at, alternate, 0);
         }
       }
-      if (bin.first > 0 && bin.size() > 0 && !precedes(to_, bin.first - 1, bin.first)) return guess::wrong;
+      if (bin.first > 0 && bin.size() > 0 && !precedes(to_, bin.first - 1, bin.first)) return guess_result::wrong;
     }
-    return guess::right;
+    return guess_result::right;
   }
 
-  Rows from_;
-  Rows to_;
+  Arrays from_;
+  Arrays to_;
   Compare before_;
   bits flip_ = 0;
 };

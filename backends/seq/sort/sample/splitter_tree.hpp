@@ -1,5 +1,6 @@
-// Keys that part rows into buckets. Descending their tree moves no row and waits on no other row, so a level of it
-// costs far less than a level of merging: Sanders and Winkel, "Super scalar sample sort" (2004).
+// Classifies keys into the buckets of a sample sort, by a branchless descent of a binary tree of splitters: Sanders and
+// Winkel, "Super scalar sample sort" (2004). A descent moves no data and depends on no other key, so a level of the
+// tree costs far less than a level of merging.
 #pragma once
 
 #include <cstdint>
@@ -17,7 +18,7 @@ class splitter_tree {
   static constexpr int levels = 8;
   static constexpr int bucket_count = 1 << levels;
 
-  /// From a sorted sample of `oversampling` keys for each bucket. `nodes` has room for a key for each.
+  /// `sample` is sorted, and has `oversampling` keys for each bucket. `nodes` has room for bucket_count keys.
   splitter_tree(const Keys& sample, int oversampling, const Compare& before, slot<key>* nodes)
       : nodes_(nodes), before_(before) {
     for (int depth = 0; depth < levels; ++depth) {
@@ -27,11 +28,11 @@ class splitter_tree {
     }
   }
 
-  /// Notes the bucket of each row, and counts them.
-  __attribute__((noinline, flatten)) void classify(Keys keys, range rows, std::uint8_t* buckets, index* counts) const {
-    constexpr int together = 8;
-    for (; rows.size() >= together; rows.first += together) descend<together>(keys, rows.first, buckets, counts);
-    for (; rows.size() > 0; ++rows.first) descend<1>(keys, rows.first, buckets, counts);
+  /// Writes each item's bucket number to `buckets`, and adds the item to that bucket's count.
+  __attribute__((noinline, flatten)) void classify(Keys keys, range items, std::uint8_t* buckets, index* counts) const {
+    constexpr int batch = tuning::sample_sort::batch;
+    for (; items.size() >= batch; items.first += batch) descend<batch>(keys, items.first, buckets, counts);
+    for (; items.size() > 0; ++items.first) descend<1>(keys, items.first, buckets, counts);
   }
 
  private:
@@ -45,7 +46,7 @@ class splitter_tree {
       for (int k = 0; k < Count; ++k) {
         key splitter = nodes_[nodes[k]].value;
         key own = keys(first + k);
-        nodes[k] = 2 * nodes[k] + seq::as_number(before_(splitter, own));
+        nodes[k] = 2 * nodes[k] + seq::opaque_int(before_(splitter, own));
       }
     }
     for (int k = 0; k < Count; ++k) {
@@ -54,7 +55,7 @@ class splitter_tree {
     }
   }
 
-  slot<key>* nodes_;  // breadth first, from 1
+  slot<key>* nodes_;  // In breadth-first order, with the root at index 1.
   Compare before_;
 };
 

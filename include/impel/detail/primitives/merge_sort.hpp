@@ -5,8 +5,7 @@
 #include "../../../../backends/cpu/sort/merge_sort.hpp"
 #include "../../../../backends/gpu/sort/comparison_sort.hpp"
 #include "../../../../backends/gpu/sort/raw_columns.hpp"
-#include "../../../../backends/seq/sort/merge/merge_sort.hpp"
-#include "backend.hpp"
+#include "workers.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -22,10 +21,8 @@ void merge_sort(const Backend& backend, index n, const Keys& keys, const Values&
                            gpu::raw_compare<Keys, Compare>{before});
     }
     call.finish();
-  } else if constexpr (is_serial_v<Backend>) {
-    seq::merge_sort(backend, n, keys, values, before);
   } else {
-    cpu::merge_sort(backend.workers(), n, keys, values, before);
+    cpu::merge_sort(detail::host_workers(backend), n, keys, values, before);
   }
 }
 

@@ -1,0 +1,200 @@
+// The tuning table for CPUs: every size and threshold that was chosen by measurement, for the seq and cpu backends.
+//
+// The numbers were chosen on 16 cores of an Intel Xeon (Emerald Rapids: 48 KiB of L1 and 2 MiB of L2 for each core)
+// and checked on two cores of an AMD EPYC, with g++ 12 and `benchmarks/run omp tbb` (docs/performance.md). No other
+// processor has been measured, so this one table is also the default for all others. It assumes only 64-byte cache
+// lines and at least 512 KiB of L2.
+//
+// Counts are in elements unless their name says otherwise. Only reduce_runs::tile can change a floating-point result.
+#pragma once
+
+#include "../base/integers.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::seq {
+
+struct tuning {
+  static constexpr int cache_line_bytes = 64;
+
+  struct prefetch {
+    static constexpr int step = 16;         // between two prefetches: a cache line of 32-bit elements
+    static constexpr index distance = 512;  // how far a prefetch runs ahead in a sequential stream
+  };
+
+  // ---- Scheduling.
+
+  /// A fork and join takes about as long as one thread's pass over 64 KiB.
+  struct fork {
+    static constexpr index min_pass_bytes = 64 << 10;
+    static constexpr index min_bytes_per_worker = 8 << 10;
+  };
+
+  /// Loops whose elements are cheap and take equal times.
+  struct uniform_loop {
+    static constexpr index min_parallel = 1 << 13;
+    static constexpr index task_size = 1 << 18;  // a long loop has several tasks a worker, in case one starts late
+    static constexpr int max_tasks_per_worker = 8;
+  };
+
+  /// Loops that run the user's code, which need enough tasks for work stealing.
+  struct user_loop {
+    static constexpr index task_size = 1 << 13;
+    static constexpr int min_tasks_per_worker = 16;
+    static constexpr int max_tasks_per_worker = 256;
+  };
+
+  struct lazy_fork {
+    static constexpr index min_size = 256;      // in a shorter range, one element may be most of the work
+    static constexpr index max_size = 1 << 18;  // a longer range hides the cost of work stealing
+    static constexpr int timeout_microseconds = 25;
+    static constexpr int checks_per_slice = 32;
+  };
+
+  struct two_pass {
+    static constexpr index chunk_bytes = 256 << 10;  // half of a small L2, since the output passes through it too
+  };
+
+  // ---- The primitives.
+
+  struct map {
+    static constexpr index min_prefetched_bytes = 1 << 20;  // for one thread; less may be in the cache already
+    static constexpr int block_bytes = 1536;
+    static constexpr int prefetch_blocks = 4;
+  };
+
+  /// The reduction tree, in reduce and scan.
+  struct tree {
+    static constexpr int block = 1024;                  // the largest node that is computed without recursion
+    static constexpr int leaf = 8;                      // the size of an unrolled node
+    static constexpr int long_leaf = 32;                // the same, in a reduction of small structs
+    static constexpr std::size_t max_small_bytes = 16;  // of a value that fits in registers
+    static constexpr std::size_t max_unrolled_bytes = 64;
+    static constexpr int min_tile = 16;        // for wider values
+    static constexpr int head_test_size = 32;  // the smallest node of a keyed scan that is tested for segment heads
+    static constexpr index prefetch_bytes = 4096;
+  };
+
+  struct reduce {
+    static constexpr index tiles(index n) { return n < (1 << 22) ? 64 : 512; }
+    static constexpr index order_free_tiles = 256;           // for integers that the user's code computes
+    static constexpr std::size_t max_block_node_bytes = 32;  // wider values have tiles smaller than tree::block
+  };
+
+  struct extremum {
+    static constexpr int block = 512;
+    static constexpr index max_reread_bytes = 64 << 10;  // minmax reads a tile twice, so it must stay in the cache
+  };
+
+  struct scan {
+    static constexpr index min_tiles = 64;
+    static constexpr index min_tiles_per_chunk = 4;
+    static constexpr int block = 256;  // short, since nothing is prefetched during a block's sweeps
+    static constexpr int store_step = 32;
+    static constexpr std::size_t max_block_bytes = 4;  // the sweeps' shuffles pay only for narrow numbers
+  };
+
+  struct find {
+    static constexpr int block = 64;
+    static constexpr index min_chunk = 1 << 12;
+    static constexpr index max_chunk = 1 << 16;
+    static constexpr index chunks_per_worker = 4;
+    static constexpr index user_prefix = 1 << 14;  // searched first, when the predicate is the user's code
+    static constexpr index min_size_for_user_prefix = 1 << 17;
+  };
+
+  struct binary_search {
+    static constexpr int batch = 16;
+    static constexpr int min_steps_saved = 4;      // by a predicted window, whose check costs two steps
+    static constexpr std::size_t cost_bytes = 64;  // one search costs about as much as a pass over this many bytes
+  };
+
+  struct reduce_runs {
+    static constexpr index tile(std::size_t bytes) { return bytes <= 16 ? 4096 : 256; }
+  };
+
+  struct segmented_reduce {
+    static constexpr index tasks_per_worker = 4;
+  };
+
+  struct merge {
+    static constexpr index block = 16 << 10;  // small, so that the four streams of a block behave alike
+    static constexpr index min_branchless = 64;
+    static constexpr std::size_t max_branchless_bytes = 16;
+    static constexpr index skew_ratio = 32;  // with one element in this many from one input, branches predict well
+  };
+
+  struct stencil {
+    static constexpr index block_3d[3] = {16, 16, 128};
+    static constexpr index block_2d[2] = {32, 512};
+    static constexpr index block_1d = 8192;
+    static constexpr index min_blocks_per_worker = 8;
+  };
+
+  // ---- The sorts.
+
+  struct counting_pass {
+    static constexpr int batch = 8;
+  };
+
+  struct counting_sort {
+    static constexpr index fill_speedup = 8;  // filling bytes is this much faster than a pass over them
+  };
+
+  struct radix_sort {
+    static constexpr index min_parallel = 16 << 10;
+    static constexpr index min_per_worker = 4 << 10;  // pays for four forks
+    static constexpr index min_scratch_bytes_per_worker = 32 << 10;
+    static constexpr index max_buffer_bytes = 2 << 20;  // of a worker's alternate buffer
+    static constexpr index bucket_bytes = 128 << 10;
+    static constexpr int max_buckets = 4096;  // with more, the partition loses what the bucket sorts gain (at 2^27)
+    static constexpr index min_buckets_per_worker = 8;
+    static constexpr index tasks_per_worker = 12;
+    static constexpr index min_cooperative_bucket = 32 << 10;  // the smallest bucket that all workers sort together
+    static constexpr int histogram_bits = 11;
+    static constexpr int samples_per_bucket = 16;
+    static constexpr int max_digit_bits = 11;
+    static constexpr index max_insertion = 16;
+    static constexpr int count_batch(std::size_t item_bytes) { return item_bytes <= 8 ? 64 : 8; }
+  };
+
+  struct merge_sort {
+    static constexpr index min_parallel = 4 << 10;
+    static constexpr index min_per_worker = 1 << 10;
+    static constexpr index leaf = 256;  // the longest run that is sorted bottom-up
+    static constexpr index merge_block = 2048;
+    static constexpr index check_stride = 16;     // between the items that are checked after a merge
+    static constexpr index column_padding = 272;  // keeps a buffer's columns out of each other's cache sets
+  };
+
+  struct nearly_sorted {
+    static constexpr index min_size = 64;
+    static constexpr index min_lookback = 8;
+  };
+
+  struct sample_sort {
+    static constexpr index min_size = 1 << 17;
+    static constexpr index min_forced_size = 1 << 12;  // the sample and its double buffer must fit in the input's size
+    static constexpr index probes = 128;  // the pairs of neighbours that tell whether the input is shuffled
+    static constexpr int batch = 8;
+    /// One thread sorts the sample, so it is smaller for a small input.
+    static constexpr int oversampling(index n) { return n < (1 << 22) ? 4 : 8; }
+  };
+
+  struct segmented_sort {
+    static constexpr index max_insertion = 24;
+    static constexpr index min_parallel = 1 << 14;  // one thread sorts any shorter segment
+    static constexpr index min_segments_per_worker = 4;
+    static constexpr std::size_t cost_bytes = 64;  // sorting an item costs about as much as a pass over this many bytes
+  };
+
+  struct leading_column_sort {
+    static constexpr int bin_bits = 13;
+    static constexpr int nested_bin_bits = 8;
+    static constexpr std::size_t buffer_bytes = 16 << 10;
+    static constexpr index max_insertion = 32;
+    static constexpr index max_mixed_bin = 16;  // a larger bin with several values gets a counting pass of its own
+  };
+};
+
+}  // namespace detail::seq
+IMPEL_NAMESPACE_END

@@ -1,0 +1,122 @@
+// Which path a CPU sort takes (backends/cpu/sort/choose.hpp). Each fast path must run to the end on the input that it
+// is made for, and every path must sort any input when it is forced to. Both hold on one thread and on several.
+#include <impel/execution_policy.hpp>
+#include <impel/sort.hpp>
+
+#include <optional>
+#include <vector>
+
+#include "support/device_system.hpp"
+#include "support/sort_inputs.hpp"
+
+namespace {
+
+using impel::detail::cpu::sort_path;
+using impel::detail::cpu::sort_trace;
+using support::shape;
+using keys = std::vector<std::uint32_t>;
+
+constexpr std::size_t large = impel::detail::cpu::tuning::sample_sort::min_size;
+constexpr std::size_t small = 9'001;
+
+/// Orders keys by their bits after an exclusive or. With a mask of 0 or ~0, that follows the keys as numbers.
+struct masked_less {
+  std::uint32_t mask;
+
+  bool operator()(std::uint32_t a, std::uint32_t b) const { return (a ^ mask) < (b ^ mask); }
+};
+constexpr masked_less ascending{0};
+constexpr masked_less descending{~0U};
+constexpr masked_less scrambled{0x55555555};
+
+keys make_keys(shape kind, std::size_t n) {
+  support::generator random(n);
+  return support::shaped_keys<std::uint32_t>(kind, n, random);
+}
+
+struct outcome {
+  sort_path chosen;
+  sort_path completed;
+};
+
+/// Sorts with the serial and the parallel policy, checks the result, and calls check(outcome) for each.
+template <class Compare, class Check>
+void sort_and_check(const keys& input, Compare before, std::optional<sort_path> forced, const Check& check) {
+  const keys order = support::stable_order(input, before);
+  const auto sort_with = [&](const auto& policy) {
+    keys sorted = input;
+    keys origins = support::identity_order(input.size());
+    sort_trace = {forced, {}, {}};
+    impel::sort_by_key(policy, sorted.data(), sorted.data() + sorted.size(), origins.data(), before);
+    const auto trace = std::exchange(sort_trace, {});
+    REQUIRE((origins == order));
+    REQUIRE((sorted == support::gathered(input, order)));
+    REQUIRE((trace.chosen && trace.completed));
+    check(outcome{*trace.chosen, *trace.completed});
+  };
+  sort_with(impel::seq);
+  sort_with(impel::device);
+}
+
+template <class Compare>
+void expect(const keys& input, Compare before, outcome expected, std::optional<sort_path> forced = {}) {
+  sort_and_check(input, before, forced, [&](outcome actual) {
+    CHECK(actual.chosen == expected.chosen);
+    CHECK(actual.completed == expected.completed);
+  });
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("CPU sort paths");
+
+TEST_CASE("numbers in their natural order are counted or radix-sorted") {
+  expect(make_keys(shape::random, small), impel::less<std::uint32_t>(), {sort_path::radix, sort_path::radix});
+
+  std::vector<std::int8_t> bytes = {3, -7, 3, 0, 127, -128};
+  impel::sort(impel::device, bytes.data(), bytes.data() + bytes.size());
+  CHECK(bytes == std::vector<std::int8_t>{-128, -7, 0, 3, 3, 127});
+  CHECK((sort_trace.completed == sort_path::counting));
+}
+
+TEST_CASE("each comparison path completes on the input that it is made for") {
+  expect(make_keys(shape::random, large), ascending, {sort_path::leading_column, sort_path::leading_column});
+  expect(make_keys(shape::nearly_sorted, small), ascending, {sort_path::nearly_sorted, sort_path::nearly_sorted});
+  expect(make_keys(shape::random, 63), ascending, {sort_path::merge, sort_path::merge});
+}
+
+TEST_CASE("a path whose guess is wrong gives way to the next") {
+  const keys shuffled = make_keys(shape::random, small);
+  expect(shuffled, descending, {sort_path::leading_column, sort_path::leading_column}, sort_path::leading_column);
+  expect(shuffled, scrambled, {sort_path::leading_column, sort_path::sample}, sort_path::leading_column);
+  expect(shuffled, ascending, {sort_path::sample, sort_path::sample}, sort_path::sample);
+  expect(make_keys(shape::one_heavy, small), ascending, {sort_path::sample, sort_path::merge}, sort_path::sample);
+  expect(shuffled, ascending, {sort_path::nearly_sorted, sort_path::merge});
+}
+
+TEST_CASE("every comparison path sorts every shape of input") {
+  for (std::size_t kind = 0; kind < support::shape_names.size(); ++kind) {
+    const keys input = make_keys(static_cast<shape>(kind), small);
+    for (const sort_path path :
+         {sort_path::leading_column, sort_path::sample, sort_path::nearly_sorted, sort_path::merge}) {
+      INFO("keys: ", std::string(support::shape_names[kind]), ", path: ", static_cast<int>(path));
+      sort_and_check(input, ascending, path, [&](outcome actual) { CHECK(actual.chosen == path); });
+    }
+  }
+}
+
+TEST_CASE("a forced path is ignored where it cannot sort") {
+  expect(make_keys(shape::random, 10), ascending, {sort_path::merge, sort_path::merge}, sort_path::sample);
+  expect(make_keys(shape::random, 10), ascending, {sort_path::merge, sort_path::merge}, sort_path::radix);
+}
+
+TEST_CASE("large shuffled inputs are sample-sorted if memory allows") {
+  using impel::detail::cpu::fastest_sort_path;
+  using impel::detail::cpu::key_kind;
+  CHECK(fastest_sort_path({key_kind::opaque, 1 << 24, 12, 2, true}) == sort_path::sample);
+  CHECK(fastest_sort_path({key_kind::opaque, 1 << 24, 12, 2, false}) == sort_path::nearly_sorted);
+  CHECK(fastest_sort_path({key_kind::opaque, 1 << 24, 4, 2, true}) == sort_path::nearly_sorted);
+  CHECK(fastest_sort_path({key_kind::opaque, 1 << 20, 4, 2, true}) == sort_path::sample);
+}
+
+TEST_SUITE_END;
