@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-from cell import ROOT
+from job import ROOT
 
 # The layers that each may include, besides itself.
 BELOW = {

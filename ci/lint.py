@@ -1,4 +1,4 @@
-"""The cells that read the sources without running them."""
+"""The jobs that read the sources without running them."""
 
 import sys
 from collections.abc import Callable
@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import tools
-from cell import ROOT, Bench, Outcome
+from job import ROOT, Outcome, Workspace
 
 FOLDERS = (".ci", "backends", "benchmarks", "ci", "examples", "include", "tests")
 Command = list[str | Path]
@@ -26,7 +26,7 @@ def scripts(interpreter: str, suffix: str) -> list[Path]:
 
 def sources() -> list[Path]:
     found = [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
-    # Its text is fixed, so that its figures stay comparable.
+    # This benchmark is never edited or reformatted, so that its figures stay comparable.
     found.remove(Path("benchmarks/yardstick.cpp"))
     return found
 
@@ -67,6 +67,6 @@ class Lint:
     about: str
     commands: Callable[[], list[Command]]
 
-    def run(self, bench: Bench) -> Outcome:
-        results = [bench.run(command)[0] for command in self.commands()]
+    def run(self, workspace: Workspace) -> Outcome:
+        results = [workspace.run(command)[0] for command in self.commands()]
         return Outcome(results.count(True), results.count(False))

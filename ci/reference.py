@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache
 
-from cell import ROOT
+from job import ROOT
 
 HEADERS = ROOT / "include/impel"
 PAGE = ROOT / "docs/reference.md"

@@ -10,12 +10,12 @@ from pathlib import Path
 
 import lint
 import tools
-from cell import ROOT, AbsentToolError, Bench, Outcome
+from job import ROOT, AbsentToolError, Outcome, Workspace
 
-# It sorts, scans and reduces, so it shows each backend's templates as they are instantiated.
+# This example is checked under every backend, because it instantiates the sort, scan and reduce kernels.
 EVERY_BACKEND = Path("examples/particle_cells.cpp")
-# One needs NVIDIA's Thrust in place of the aliases, and clang cannot parse the part of CUB that the other uses.
-BESIDE_PEERS = {Path("tests/integration/consumers/sources/beside_thrust.cpp"), Path("benchmarks/cuda/against_cub.cpp")}
+# The first needs NVIDIA's Thrust instead of the alias headers. The second uses a part of CUB that clang cannot parse.
+EXCLUDED = {Path("tests/integration/consumers/sources/beside_thrust.cpp"), Path("benchmarks/cuda/against_cub.cpp")}
 BACKENDS = ("seq", "omp", "tbb", "emulator", "cuda", "hip", "sycl")
 BACKEND_OF_FOLDER = {"cpu": "omp", "gpu": "emulator", **{backend: backend for backend in BACKENDS}}
 
@@ -58,7 +58,7 @@ def command(source: Path, backend: str) -> lint.Command:
 
 
 def all_headers(folder: Path) -> Path:
-    """A source that includes every public header that needs no other backend and no MPI, as no test does."""
+    """Writes a source file that includes every public header, except those that need another backend or MPI."""
     public = (path for path in lint.files() if path.parts[0] == "include" and not {*path.parts} & {*BACKENDS, "custom"})
     public = (path for path in public if "mpi" not in str(path))
     source = folder / "all_headers.cpp"
@@ -69,20 +69,20 @@ def all_headers(folder: Path) -> Path:
 
 @dataclass(frozen=True)
 class Tidy:
-    """Each source, as the backend that its folder is for sees it."""
+    """A job that checks each source file under the backend that its folder belongs to."""
 
     name: str
     about: str
     backends: tuple[str, ...]
 
-    def run(self, bench: Bench) -> Outcome:
-        sources = [path for path in lint.sources() if path.suffix in (".cpp", ".cu") and path not in BESIDE_PEERS]
-        jobs = {(source, backend_of(source)) for source in sources if backend_of(source) in self.backends}
-        jobs |= {(EVERY_BACKEND, backend) for backend in self.backends}
+    def run(self, workspace: Workspace) -> Outcome:
+        sources = [path for path in lint.sources() if path.suffix in (".cpp", ".cu") and path not in EXCLUDED]
+        runs = {(source, backend_of(source)) for source in sources if backend_of(source) in self.backends}
+        runs |= {(EVERY_BACKEND, backend) for backend in self.backends}
         if "seq" in self.backends:
-            jobs.add((all_headers(bench.folder), "seq"))
-        with ThreadPoolExecutor(bench.jobs) as pool:
-            results = [clean for clean, _ in pool.map(bench.run, [command(*job) for job in sorted(jobs)])]
+            runs.add((all_headers(workspace.folder), "seq"))
+        with ThreadPoolExecutor(workspace.cores) as pool:
+            results = [clean for clean, _ in pool.map(workspace.run, [command(*each) for each in sorted(runs)])]
         return Outcome(results.count(True), results.count(False))
 
 

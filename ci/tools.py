@@ -6,7 +6,7 @@ import shutil
 import subprocess
 from pathlib import Path
 
-from cell import AbsentToolError
+from job import AbsentToolError
 
 PREFIXES = (
     [Path(os.environ["IMPEL_TOOLS"])]
@@ -24,13 +24,13 @@ def program(name: str, setup: str) -> str:
 
 
 def output_of(*command: str) -> str:
-    """What the command prints, or nothing if it is not installed."""
+    """Returns the command's output, or an empty string if the program is not installed."""
     if shutil.which(command[0]) is None:
         return ""
     return subprocess.run(command, capture_output=True, text=True, check=False).stdout
 
 
-def behind_wrapper(nvcc_or_wrapper: str) -> str:
+def real_nvcc(nvcc_or_wrapper: str) -> str:
     """The nvcc on the PATH may be a script that lies outside the toolkit. Its dry run names the real one's folder."""
     plan = subprocess.run(
         [nvcc_or_wrapper, "--dryrun", "-E", "-x", "cu", os.devnull], capture_output=True, text=True, check=True
@@ -39,11 +39,11 @@ def behind_wrapper(nvcc_or_wrapper: str) -> str:
 
 
 def nvcc(major: int) -> str:
-    """The compiler itself, in its toolkit's bin folder."""
+    """Returns the path of nvcc of this major version, in its toolkit's bin folder."""
     normal = [os.environ.get("CUDACXX", "nvcc"), "/usr/local/cuda/bin/nvcc", f"/usr/local/cuda-{major}/bin/nvcc"]
     for candidate in (*normal, *(str(prefix / f"cuda{major}/bin/nvcc") for prefix in PREFIXES)):
         if f"release {major}." in output_of(candidate, "--version"):
-            return behind_wrapper(program(candidate, "cuda"))
+            return real_nvcc(program(candidate, "cuda"))
     raise AbsentToolError(f"nvcc {major}", "cuda")
 
 

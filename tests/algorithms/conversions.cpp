@@ -1,4 +1,6 @@
 // The types that algorithms compute in, their default values, and iterators from other libraries.
+#include <impel/impel.hpp>
+
 #include <impel/async.hpp>
 
 #include <deque>

@@ -1,4 +1,6 @@
 // The algorithms that treat each element on its own.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 
 using namespace support;

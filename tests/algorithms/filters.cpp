@@ -1,4 +1,6 @@
 // The filters that take a stencil or keys. primitives/select.cpp sweeps the plain ones.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 
 using namespace support;

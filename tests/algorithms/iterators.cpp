@@ -1,4 +1,6 @@
 // Algorithms see a fancy iterator as a view, and the host dereferences it. Both must give what a plain loop does.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 #include "support/sizes.hpp"
 

@@ -1,4 +1,6 @@
 // Argument-dependent lookup finds a user's policy's overloads, and none of their other functions.
+#include <impel/impel.hpp>
+
 #include <thrust/functional.h>
 
 #include "support/examples.hpp"

@@ -1,4 +1,6 @@
 // Raw memory, the objects made in it, and where vectors get theirs.
+#include <impel/impel.hpp>
+
 #include <impel/mr/allocator.hpp>
 #include <impel/mr/pool.hpp>
 #include <impel/mr/system_resources.hpp>

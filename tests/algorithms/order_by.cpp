@@ -1,4 +1,6 @@
 // order_by, as a sort's order and as an ordinary comparator.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 
 using namespace support;

@@ -1,4 +1,6 @@
-// The containers that all threads share, against their std:: twins.
+// The containers that all threads share, against their std:: counterparts.
+#include <impel/impel.hpp>
+
 #include <impel/concurrent.hpp>
 #include <impel/equal.hpp>
 #include <impel/sort.hpp>
@@ -169,19 +171,19 @@ TEST_CASE_TEMPLATE("a map", Map, narrow_map, long_map, wide_map) {
 TEST_CASE("a set's bulk calls grow it, find its keys and copy them out") {
   numbers keys = numbers_below(static_cast<std::size_t>(many), 1);
   keys.resize(std::min<std::size_t>(keys.size(), static_cast<std::size_t>(many)));
-  const std::set<int> twin(keys.begin(), keys.end());
+  const std::set<int> reference(keys.begin(), keys.end());
   const device_numbers device_keys = keys;
   impel::concurrent_set<int> set(0);
   set.insert(device_keys.begin(), device_keys.end());
 
   device_numbers out(static_cast<std::size_t>(many));
   set.contains(impel::counting_iterator<int>(0), impel::counting_iterator<int>(many), out.begin());
-  REQUIRE_SAME(out,
-               tabulated(out.size(), [&](std::size_t i) { return static_cast<int>(twin.count(static_cast<int>(i))); }));
+  REQUIRE_SAME(out, tabulated(out.size(),
+                              [&](std::size_t i) { return static_cast<int>(reference.count(static_cast<int>(i))); }));
   out.erase(set.copy_to(out.begin()), out.end());
   numbers copied = on_host(out);
   std::sort(copied.begin(), copied.end());
-  CHECK(copied == numbers(twin.begin(), twin.end()));
+  CHECK(copied == numbers(reference.begin(), reference.end()));
   CHECK_THROWS_AS(set.reserve(SIZE_MAX), std::length_error);
 }
 

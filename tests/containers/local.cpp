@@ -1,4 +1,6 @@
 // The containers of one thread, and the heap that they grow from.
+#include <impel/impel.hpp>
+
 #include <thread>
 
 #include <impel/async.hpp>

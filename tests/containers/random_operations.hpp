@@ -1,5 +1,5 @@
-// Seeded random operations on containers, written once for the local ones and their std:: twins. Each gives a digest of
-// every result that it saw.
+// Seeded random operations on containers, written once for the local ones and their std:: counterparts. Each gives a
+// digest of every result that it saw.
 #pragma once
 
 #include <impel/local.hpp>
@@ -11,7 +11,7 @@
 
 namespace scripts {
 
-// The twins are host code.
+// The std:: containers are host code.
 #ifdef __NVCC__
 #define ON_EITHER_SIDE _Pragma("nv_exec_check_disable")
 #else

@@ -1,8 +1,8 @@
-// What a policy and the scratch cache promise, for every primitive. One file, so that its tests share their kernels.
+// What a policy and the scratch cache promise, for every primitive. The tests share a file to compile faster.
 #include <atomic>
 #include <chrono>
 #include <deque>
-#include <impel/detail/dispatch/host_workers.hpp>
+#include <impel/detail/primitives/workers.hpp>
 #include <impel/for_each.hpp>
 #include <impel/iterator/counting_iterator.hpp>
 #include <thread>
@@ -24,7 +24,7 @@ constexpr std::size_t mebibyte = std::size_t{1} << 20;
 
 std::vector<std::size_t> small_and_large() { return {1'000, large_size(700'000, sizeof(workload::word))}; }
 
-bool is_sort(job which) { return which == job::radix_sort || which == job::merge_sort; }
+bool is_sort(primitive which) { return which == primitive::radix_sort || which == primitive::merge_sort; }
 
 }  // namespace
 
@@ -32,7 +32,7 @@ TEST_SUITE_BEGIN("policies");
 
 TEST_CASE("par(allocator) takes scratch from the allocator, and gives all of it back") {
   for (const std::size_t n : small_and_large()) {
-    for_each_job([&](job which) {
+    for_each_primitive([&](primitive which) {
       for (const bool single_pass : {false, true}) {
         counting_allocator allocator;
         workload work(which, n);
@@ -48,7 +48,7 @@ TEST_CASE("par(allocator) takes scratch from the allocator, and gives all of it 
 
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP || IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
 TEST_CASE("calls work from inside the caller's own parallel loop") {
-  for_each_job([](job which) {
+  for_each_primitive([](primitive which) {
     std::deque<workload> works;
     for (int k = 0; k < 3; ++k) works.emplace_back(which, 50'000);
     impel::detail::cpu::worker_pool workers = impel::detail::host_workers(impel::detail::backend_of(impel::device));
@@ -60,13 +60,13 @@ TEST_CASE("calls work from inside the caller's own parallel loop") {
 
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_TBB
 TEST_CASE("a call stays in the caller's arena") {
-  std::atomic<int> strays{0};
+  std::atomic<int> calls_elsewhere{0};
   tbb::task_arena(1).execute([&] {
     impel::for_each_n(impel::counting_iterator<int>(0), 300'000, [&, own = std::this_thread::get_id()](int /*i*/) {
-      if (std::this_thread::get_id() != own) ++strays;
+      if (std::this_thread::get_id() != own) ++calls_elsewhere;
     });
   });
-  CHECK(strays == 0);
+  CHECK(calls_elsewhere == 0);
 }
 
 TEST_CASE("a thread that waits inside a call takes up none of the caller's other tasks") {
@@ -106,8 +106,9 @@ TEST_CASE("a thread that waits inside a call takes up none of the caller's other
 TEST_CASE("scratch stays within its bounds") {
   // Large enough that a byte an element, or a second copy, does not hide in the mebibyte.
   const std::size_t n = std::max<std::size_t>(large_size(6'000'000, sizeof(workload::word)), 1'500'000);
-  for (const job which : {job::reduce, job::scan, job::copy_if, job::reduce_by_key, job::radix_sort}) {
-    INFO("job: ", std::string(job_names[static_cast<std::size_t>(which)]));
+  for (const primitive which :
+       {primitive::reduce, primitive::scan, primitive::copy_if, primitive::reduce_by_key, primitive::radix_sort}) {
+    INFO("primitive: ", std::string(primitive_names[static_cast<std::size_t>(which)]));
     const std::size_t count = is_sort(which) && shrink() > 1 ? n / 4 : n;
     const std::size_t one_copy = count * 2 * sizeof(workload::word);
     for (const bool single_pass : {false, true}) {
@@ -121,7 +122,7 @@ TEST_CASE("scratch stays within its bounds") {
 
 TEST_CASE("out of memory is bad_alloc, before the data is touched, and the next call works") {
   for (const std::size_t n : small_and_large()) {
-    for_each_job([&](job which) {
+    for_each_primitive([&](primitive which) {
       workload work(which, n);
       for (std::size_t request = 1;; ++request) {
         CAPTURE(request);
@@ -140,7 +141,7 @@ TEST_CASE("out of memory is bad_alloc, before the data is touched, and the next 
 }
 
 TEST_CASE("several host threads may call at once") {
-  for_each_job([](job which) {
+  for_each_primitive([](primitive which) {
     std::vector<workload> works;
     for (const std::size_t n : {3'000, 20'000, 40'000}) works.emplace_back(which, n);
     std::vector<std::thread> threads;
@@ -183,7 +184,7 @@ extern "C" void* aligned_alloc(std::size_t alignment, std::size_t size) noexcept
 TEST_CASE("a repeated call makes no system allocation") {
   const std::int64_t at_start = system_allocations();
   for (const std::size_t n : small_and_large()) {
-    for_each_job([&](job which) {
+    for_each_primitive([&](primitive which) {
       for_each_mode([&](const policy& mode) {
         workload(which, n).run(mode);
         workload again(which, n);
@@ -207,7 +208,7 @@ TEST_CASE("a repeated call makes no system allocation") {
 TEST_CASE("par.on(stream) has finished when it returns, and par_nosync when its stream has") {
   user_stream stream;
   for (const std::size_t n : small_and_large()) {
-    for_each_job([&](job which) {
+    for_each_primitive([&](primitive which) {
       workload blocking(which, n);
       blocking.run(device_system::par.on(stream.handle));
       blocking.check_result();
@@ -232,7 +233,7 @@ TEST_CASE("par.on(stream) has finished when it returns, and par_nosync when its 
 
 TEST_CASE("par_nosync waits only for a result") {
   user_stream stream;
-  for (const job which : {job::scan, job::radix_sort, job::merge_sort, job::merge}) {
+  for (const primitive which : {primitive::scan, primitive::radix_sort, primitive::merge_sort, primitive::merge}) {
     workload work(which, 30'000);
     const std::int64_t waits = emulator::counters.waits;
     work.run(device_system::par_nosync.on(stream.handle));
@@ -245,7 +246,7 @@ TEST_CASE("par_nosync waits only for a result") {
 
 TEST_CASE("in the multi-launch mode no block waits for another") {
   emulator::settings.stalls_a_block = true;
-  for_each_job([](job which) {
+  for_each_primitive([](primitive which) {
     workload work(which, 70'000);
     work.run(impel::device.multi_launch());
     work.check_result();
@@ -258,16 +259,16 @@ TEST_CASE("a device fault is system_error, and the next call works") {
   const emulator::device_settings usual = emulator::settings;
   emulator::settings.stalls_a_block = true;
   emulator::settings.most_idle_loads = 100'000;
-  CHECK_THROWS_AS(workload(job::scan, 70'000).run(impel::device.single_pass()), impel::system_error);
+  CHECK_THROWS_AS(workload(primitive::scan, 70'000).run(impel::device.single_pass()), impel::system_error);
   emulator::settings = usual;
 
-  workload work(job::scan, 70'000);
+  workload work(primitive::scan, 70'000);
   work.run(impel::device.single_pass());
   work.check_result();
 }
 
 TEST_CASE("a device with no memory left gives bad_alloc, and the next call works") {
-  workload work(job::radix_sort, 500'000);
+  workload work(primitive::radix_sort, 500'000);
   emulator::settings.first_failing_allocation = 0;
   CHECK_THROWS_AS(work.run(impel::device), std::bad_alloc);
   emulator::settings.first_failing_allocation = INT64_MAX;

@@ -120,12 +120,12 @@ TEST_CASE("elements with constructors") {
 }
 
 TEST_CASE("reductions, scans, filters and merges, in either progress mode") {
-  for_each_job([](job which) {
-    if (which == job::radix_sort || which == job::merge_sort) return;
+  for_each_primitive([](primitive which) {
+    if (which == primitive::radix_sort || which == primitive::merge_sort) return;
     for (const bool single_pass : {false, true}) {
       workload work(which, 400'000);
       // On CPUs, Thrust filters in place through a copy.
-      const std::size_t bytes = which == job::remove_if && !on_gpu ? 400'000 * sizeof(word) : 0;
+      const std::size_t bytes = which == primitive::remove_if && !on_gpu ? 400'000 * sizeof(word) : 0;
       within_bound(bytes,
                    [&](const auto& policy) { work.run(single_pass ? policy.single_pass() : policy.multi_launch()); });
       work.check_result();

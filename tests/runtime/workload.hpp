@@ -16,25 +16,25 @@
 
 namespace support {
 
-enum class job { reduce, scan, copy_if, remove_if, reduce_by_key, radix_sort, merge_sort, merge, set_union };
-inline constexpr std::array<const char*, 9> job_names = {
+enum class primitive { reduce, scan, copy_if, remove_if, reduce_by_key, radix_sort, merge_sort, merge, set_union };
+inline constexpr std::array<const char*, 9> primitive_names = {
     "reduce", "scan", "copy_if", "remove_if", "reduce_by_key", "radix sort", "merge sort", "merge", "set_union"};
 
 template <class F>
-void for_each_job(const F& f) {
-  for (std::size_t which = 0; which < job_names.size(); ++which) {
-    INFO("job: ", std::string(job_names[which]));
-    f(static_cast<job>(which));
+void for_each_primitive(const F& f) {
+  for (std::size_t which = 0; which < primitive_names.size(); ++which) {
+    INFO("primitive: ", std::string(primitive_names[which]));
+    f(static_cast<primitive>(which));
   }
 }
 
-/// A job's data on the device, and what the job must make of it.
+/// A primitive's data on the device, and its expected result.
 class workload {
  public:
   using word = std::uint32_t;
   using words = std::vector<word>;
 
-  workload(job which, std::size_t n)
+  workload(primitive which, std::size_t n)
       : which_(which), first_keys_(keys_for(which, n)), keys_(first_keys_), values_(identity_order(n)), out_(n) {}
 
   /// A policy that does not block leaves the waiting to the caller.
@@ -45,45 +45,45 @@ class workload {
     const auto middle = first + (last - first) / 2;
     const auto out = out_.begin();
     switch (which_) {
-      case job::reduce:
+      case primitive::reduce:
         result_ = impel::reduce(policy, first, last);
         break;
-      case job::scan:
+      case primitive::scan:
         result_ = impel::inclusive_scan(policy, first, last, out) - out;
         break;
-      case job::copy_if:
+      case primitive::copy_if:
         result_ = impel::copy_if(policy, first, last, out, is_odd{}) - out;
         break;
-      case job::remove_if:
+      case primitive::remove_if:
         result_ = impel::remove_if(policy, first, last, is_odd{}) - first;
         break;
-      case job::reduce_by_key:
+      case primitive::reduce_by_key:
         result_ = impel::reduce_by_key(policy, first, last, first, values_.begin(), out).second - out;
         break;
-      case job::radix_sort:
+      case primitive::radix_sort:
         impel::sort_by_key(policy, first, last, values_.begin());
         break;
-      case job::merge_sort:
+      case primitive::merge_sort:
         impel::sort_by_key(policy, first, last, values_.begin(), key_less{});
         break;
-      case job::merge:
+      case primitive::merge:
         result_ = impel::merge(policy, first, middle, middle, last, out) - out;
         break;
-      case job::set_union:
+      case primitive::set_union:
         result_ = impel::set_union(policy, first, middle, middle, last, out) - out;
         break;
     }
   }
 
   void check_result() const {
-    if (which_ == job::reduce) {
+    if (which_ == primitive::reduce) {
       REQUIRE_EQ(result_, std::accumulate(first_keys_.begin(), first_keys_.end(), word{0}));
-    } else if (which_ == job::radix_sort || which_ == job::merge_sort) {
+    } else if (which_ == primitive::radix_sort || which_ == primitive::merge_sort) {
       const words order = stable_order(first_keys_, key_less{});
       REQUIRE_SAME(values_.read(), order);
       REQUIRE_SAME(keys_.read(), gathered(first_keys_, order));
     } else {
-      REQUIRE_SAME((which_ == job::remove_if ? keys_ : out_).read(static_cast<std::size_t>(result_)),
+      REQUIRE_SAME((which_ == primitive::remove_if ? keys_ : out_).read(static_cast<std::size_t>(result_)),
                    expected_output());
     }
   }
@@ -95,10 +95,10 @@ class workload {
   }
 
  private:
-  static words keys_for(job which, std::size_t n) {
+  static words keys_for(primitive which, std::size_t n) {
     generator random(n);
-    words keys = which == job::reduce_by_key ? keys_in_runs(n, random) : random_values<word>(n, random);
-    if (which == job::merge || which == job::set_union) {
+    words keys = which == primitive::reduce_by_key ? keys_in_runs(n, random) : random_values<word>(n, random);
+    if (which == primitive::merge || which == primitive::set_union) {
       const auto middle = keys.begin() + static_cast<std::ptrdiff_t>(n / 2);
       std::sort(keys.begin(), middle);
       std::sort(middle, keys.end());
@@ -112,19 +112,19 @@ class workload {
     const auto middle = first + (last - first) / 2;
     words expected;
     const auto out = std::back_inserter(expected);
-    if (which_ == job::scan) std::partial_sum(first, last, out);
-    if (which_ == job::copy_if) std::copy_if(first, last, out, is_odd{});
-    if (which_ == job::remove_if) std::remove_copy_if(first, last, out, is_odd{});
-    if (which_ == job::merge) std::merge(first, middle, middle, last, out);
-    if (which_ == job::set_union) std::set_union(first, middle, middle, last, out);
-    for (auto key = first; which_ == job::reduce_by_key && key != last; ++key) {
+    if (which_ == primitive::scan) std::partial_sum(first, last, out);
+    if (which_ == primitive::copy_if) std::copy_if(first, last, out, is_odd{});
+    if (which_ == primitive::remove_if) std::remove_copy_if(first, last, out, is_odd{});
+    if (which_ == primitive::merge) std::merge(first, middle, middle, last, out);
+    if (which_ == primitive::set_union) std::set_union(first, middle, middle, last, out);
+    for (auto key = first; which_ == primitive::reduce_by_key && key != last; ++key) {
       if (key == first || *key != key[-1]) expected.push_back(0);
       expected.back() += *key;
     }
     return expected;
   }
 
-  job which_;
+  primitive which_;
   words first_keys_;
   guarded<word> keys_;
   guarded<word> values_;

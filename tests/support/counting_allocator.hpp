@@ -1,4 +1,4 @@
-// An allocator for par(allocator) that is as unhelpful as one may be, and keeps accounts.
+// An allocator for par(allocator) that counts requests and bytes, can fail on demand, and guarantees no alignment.
 #pragma once
 
 #include <map>

@@ -1,7 +1,7 @@
 // Inputs for the tests that call each algorithm once: long enough for several tiles and threads, and full of ties.
 #pragma once
 
-#include <impel/impel.hpp>
+#include <impel/device_vector.hpp>
 
 #include <numeric>
 

@@ -1,4 +1,4 @@
-// Device memory that starts where a test says, and shows any write outside the elements that it should hold.
+// Device buffers with a chosen misalignment, and with guard bytes on both sides that detect out-of-bounds writes.
 #pragma once
 
 #include <impel/device_ptr.hpp>
@@ -76,8 +76,8 @@ class guarded {
   guarded_bytes bytes_;
 };
 
-/// Where a functor reports that it was called with something that it should never see.
-class alarm {
+/// A flag in device memory, which a functor sets if it is called with an invalid argument.
+class error_flag {
  public:
   std::uint8_t* flag() { return flag_.data(); }
   bool raised() const { return flag_.read()[0] != 0; }

@@ -25,7 +25,7 @@ struct near_less {
   }
 };
 
-struct flaw {
+struct inexact_order {
   const char* name;
   near_less before;
   int nans;
@@ -40,11 +40,11 @@ struct flaw {
   }
 };
 
-inline constexpr std::array<flaw, 5> flaws = {{{"a narrow tolerance", {1e-5F}, 0},
-                                               {"a wide tolerance", {1e-3F}, 0},
-                                               {"a NaN that ties with all", {-1}, 1},
-                                               {"a NaN that goes by y", {0}, 1},
-                                               {"three NaNs that go by y", {0}, 3}}};
+inline constexpr std::array<inexact_order, 5> inexact_orders = {{{"a narrow tolerance", {1e-5F}, 0},
+                                                                 {"a wide tolerance", {1e-3F}, 0},
+                                                                 {"a NaN that ties with all", {-1}, 1},
+                                                                 {"a NaN that goes by y", {0}, 1},
+                                                                 {"three NaNs that go by y", {0}, 3}}};
 
 inline bool has_same_points(std::vector<point> a, std::vector<point> b) {
   const auto by_id = [](const point& left, const point& right) { return left.id < right.id; };
@@ -54,8 +54,8 @@ inline bool has_same_points(std::vector<point> a, std::vector<point> b) {
          std::memcmp(static_cast<const void*>(a.data()), b.data(), a.size() * sizeof(point)) == 0;
 }
 
-/// The share of the points that are further from their place by x than `reach` of the length. NaNs have no place.
-inline double misplaced_share(const std::vector<point>& points, double reach = 0.01) {
+/// The fraction of the points that are further from their place by x than `reach` of the length. NaNs have no place.
+inline double misplaced_fraction(const std::vector<point>& points, double reach = 0.01) {
   std::vector<float> keys;
   for (const point& each : points) {
     if (!std::isnan(each.x)) keys.push_back(each.x);

@@ -15,7 +15,7 @@ inline constexpr bool on_seq = IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_SEQ;
 inline constexpr bool on_gpu =
     !on_seq && IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_OMP && IMPEL_DEVICE_BACKEND != IMPEL_BACKEND_TBB;
 
-/// A checked build waits for its looks at the data, and refuses the mistakes that some tests make on purpose.
+/// A checked build synchronises to inspect the data, and rejects the mistakes that some tests make on purpose.
 inline constexpr bool is_checked = IMPEL_DETAIL_CHECKED;
 
 /// The emulator and SYCL's CPU device are slow, and have so few multiprocessors that small inputs are large to them.
@@ -24,7 +24,7 @@ inline std::size_t shrink() {
   return std::max<std::size_t>(divisor, 1);
 }
 
-/// `n`, shrunk, and shrunk again for elements of more than 8 bytes.
+/// Divides `n` by shrink(), and further for elements of more than 8 bytes. The result is odd.
 inline std::size_t large_size(std::size_t n, std::size_t element_bytes) {
   return n * 8 / std::max<std::size_t>(element_bytes, 8) / shrink() | 1;
 }
@@ -42,7 +42,7 @@ inline std::vector<std::size_t> edge_sizes(std::size_t limit) {
   return sizes;
 }
 
-/// Edges, some sizes between them, and a few large ones. Tiles hold fewer wide elements, so their edges end sooner.
+/// Sizes around tile boundaries, random sizes and a few large ones. All are smaller for wide elements, as tiles are.
 inline std::vector<std::size_t> sizes_for(std::size_t element_bytes, std::size_t largest) {
   const std::size_t limit = std::min<std::size_t>(70'000, large_size(std::size_t{1} << 18, element_bytes));
   std::vector<std::size_t> sizes = edge_sizes(limit);

@@ -1,4 +1,4 @@
-// Keys in the shapes that sorts treat specially, and the order that a stable sort must give them.
+// Key distributions that sorts treat specially, and the order that a stable sort must give them.
 #pragma once
 
 #include <algorithm>

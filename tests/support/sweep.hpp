@@ -1,4 +1,4 @@
-// The loop around most tests: every size, aligned or not, under each progress mode.
+// Runs a check over many sizes, with aligned and misaligned ranges, in the single-pass and multi-launch modes.
 #pragma once
 
 #include <impel/execution_policy.hpp>
@@ -11,7 +11,7 @@ namespace support {
 
 using policy = decltype(impel::device.multi_launch());
 
-/// Calls f(policy) for each way in which this backend's tiles can learn what came before them.
+/// Calls f(policy) with the single-pass policy, and on a GPU also with the multi-launch one.
 template <class F>
 void for_each_mode(const F& f) {
   for (int mode = 0; mode < (on_gpu ? 2 : 1); ++mode) {
@@ -20,7 +20,7 @@ void for_each_mode(const F& f) {
   }
 }
 
-/// One size, with a generator that depends on nothing else.
+/// One case of a sweep: a size, and a random generator that is seeded with it.
 struct trial {
   std::size_t n;
   generator random{n};

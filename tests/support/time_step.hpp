@@ -1,6 +1,14 @@
 // A time step that can be queued whole: sort, scan, filter, change the survivors, and reduce them.
 #pragma once
 
+#include <impel/copy.hpp>
+#include <impel/for_each.hpp>
+#include <impel/functional.hpp>
+#include <impel/into.hpp>
+#include <impel/reduce.hpp>
+#include <impel/scan.hpp>
+#include <impel/sort.hpp>
+
 #include "examples.hpp"
 
 namespace support {

@@ -1,5 +1,16 @@
 // Algorithms that a team runs together, on rows of many lengths, against the standard library and against `device`.
+
+#include <impel/copy.hpp>
+#include <impel/extrema.hpp>
+#include <impel/fill.hpp>
+#include <impel/find.hpp>
+#include <impel/functional.hpp>
+#include <impel/inner_product.hpp>
+#include <impel/reduce.hpp>
+#include <impel/scan.hpp>
+#include <impel/sort.hpp>
 #include <impel/team.hpp>
+#include <impel/unique.hpp>
 
 #include <cmath>
 
@@ -56,7 +67,7 @@ struct compose_affine {
   }
 };
 
-struct folds {
+struct reductions {
   const float* x;
   const affine* maps;
   float* sums;
@@ -99,10 +110,10 @@ struct queries {
   }
 };
 
-/// Not an order at all, unless `is_sound`.
+/// Not an order at all, unless `is_valid`.
 struct coarse_less {
-  bool is_sound;
-  IMPEL_HOST_DEVICE bool operator()(int a, int b) const { return is_sound ? a / 4 < b / 4 : (a * 7 + b) % 3 == 0; }
+  bool is_valid;
+  IMPEL_HOST_DEVICE bool operator()(int a, int b) const { return is_valid ? a / 4 < b / 4 : (a * 7 + b) % 3 == 0; }
 };
 
 struct sorts {
@@ -127,7 +138,7 @@ TYPE_TO_STRING(warp);
 
 TEST_SUITE_BEGIN("team");
 
-TEST_CASE_TEMPLATE("folds keep their order, and give the bits of a team of one", Size, block, warp) {
+TEST_CASE_TEMPLATE("reductions and scans keep their order, and give the bits of a team of one", Size, block, warp) {
   const rows layout;
   generator random(1);
   const auto x = tabulated(layout.size(), [&](std::size_t /*i*/) {
@@ -142,8 +153,8 @@ TEST_CASE_TEMPLATE("folds keep their order, and give the bits of a team of one",
   std::vector<float> inclusive(x.size());
   std::vector<float> exclusive(x.size());
   std::vector<affine> composed(sums.size());
-  const folds on_host{x.data(), maps.data(), sums.data(), inclusive.data(), exclusive.data(), composed.data()};
-  impel::for_each_team(impel::seq, sums.size(), rows::body<folds>{layout.starts.data(), on_host});
+  const reductions on_host{x.data(), maps.data(), sums.data(), inclusive.data(), exclusive.data(), composed.data()};
+  impel::for_each_team(impel::seq, sums.size(), rows::body<reductions>{layout.starts.data(), on_host});
   for (std::size_t row = 0; row < sums.size(); ++row) {
     const int first = layout.starts[row];
     const int last = layout.starts[row + 1];
@@ -157,9 +168,9 @@ TEST_CASE_TEMPLATE("folds keep their order, and give the bits of a team of one",
   impel::device_vector<float> device_inclusive(x.size());
   impel::device_vector<float> device_exclusive(x.size());
   impel::device_vector<affine> device_composed(sums.size());
-  layout.run(Size(), folds{raw_pointer_cast(device_x.data()), raw_pointer_cast(device_maps.data()),
-                           raw_pointer_cast(device_sums.data()), raw_pointer_cast(device_inclusive.data()),
-                           raw_pointer_cast(device_exclusive.data()), raw_pointer_cast(device_composed.data())});
+  layout.run(Size(), reductions{raw_pointer_cast(device_x.data()), raw_pointer_cast(device_maps.data()),
+                                raw_pointer_cast(device_sums.data()), raw_pointer_cast(device_inclusive.data()),
+                                raw_pointer_cast(device_exclusive.data()), raw_pointer_cast(device_composed.data())});
   REQUIRE_SAME(device_sums, sums);
   REQUIRE_SAME(device_inclusive, inclusive);
   REQUIRE_SAME(device_exclusive, exclusive);
@@ -196,11 +207,11 @@ TEST_CASE_TEMPLATE("filters, searches and single give every member the result", 
 TEST_CASE_TEMPLATE("a sort is stable, and loses nothing under a comparator that is no order", Size, block, warp) {
   const rows layout;
   const numbers keys = random_numbers(layout.size(), 1000);
-  for (const bool is_sound : {true, false}) {
+  for (const bool is_valid : {true, false}) {
     numbers order = tabulated(keys.size(), [](std::size_t i) { return static_cast<int>(i); });
     device_numbers device_keys = keys;
     device_numbers device_order = order;
-    layout.run(Size(), sorts{raw_pointer_cast(device_keys.data()), raw_pointer_cast(device_order.data()), {is_sound}});
+    layout.run(Size(), sorts{raw_pointer_cast(device_keys.data()), raw_pointer_cast(device_order.data()), {is_valid}});
 
     numbers actual(keys.size());
     impel::copy(device_order.begin(), device_order.end(), actual.begin());
@@ -208,7 +219,7 @@ TEST_CASE_TEMPLATE("a sort is stable, and loses nothing under a comparator that 
     for (std::size_t row = 0; row < row_lengths.size(); ++row) {
       const int first = layout.starts[row];
       const int last = layout.starts[row + 1];
-      if (is_sound) {
+      if (is_valid) {
         std::stable_sort(order.data() + first, order.data() + last,
                          [&](int a, int b) { return keys[a] / 4 < keys[b] / 4; });
       } else {

@@ -1,4 +1,6 @@
-// Combinations, the fold over all pairs, and Philox, against plain loops and published values.
+// Combinations, the reduction over all pairs, and Philox, against plain loops and published values.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 #include "support/sizes.hpp"
 
@@ -36,7 +38,7 @@ struct sum_of_members {
   }
 };
 
-struct lopsided {
+struct asymmetric {
   IMPEL_HOST_DEVICE std::uint64_t operator()(int a, int b) const { return static_cast<std::uint64_t>(a) * (3 * b + 1); }
 };
 
@@ -109,11 +111,11 @@ TEST_CASE("reduce_pairs sees each pair once, the earlier element first") {
     std::uint64_t wanted = 7;
     std::uint64_t earlier = 0;
     for (const int item : items) {
-      wanted += earlier * lopsided()(1, item);
+      wanted += earlier * asymmetric()(1, item);
       earlier += static_cast<std::uint64_t>(item);
     }
     const device_numbers device_items = items;
-    CHECK(impel::reduce_pairs(device_items.begin(), device_items.end(), lopsided(), std::uint64_t{7}) == wanted);
+    CHECK(impel::reduce_pairs(device_items.begin(), device_items.end(), asymmetric(), std::uint64_t{7}) == wanted);
   }
 }
 

@@ -1,3 +1,4 @@
+// transform, copy, fill and for_each, over many sizes and element types.
 #include <impel/copy.hpp>
 #include <impel/fill.hpp>
 #include <impel/for_each.hpp>

@@ -186,7 +186,7 @@ TEST_CASE("a comparator that is no order still leaves a permutation" * doctest::
 TEST_CASE("a comparator sees only real keys") {
   sweep_keys<std::uint32_t, bytes_12>([](trial& test, std::vector<std::uint32_t> keys) {
     for (std::uint32_t& key : keys) key = key / 256 * 256 + 2;
-    support::alarm misuse;
+    support::error_flag misuse;
     auto data = test.input(keys);
     impel::sort(data.begin(), data.end(), sees_only_real_keys{misuse.flag()});
     std::sort(keys.begin(), keys.end());

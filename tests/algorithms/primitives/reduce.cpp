@@ -1,5 +1,5 @@
+// Reductions and extrema, over many sizes and element types.
 #include <impel/extrema.hpp>
-#include <impel/find.hpp>
 #include <impel/functional.hpp>
 #include <impel/reduce.hpp>
 #include <impel/transform_reduce.hpp>
@@ -92,7 +92,7 @@ TEST_CASE_TEMPLATE("a reduction through a functor keeps the order of operands", 
 TEST_CASE("reduce combines only real, adjacent operands") {
   sweep<interval>([](trial& test) {
     auto in = test.input(unit_intervals(test.n));
-    support::alarm misuse;
+    support::error_flag misuse;
     REQUIRE_SAME(impel::reduce(in.begin(), in.end(), interval{0, 1}, join{misuse.flag()}),
                  interval{0, static_cast<std::uint32_t>(test.n + 1)});
     REQUIRE_FALSE(misuse.raised());
@@ -123,32 +123,6 @@ TEST_CASE("minmax_element of numbers gives the first of each") {
     const auto found = impel::minmax_element(in.begin(), in.end());
     REQUIRE_EQ(found.first - in.begin(), std::min_element(items.begin(), items.end()) - items.begin());
     REQUIRE_EQ(found.second - in.begin(), std::max_element(items.begin(), items.end()) - items.begin());
-  });
-}
-
-namespace {
-
-struct has_zero_key {
-  template <class T>
-  IMPEL_HOST_DEVICE bool operator()(const T& item) const {
-    return key_of(item) == 0;
-  }
-};
-
-}  // namespace
-
-TEST_CASE_TEMPLATE("find_if gives the lowest match", T, std::uint8_t, std::uint32_t, bytes_200) {
-  sweep<T>([](trial& test) {
-    auto items = random_values<T>(test.n, test.random);
-    for (T& item : items) key_of(item) |= 1;
-    // Each round keeps the matches of the last, and adds an earlier one.
-    const std::size_t middle = test.random.below(test.n + 1) / 2;
-    for (const std::size_t first : {test.n, test.n - 1, middle, std::size_t{0}}) {
-      if (first < test.n) set_key(items[first], 0);
-      auto in = test.input(items);
-      REQUIRE_EQ(impel::find_if(in.begin(), in.end(), has_zero_key{}) - in.begin(),
-                 std::find_if(items.begin(), items.end(), has_zero_key{}) - items.begin());
-    }
   });
 }
 

@@ -1,3 +1,4 @@
+// Inclusive and exclusive scans, over many sizes and element types.
 #include <impel/functional.hpp>
 #include <impel/scan.hpp>
 
@@ -9,7 +10,7 @@ namespace {
 
 using namespace support;
 
-/// Both scans, one of them in place. Chance decides which.
+/// Checks the inclusive and the exclusive scan. One of them, chosen at random, runs in place.
 template <class T, class Op, class HostOp>
 void check_scans(trial& test, const std::vector<T>& items, const T& init, const Op& op, const HostOp& host_op) {
   std::vector<T> inclusive = items;
@@ -50,7 +51,7 @@ TEST_CASE_TEMPLATE("scans keep the order of operands", T, bytes_3, bytes_12, byt
 
 TEST_CASE("scans combine only real, adjacent operands") {
   sweep<interval>([](trial& test) {
-    support::alarm misuse;
+    support::error_flag misuse;
     std::uint8_t unused = 0;
     check_scans(test, unit_intervals(test.n), interval{0, 1}, join{misuse.flag()}, join{&unused});
     REQUIRE_FALSE(misuse.raised());

@@ -1,3 +1,4 @@
+// Stream compaction (copy_if, remove_if, partition and unique), over many sizes and element types.
 #include <impel/copy.hpp>
 #include <impel/partition.hpp>
 #include <impel/remove.hpp>

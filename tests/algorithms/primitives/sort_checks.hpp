@@ -1,4 +1,4 @@
-// What both sorts are checked with.
+// Checks that the radix sort and merge sort tests share.
 #pragma once
 
 #include <impel/sort.hpp>
@@ -8,7 +8,7 @@
 
 namespace support {
 
-/// The oracle is a comparison sort, which bounds what a sweep can afford.
+/// The oracle is a comparison sort, whose time limits the size of the inputs.
 inline constexpr std::size_t largest_sort = 1'200'000;
 
 template <class Key, class Compare>
@@ -47,7 +47,8 @@ void check_permutes(trial& test, const std::vector<Key>& keys, const Compare& be
   });
 }
 
-/// Calls f(trial, keys) for each size, in a shape picked by chance. `Row` is the widest thing that the sort moves.
+/// Calls f(trial, keys) for each size, with a randomly chosen distribution. `Row` is the widest thing that the sort
+/// moves.
 template <class Key, class Row = Key, class F>
 void sweep_keys(const F& f) {
   const auto each_size = [&](trial& test) {

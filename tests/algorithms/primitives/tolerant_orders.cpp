@@ -21,12 +21,12 @@ std::vector<point> on_host(const impel::device_vector<point>& points) {
   return copy;
 }
 
-/// Calls f(points, comparator) for each flaw.
+/// Calls f(points, comparator) for each inexact order.
 template <class F>
-void for_each_flaw(std::size_t n, const F& f) {
+void for_each_inexact_order(std::size_t n, const F& f) {
   generator random(n);
-  for (const flaw& each : flaws) {
-    INFO("n: ", n, ", flaw: ", std::string(each.name), ", IMPEL_TEST_SEED=", suite_seed());
+  for (const inexact_order& each : inexact_orders) {
+    INFO("n: ", n, ", order: ", std::string(each.name), ", IMPEL_TEST_SEED=", suite_seed());
     f(each.points(n, random), each.before);
   }
 }
@@ -36,15 +36,15 @@ void for_each_flaw(std::size_t n, const F& f) {
 template <class Sort>
 void check_nearly_sorts(std::vector<point> points, const Sort& sort) {
   generator random(points.size());
-  std::array<double, 3> shares{};
-  for (double& share : shares) {
+  std::array<double, 3> fractions{};
+  for (double& fraction : fractions) {
     for (std::size_t i = 1; i < points.size(); ++i) std::swap(points[i], points[random.below(i + 1)]);
     const std::vector<point> sorted = sort(points);
     REQUIRE(has_same_points(sorted, points));
-    share = misplaced_share(sorted);
+    fraction = misplaced_fraction(sorted);
   }
-  std::sort(shares.begin(), shares.end());
-  CHECK_LT(shares[1], 0.01);
+  std::sort(fractions.begin(), fractions.end());
+  CHECK_LT(fractions[1], 0.01);
 }
 
 std::vector<point> sorted_on_device(const std::vector<point>& points, near_less before) {
@@ -54,7 +54,7 @@ std::vector<point> sorted_on_device(const std::vector<point>& points, near_less 
 }
 
 void check_sort(std::size_t n) {
-  for_each_flaw(n, [](const std::vector<point>& points, near_less before) {
+  for_each_inexact_order(n, [](const std::vector<point>& points, near_less before) {
     check_nearly_sorts(points, [&](const auto& shuffled) { return sorted_on_device(shuffled, before); });
   });
 }
@@ -96,7 +96,7 @@ TEST_CASE("so does a sort with values, of points that are in order already but f
   const std::size_t n = 20'000;
   generator random(1);
   for (const near_less before : {near_less{1e-4F}, near_less{2e-3F}}) {
-    auto points = flaws[0].points(n, random);
+    auto points = inexact_orders[0].points(n, random);
     for (point& each : points) {
       if (random.below(50) != 0) each.x = static_cast<float>(each.id) / n;
     }
@@ -106,7 +106,7 @@ TEST_CASE("so does a sort with values, of points that are in order already but f
     const std::vector<point> sorted = on_host(keys);
     REQUIRE(has_same_points(sorted, points));
     REQUIRE_SAME(ids, tabulated(n, [&](std::size_t i) { return sorted[i].id; }));
-    CHECK_LT(misplaced_share(sorted), 0.01);
+    CHECK_LT(misplaced_fraction(sorted), 0.01);
   }
 }
 
@@ -114,14 +114,14 @@ TEST_CASE("a tolerance that spans many tiles moves no point much further than it
   const std::size_t n = 60'000;
   const near_less before{0.1F};
   generator random(2);
-  const auto points = flaws[0].points(n, random);
+  const auto points = inexact_orders[0].points(n, random);
   const auto sorted = sorted_on_device(points, before);
   REQUIRE(has_same_points(sorted, points));
-  CHECK_LT(misplaced_share(sorted, 0.3), 0.01);
+  CHECK_LT(misplaced_fraction(sorted, 0.3), 0.01);
 }
 
 TEST_CASE("a team's sort misplaces under 1% of the rows") {
-  for_each_flaw(10'000, [](const std::vector<point>& points, near_less before) {
+  for_each_inexact_order(10'000, [](const std::vector<point>& points, near_less before) {
     check_nearly_sorts(points, [&](const auto& shuffled) {
       impel::device_vector<point> data = shuffled;
       impel::for_each_team(1, team_sort{impel::raw_pointer_cast(data.data()), 10'000, before});
@@ -134,7 +134,7 @@ TEST_CASE("segments of any length are sorted to within the tolerance") {
   std::vector<int> offsets = {0};
   for (const int length : {40, 64, 50, 200, 300, 2'000, 5'000, 12'000}) offsets.push_back(offsets.back() + length);
   generator random(3);
-  auto points = flaws[0].points(static_cast<std::size_t>(offsets.back()), random);
+  auto points = inexact_orders[0].points(static_cast<std::size_t>(offsets.back()), random);
   // A step of x is a third of the tolerance, so that every segment contradicts itself many times.
   for (std::size_t s = 0; s + 1 < offsets.size(); ++s) {
     for (int i = offsets[s]; i < offsets[s + 1]; ++i) points[i].x *= static_cast<float>(offsets[s + 1] - offsets[s]);
@@ -147,7 +147,7 @@ TEST_CASE("segments of any length are sorted to within the tolerance") {
     CAPTURE(s);
     const std::vector<point> segment(sorted.begin() + offsets[s], sorted.begin() + offsets[s + 1]);
     REQUIRE(has_same_points(segment, {points.begin() + offsets[s], points.begin() + offsets[s + 1]}));
-    CHECK_LT(misplaced_share(segment, 20.0 / static_cast<double>(segment.size())), 0.01);
+    CHECK_LT(misplaced_fraction(segment, 20.0 / static_cast<double>(segment.size())), 0.01);
   }
 }
 
@@ -157,7 +157,7 @@ TEST_CASE("nth_element and top_k pick nearly the right rows") {
   const auto intruders = [](const std::vector<point>& picked) {
     return std::count_if(picked.begin(), picked.begin() + k, [](const point& each) { return each.x > 0.22F; });
   };
-  for_each_flaw(n, [&](const std::vector<point>& points, near_less before) {
+  for_each_inexact_order(n, [&](const std::vector<point>& points, near_less before) {
     impel::device_vector<point> data = points;
     impel::device_vector<point> least(k);
     impel::top_k(data.begin(), data.end(), k, least.begin(), before);
@@ -170,7 +170,7 @@ TEST_CASE("nth_element and top_k pick nearly the right rows") {
 
 TEST_CASE("a merge loses no row, even of ranges that are in no order" * doctest::skip(is_checked)) {
   for (const std::size_t n : {3'000, 50'000}) {
-    for_each_flaw(n, [&](std::vector<point> points, near_less before) {
+    for_each_inexact_order(n, [&](std::vector<point> points, near_less before) {
       const auto middle = static_cast<std::ptrdiff_t>(n / 3);
       const auto merged = [&] {
         const impel::device_vector<point> data = points;
@@ -183,7 +183,7 @@ TEST_CASE("a merge loses no row, even of ranges that are in no order" * doctest:
       std::stable_sort(points.begin() + middle, points.end(), before);
       const std::vector<point> result = merged();
       REQUIRE(has_same_points(result, points));
-      if (before.tolerance > 0) CHECK_LT(misplaced_share(result), 0.01);
+      if (before.tolerance > 0) CHECK_LT(misplaced_fraction(result), 0.01);
     });
   }
 }

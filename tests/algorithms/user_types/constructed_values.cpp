@@ -3,22 +3,26 @@
 
 namespace {
 
-class guarded {
+class self_checking {
  public:
-  IMPEL_HOST_DEVICE explicit guarded(int number) : number_(number), complement_(~number) {}
-  IMPEL_HOST_DEVICE guarded(const guarded& other) : guarded(other.number()) {}
+  IMPEL_HOST_DEVICE explicit self_checking(int number) : number_(number), complement_(~number) {}
+  IMPEL_HOST_DEVICE self_checking(const self_checking& other) : self_checking(other.number()) {}
   // NOLINTNEXTLINE(*-self-assignment): it is harmless
-  IMPEL_HOST_DEVICE guarded& operator=(const guarded& other) {
+  IMPEL_HOST_DEVICE self_checking& operator=(const self_checking& other) {
     number_ = other.number();
     complement_ = ~number_;
     return *this;
   }
-  IMPEL_HOST_DEVICE ~guarded() { *static_cast<volatile int*>(&complement_) = number_; }
+  IMPEL_HOST_DEVICE ~self_checking() { *static_cast<volatile int*>(&complement_) = number_; }
 
   /// -1 after destruction.
   IMPEL_HOST_DEVICE int number() const { return number_ == ~complement_ ? number_ : -1; }
-  friend IMPEL_HOST_DEVICE bool operator==(const guarded& a, const guarded& b) { return a.number() == b.number(); }
-  friend IMPEL_HOST_DEVICE bool operator<(const guarded& a, const guarded& b) { return a.number() < b.number(); }
+  friend IMPEL_HOST_DEVICE bool operator==(const self_checking& a, const self_checking& b) {
+    return a.number() == b.number();
+  }
+  friend IMPEL_HOST_DEVICE bool operator<(const self_checking& a, const self_checking& b) {
+    return a.number() < b.number();
+  }
 
  private:
   int number_;
@@ -26,9 +30,9 @@ class guarded {
 };
 
 struct constructed_values {
-  using value = guarded;
-  using argument = const guarded&;
-  using column = kinds::stored<constructed_values>;
+  using value = self_checking;
+  using argument = const self_checking&;
+  using column = user_types::vector_range<constructed_values>;
   using output = column;
   using indices = impel::device_vector<int>;
 
@@ -38,4 +42,6 @@ struct constructed_values {
 
 }  // namespace
 
-TEST_CASE("every algorithm takes values with constructors of their own") { kinds::check_tour<constructed_values>(); }
+TEST_CASE("every algorithm takes values with constructors of their own") {
+  user_types::check_all_algorithms<constructed_values>();
+}

@@ -1,8 +1,8 @@
-// What the algorithms of the tour work on. Every element stands for a number, whose upper half is its key and whose
-// lower half tells equal keys apart. A kind says how numbers are stored, and how functors take them:
+// The ranges and functors that all_algorithms.hpp calls every algorithm with. Each element encodes a number, whose
+// upper half is its key and whose lower half tells equal keys apart. A test supplies a struct `Types` with these:
 //
 //   value                      the element type
-//   make(n), number_of(x)      between numbers and elements
+//   make(n), number_of(x)      conversions between numbers and elements
 //   argument                   the parameter type of a functor
 //   column, output             ranges that are constructed from numbers, and give them back with read()
 //   indices                    a vector of int in the same memory
@@ -12,19 +12,19 @@
 
 #include "support/examples.hpp"
 
-namespace kinds {
+namespace user_types {
 
 using support::numbers;
 
 inline constexpr int key_unit = 1 << 16;
 
-/// A column over an impel vector.
-template <class Kind, class Vector = impel::device_vector<typename Kind::value>>
-class stored {
+/// A range that is stored in an impel vector.
+template <class Types, class Vector = impel::device_vector<typename Types::value>>
+class vector_range {
  public:
-  explicit stored(const numbers& contents) {
-    std::vector<typename Kind::value> made;
-    for (const int number : contents) made.push_back(Kind::make(number));
+  explicit vector_range(const numbers& contents) {
+    std::vector<typename Types::value> made;
+    for (const int number : contents) made.push_back(Types::make(number));
     items_.assign(made.begin(), made.end());
   }
 
@@ -32,8 +32,8 @@ class stored {
   auto end() { return items_.end(); }
 
   numbers read() const {
-    impel::host_vector<typename Kind::value> copied(items_.begin(), items_.end());
-    return support::tabulated(copied.size(), [&](std::size_t i) { return Kind::number_of(copied[i]); });
+    impel::host_vector<typename Types::value> copied(items_.begin(), items_.end());
+    return support::tabulated(copied.size(), [&](std::size_t i) { return Types::number_of(copied[i]); });
   }
 
  private:
@@ -41,13 +41,13 @@ class stored {
 };
 
 /// Functors with no default constructor, no assignment and no const call operator.
-template <class Kind>
+template <class Types>
 struct functors {
-  using value = typename Kind::value;
-  using argument = typename Kind::argument;
+  using value = typename Types::value;
+  using argument = typename Types::argument;
 
   struct base {
-    IMPEL_HOST_DEVICE int key(argument x) { return Kind::number_of(x) / unit; }
+    IMPEL_HOST_DEVICE int key(argument x) { return Types::number_of(x) / unit; }
     const int unit;
   };
   struct is_odd : base {
@@ -62,7 +62,7 @@ struct functors {
   /// The value that a search looks for is const, as in the standard library.
   struct const_less : base {
     IMPEL_HOST_DEVICE bool operator()(const value& a, const value& b) {
-      return Kind::number_of(a) / this->unit < Kind::number_of(b) / this->unit;
+      return Types::number_of(a) / this->unit < Types::number_of(b) / this->unit;
     }
   };
   struct equal : base {
@@ -72,17 +72,17 @@ struct functors {
     IMPEL_HOST_DEVICE int operator()(argument x) { return this->key(x); }
   };
   struct next : base {
-    IMPEL_HOST_DEVICE value operator()(argument x) { return Kind::make(Kind::number_of(x) + 1); }
+    IMPEL_HOST_DEVICE value operator()(argument x) { return Types::make(Types::number_of(x) + 1); }
   };
   /// Adds the keys and keeps the lower half of the right operand: associative, and not commutative.
   struct join : base {
     IMPEL_HOST_DEVICE value operator()(argument a, argument b) {
-      return Kind::make((this->key(a) + this->key(b)) % 1000 * this->unit + Kind::number_of(b) % this->unit);
+      return Types::make((this->key(a) + this->key(b)) % 1000 * this->unit + Types::number_of(b) % this->unit);
     }
   };
   struct from_index : base {
-    IMPEL_HOST_DEVICE value operator()(std::ptrdiff_t i) { return Kind::make(static_cast<int>(i) + this->unit); }
-    IMPEL_HOST_DEVICE value operator()() { return Kind::make(this->unit); }
+    IMPEL_HOST_DEVICE value operator()(std::ptrdiff_t i) { return Types::make(static_cast<int>(i) + this->unit); }
+    IMPEL_HOST_DEVICE value operator()() { return Types::make(this->unit); }
   };
 };
 
@@ -101,9 +101,9 @@ inline numbers by_key(numbers items) {
   return items;
 }
 
-/// What a stage starts with, whatever its kind.
-struct contents {
-  explicit contents(std::size_t n)
+/// The numbers that a fixture is filled with. They are the same for every `Types`.
+struct inputs {
+  explicit inputs(std::size_t n)
       : a(in_short_runs(n, 1)),
         b(in_short_runs(n, 2)),
         sorted_a(by_key(in_short_runs(n, 3))),
@@ -116,11 +116,11 @@ struct contents {
   numbers a, b, sorted_a, sorted_b, blank, positions, offsets;
 };
 
-template <class Kind>
-struct stage {
-  using with = functors<Kind>;
+template <class Types>
+struct fixture {
+  using with = functors<Types>;
 
-  explicit stage(const contents& start)
+  explicit fixture(const inputs& start)
       : n(static_cast<std::ptrdiff_t>(start.a.size())),
         a(start.a),
         b(start.b),
@@ -132,16 +132,17 @@ struct stage {
         offsets(start.offsets),
         counts(numbers(101, 3)) {}
 
-  /// For the filters in place, which leave anything behind the end that they return.
+  /// Overwrites the unspecified elements that an in-place filter leaves after `last`, and returns the new length.
   template <class Iterator>
-  std::ptrdiff_t cut(typename Kind::column& column, Iterator last) {
-    impel::fill(last, column.end(), some);
+  std::ptrdiff_t clear_tail(typename Types::column& column, Iterator last) {
+    impel::fill(last, column.end(), sample);
     return impel::distance(column.begin(), last);
   }
 
   template <class Iterator>
-  std::ptrdiff_t cut(typename Kind::column& keys, typename Kind::column& values, impel::pair<Iterator, Iterator> ends) {
-    return cut(keys, ends.first) + cut(values, ends.second);
+  std::ptrdiff_t clear_tail(typename Types::column& keys, typename Types::column& values,
+                            impel::pair<Iterator, Iterator> ends) {
+    return clear_tail(keys, ends.first) + clear_tail(values, ends.second);
   }
 
   numbers read() {
@@ -153,12 +154,12 @@ struct stage {
   }
 
   std::ptrdiff_t n;
-  typename Kind::column a, b, sorted_a, sorted_b;
-  typename Kind::output out, other_out;
-  typename Kind::indices positions;  // a permutation
-  typename Kind::indices offsets;    // of a short segment and four long ones
-  typename Kind::indices counts;     // one for each key, and one more
-  typename Kind::value some = Kind::make(17 * key_unit + 1);
+  typename Types::column a, b, sorted_a, sorted_b;
+  typename Types::output out, other_out;
+  typename Types::indices positions;  // a permutation
+  typename Types::indices offsets;    // of a short segment and four long ones
+  typename Types::indices counts;     // one for each key, and one more
+  typename Types::value sample = Types::make(17 * key_unit + 1);
   typename with::is_odd is_odd{{key_unit}};
   typename with::is_small is_small{{key_unit}};
   typename with::less less{{key_unit}};
@@ -170,4 +171,4 @@ struct stage {
   typename with::from_index from_index{{key_unit}};
 };
 
-}  // namespace kinds
+}  // namespace user_types

@@ -1,15 +1,15 @@
-// The algorithms of the tour that also run inside a kernel, as the body of a for_each_team.
+// Calls algorithms with a user's types inside a kernel, by a whole team or by one thread.
 #pragma once
 
 #include "fixture.hpp"
 
-namespace kinds {
+namespace user_types {
 
-template <class Kind, bool AsTeam>
+template <class Types, bool AsTeam>
 struct inside_kernel {
-  using with = functors<Kind>;
-  using iterator = decltype(std::declval<typename Kind::column&>().begin());
-  using output = decltype(std::declval<typename Kind::output&>().begin());
+  using with = functors<Types>;
+  using iterator = decltype(std::declval<typename Types::column&>().begin());
+  using output = decltype(std::declval<typename Types::output&>().begin());
 
   iterator a;
   iterator b;
@@ -20,7 +20,7 @@ struct inside_kernel {
   IMPEL_HOST_DEVICE void run(const Policy& policy) const {
     const typename with::less less{{key_unit}};
     const typename with::join join{{key_unit}};
-    const typename Kind::value total = impel::reduce(policy, a, a + n, Kind::make(key_unit), join);
+    const typename Types::value total = impel::reduce(policy, a, a + n, Types::make(key_unit), join);
     impel::exclusive_scan(policy, b, b + n, b, total, join);
     impel::transform(policy, a, a + n, a, typename with::next{{key_unit}});
     impel::stable_sort_by_key(policy, a, a + n, b, less);
@@ -37,11 +37,11 @@ struct inside_kernel {
   }
 };
 
-template <bool AsTeam, class Kind>
-void run_inside_kernel(stage<Kind>& s) {
-  using body = inside_kernel<Kind, AsTeam>;
+template <bool AsTeam, class Types>
+void run_inside_kernel(fixture<Types>& s) {
+  using body = inside_kernel<Types, AsTeam>;
   impel::for_each_team(impel::iterator_system_t<typename body::iterator>(), 1,
                        body{s.a.begin(), s.b.begin(), s.out.begin(), s.n / 16});
 }
 
-}  // namespace kinds
+}  // namespace user_types

@@ -17,7 +17,7 @@ struct zipped_rows {
 
   class column {
    public:
-    explicit column(const kinds::numbers& contents)
+    explicit column(const user_types::numbers& contents)
         : whole_(contents.size()), rest_(contents.size()), half_(contents.size()) {
       const auto rows = support::tabulated(contents.size(), [&](std::size_t i) { return make(contents[i]); });
       impel::copy(rows.begin(), rows.end(), begin());
@@ -30,7 +30,7 @@ struct zipped_rows {
     iterator begin() { return impel::make_zip_iterator(whole_.begin(), rest_.rbegin(), half_.data()); }
     iterator end() { return begin() + static_cast<std::ptrdiff_t>(whole_.size()); }
 
-    kinds::numbers read() {
+    user_types::numbers read() {
       const impel::host_vector<value> rows(begin(), end());
       return support::tabulated(rows.size(), [&](std::size_t i) { return number_of(rows[i]); });
     }
@@ -45,4 +45,4 @@ struct zipped_rows {
 
 }  // namespace
 
-TEST_CASE("every algorithm keeps the rows of a zip whole") { kinds::check_tour<zipped_rows>(); }
+TEST_CASE("every algorithm keeps the rows of a zip whole") { user_types::check_all_algorithms<zipped_rows>(); }

@@ -1,4 +1,6 @@
 // CUB and cuda::std in the same file as the alias headers.
+#include <impel/impel.hpp>
+
 #include <thrust/device_vector.h>
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>

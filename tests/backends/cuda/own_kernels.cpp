@@ -1,4 +1,6 @@
 // Teams and containers in a user's own __global__ kernels. HIP builds this file too.
+#include <impel/impel.hpp>
+
 #include "support/examples.hpp"
 
 using namespace support;
@@ -24,7 +26,7 @@ struct exhaust_stored_heap {
   IMPEL_DEVICE int operator()(impel::heap_view heap) const { return push_many(heap); }
 };
 
-/// The block sorts all, and then each warp sums a stretch.
+/// The block sorts all, and then each warp sums one part.
 __global__ void sort_and_sum(int* data, int n, int* sums) {
   const impel::team block = impel::team::of_block();
   const impel::team warp = impel::team::of_warp();

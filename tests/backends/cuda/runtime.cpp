@@ -1,5 +1,7 @@
 // What only a real CUDA device can show: graphs, busy streams, resets and faults. The last two end their context, and
 // so come last.
+#include <impel/impel.hpp>
+
 #include <atomic>
 #include <thread>
 

@@ -1,4 +1,6 @@
 // What needs several devices, graphs, resets or failures on demand, which the emulator has.
+#include <impel/impel.hpp>
+
 #include <array>
 #include <optional>
 

@@ -30,16 +30,16 @@ class Configure(Consumer):
         self.assert_stops("needs OpenMP.*libomp-dev.*ci/setup omp", "-DCMAKE_DISABLE_FIND_PACKAGE_OpenMP=ON")
 
     def test_missing_tbb(self) -> None:
-        nowhere = f"-DCMAKE_FIND_ROOT_PATH={self.folder}"
-        self.assert_stops("needs oneTBB.*libtbb-dev.*ci/setup tbb", "-DBACKEND=tbb", nowhere, *NO_LIBRARIES)
+        empty_root = f"-DCMAKE_FIND_ROOT_PATH={self.folder}"
+        self.assert_stops("needs oneTBB.*libtbb-dev.*ci/setup tbb", "-DBACKEND=tbb", empty_root, *NO_LIBRARIES)
 
     def test_missing_nvcc(self) -> None:
         self.env["CUDACXX"] = str(self.folder / "nvcc")
         self.assert_stops("needs nvcc.*Install CUDA 12 or later.*ci/setup cuda", "-DBACKEND=cuda")
 
     def test_missing_rocm(self) -> None:
-        nowhere = f"-DCMAKE_FIND_ROOT_PATH={self.folder}"
-        self.assert_stops("Install ROCm.*ci/setup hip", "-DBACKEND=hip", nowhere, *NO_LIBRARIES)
+        empty_root = f"-DCMAKE_FIND_ROOT_PATH={self.folder}"
+        self.assert_stops("Install ROCm.*ci/setup hip", "-DBACKEND=hip", empty_root, *NO_LIBRARIES)
 
     def test_sycl_without_its_toolchain_file(self) -> None:
         self.assert_stops("needs DPC.*--toolchain .*toolchains/sycl.cmake", "-DBACKEND=sycl")

@@ -3,6 +3,8 @@
 #define IMPEL_CHECKED
 #endif
 
+#include <impel/impel.hpp>
+
 #include "support/sizes.hpp"
 #include "support/time_step.hpp"
 

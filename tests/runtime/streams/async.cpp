@@ -1,4 +1,6 @@
 // thrust::async: events, futures and the order that after() gives.
+#include <impel/impel.hpp>
+
 #include <thrust/async/copy.h>
 #include <thrust/async/for_each.h>
 #include <thrust/async/reduce.h>

@@ -1,4 +1,6 @@
-// impel::stream, results that stay on the device, and the memory in plain view.
+// impel::stream, results that stay on the device, and the memory statistics.
+#include <impel/impel.hpp>
+
 #include <atomic>
 #include <future>
 #include <set>

@@ -39,7 +39,7 @@ class owner {
 struct owners {
   using value = owner;
   using argument = owner;  // by value, so an element that the library moved into a functor would be lost
-  using column = kinds::stored<owners>;
+  using column = user_types::vector_range<owners>;
   using output = column;
   using indices = impel::device_vector<int>;
 
@@ -53,28 +53,28 @@ struct owners {
 }  // namespace
 
 TEST_CASE("every algorithm constructs, moves and destroys values that own memory") {
-  kinds::check_tour<owners>(length);
+  user_types::check_all_algorithms<owners>(length);
   CHECK(counters::live_values == 0);
 }
 
 TEST_CASE("a functor's exception reaches the caller of every algorithm, and no value leaks") {
-  const kinds::contents start(length);
-  for (const auto& step : kinds::tour<owners>()) {
+  const user_types::inputs start(length);
+  for (const auto& call : user_types::all_calls<owners>()) {
     long calls = 0;
     {
-      kinds::stage<owners> undisturbed(start);
+      user_types::fixture<owners> undisturbed(start);
       counters::calls_left = 0;
-      step.run(undisturbed);
+      call.run(undisturbed);
       calls = -counters::calls_left;
     }
     for (const long fatal : {calls / 3, calls - calls / 50}) {
-      INFO(step.call, ", at call ", fatal, " of ", calls);
+      INFO(call.text, ", at call ", fatal, " of ", calls);
       {
-        kinds::stage<owners> disturbed(start);
+        user_types::fixture<owners> disturbed(start);
         counters::calls_left = fatal;
         bool caught = false;
         try {
-          step.run(disturbed);
+          call.run(disturbed);
         } catch (const std::domain_error&) {
           caught = true;
         }

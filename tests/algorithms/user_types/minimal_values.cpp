@@ -1,19 +1,19 @@
-// Values that offer as little as they may, functors that take them by plain reference, and outputs that cannot be read.
+// Values with the fewest operations allowed, functors that take them by non-const reference, and write-only outputs.
 #include "all_algorithms.hpp"
 
-namespace hostile {
+namespace minimal {
 
 /// No default constructor, and no address. The template argument brings std into argument-dependent lookup.
 template <class>
-struct bare {
+struct element {
   int number;
 
-  IMPEL_HOST_DEVICE explicit bare(int from) : number(from) {}
+  IMPEL_HOST_DEVICE explicit element(int from) : number(from) {}
   void operator&() const = delete;
   template <class T>
   void operator,(T&&) const = delete;
-  friend IMPEL_HOST_DEVICE bool operator==(const bare& a, const bare& b) { return a.number == b.number; }
-  friend IMPEL_HOST_DEVICE bool operator<(const bare& a, const bare& b) { return a.number < b.number; }
+  friend IMPEL_HOST_DEVICE bool operator==(const element& a, const element& b) { return a.number == b.number; }
+  friend IMPEL_HOST_DEVICE bool operator<(const element& a, const element& b) { return a.number < b.number; }
 };
 
 // An unqualified call from the library finds these, and stops the build. A call with a policy has more arguments.
@@ -24,14 +24,14 @@ TRAP(lower_bound) TRAP(make_pair) TRAP(make_tuple) TRAP(max) TRAP(min) TRAP(move
 #undef TRAP
 // clang-format on
 
-}  // namespace hostile
+}  // namespace minimal
 
 namespace {
 
-struct bare_values {
-  using value = hostile::bare<std::pair<int, int>>;
+struct minimal_values {
+  using value = minimal::element<std::pair<int, int>>;
   using argument = value&;
-  using column = kinds::stored<bare_values>;
+  using column = user_types::vector_range<minimal_values>;
   using indices = impel::device_vector<int>;
 
   IMPEL_HOST_DEVICE static value make(int number) { return value(number); }
@@ -44,17 +44,17 @@ struct bare_values {
 
   class output {
    public:
-    explicit output(const kinds::numbers& contents) : items_(contents) {}
+    explicit output(const user_types::numbers& contents) : items_(contents) {}
     auto begin() { return impel::make_transform_output_iterator(items_.begin(), unwrap(0)); }
-    kinds::numbers read() const { return items_.read(); }
+    user_types::numbers read() const { return items_.read(); }
 
    private:
-    kinds::stored<kinds::plain_ints, impel::device_vector<int>> items_;
+    user_types::vector_range<user_types::plain_ints, impel::device_vector<int>> items_;
   };
 };
 
 }  // namespace
 
-TEST_CASE("every algorithm takes bare values, mutable functors and write-only outputs") {
-  kinds::check_tour<bare_values>();
+TEST_CASE("every algorithm takes minimal values, mutable functors and write-only outputs") {
+  user_types::check_all_algorithms<minimal_values>();
 }

@@ -1,4 +1,4 @@
-"""What every cell of the matrix is given, and what it reports."""
+"""The interface of a CI job: the workspace that it runs in, and the outcome that it reports."""
 
 import os
 import subprocess
@@ -9,7 +9,7 @@ from typing import Protocol
 
 ROOT = Path(__file__).resolve().parents[1]
 ENVIRONMENT = {
-    # ccache, if it is the compiler launcher, serves every checkout from one cache.
+    # If ccache is the compiler launcher, these let all checkouts use one cache.
     "CCACHE_BASEDIR": str(ROOT),
     "CCACHE_NOHASHDIR": "1",
     # Huge pages for the heap save compilers a sixth of their time.
@@ -18,7 +18,7 @@ ENVIRONMENT = {
 
 
 class AbsentToolError(Exception):
-    """The cell cannot start."""
+    """A job cannot start, because a tool that it needs is not installed."""
 
     def __init__(self, tool: str, setup: str) -> None:
         super().__init__(f"{tool} is absent: `ci/setup {setup}` installs it")
@@ -34,11 +34,11 @@ class Outcome:
 
 
 @dataclass
-class Bench:
-    """One cell's folder and log, and the CPU time of its commands."""
+class Workspace:
+    """A job's build folder and log. It runs the job's commands, and adds up their CPU time."""
 
     folder: Path
-    jobs: int
+    cores: int
     full: bool
     cpu_seconds: float = 0
 
@@ -47,7 +47,7 @@ class Bench:
         return self.folder / "log.txt"
 
     def run(self, command: Sequence[str | Path], env: Mapping[str, str] | None = None) -> tuple[bool, str]:
-        """Whether the command succeeded, and what it printed."""
+        """Runs and logs a command. Returns whether it succeeded, and its output."""
         environment = {**ENVIRONMENT, **os.environ, **(env or {})}
         with subprocess.Popen(
             command, cwd=ROOT, env=environment, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, errors="replace"
@@ -61,12 +61,12 @@ class Bench:
         return status == 0, output
 
 
-class Cell(Protocol):
+class Job(Protocol):
     @property
     def name(self) -> str:
-        """The part before the first hyphen is the cell's group."""
+        """The part before the first hyphen is the job's group."""
 
     @property
     def about(self) -> str: ...
 
-    def run(self, bench: Bench) -> Outcome: ...
+    def run(self, workspace: Workspace) -> Outcome: ...

@@ -1,6 +1,9 @@
+// reduce_by_key, the scans by key and run-length encoding, over many sizes and element types.
 #include <impel/functional.hpp>
 #include <impel/iterator/constant_iterator.hpp>
+#include <impel/iterator/counting_iterator.hpp>
 #include <impel/reduce.hpp>
+#include <impel/run_length.hpp>
 #include <impel/scan.hpp>
 
 #include "support/sweep.hpp"
@@ -55,7 +58,7 @@ void check_runs(trial& test, const std::vector<key>& keys, const std::vector<T>&
 
 }  // namespace
 
-TEST_SUITE_BEGIN("keyed");
+TEST_SUITE_BEGIN("reduce runs");
 
 TEST_CASE_TEMPLATE("sums of runs", T, std::uint8_t, std::uint32_t) {
   sweep<T>([](trial& test) {
@@ -82,7 +85,7 @@ TEST_CASE("sums of one integer over runs") {
   });
 }
 
-TEST_CASE_TEMPLATE("folds of runs keep the order of operands", T, bytes_12, bytes_200) {
+TEST_CASE_TEMPLATE("reductions of runs keep the order of operands", T, bytes_12, bytes_200) {
   sweep<T>([](trial& test) {
     const auto keys = keys_in_runs(test.n, test.random);
     check_runs(test, keys, random_values<T>(test.n, test.random), compose{}, compose{});
@@ -97,7 +100,7 @@ TEST_CASE("a keyed operator sees only one group") {
       position += i > 0 && keys[i] == keys[i - 1] ? 1 : 2;  // a gap between groups, which `join` will not cross
       return interval{position, position + 1};
     });
-    support::alarm misuse;
+    support::error_flag misuse;
     std::uint8_t unused = 0;
     check_runs(test, keys, values, join{misuse.flag()}, join{&unused});
     REQUIRE_FALSE(misuse.raised());
@@ -121,6 +124,29 @@ TEST_CASE("exclusive_scan_by_key starts each group from the initial value, also 
       REQUIRE_SAME(data.read(), expected);
     });
   });
+}
+
+TEST_CASE("run lengths decode to what was encoded, with empty runs too") {
+  generator random(3);
+  const std::vector<int> lengths =
+      tabulated(300, [&](std::size_t i) { return i % 3 == 1 ? 0 : static_cast<int>(random.any_magnitude(2'000)); });
+  std::vector<int> wanted;
+  for (int i = 0; i < 300; ++i) wanted.insert(wanted.end(), static_cast<std::size_t>(lengths[i]), i);
+  impel::device_vector<int> device_lengths = lengths;
+  impel::device_vector<int> decoded(wanted.size());
+  const impel::counting_iterator<int> values(0);
+  CHECK(impel::run_length_decode(values, values + 300, device_lengths.begin(), decoded.begin()) == decoded.end());
+  REQUIRE_SAME(decoded, wanted);
+
+  impel::device_vector<int> firsts(300);
+  const auto ends = impel::run_length_encode(decoded.begin(), decoded.end(), firsts.begin(), device_lengths.begin());
+  REQUIRE_SAME(impel::device_vector<int>(firsts.begin(), ends.first),
+               tabulated(200, [](std::size_t i) { return static_cast<int>((3 * i + 1) / 2); }));
+  REQUIRE_SAME(impel::device_vector<int>(device_lengths.begin(), ends.second),
+               tabulated(200, [&](std::size_t i) { return lengths[(3 * i + 1) / 2]; }));
+  device_lengths[7] = -1;
+  CHECK_THROWS_AS(impel::run_length_decode(values, values + 300, device_lengths.begin(), decoded.begin()),
+                  std::invalid_argument);
 }
 
 TEST_SUITE_END;

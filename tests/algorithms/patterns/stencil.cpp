@@ -1,4 +1,8 @@
 // Stencils and tiles, against plain loops.
+#include <impel/fill.hpp>
+#include <impel/stencil.hpp>
+#include <impel/tiles.hpp>
+
 #include <array>
 
 #include "support/examples.hpp"
@@ -98,7 +102,7 @@ struct label_tile {
 
 }  // namespace
 
-TEST_SUITE_BEGIN("grids");
+TEST_SUITE_BEGIN("stencil");
 
 TEST_CASE("stencils of every dimension, boundary and width of halo") {
   for (const int radius : {0, 2, 4'000}) check_stencil<1>({1, 1, radius < 10 ? 17'000 : 700}, radius);
@@ -124,7 +128,7 @@ TEST_CASE("a stencil refuses grids that differ or overlap, but takes the halves 
   CHECK(memory[199] == 9'022);
 }
 
-TEST_CASE("tiles cover a grid, ragged edges included") {
+TEST_CASE("tiles cover a grid, with partial tiles at its edges") {
   constexpr int rows = 70;
   constexpr int columns = 101;
   for (const auto& sides : {std::pair{3, 4}, {16, 33}, {64, 500}}) {
