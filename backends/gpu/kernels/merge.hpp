@@ -14,7 +14,7 @@
 
 #include "../block/merge_tile.hpp"
 #include "../runtime/call.hpp"
-#include "../sort/key_value.hpp"
+#include "../sort/trusted_order.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

@@ -1,62 +1,112 @@
-// The sort under any comparator. Two fast ways each rest on a guess about the input, and merging needs none.
-// They also take more scratch, so where memory is short the rows are merged.
+// The merge_sort primitive: a stable sort under any comparator. It runs the paths that choose.hpp selects.
 #pragma once
 
 #include <new>
 
+#include "choose.hpp"
+#include "enumeration_sort.hpp"
 #include "merge/merge_sort.hpp"
-#include "merge/tiny_sort.hpp"
 #include "nearly_sorted/nearly_sorted_sort.hpp"
+#include "probe.hpp"
 #include "sample/sample_sort.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
+
+/// The sorters that one call may try. They run one after the other, so they all use the same scratch.
+template <class Vendor, class Keys, class Values, class Compare>
+class comparison_sorters {
+ public:
+  comparison_sorters(call<Vendor>& call, sort_path_set paths, index n, const key_value_view<Keys, Values>& user,
+                     const Compare& before)
+      : n_(n), user_(user), before_(before), merge_(paths, n, before) {
+    if (paths.contains(sort_path::nearly_sorted)) nearly_sorted_.set(nearly_sorted_type(call, n, before));
+    if (paths.contains(sort_path::sample)) sample_.set(sample_type(call, n, before));
+  }
+
+  void sort(call<Vendor>& call) {
+    const bool has_room = take_scratch(call);
+    if (has_room && nearly_sorted_) {
+      const auto result = call.template make_pinned_result<bool>();
+      // If the merge sort is next in line, its first kernel runs while the host waits for the probe. That kernel does
+      // nothing if the input looks sorted, and it is the one that passes the result to the host.
+      const bool starts_merge = !sample_;
+      call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_,
+                                                 starts_merge ? pinned_result<bool>{} : result});
+      if (starts_merge) merge_.sort_tiles(call, {looks_sorted_, result});
+      const bool looks_sorted = call.wait_for(result);
+      const sort_outcome outcome = looks_sorted ? (*nearly_sorted_).sort(call) : sort_outcome::gave_up;
+      if (sort_trace.record(sort_path::nearly_sorted, outcome)) return;
+      if (starts_merge && !looks_sorted) return merge_tiles(call, rejection_flag(call));
+    }
+    if (has_room && sample_ && sort_trace.record(sort_path::sample, (*sample_).sort(call))) return;
+    std::uint32_t* const rejected = rejection_flag(call);  // this may throw, so it precedes any change to the items
+    merge_.sort_tiles(call);
+    merge_tiles(call, rejected);
+  }
+
+ private:
+  using nearly_sorted_type = nearly_sorted_sorter<Vendor, Keys, Values, Compare>;
+  using sample_type = sample_sorter<Vendor, Keys, Values, Compare>;
+
+  /// The fast paths need more scratch than the merge sort. Returns false if there is only enough for the merge sort.
+  bool take_scratch(call<Vendor>& call) {
+    try {
+      call.take_scratch([&](arena& memory) {
+        looks_sorted_ = memory.take<bool>(nearly_sorted_ ? 1 : 0);
+        const arena start = memory;
+        const auto overlay = [&](auto& sorter) {
+          arena own = start;
+          sorter.lay_out(own, user_);
+          if (own.used() > memory.used()) memory = own;
+        };
+        if (nearly_sorted_) overlay(*nearly_sorted_);
+        if (sample_) overlay(*sample_);
+        overlay(merge_);
+      });
+      return true;
+    } catch (const std::bad_alloc&) {
+      if (!nearly_sorted_ && !sample_) throw;
+    }
+    call.take_scratch([&](arena& memory) { merge_.lay_out(memory, user_); });
+    return false;
+  }
+
+  /// The word through which a merge pass tells the host that the comparator is inconsistent (merge/passes.hpp). It is
+  /// null if the host does not wait.
+  static std::uint32_t* rejection_flag(call<Vendor>& call) { return call.blocks() ? &call.pinned_flag() : nullptr; }
+
+  void merge_tiles(call<Vendor>& call, std::uint32_t* rejected) const {
+    merge_.merge_tiles(call, rejected);
+    if (rejected != nullptr) call.finish();
+    const bool needs_repair = rejected != nullptr && *rejected != 0;
+    // A host that does not wait launches the repair in any case, and the kernel returns at once if it is not needed.
+    if (needs_repair || rejected == nullptr) merge_.repair(call);
+    sort_trace[merge_.path()] = needs_repair ? sort_outcome::repaired : sort_outcome::finished;
+  }
+
+  index n_;
+  key_value_view<Keys, Values> user_;
+  Compare before_;
+  maybe<nearly_sorted_type> nearly_sorted_;
+  maybe<sample_type> sample_;
+  merge_sorter<Keys, Values, Compare> merge_;
+  bool* looks_sorted_ = nullptr;  // in device memory
+};
 
 template <class Vendor, class Keys, class Values, class Compare>
-void comparison_sort(call<Vendor>& call, index n, const rows<Keys, Values>& user, const Compare& before) {
-  using by_strays = stray_sorter<Vendor, Keys, Values, Compare>;
-  using by_samples = sample_sorter<Vendor, Keys, Values, Compare>;
+void comparison_sort(call<Vendor>& call, index n, const key_value_view<Keys, Values>& user, const Compare& before) {
   if (n < 2) return;
-  if (tiny::suits<Keys, Values>(call, n)) return tiny::sort(call, static_cast<int>(n), user, before);
-  maybe<by_strays> nearly_sorted;
-  maybe<by_samples> large;
-  merge_sorter<Keys, Values, Compare> general(call, n, before);
-  if (by_strays::suits(call, n)) nearly_sorted.set(by_strays(call, n, before));
-  if (by_samples::suits(call, n)) large.set(by_samples(call, n, before));
-
-  // They run one after the other, so they share their scratch.
-  bool* looks_sorted = nullptr;
-  const auto lay_out = [&](arena& memory) {
-    looks_sorted = memory.take<bool>(nearly_sorted ? 1 : 0);
-    const arena empty = memory;
-    const auto overlay = [&](auto& sorter) {
-      arena own = empty;
-      sorter.lay_out(own, user);
-      if (own.used() > memory.used()) memory = own;
-    };
-    if (nearly_sorted) overlay(*nearly_sorted);
-    if (large) overlay(*large);
-    overlay(general);
-  };
-  try {
-    call.take_scratch(lay_out);
-  } catch (const std::bad_alloc&) {
-    if (!nearly_sorted && !large) throw;
-    return gpu::run_sorter(call, general, user);
+  const sort_order order = sizeof(Compare) >= sizeof(void*) ? sort_order::indirect_comparator : sort_order::comparator;
+  const sort_path_set paths =
+      gpu::choose_sort_paths({n, call.multiprocessors(), call.blocks() ? sort_context::blocking : sort_context::queued,
+                              order, item_bytes_v<Keys, Values>, block_merge_sort<Keys, Values, Compare>::tile},
+                             sort_trace.forced);
+  if (paths.contains(sort_path::enumeration)) {
+    enumeration::sort(call, static_cast<int>(n), user, before);
+    sort_trace[sort_path::enumeration] = sort_outcome::finished;
+  } else {
+    comparison_sorters<Vendor, Keys, Values, Compare>(call, paths, n, user, before).sort(call);
   }
-  if (nearly_sorted) {
-    const auto verdict = call.template make_pinned_result<bool>();
-    (*nearly_sorted).probe(call, looks_sorted, large ? verdict : pinned_result<bool>{});
-    if (!large) general.sort_tiles(call, {looks_sorted, verdict});  // keeps the device busy while the host waits
-    if (call.wait_for(verdict)) {
-      if ((*nearly_sorted).sort(call)) return;
-    } else if (!large) {
-      return general.merge_tiles(call);
-    }
-  }
-  if (large && (*large).sort(call)) return;
-  general.sort(call);
 }
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,16 +1,23 @@
-// The rows that a sort moves between the user's columns and their twin in scratch.
+// The data that a sort moves. An item is one key with its value. Keys and values lie in separate arrays, each of which
+// may be several zipped columns (base/columns.hpp). In a sort of keys alone, `Values` is `discard`.
 #pragma once
 
-#include "../../base/key_encoding.hpp"
-#include "../../base/known_operators.hpp"
 #include "../block/tile.hpp"
+#include "../tuning/tuning.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Keys, class Values>
-struct rows {
-  struct row {
+inline constexpr int item_bytes_v = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
+
+/// The shared memory that an item needs when its key and its value use the same space, one after the other.
+template <class Keys, class Values>
+inline constexpr int exchange_bytes_v = static_cast<int>(detail::max(row_bytes_v<Keys>, row_bytes_v<Values>));
+
+/// A view of an array of keys and of their values.
+template <class Keys, class Values>
+struct key_value_view {
+  struct item {
     value_t<Keys> key;
     value_t<std::conditional_t<is_discard_v<Values>, repeated<no_storage>, Values>> value;
   };
@@ -18,53 +25,41 @@ struct rows {
   Keys keys;
   Values values;
 
-  IMPEL_KERNEL_CODE row load(index i) const { return load(i, i); }
-  IMPEL_KERNEL_CODE row load(index of_key, [[maybe_unused]] index of_value) const {
+  IMPEL_KERNEL_CODE item load(index i) const { return load(i, i); }
+  IMPEL_KERNEL_CODE item load(index key_index, [[maybe_unused]] index value_index) const {
     if constexpr (is_discard_v<Values>) {
-      return {keys(of_key), {}};
+      return {keys(key_index), {}};
     } else {
-      return {keys(of_key), values(of_value)};
+      return {keys(key_index), values(value_index)};
     }
   }
 
-  IMPEL_KERNEL_CODE void store(index i, const row& loaded) const {
+  IMPEL_KERNEL_CODE void store(index i, const item& loaded) const {
     keys(i, loaded.key);
     values(i, loaded.value);
   }
 
-  IMPEL_KERNEL_CODE rows advanced(index count) const {
+  IMPEL_INLINE key_value_view advanced(index count) const {
     return {gpu::advanced(keys, count), gpu::advanced(values, count)};
   }
 
-  /// Room for n rows of this shape.
-  rows twin(arena& memory, index n) const { return {memory.take_like(keys, n), memory.take_like(values, n)}; }
-};
-
-/// The user's rows are side 0, and scratch is side 1.
-template <class Keys, class Values>
-struct two_sides {
-  rows<Keys, Values> user;
-  rows<Keys, Values> spare;
-
-  IMPEL_KERNEL_CODE rows<Keys, Values> side(int number) const {
-    const bool is_spare = number % 2 != 0;
-    return {gpu::either(is_spare, user.keys, spare.keys), gpu::either(is_spare, user.values, spare.values)};
+  /// Takes uninitialised scratch for n items of these types.
+  static key_value_view allocate(arena& memory, index n) {
+    return {memory.take_like(Keys{}, n), memory.take_like(Values{}, n)};
   }
 };
 
-/// A sorter is laid out in scratch and then run, in two steps so that one sort can be part of another.
-template <class Call, class Sorter, class Keys, class Values>
-void run_sorter(Call& call, Sorter sorter, const rows<Keys, Values>& user) {
-  call.take_scratch([&](arena& memory) { sorter.lay_out(memory, user); });
-  sorter.sort(call);
-}
+/// The user's arrays and an alternate buffer in scratch. Each pass of a sort reads one and writes the other.
+template <class Keys, class Values>
+struct double_buffer {
+  key_value_view<Keys, Values> user;
+  key_value_view<Keys, Values> alternate;
 
-/// Whether a comparator is a strict weak order for certain, which spares a sort its checks.
-template <class Compare, class Key>
-inline constexpr bool is_trusted_order_v =
-    std::is_integral_v<Key> && (std::is_same_v<Compare, known::less> || std::is_same_v<Compare, known::greater>);
-template <class Encoder, class Key>
-inline constexpr bool is_trusted_order_v<encoded_less<Encoder>, Key> = true;
+  /// Returns the user's arrays for an even selector, and the alternate buffer for an odd one.
+  IMPEL_KERNEL_CODE key_value_view<Keys, Values> operator[](int selector) const {
+    const bool is_odd = selector % 2 != 0;
+    return {gpu::either(is_odd, user.keys, alternate.keys), gpu::either(is_odd, user.values, alternate.values)};
+  }
+};
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,27 +1,28 @@
-// Columns seen as plain words. A compiler gives every field of a struct a register of its own, and takes it apart and
-// together again at each move; a sort moves a row far more often than it looks into one. Types of one size also come to
-// share their kernels.
+// Reinterprets columns as arrays of plain words, for two reasons.
+//
+// A compiler gives each field of a struct its own register, and unpacks and repacks the struct at every move, whereas a
+// sort moves an element far more often than it reads the fields. Also, types of one size then share their kernels.
 #pragma once
 
 #include "key_value.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class T>
 using raw_t = std::conditional_t<sizeof(T) == alignof(T) && sizeof(T) <= 8, unsigned_of<sizeof(T)>,
                                  raw_words<sizeof(T), alignof(T)>>;
 
-/// One row of zipped raw columns.
+/// One element of zipped raw columns.
 template <class... Fields>
-struct raw_row : bundle<Fields...> {
-  IMPEL_INLINE raw_row(const Fields&... fields) : bundle<Fields...>{{fields}...} {}  // NOLINT(*-explicit-constructor)
+struct raw_tuple : bundle<Fields...> {
+  IMPEL_INLINE raw_tuple(const Fields&... fields) : bundle<Fields...>{{fields}...} {}  // NOLINT(*-explicit-constructor)
 };
 template <std::size_t Position, class... Fields>
-IMPEL_INLINE const auto& get(const raw_row<Fields...>& row) {
-  return detail::view_at<Position>(row);
+IMPEL_INLINE const auto& get(const raw_tuple<Fields...>& element) {
+  return detail::view_at<Position>(element);
 }
 
+/// `of` gives the raw view of some columns, and `restored` turns one of its elements back into the original type.
 template <class Columns>
 struct raw_view {
   using type = discard;
@@ -42,11 +43,11 @@ struct raw_view<span<T>> {
 
 template <class Value, class Reference, class... Columns>
 struct raw_view<zipped<Value, Reference, Columns...>> {
-  using row = raw_row<value_t<typename raw_view<Columns>::type>...>;
-  using type = zipped<row, row, typename raw_view<Columns>::type...>;
+  using element = raw_tuple<value_t<typename raw_view<Columns>::type>...>;
+  using type = zipped<element, element, typename raw_view<Columns>::type...>;
 
-  static type of(const zipped<Value, Reference, Columns...>& rows) {
-    return rows.columns.apply([](const Columns&... columns) { return type{{{raw_view<Columns>::of(columns)}...}}; });
+  static type of(const zipped<Value, Reference, Columns...>& zip) {
+    return zip.columns.apply([](const Columns&... columns) { return type{{{raw_view<Columns>::of(columns)}...}}; });
   }
   template <std::size_t... Positions, class... Fields>
   static IMPEL_KERNEL_CODE Value restored(const members<std::index_sequence<Positions...>, Fields...>& fields) {
@@ -55,11 +56,11 @@ struct raw_view<zipped<Value, Reference, Columns...>> {
 };
 
 template <class Keys, class Values>
-rows<Keys, typename raw_view<Values>::type> with_raw_values(const Keys& keys, const Values& values) {
+key_value_view<Keys, typename raw_view<Values>::type> with_raw_values(const Keys& keys, const Values& values) {
   return {keys, raw_view<Values>::of(values)};
 }
 
-/// A comparator of the elements of Columns, as one of their words.
+/// Applies a comparator of the elements of `Columns` to their raw form.
 template <class Columns, class Compare>
 struct raw_compare {
   Compare before;
@@ -72,5 +73,4 @@ struct raw_compare {
   }
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,25 +1,27 @@
-// Sorts a block's tiny segments all at once: each row counts those of its segment that precede it.
+// A block's sort of many tiny segments at once, by enumeration sort: each thread takes an item, counts the keys of the
+// same segment that precede it, and stores it at that rank.
 #pragma once
 
 #include "../../sort/key_value.hpp"
+#include "../../sort/trusted_order.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Keys, class Values, class Compare, int Threads>
-class tiny_segments {
+class tiny_segment_sort {
   using key = value_t<Keys>;
-  static constexpr int row_bytes = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
-  static constexpr int items = detail::clamp((45 << 10) / (Threads * (row_bytes + 2)), 1, 9);
+  static constexpr int item_bytes = item_bytes_v<Keys, Values>;
+  static constexpr int items = tuning::segmented_sort::tiny_items(Threads, item_bytes);
 
  public:
-  static constexpr int longest = 64;  // H100
+  static constexpr int longest = tuning::segmented_sort::longest_tiny;
+  static_assert(longest <= 64, "resolve_collisions has one bit for each item of a segment");
   static constexpr int tile = Threads * items;
 
-  /// Sorts the segments [first, last) that are not longer than that. With the others between them, they fit a tile.
+  /// Of the segments [first, last), sorts those with at most `longest` items. The whole range must fit in a tile.
   template <class Group, class Offsets>
-  IMPEL_KERNEL_CODE void operator()(const Group& group, const rows<Keys, Values>& user, const Offsets& offsets,
-                                    index first, index last, const Compare& before) {
+  IMPEL_KERNEL_CODE void operator()(const Group& group, const key_value_view<Keys, Values>& user,
+                                    const Offsets& offsets, index first, index last, const Compare& before) {
     const index origin = offsets(first);
     const auto count = static_cast<int>(offsets(last) - origin);
     const auto for_each_segment = [&](const auto& f) {
@@ -29,65 +31,73 @@ class tiny_segments {
         if (length <= longest) f(start, length);
       }
     };
-    const rows<Keys, Values> staged{gpu::columns_at<tile, Keys>(bytes_),
-                                    gpu::columns_at<tile, Values>(bytes_ + tile * row_bytes_v<Keys>)};
-    gpu::copy_in_batches<typename rows<Keys, Values>::row, Threads, detail::min(items, 5)>(
+
+    // Load the items into shared memory.
+    const key_value_view<Keys, Values> loaded{gpu::columns_at<tile, Keys>(bytes_),
+                                              gpu::columns_at<tile, Values>(bytes_ + tile * row_bytes_v<Keys>)};
+    gpu::copy_in_batches<typename key_value_view<Keys, Values>::item, Threads, detail::min(items, 5)>(
         group, count, [&](int p) { return user.load(origin + p); },
-        [&](int p, const auto& row) {
-          staged.store(p, row);
-          marks_[p] = 0;
+        [&](int p, const auto& item) {
+          loaded.store(p, item);
+          ranks_[p] = 0;
         });
     group.sync();
+
+    // Tell each item where its segment is. The items of longer segments keep a length of zero, and do not move.
     for_each_segment([&](int start, int length) {
-      for (int k = 0; k < length; ++k) marks_[start + k] = static_cast<std::uint16_t>(k << 8 | length);
+      for (int k = 0; k < length; ++k) ranks_[start + k] = static_cast<std::uint16_t>(k << 8 | length);
     });
     group.sync();
+
+    // Rank the items.
     for (int p = group.rank(); p < count; p += Threads) {
-      marks_[p] = static_cast<std::uint16_t>(place_of(p, staged.keys, p - (marks_[p] >> 8), marks_[p] & 255, before));
+      ranks_[p] = static_cast<std::uint16_t>(rank_of(p, loaded.keys, p - (ranks_[p] >> 8), ranks_[p] & 255, before));
     }
     if constexpr (!is_trusted_order_v<Compare, key>) {
       group.sync();
-      for_each_segment([&](int start, int length) { resolve_clashes(start, length); });
+      for_each_segment([&](int start, int length) { resolve_collisions(start, length); });
       group.sync();
     }
-    for (int p = group.rank(); p < count; p += Threads) user.store(origin + marks_[p], staged.load(p));
+
+    // Store them at their ranks.
+    for (int p = group.rank(); p < count; p += Threads) user.store(origin + ranks_[p], loaded.load(p));
   }
 
  private:
-  static IMPEL_KERNEL_CODE int place_of(int p, const Keys& keys, int start, int length, const Compare& before) {
+  static IMPEL_KERNEL_CODE int rank_of(int p, const Keys& keys, int start, int length, const Compare& before) {
     key own = keys(p);
-    int place = p;
+    int rank = p;
     for (int other = start; other < p; ++other) {
       key earlier = keys(other);
-      place -= before(own, earlier) ? 1 : 0;
+      rank -= before(own, earlier) ? 1 : 0;
     }
     for (int other = p + 1; other < start + length; ++other) {
       key later = keys(other);
-      place += before(later, own) ? 1 : 0;
+      rank += before(later, own) ? 1 : 0;
     }
-    return place;
+    return rank;
   }
 
-  /// If a comparator that is no strict weak order has given two rows one place, numbers the rows of their segment
-  /// afresh, in the order of their places.
-  IMPEL_KERNEL_CODE void resolve_clashes(int start, int length) {
+  /// A comparator that is not a strict weak order can give two items the same rank. If it has, this renumbers the
+  /// segment's items by a stable sort of their ranks.
+  IMPEL_KERNEL_CODE void resolve_collisions(int start, int length) {
     std::uint64_t taken = 0;
-    for (int k = 0; k < length; ++k) taken |= std::uint64_t{1} << (marks_[start + k] - start);
+    for (int k = 0; k < length; ++k) taken |= std::uint64_t{1} << (ranks_[start + k] - start);
     if ((taken & (taken + 1)) == 0 && (length == 0 || taken >> (length - 1) != 0)) return;
     std::uint64_t numbered = 0;
     int next = start;
-    for (int place = start; place < start + length; ++place) {
+    for (int rank = start; rank < start + length; ++rank) {
       for (int k = 0; k < length; ++k) {
-        if ((numbered >> k & 1) != 0 || marks_[start + k] != place) continue;
-        marks_[start + k] = static_cast<std::uint16_t>(next++);
+        if ((numbered >> k & 1) != 0 || ranks_[start + k] != rank) continue;
+        ranks_[start + k] = static_cast<std::uint16_t>(next++);
         numbered |= std::uint64_t{1} << k;
       }
     }
   }
 
-  alignas(32) unsigned char bytes_[tile * row_bytes];
-  std::uint16_t marks_[tile];  // first a row's position in its segment and that one's length, then its place
+  alignas(32) unsigned char bytes_[tile * item_bytes];
+  // At first, an item's offset in its segment in the high byte and the segment's length in the low. Then its rank.
+  std::uint16_t ranks_[tile];
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

@@ -1,124 +1,133 @@
-// Merges the sorted strays with the kept rows. Strays are few, so only they compare: each searches for its place, and
-// kept rows fill the gaps.
+// Merges the out-of-order items, now sorted, back among the kept items, into the user's arrays.
+//
+// The out-of-order items are few, so only they are compared: the first kernel finds each one's output position by a
+// search of the kept keys. The second kernel copies them there, and fills the gaps with the kept items.
 #pragma once
 
 #include "../../block/merge_tile.hpp"
 #include "../key_value.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::strays {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace nearly_sorted {
 
 template <class Keys, class Compare>
-struct place_kernel {
-  static constexpr int threads = 128;
+struct search_kernel {
+  static constexpr int threads = tuning::nearly_sorted_sort::search_threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int stride = threads - 1;  // blocks overlap, so that every two neighbours meet in one
+  /// Blocks overlap by one item, so that each pair of neighbours can be compared within a block.
+  static constexpr int stride = threads - 1;
 
   template <int Width>
   struct storage {
-    std::uint32_t places[threads];
+    std::uint32_t ranks[threads];
   };
 
   std::uint32_t kept_count;
-  index stray_count;
-  Keys keys;  // the kept rows, then the sorted strays
+  index out_of_order_count;
+  Keys keys;  // the kept keys, and then the sorted out-of-order keys
   Compare before;
-  const std::uint32_t* numbers;
+  const std::uint32_t* indices;  // as in split.hpp
   const std::uint32_t* kept_before;
-  std::uint32_t* places;
-  // Set if places do not ascend, as with a comparator that is no strict weak order.
-  index* count_to_void;
-  std::uint32_t* spoiled;
+  std::uint32_t* positions;
+  // If the positions do not ascend, the comparator is not a strict weak order. The kernel then zeroes the count that
+  // merge_back_kernel reads, which leaves the user's arrays untouched, and sets the flag for the host.
+  index* count_to_merge;
+  std::uint32_t* needs_fallback;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    const index stray = detail::min(group.block() * stride + group.rank(), stray_count - 1);
-    const std::uint32_t passed = kept_rows_before(keys(kept_count + stray), kept_before[numbers[stray]]);
-    shared.places[group.rank()] = passed;
+    // Rank this thread's key among the kept keys.
+    const index i = detail::min(group.block() * stride + group.rank(), out_of_order_count - 1);
+    const std::uint32_t rank = rank_among_kept(keys(kept_count + i), kept_before[indices[i]]);
+    shared.ranks[group.rank()] = rank;
     group.sync();
-    if (group.rank() == stride || group.block() * stride + group.rank() != stray) return;
-    places[stray] = passed + static_cast<std::uint32_t>(stray);
-    if (shared.places[group.rank() + 1] >= passed) return;
-    *count_to_void = 0;
-    *spoiled = 1;
+
+    // Store its position, and check it against the next one.
+    if (group.rank() == stride || group.block() * stride + group.rank() != i) return;
+    positions[i] = rank + static_cast<std::uint32_t>(i);
+    if (shared.ranks[group.rank() + 1] >= rank) return;
+    *count_to_merge = 0;
+    *needs_fallback = 1;
   }
 
  private:
-  /// Three probes at a time: the search waits for memory half as often.
-  IMPEL_KERNEL_CODE std::uint32_t kept_rows_before(value_t<Keys> own, std::uint32_t earlier_rows) const {
+  /// A four-way search, which waits for memory half as often as a binary one. The first `earlier` kept keys preceded
+  /// this key in the input, so they also precede it if they are equal.
+  IMPEL_KERNEL_CODE std::uint32_t rank_among_kept(value_t<Keys> own, std::uint32_t earlier) const {
     constexpr int probes = 3;
     std::uint32_t low = 0;
-    for (std::uint32_t left = kept_count; left > 0;) {
-      const std::uint32_t step = left / (probes + 1) + 1;
+    for (std::uint32_t length = kept_count; length > 0;) {
+      const std::uint32_t step = length / (probes + 1) + 1;
       slot<value_t<Keys>> others[probes];
       IMPEL_UNROLL
-      for (int k = 0; k < probes; ++k) others[k].put(keys(low + detail::min((k + 1) * step, left) - 1));
-      std::uint32_t passed = 0;
+      for (int k = 0; k < probes; ++k) others[k].put(keys(low + detail::min((k + 1) * step, length) - 1));
+      std::uint32_t advance = 0;
       IMPEL_UNROLL
       for (int k = 0; k < probes; ++k) {
-        const std::uint32_t reach = (k + 1) * step;
-        const bool precedes =
-            low + reach <= earlier_rows ? !before(own, others[k].value) : before(others[k].value, own);
-        passed += reach <= left && precedes ? step : 0;
+        const std::uint32_t offset = (k + 1) * step;
+        const bool precedes = low + offset <= earlier ? !before(own, others[k].value) : before(others[k].value, own);
+        advance += offset <= length && precedes ? step : 0;
       }
-      low += passed;
-      left = detail::min(left - passed, step - 1);
+      low += advance;
+      length = detail::min(length - advance, step - 1);
     }
     return low;
   }
 };
 
+/// Each block writes one tile of the output.
 template <class Keys, class Values>
-struct weave_kernel {
-  static constexpr int threads = 256;
+struct merge_back_kernel {
+  static constexpr int threads = tuning::nearly_sorted_sort::merge_threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamp(static_cast<int>(128 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 2, 8);
+  static constexpr int items = tuning::nearly_sorted_sort::merge_items(item_bytes_v<Keys, Values>);
   static constexpr int tile = threads * items;
 
   template <int Width>
   struct storage {
-    std::uint16_t positions[tile];  // of the tile's strays
+    std::uint16_t positions[tile];  // of the out-of-order items, within the tile
     index ends[2];
   };
 
   index n;
-  const index* stray_count;
-  two_sides<Keys, Values> sides;
-  const std::uint32_t* numbers;
-  const std::uint32_t* places;
+  const index* out_of_order_count;
+  double_buffer<Keys, Values> buffers;
+  const std::uint32_t* indices;
+  const std::uint32_t* positions;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    using row = typename rows<Keys, Values>::row;
-    const index strays = *stray_count;
-    if (strays == 0) return;
+    using item = typename key_value_view<Keys, Values>::item;
+    const index total = *out_of_order_count;
+    if (total == 0) return;
     const index first = group.block() * tile;
+
+    // Find the out-of-order items that belong in this tile, with one warp for each end, and load their positions.
     if (group.warp() < 2) {
-      const index end = gpu::warp_partition_point(group, detail::log2_of(Group::width), 0, strays, [&](index stray) {
-        return places[stray] < first + group.warp() * tile;
-      });
+      const index end = gpu::warp_partition_point(group, detail::log2_of(Group::width), 0, total,
+                                                  [&](index i) { return positions[i] < first + group.warp() * tile; });
       if (group.lane() == 0) shared.ends[group.warp()] = end;
     }
     group.sync();
     const index earlier = shared.ends[0];
-    const auto here = static_cast<int>(shared.ends[1] - earlier);
-    for (int s = group.rank(); s < here; s += threads) {
-      shared.positions[s] = static_cast<std::uint16_t>(places[earlier + s] - first);
+    const auto in_tile = static_cast<int>(shared.ends[1] - earlier);
+    for (int s = group.rank(); s < in_tile; s += threads) {
+      shared.positions[s] = static_cast<std::uint16_t>(positions[earlier + s] - first);
     }
     group.sync();
 
-    const auto fetch = [&](int p) {
-      const int s = detail::first_failure(0, here, [&](int other) { return shared.positions[other] < p; });
-      const bool is_stray = s < here && shared.positions[s] == p;
+    // Gather each output. The out-of-order keys have been sorted, but their values have not moved.
+    const auto gather = [&](int p) {
+      const int s = detail::first_failure(0, in_tile, [&](int other) { return shared.positions[other] < p; });
+      const bool is_out_of_order = s < in_tile && shared.positions[s] == p;
       const index kept = first + p - earlier - s;
-      // The strays' keys are sorted, but their values have not moved.
-      return sides.spare.load(is_stray ? n - strays + earlier + s : kept,
-                              is_stray ? n - strays + numbers[earlier + s] : kept);
+      return buffers.alternate.load(is_out_of_order ? n - total + earlier + s : kept,
+                                    is_out_of_order ? n - total + indices[earlier + s] : kept);
     };
-    gpu::copy_tile<row, threads, items>(group, gpu::tile_count(n, first, tile), fetch,
-                                        [&](int p, const row& own) { sides.user.store(first + p, own); });
+    gpu::copy_tile<item, threads, items>(group, gpu::tile_count(n, first, tile), gather,
+                                         [&](int p, const item& own) { buffers.user.store(first + p, own); });
   }
 };
 
-}  // namespace detail::gpu::strays
-IMPEL_NAMESPACE_END
+}  // namespace nearly_sorted
+IMPEL_TUNED_NAMESPACE_END

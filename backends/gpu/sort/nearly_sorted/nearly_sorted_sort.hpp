@@ -1,92 +1,89 @@
-// The sort for nearly sorted input, as particles are from one step to the next: the few rows that are out of place are
-// taken out, sorted and put back. Other input is recognised in microseconds, and left untouched.
+// The comparison sort for nearly sorted input, such as particles that were sorted one time step ago.
+//
+// It marks the few items that are out of order, splits them from the rest, sorts them, and merges them back. Only that
+// last step writes to the user's arrays, so a sort that gives up leaves them as they were.
 #pragma once
 
 #include "../merge/merge_sort.hpp"
 #include "merge_back.hpp"
-#include "probe.hpp"
 #include "split.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Vendor, class Keys, class Values, class Compare>
-class stray_sorter {
+class nearly_sorted_sorter {
+  using config = tuning::nearly_sorted_sort;
   using words = span<std::uint32_t>;
-  using sorter_of_strays = merge_sorter<Keys, words, Compare>;
-  using split_kernel = strays::split_kernel<Keys, Values>;
-  using place_kernel = strays::place_kernel<Keys, Compare>;
-  using weave_kernel = strays::weave_kernel<Keys, Values>;
+  using inner_sorter = merge_sorter<Keys, words, Compare>;
+  using mark_kernel = nearly_sorted::mark_kernel<Keys, Compare>;
+  using split_kernel = nearly_sorted::split_kernel<Keys, Values>;
+  using search_kernel = nearly_sorted::search_kernel<Keys, Compare>;
+  using merge_back_kernel = nearly_sorted::merge_back_kernel<Keys, Values>;
 
  public:
-  /// The host has to wait for the verdict, which smaller sorts would not repay (H100).
-  static bool suits(call<Vendor>& call, index n) {
-    return call.blocks() && n >= index{1000} * call.multiprocessors() && n <= UINT32_MAX;
+  nearly_sorted_sorter(call<Vendor>& call, index n, const Compare& before)
+      : most_marked_(n / config::least_items_per_marked), before_(before), largest_inner_(call, most_marked_, before) {
+    // Warps take longer partitions once the input fills the device.
+    const index batches = n / (index{call.multiprocessors()} * config::resident_threads * split_kernel::batch);
+    marks_.n = n;
+    marks_.items = split_kernel::batch * static_cast<int>(detail::clamp<index>(batches + 1, 1, config::most_batches));
+    marks_.tiles = detail::divide_up<index>(n, marks_.items * mark_kernel::threads);
   }
 
-  stray_sorter(call<Vendor>& call, index n, const Compare& before)
-      : most_strays_(n / 4), before_(before), largest_(call, most_strays_, before) {
-    const index batches = n / (index{call.multiprocessors()} * 1024 * split_kernel::batch);
-    found_.n = n;
-    found_.steps = split_kernel::batch * static_cast<int>(detail::clamp<index>(batches + 1, 1, 8));
-    found_.tiles = detail::divide_up<index>(n, found_.steps * strays::marking_threads);
+  void lay_out(arena& memory, const key_value_view<Keys, Values>& user) {
+    buffers_ = {user, key_value_view<Keys, Values>::allocate(memory, marks_.n)};
+    marks_.bitmap = memory.take<std::uint64_t>(detail::divide_up<index>(marks_.n, 64));
+    marks_.tile_starts = memory.take<std::uint32_t>(marks_.tiles);
+    marks_.count = memory.take<index>(1);
+    indices_ = memory.take<std::uint32_t>(most_marked_);
+    kept_before_ = memory.take<std::uint32_t>(most_marked_);
+    positions_ = memory.take<std::uint32_t>(most_marked_);
+    // The size of the inner sort is not known yet. Reserve room for the largest, and for the counters that a smaller
+    // one needs if it is a multiway merge sort: one for each item and each run.
+    inner_memory_ = memory;
+    largest_inner_.lay_out(memory, {user.keys, words{}});
+    memory.take<std::uint32_t>(most_marked_ + most_marked_ / 64 + 2);
   }
 
-  void lay_out(arena& memory, const rows<Keys, Values>& user) {
-    sides_ = {user, user.twin(memory, found_.n)};
-    found_.stray_bits = memory.take<std::uint64_t>(detail::divide_up<index>(found_.n, 64));
-    found_.tile_starts = memory.take<std::uint32_t>(found_.tiles);
-    found_.count = memory.take<index>(1);
-    numbers_ = memory.take<std::uint32_t>(most_strays_);
-    kept_before_ = memory.take<std::uint32_t>(most_strays_);
-    places_ = memory.take<std::uint32_t>(most_strays_);
-    // A shorter sort needs no more than the longest, and words to check each row and tile.
-    for_sorting_ = memory;
-    largest_.lay_out(memory, {user.keys, words{}});
-    memory.take<std::uint32_t>(most_strays_ + most_strays_ / 64 + 2);
-  }
-
-  /// Finds out whether `sort` is worth trying, for the host and for later kernels.
-  void probe(call<Vendor>& call, bool* looks_sorted, const pinned_result<bool>& to_host) const {
-    call.launch(1, strays::probe_kernel<Keys, Compare>{found_.n, sides_.user.keys, before_, looks_sorted, to_host});
-  }
-
-  /// Returns whether it sorted the rows.
-  bool sort(call<Vendor>& call) {
+  /// The call must block.
+  sort_outcome sort(call<Vendor>& call) {
+    // Mark and split. The split runs while the host waits for the count.
     std::uint64_t* const counters = call.take_grid_state(2).counters;
-    const auto verdict = call.template make_pinned_result<index>();
-    call.launch(found_.tiles, strays::mark_kernel<Keys, Compare>{found_, sides_.user.keys, before_, most_strays_,
-                                                                 counters, counters + 1, verdict});
-    call.launch(found_.tiles, split_kernel{found_, sides_, numbers_, kept_before_});
-    const index count = call.wait_for(verdict);
-    if (count <= 0) return count != strays::too_many;
+    const auto marked = call.template make_pinned_result<index>();
+    call.launch(marks_.tiles,
+                mark_kernel{marks_, buffers_.user.keys, before_, most_marked_, counters, counters + 1, marked});
+    call.launch(marks_.tiles, split_kernel{marks_, buffers_, indices_, kept_before_});
+    const index count = call.wait_for(marked);
+    if (count == nearly_sorted::too_many) return sort_outcome::gave_up;
+    if (count == 0) return sort_outcome::finished;
 
-    const index kept = found_.n - count;
-    sorter_of_strays sorter(call, count, before_);
-    sorter.lay_out(for_sorting_, {gpu::advanced(sides_.spare.keys, kept), words{numbers_}});
-    sorter.sort(call);
+    // Sort the out-of-order keys, with their indices as values.
+    const index kept = marks_.n - count;
+    inner_sorter inner(call, count, before_);
+    inner.lay_out(inner_memory_, {gpu::advanced(buffers_.alternate.keys, kept), words{indices_}});
+    inner.sort(call);
 
-    std::uint32_t& spoiled = call.pinned_flag();
-    call.launch(detail::divide_up<index>(count, place_kernel::stride),
-                place_kernel{static_cast<std::uint32_t>(kept), count, sides_.spare.keys, before_, numbers_,
-                             kept_before_, places_, found_.count, &spoiled});
-    call.launch(detail::divide_up<index>(found_.n, weave_kernel::tile),
-                weave_kernel{found_.n, found_.count, sides_, numbers_, places_});
+    // Merge them back.
+    std::uint32_t& needs_fallback = call.pinned_flag();
+    call.launch(detail::divide_up<index>(count, search_kernel::stride),
+                search_kernel{static_cast<std::uint32_t>(kept), count, buffers_.alternate.keys, before_, indices_,
+                              kept_before_, positions_, marks_.count, &needs_fallback});
+    call.launch(detail::divide_up<index>(marks_.n, merge_back_kernel::tile),
+                merge_back_kernel{marks_.n, marks_.count, buffers_, indices_, positions_});
     call.finish();
-    return spoiled == 0;
+    return needs_fallback == 0 ? sort_outcome::finished : sort_outcome::gave_up;
   }
 
  private:
-  index most_strays_;
+  index most_marked_;
   Compare before_;
-  sorter_of_strays largest_;
-  strays::marks found_{};
-  two_sides<Keys, Values> sides_{};
-  std::uint32_t* numbers_ = nullptr;
+  inner_sorter largest_inner_;
+  nearly_sorted::marks marks_{};
+  double_buffer<Keys, Values> buffers_{};
+  std::uint32_t* indices_ = nullptr;
   std::uint32_t* kept_before_ = nullptr;
-  std::uint32_t* places_ = nullptr;
-  arena for_sorting_;
+  std::uint32_t* positions_ = nullptr;
+  arena inner_memory_;
 };
 
-}  // namespace detail::gpu
-IMPEL_NAMESPACE_END
+IMPEL_TUNED_NAMESPACE_END

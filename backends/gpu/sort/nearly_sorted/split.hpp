@@ -1,70 +1,74 @@
-// Copies the kept rows to the front of scratch and the strays behind them, both in their order.
+// A stable partition by the bitmap of mark.hpp: the kept items go to the front of the alternate buffer, and the
+// out-of-order items go behind them.
 #pragma once
 
 #include "mark.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::strays {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace nearly_sorted {
 
 template <class Keys, class Values>
 struct split_kernel {
-  static constexpr int threads = marking_threads;
+  static constexpr int threads = marks::threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int batch = 4;  // divides the steps of a warp
+  static constexpr int batch = tuning::nearly_sorted_sort::split_batch;  // divides marks::items
 
   template <int Width>
   struct storage {
-    std::uint32_t of_warp[threads / Width];
+    std::uint32_t warp_counts[threads / Width];
   };
 
-  marks found;
-  two_sides<Keys, Values> sides;
-  std::uint32_t* numbers;      // 0, 1, 2 and so on, to be sorted with the strays' keys
-  std::uint32_t* kept_before;  // each stray, which settles its ties with kept rows
+  marks marked;
+  double_buffer<Keys, Values> buffers;
+  // Two outputs for each out-of-order item.
+  std::uint32_t* indices;      // 0, 1, 2 and so on, which are sorted with the keys in place of the values
+  std::uint32_t* kept_before;  // how many kept items precede it in the input, which decides its ties with them
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     using mask = typename Group::mask;
     constexpr int width = Group::width;
-    if (*found.count <= 0) return;
-    const index kept_count = found.n - *found.count;
-    const index first = found.first_of_warp(group);
-    const index last = detail::min(first + found.steps * width, found.n);
+    if (*marked.count <= 0) return;
+    const index kept_count = marked.n - *marked.count;
+    const index first = marked.first_of_warp(group);
+    const index last = detail::min(first + marked.items * width, marked.n);
 
-    std::uint32_t strays = 0;
-    for (index row = first + group.lane() * width; row < last; row += width * width) {
-      strays += Group::popcount(mask{found.word_at<width>(row)});
+    // Count the out-of-order items that precede this warp's partition.
+    std::uint32_t prefix = 0;
+    for (index i = first + group.lane() * width; i < last; i += width * width) {
+      prefix += Group::popcount(mask{marked.word_at<width>(i)});
     }
-    strays = group.warp_sum(strays);
-    if (group.lane() == 0) shared.of_warp[group.warp()] = strays;
+    prefix = group.warp_sum(prefix);
+    if (group.lane() == 0) shared.warp_counts[group.warp()] = prefix;
     group.sync();
-    strays = found.tile_starts[group.block()];
-    for (int warp = 0; warp < group.warp(); ++warp) strays += shared.of_warp[warp];
+    prefix = marked.tile_starts[group.block()];
+    for (int warp = 0; warp < group.warp(); ++warp) prefix += shared.warp_counts[warp];
 
+    // Move the items, with a batch of loads in flight for each lane.
     IMPEL_NO_UNROLL
-    for (index row = first; row < last; row += batch * width) {
-      slot<typename rows<Keys, Values>::row> own[batch];
-      mask stray_lanes[batch];
+    for (index start = first; start < last; start += batch * width) {
+      slot<typename key_value_view<Keys, Values>::item> own[batch];
+      mask words[batch];
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
-        own[k].put(sides.user.load(detail::min(row + k * width + group.lane(), last - 1)));
-        stray_lanes[k] = found.word_at<width>(detail::min(row + k * width, last - 1));
+        own[k].put(buffers.user.load(detail::min(start + k * width + group.lane(), last - 1)));
+        words[k] = marked.word_at<width>(detail::min(start + k * width, last - 1));
       }
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
-        const index i = row + k * width + group.lane();
-        const std::uint32_t earlier = strays + Group::popcount(stray_lanes[k] & group.lanes_below());
-        const bool is_stray = (stray_lanes[k] >> group.lane() & 1) != 0;
-        strays += Group::popcount(stray_lanes[k]);
+        const index i = start + k * width + group.lane();
+        const std::uint32_t earlier = prefix + Group::popcount(words[k] & group.lanes_below());
+        const bool is_out_of_order = (words[k] >> group.lane() & 1) != 0;
+        prefix += Group::popcount(words[k]);
         if (i >= last) continue;
-        sides.spare.store(is_stray ? kept_count + earlier : i - earlier, own[k].value);
-        if (!is_stray) continue;
-        numbers[earlier] = earlier;
+        buffers.alternate.store(is_out_of_order ? kept_count + earlier : i - earlier, own[k].value);
+        if (!is_out_of_order) continue;
+        indices[earlier] = earlier;
         kept_before[earlier] = static_cast<std::uint32_t>(i - earlier);
       }
     }
   }
 };
 
-}  // namespace detail::gpu::strays
-IMPEL_NAMESPACE_END
+}  // namespace nearly_sorted
+IMPEL_TUNED_NAMESPACE_END

@@ -1,16 +1,18 @@
-// The end of a radix sort that has ordered only its top digits. Rows that share those form a bucket; each block owns a
-// stretch of whole buckets, and sorts as many at a time as fit on chip.
+// The last step of the hybrid radix sort. The passes have sorted the top digits, and the items that agree in those form
+// a bucket. The input is divided into partitions of whole buckets, one for each block. A block works through its
+// partition, and sorts as many whole buckets at a time as fit in shared memory.
 #pragma once
 
-#include "interpolation_sort.hpp"
+#include "../block/interpolation_sort.hpp"
+#include "digits.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::radix {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace radix {
 
-/// Warp b finds where block b's stretch starts: at the start of the bucket that holds row b * length.
+/// Finds the start of each partition. Partition b starts with the bucket that holds item b * length.
 template <class Keys, class Encoder>
-struct cut_kernel {
-  static constexpr int threads = 64;
+struct partition_kernel {
+  static constexpr int threads = 64;  // the smallest block; only its first warp works
   static constexpr int resident_blocks = 1;
   template <int Width>
   using storage = no_storage;
@@ -18,45 +20,47 @@ struct cut_kernel {
   index length;
   Keys keys;
   Encoder encode;
-  int low_bits;
-  index* cuts;
+  int unsorted_bits;
+  index* starts;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
     if (group.warp() != 0) return;
     const index position = group.block() * length;
-    const auto bucket = encode(keys(position)) >> low_bits;
-    const auto is_before = [&](index i) { return encode(keys(i)) >> low_bits < bucket; };
-    constexpr int usual_reach = 1023;
-    const index near = position > usual_reach && is_before(position - usual_reach) ? position - usual_reach : 0;
-    const index cut = gpu::warp_partition_point(group, detail::log2_of(Group::width), near, position, is_before);
-    if (group.lane() == 0) cuts[group.block()] = cut;
+    const auto bucket = encode(keys(position)) >> unsorted_bits;
+    const auto is_earlier = [&](index i) { return encode(keys(i)) >> unsorted_bits < bucket; };
+    // Most buckets are short, so test whether a search of the nearest keys is enough.
+    constexpr int near = 1023;
+    const index low = position > near && is_earlier(position - near) ? position - near : 0;
+    const index start = gpu::warp_partition_point(group, detail::log2_of(Group::width), low, position, is_earlier);
+    if (group.lane() == 0) starts[group.block()] = start;
   }
 };
 
 template <class Keys, class Values, class Encoder>
 struct bucket_kernel {
-  using sorter = interpolation_sort<Keys, Values, Encoder>;
+  using sorter = block_interpolation_sort<Keys, Values, Encoder>;
   using code = typename sorter::code;
   static constexpr int threads = sorter::threads;
   static constexpr int resident_blocks = sorter::resident_blocks;
   static constexpr int tile = sorter::tile;
+
   template <int Width>
   struct storage {
     sorter sort;
     index last;
-    code greatest;  // so far
+    code greatest;  // of the tiles sorted so far
   };
 
   index n;
-  rows<Keys, Values> from;
-  rows<Keys, Values> to;
+  key_value_view<Keys, Values> from;
+  key_value_view<Keys, Values> to;
   Encoder encode;
   index blocks;
-  const index* cuts;  // block b starts at cuts[b * stride]; with none, at row b * stride
+  const index* starts;  // partition b starts at starts[b * stride], or at b * stride if this is null
   int stride;
-  int low_bits;
-  std::uint32_t* spoiled;  // set if a bucket that no tile holds is left out of order
+  int unsorted_bits;
+  std::uint32_t* needs_fallback;  // set if a bucket is larger than a tile and is left unsorted
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -66,38 +70,42 @@ struct bucket_kernel {
     }
     index first = start_of(group.block());
     for (group.sync(); first < shared.last; group.sync()) {
-      const index left = shared.last - first;
-      const rows<Keys, Values> source = from.advanced(first);
-      if (group.rank() == 0) gpu::prefetch(group, source.values, 0, tile, left);
-      if (group.rank() == Group::width) gpu::prefetch(group, source.keys, tile, tile, left);
+      const index remaining = shared.last - first;
+      const key_value_view<Keys, Values> source = from.advanced(first);
+      if (group.rank() == 0) gpu::prefetch(group, source.values, 0, tile, remaining);
+      if (group.rank() == Group::width) gpu::prefetch(group, source.keys, tile, tile, remaining);
+
+      // Leave out the bucket that extends past the end of this tile, unless it fills the whole tile.
       code limit = ~code{0};
-      if (left > tile) {
-        const code cut_bucket = encode(source.keys(tile)) & ~code{0} << low_bits;
-        if (encode(source.keys(0)) < cut_bucket) limit = cut_bucket - 1;
+      if (remaining > tile) {
+        const code next_bucket = encode(source.keys(tile)) & ~code{0} << unsorted_bits;
+        if (encode(source.keys(0)) < next_bucket) limit = next_bucket - 1;
       }
-      const int count = gpu::tile_count(left, 0, tile);
+
+      // Sort the tile, and check that it follows the previous one.
+      const int count = gpu::tile_count(remaining, 0, tile);
       const auto sorted = shared.sort(gpu::with_opaque_rank<threads>(group), from, to, first, count, limit, encode);
       if (group.rank() == 0) {
-        if (sorted.least < shared.greatest) *spoiled = 1;
+        if (sorted.least < shared.greatest) *needs_fallback = 1;
         shared.greatest = sorted.greatest;
       }
       first += sorted.count;
     }
   }
 
-  /// As the first step of a rank_sorter.
+  /// The kernel's other use: it sorts each run of `run` items, as the first step of a multiway merge sort.
   template <class Call, class Passes>
-  static void launch(Call& call, const Passes& passes, int length, const encoded_less<Encoder>& before) {
-    const index blocks = detail::divide_up<index>(passes.n, length);
-    call.launch(blocks, bucket_kernel{passes.n, passes.sides.user, passes.first_source(), before.encode, blocks,
-                                      nullptr, length, 0, nullptr});
+  static void sort_tiles(Call& call, const Passes& passes, int run, const Encoder& encode) {
+    const index blocks = detail::divide_up<index>(passes.n, run);
+    call.launch(blocks, bucket_kernel{passes.n, passes.buffers.user, passes.first_input(), encode, blocks, nullptr, run,
+                                      0, nullptr});
   }
 
  private:
   IMPEL_KERNEL_CODE index start_of(index block) const {
-    return cuts == nullptr ? block * stride : cuts[block * stride];
+    return starts == nullptr ? block * stride : starts[block * stride];
   }
 };
 
-}  // namespace detail::gpu::radix
-IMPEL_NAMESPACE_END
+}  // namespace radix
+IMPEL_TUNED_NAMESPACE_END

@@ -1,35 +1,34 @@
-// Brings the rows home if an odd number of passes left them in scratch.
+// Copies the items back to the user's arrays if an odd number of radix passes has left them in the alternate buffer.
 #pragma once
 
-#include "../key_value.hpp"
-#include "plan.hpp"
+#include "digits.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::radix {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace radix {
 
 template <class Keys, class Values>
-struct return_kernel {
-  static constexpr int threads = 256;
+struct copy_back_kernel {
+  static constexpr int threads = tuning::radix_copy::threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int items = detail::clamp(static_cast<int>(64 / (row_bytes_v<Keys> + row_bytes_v<Values>)), 1, 16);
+  static constexpr int items = tuning::radix_copy::items(item_bytes_v<Keys, Values>);
   static constexpr int tile = threads * items;
   template <int Width>
   using storage = no_storage;
 
   index n;
-  two_sides<Keys, Values> sides;
-  const plan* planned;
+  double_buffer<Keys, Values> buffers;
+  const pass_plan* plan;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
-    using row = typename rows<Keys, Values>::row;
-    if (planned->passes % 2 == 0) return;
+    using item = typename key_value_view<Keys, Values>::item;
+    if (plan->passes % 2 == 0) return;
     const index first = group.block() * tile;
-    gpu::copy_tile<row, threads, items>(
-        group, gpu::tile_count(n, first, tile), [&](int p) { return sides.spare.load(first + p); },
-        [&](int p, const row& own) { sides.user.store(first + p, own); });
+    gpu::copy_tile<item, threads, items>(
+        group, gpu::tile_count(n, first, tile), [&](int p) { return buffers.alternate.load(first + p); },
+        [&](int p, const item& own) { buffers.user.store(first + p, own); });
   }
 };
 
-}  // namespace detail::gpu::radix
-IMPEL_NAMESPACE_END
+}  // namespace radix
+IMPEL_TUNED_NAMESPACE_END

@@ -1,15 +1,16 @@
-// With the tags in order of bucket, each block fetches the rows of a few whole buckets and sorts them on chip.
+// The last step of the sample sort. The tags are in order of bucket. Each block takes a partition of whole buckets,
+// gathers their items from the packed copy, sorts them in shared memory, and writes them to the user's arrays.
 #pragma once
 
-#include "../block_sort.hpp"
+#include "../block/merge_sort.hpp"
 #include "classify.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::sample {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace sample {
 
 template <class Keys, class Values, class Compare>
 struct bucket_kernel {
-  using sorter = block_sort<Keys, Values, Compare>;
+  using sorter = block_merge_sort<Keys, Values, Compare>;
   static constexpr int threads = sorter::threads;
   static constexpr int resident_blocks = sorter::resident_blocks;
   static constexpr int tile = sorter::tile;
@@ -17,47 +18,52 @@ struct bucket_kernel {
   template <int Width>
   struct storage {
     sorter sort;
-    index cuts[2];
+    index ends[2];
   };
 
   index n;
-  int stride;  // less than a tile, since both ends of a block's share move back to the start of a bucket
-  rows<Keys, Values> user;
+  // The nominal length of a partition. It is less than a tile, because both ends move back to the start of a bucket.
+  int stride;
+  key_value_view<Keys, Values> user;
   Compare before;
-  const packed_row<Keys, Values>* packed;
+  const packed_item<Keys, Values>* packed;
   tags tagged;
-  std::uint32_t* spoiled;
+  std::uint32_t* needs_fallback;  // set if a bucket that needs sorting is larger than a tile
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    if (group.warp() < 2) find_cut(group, (group.block() + group.warp()) * stride, shared.cuts[group.warp()]);
+    // Find the ends of the partition, with one warp for each.
+    if (group.warp() < 2) find_boundary(group, (group.block() + group.warp()) * stride, shared.ends[group.warp()]);
     group.sync();
-    const index last = shared.cuts[1];
-    for (index first = shared.cuts[0]; first < last;) {
+    const index last = shared.ends[1];
+    for (index first = shared.ends[0]; first < last;) {
+      // Take as many whole buckets as fit in a tile.
       index end = last;
       if (last - first > tile) {
         group.sync();
-        if (group.warp() == 0) find_cut(group, first + tile, shared.cuts[0]);
+        if (group.warp() == 0) find_boundary(group, first + tile, shared.ends[0]);
         group.sync();
-        end = shared.cuts[0];
+        end = shared.ends[0];
       }
+
+      // Gather the keys into shared memory and the values into the user's array, and sort them from there.
       const auto count = static_cast<int>(end - first);
-      const auto fetch = [&](int p) { return packed[tagged.values(first + p)]; };
-      const rows<Keys, Values> unsorted{shared.sort.staged_keys(), gpu::advanced(user.values, first)};
-      const auto stage = [&](int p, const packed_row<Keys, Values>& row) { row.unpack(unsorted, p); };
+      const auto gather = [&](int p) { return packed[tagged.values(first + p)]; };
+      const key_value_view<Keys, Values> unsorted{shared.sort.shared_keys(), gpu::advanced(user.values, first)};
+      const auto unpack = [&](int p, const packed_item<Keys, Values>& item) { item.unpack(unsorted, p); };
       group.sync();
-      gpu::copy_tile<packed_row<Keys, Values>, threads, sorter::items>(group, count, fetch, stage);
-      shared.sort.sort_staged(group, count, before);
-      shared.sort.write(group, user.values, user, first, count);
+      gpu::copy_tile<packed_item<Keys, Values>, threads, sorter::items>(group, count, gather, unpack);
+      shared.sort.sort_keys(group, count, before);
+      shared.sort.store(group, user.values, user, first, count);
       first = end;
     }
   }
 
  private:
-  /// For one warp: the start of the bucket that `position` is in. One of equal keys may be cut anywhere, and one that
-  /// no tile can hold has to be.
+  /// One warp finds the start of the bucket that holds `position`. An equality bucket may be divided anywhere, and a
+  /// bucket that is larger than a tile has to be, so for those the result is `position` itself.
   template <class Group>
-  IMPEL_KERNEL_CODE void find_cut(const Group& group, index position, index& cut) const {
+  IMPEL_KERNEL_CODE void find_boundary(const Group& group, index position, index& boundary) const {
     index start = detail::min(position, n);
     if (position < n && tagged.keys(position) % 2 == 0) {
       const std::uint32_t bucket = tagged.keys(position);
@@ -66,10 +72,10 @@ struct bucket_kernel {
     }
     if (group.lane() != 0) return;
     const bool overflows = position < n && start == position - tile;
-    if (overflows) *spoiled = 1;
-    cut = overflows ? position : start;
+    if (overflows) *needs_fallback = 1;
+    boundary = overflows ? position : start;
   }
 };
 
-}  // namespace detail::gpu::sample
-IMPEL_NAMESPACE_END
+}  // namespace sample
+IMPEL_TUNED_NAMESPACE_END

@@ -1,49 +1,53 @@
-// Gives each row the number of its bucket. Bucket 2s lies below splitter s, and bucket 2s + 1 holds the keys equal to
-// it, which are in order already: so no key, however common, can overfill a bucket that has to be sorted.
+// The classification step of the sample sort: finds the bucket of each key by a binary search of the splitters.
+//
+// Bucket 2s holds the keys between splitters s - 1 and s. Bucket 2s + 1 is the equality bucket of splitter s (as in
+// IPS4o: Axtmann, Witt, Ferizovic and Sanders, 2022). Its keys need no sorting, so a frequent key cannot overfill a
+// bucket that does. The top levels of the search tree are in shared memory, and the rest stay in global memory.
 #pragma once
 
 #include "../../block/arrays.hpp"
-#include "packed_pair.hpp"
+#include "packed_item.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::sample {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace sample {
 
-/// A row's bucket, and where it began.
-using tags = rows<span<std::uint32_t>, span<std::uint32_t>>;
+/// A tag is an item's bucket number as the key, and its position in the input as the value.
+using tags = key_value_view<span<std::uint32_t>, span<std::uint32_t>>;
 
-/// Aligned so that a probe is one access, whatever the key's columns.
+/// A splitter is aligned so that it loads in one access, however many columns the key has.
 template <class Keys>
 struct alignas(detail::max(alignof(value_t<Keys>),
-                           detail::min<std::size_t>(16,
-                                                    detail::ceil_power_of_two(sizeof(value_t<Keys>))))) splitter_row {
+                           detail::min<std::size_t>(16, detail::ceil_power_of_two(sizeof(value_t<Keys>)))))
+    aligned_splitter {
   value_t<Keys> key;
 };
 
 template <class Keys, class Values, class Compare>
 struct classify_kernel {
   using key = value_t<Keys>;
-  static constexpr int threads = 512;  // H100
-  static constexpr int resident_blocks = 1024 / threads;
-  static constexpr int items = row_bytes_v<Keys> <= 16 ? 4 : 1;  // H100
+  static constexpr int threads = tuning::sample_sort::classify_threads;
+  static constexpr int resident_blocks = tuning::sample_sort::classify_resident_blocks;
+  static constexpr int items = tuning::sample_sort::classify_items(row_bytes_v<Keys>);
   static constexpr int tile = threads * items;
-  static constexpr int levels_on_chip = detail::log2_of((48 << 10) / detail::max(row_bytes_v<Keys>, 6));
+  static constexpr int shared_levels = tuning::sample_sort::shared_levels(row_bytes_v<Keys>);
   template <int Width>
-  using storage = shared_columns<1 << levels_on_chip, Keys>;
+  using storage = shared_columns<1 << shared_levels, Keys>;
 
   index n;
   index blocks;
-  rows<Keys, Values> user;
+  key_value_view<Keys, Values> user;
   Compare before;
-  const splitter_row<Keys>* splitters;
+  const aligned_splitter<Keys>* splitters;
   int splitter_count;
-  packed_row<Keys, Values>* packed;
+  packed_item<Keys, Values>* packed;
   tags tagged;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     const int levels = Group::highest_bit(static_cast<std::uint32_t>(splitter_count)) + 1;
-    const int top_levels = detail::min(levels, levels_on_chip);
-    // Breadth first: the probes of a sorted array's top levels would all fall in one bank.
+    const int top_levels = detail::min(levels, shared_levels);
+
+    // Load the top of the tree in breadth-first order. In sorted order, the nodes of a level would share a bank.
     const Keys tree = shared.template as<Keys>();
     for (int node = 1 + group.rank(); node < 1 << top_levels; node += threads) {
       const int depth = Group::highest_bit(static_cast<std::uint32_t>(node));
@@ -52,17 +56,20 @@ struct classify_kernel {
     group.sync();
 
     for (index first = group.block() * tile + group.rank(); first < n; first += blocks * tile) {
+      // Load the keys, and write the packed copy of each item.
       slot<key> keys[items];
-      int below[items];  // a node of the tree, then a count of splitters
+      int below[items];  // a node of the tree at first, and then the number of splitters less than the key
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
         const index i = detail::min(first + k * threads, n - 1);
-        packed_row<Keys, Values> row;
-        row.pack(user, i);
+        packed_item<Keys, Values> item;
+        item.pack(user, i);
         keys[k].put(user.keys(i));
-        if (first + k * threads < n) packed[i] = row;
+        if (first + k * threads < n) packed[i] = item;
         below[k] = 1;
       }
+
+      // Descend the levels in shared memory, and then those in global memory.
       IMPEL_NO_UNROLL
       for (int level = 0; level < top_levels; ++level) {
         IMPEL_UNROLL
@@ -78,6 +85,8 @@ struct classify_kernel {
         IMPEL_UNROLL
         for (int k = 0; k < items; ++k) below[k] += is_less(probes[k].value, keys[k].value) ? step : 0;
       }
+
+      // Test for equality with the next splitter, and write the tags.
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
         const index i = first + k * threads;
@@ -89,13 +98,13 @@ struct classify_kernel {
   }
 
  private:
-  /// The last one fills the tree up to a power of two.
+  /// The last splitter repeats, to make the tree complete.
   IMPEL_KERNEL_CODE key splitter(int number) const {
-    const splitter_row<Keys> row = splitters[detail::min(number, splitter_count - 1)];
-    return row.key;
+    const aligned_splitter<Keys> loaded = splitters[detail::min(number, splitter_count - 1)];
+    return loaded.key;
   }
   IMPEL_KERNEL_CODE bool is_less(key left, key right) const { return before(left, right); }
 };
 
-}  // namespace detail::gpu::sample
-IMPEL_NAMESPACE_END
+}  // namespace sample
+IMPEL_TUNED_NAMESPACE_END

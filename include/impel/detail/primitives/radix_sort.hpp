@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../../../backends/cpu/sort/radix_sort.hpp"
-#include "../../../../backends/gpu/sort/radix/radix_sort.hpp"
+#include "../../../../backends/gpu/sort/radix_sort.hpp"
 #include "../../../../backends/gpu/sort/raw_columns.hpp"
 #include "workers.hpp"
 

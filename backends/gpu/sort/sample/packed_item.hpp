@@ -1,18 +1,19 @@
-// All columns of a row side by side, so that fetching a row from anywhere costs one access and not one a column.
+// An item with all its columns side by side. The sample sort gathers items from random positions, and this makes each
+// one a single memory access, however many columns it has.
 #pragma once
 
 #include "../key_value.hpp"
 
-IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu::sample {
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace sample {
 
 template <class Keys, class Values>
-class packed_row {
-  static constexpr std::size_t size = detail::round_up(row_bytes_v<Keys> + row_bytes_v<Values>, 4);
+class packed_item {
+  static constexpr std::size_t size = detail::round_up(std::size_t{item_bytes_v<Keys, Values>}, 4);
 
  public:
-  IMPEL_KERNEL_CODE void pack(const rows<Keys, Values>& from, index i) {
-    words_[size / 4 - 1] = 0;
+  IMPEL_KERNEL_CODE void pack(const key_value_view<Keys, Values>& from, index i) {
+    words_[size / 4 - 1] = 0;  // initialises the padding
     for_each_field(from, [&](auto* column, std::size_t offset) {
       const auto field = column[i];
       __builtin_memcpy(reinterpret_cast<char*>(words_) + offset, static_cast<const void*>(__builtin_addressof(field)),
@@ -20,7 +21,7 @@ class packed_row {
     });
   }
 
-  IMPEL_KERNEL_CODE void unpack(const rows<Keys, Values>& to, index i) const {
+  IMPEL_KERNEL_CODE void unpack(const key_value_view<Keys, Values>& to, index i) const {
     for_each_field(to, [&](auto* column, std::size_t offset) {
       slot<std::remove_pointer_t<decltype(column)>> field;
       __builtin_memcpy(static_cast<void*>(__builtin_addressof(field)), reinterpret_cast<const char*>(words_) + offset,
@@ -31,7 +32,7 @@ class packed_row {
 
  private:
   template <class F>
-  static IMPEL_KERNEL_CODE void for_each_field(const rows<Keys, Values>& columns, const F& f) {
+  static IMPEL_KERNEL_CODE void for_each_field(const key_value_view<Keys, Values>& columns, const F& f) {
     std::size_t offset = 0;
     const auto visit = [&](auto* column) {
       f(column, offset);
@@ -44,5 +45,5 @@ class packed_row {
   alignas(detail::min<std::size_t>(16, size & -size)) std::uint32_t words_[size / 4];
 };
 
-}  // namespace detail::gpu::sample
-IMPEL_NAMESPACE_END
+}  // namespace sample
+IMPEL_TUNED_NAMESPACE_END

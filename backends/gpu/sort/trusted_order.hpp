@@ -1,0 +1,20 @@
+// The comparators that are known to be strict weak orders.
+//
+// A user's comparator may not be one: it may compare with a tolerance, or meet a NaN. Sorts and merges must lose no
+// item even then, so they check their own work. They leave those checks out for the comparators named here.
+#pragma once
+
+#include "../../base/key_encoding.hpp"
+#include "../../base/known_operators.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::gpu {
+
+template <class Compare, class Key>
+inline constexpr bool is_trusted_order_v =
+    std::is_integral_v<Key> && (std::is_same_v<Compare, known::less> || std::is_same_v<Compare, known::greater>);
+template <class Encoder, class Key>
+inline constexpr bool is_trusted_order_v<encoded_less<Encoder>, Key> = true;
+
+}  // namespace detail::gpu
+IMPEL_NAMESPACE_END

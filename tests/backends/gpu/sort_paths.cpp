@@ -1,0 +1,211 @@
+// The paths of the GPU sorts (backends/gpu/sort/choose.hpp): which one is chosen, and that each runs to its end on the
+// input that it is for, and gives up on input that it is not for.
+#include <impel/functional.hpp>
+#include <impel/sort.hpp>
+
+#include <string>
+
+#include "support/sort_inputs.hpp"
+#include "support/sweep.hpp"
+
+namespace {
+
+using namespace support;
+namespace gpu = impel::detail::gpu;
+using gpu::sort_context;
+using gpu::sort_order;
+using gpu::sort_path;
+using gpu::sort_trace;
+using words = std::vector<std::uint32_t>;
+
+constexpr std::array<const char*, 7> path_names = {"enumeration",  "nearly_sorted", "sample", "multiway_merge",
+                                                   "hybrid_radix", "lsd_radix",     "merge"};
+static_assert(path_names.size() == static_cast<std::size_t>(sort_path::none));
+
+/// Joins describe(path) for all paths with commas, leaving out the empty strings.
+template <class F>
+std::string for_all_paths(const F& describe) {
+  std::string text;
+  for (std::size_t p = 0; p < path_names.size(); ++p) {
+    const std::string entry = describe(static_cast<sort_path>(p), std::string(path_names[p]));
+    if (!entry.empty()) text += (text.empty() ? "" : ", ") + entry;
+  }
+  return text;
+}
+
+/// Returns what the trace has recorded, such as "sample gave up, merge", and resets it.
+std::string take_trace() {
+  const std::string text = for_all_paths([](sort_path path, const std::string& name) {
+    const gpu::sort_outcome outcome = sort_trace[path];
+    if (outcome == gpu::sort_outcome::not_run) return std::string();
+    if (outcome == gpu::sort_outcome::finished) return name;
+    return name + (outcome == gpu::sort_outcome::repaired ? " repaired" : " gave up");
+  });
+  sort_trace = {};
+  return text;
+}
+
+/// One type for all comparators here, so that the kernels are compiled once.
+struct test_order {
+  enum kind_type { coarse, tolerant, always } kind;  // only the first is a strict weak order
+
+  IMPEL_HOST_DEVICE bool operator()(std::uint32_t a, std::uint32_t b) const {
+    if (kind == coarse) return a / 16 < b / 16;
+    return kind == always || std::uint64_t{a} + 1'000'000 < b;
+  }
+};
+constexpr test_order coarse{test_order::coarse};
+constexpr impel::less<std::uint32_t> by_radix;
+
+bool is_strict_weak(const test_order& before) { return before.kind == test_order::coarse; }
+bool is_strict_weak(impel::less<std::uint32_t> /*before*/) { return true; }
+
+words keys_of(shape kind, std::size_t n) {
+  generator random(n);
+  return shaped_keys<std::uint32_t>(kind, n, random);
+}
+
+/// Sorts the keys with their positions in each progress mode, and checks the result and the trace.
+template <class Compare>
+void check_trace(sort_path forced, const words& keys, const Compare& before, const std::string& expected,
+                 std::int64_t longest_portion = INT64_MAX) {
+  INFO("n: ", keys.size(), ", IMPEL_TEST_SEED=", suite_seed());
+  trial test{keys.size()};
+  for_each_mode([&](const policy& mode) {
+    auto key_data = test.input(keys);
+    auto origins = test.input(identity_order(keys.size()));
+    sort_trace = {forced, longest_portion};
+    impel::sort_by_key(mode, key_data.begin(), key_data.end(), origins.begin(), before);
+    CHECK_EQ(take_trace(), expected);
+    const words order = origins.read();
+    REQUIRE(is_permutation_of_positions(order));
+    REQUIRE_SAME(key_data.read(), gathered(keys, order));
+    if (is_strict_weak(before)) REQUIRE_SAME(order, stable_order(keys, before));
+  });
+}
+
+/// Keys whose top byte has 20 values, each too frequent for one tile, so that the hybrid sort needs two passes. For the
+/// first `dependent` of those values the second byte is constant, and so their buckets are larger than estimated.
+words two_pass_keys(std::size_t dependent) {
+  using column = impel::detail::span<std::uint32_t>;
+  using encoder = impel::detail::arithmetic_encoder<std::uint32_t, impel::detail::direction::ascending>;
+  constexpr std::size_t tile = gpu::radix::bucket_kernel<column, column, encoder>::tile;
+  generator random(dependent);
+  return tabulated(20 * (tile + tile / 8), [&](std::size_t /*i*/) {
+    const std::size_t top = random.below(20);
+    return static_cast<std::uint32_t>((top * 13) << 24 | random.below(top < dependent ? 1 << 16 : 1 << 24));
+  });
+}
+
+/// The paths for 8-byte items on a device with 100 multiprocessors.
+std::string chosen(std::int64_t n, sort_order order, sort_context context = sort_context::blocking,
+                   sort_path forced = sort_path::none, int code_bits = 32) {
+  const auto paths = gpu::choose_sort_paths({n, 100, context, order, 8, 5'000, code_bits}, forced);
+  return for_all_paths([&](sort_path path, const std::string& name) { return paths.contains(path) ? name : ""; });
+}
+
+}  // namespace
+
+TEST_SUITE_BEGIN("GPU sort paths");
+
+TEST_CASE("the choice follows the size and the order") {
+  CHECK_EQ(chosen(1'000, sort_order::radix), "multiway_merge");
+  CHECK_EQ(chosen(1'000'000, sort_order::radix), "hybrid_radix, lsd_radix");
+  CHECK_EQ(chosen(1'000'000, sort_order::radix, sort_context::blocking, sort_path::none, 16), "lsd_radix");
+  CHECK_EQ(chosen(1'000, sort_order::comparator), "enumeration");
+  CHECK_EQ(chosen(10'000, sort_order::comparator), "multiway_merge");
+  CHECK_EQ(chosen(120'000, sort_order::comparator), "nearly_sorted, multiway_merge");
+  CHECK_EQ(chosen(500'000, sort_order::comparator), "nearly_sorted, merge");
+  CHECK_EQ(chosen(500'000, sort_order::indirect_comparator), "nearly_sorted, sample, merge");
+  CHECK_EQ(chosen(10'000'000, sort_order::comparator), "nearly_sorted, sample, merge");
+  CHECK_EQ(chosen(5'000'000'000, sort_order::comparator), "merge");
+}
+
+TEST_CASE("a host that does not wait gets no path that can give up") {
+  CHECK_EQ(chosen(10'000'000, sort_order::radix, sort_context::queued), "lsd_radix");
+  CHECK_EQ(chosen(10'000'000, sort_order::comparator, sort_context::queued), "merge");
+  CHECK_EQ(chosen(10'000'000, sort_order::comparator, sort_context::nested), "merge");
+  CHECK_EQ(chosen(1'000, sort_order::comparator, sort_context::nested), "multiway_merge");
+}
+
+TEST_CASE("a forced path is taken only where it can run") {
+  const auto forcing = [](sort_path path, std::int64_t n, sort_context context = sort_context::blocking) {
+    return chosen(n, sort_order::comparator, context, path);
+  };
+  CHECK_EQ(forcing(sort_path::sample, 10'000), "sample, merge");
+  CHECK_EQ(forcing(sort_path::merge, 10), "merge");
+  CHECK_EQ(forcing(sort_path::sample, 10'000, sort_context::queued), "multiway_merge");
+  CHECK_EQ(forcing(sort_path::enumeration, 10'000), "multiway_merge");
+  CHECK_EQ(forcing(sort_path::lsd_radix, 10'000), "multiway_merge");
+}
+
+TEST_CASE("a sort that forces nothing takes the chosen path") {
+  check_trace(sort_path::none, keys_of(shape::random, 16), coarse, "enumeration");
+  check_trace(sort_path::none, keys_of(shape::random, 400), by_radix, "multiway_merge");
+  if (shrink() > 1 && !on_emulator) return;
+  const std::size_t n = on_emulator ? 30'000 : 8'000'000;
+  check_trace(sort_path::none, keys_of(shape::random, n), by_radix, "hybrid_radix");
+  check_trace(sort_path::none, keys_of(shape::random, n), coarse, "nearly_sorted gave up, sample");
+  check_trace(sort_path::none, keys_of(shape::nearly_sorted, n), coarse, "nearly_sorted");
+}
+
+TEST_CASE("each comparison sort runs to its end") {
+  for (const std::size_t n : {2, 130})
+    check_trace(sort_path::enumeration, keys_of(shape::random, n), coarse, "enumeration");
+  for (const std::size_t n : {100, 20'000}) {
+    check_trace(sort_path::multiway_merge, keys_of(shape::random, n), coarse, "multiway_merge");
+    check_trace(sort_path::merge, keys_of(shape::random, n), coarse, "merge");
+  }
+  for (const shape kind : {shape::sorted, shape::drifted}) {
+    check_trace(sort_path::nearly_sorted, keys_of(kind, 20'000), coarse, "nearly_sorted");
+  }
+  for (const shape kind : {shape::random, shape::one_heavy}) {
+    check_trace(sort_path::sample, keys_of(kind, 20'000), coarse, "sample");
+  }
+}
+
+TEST_CASE("each radix sort runs to its end") {
+  for (const std::size_t n : {100, 20'000}) {
+    check_trace(sort_path::multiway_merge, keys_of(shape::random, n), by_radix, "multiway_merge");
+    check_trace(sort_path::lsd_radix, keys_of(shape::random, n), by_radix, "lsd_radix");
+    check_trace(sort_path::hybrid_radix, keys_of(shape::random, n), by_radix, "hybrid_radix");
+  }
+  check_trace(sort_path::hybrid_radix, two_pass_keys(0), by_radix, "hybrid_radix");
+}
+
+TEST_CASE("the nearly sorted sort gives up on other input") {
+  check_trace(sort_path::nearly_sorted, keys_of(shape::random, 20'000), coarse, "nearly_sorted gave up, merge");
+  // Two sorted halves pass the probe.
+  const auto halves = tabulated(20'000, [](std::size_t i) { return static_cast<std::uint32_t>(i % 10'000 * 16); });
+  check_trace(sort_path::nearly_sorted, halves, coarse, "nearly_sorted gave up, merge");
+}
+
+TEST_CASE("the hybrid sort gives up on keys that it expects to overfill a bucket, or that do") {
+  check_trace(sort_path::hybrid_radix, keys_of(shape::one_heavy, 20'000), by_radix, "hybrid_radix gave up, lsd_radix");
+  check_trace(sort_path::hybrid_radix, two_pass_keys(12), by_radix, "hybrid_radix gave up, lsd_radix");
+}
+
+TEST_CASE("an inconsistent comparator shows in the trace" * doctest::skip(is_checked)) {
+  check_trace(sort_path::multiway_merge, keys_of(shape::random, 3'000), test_order{test_order::tolerant},
+              "multiway_merge repaired");
+  // Every key goes to the last bucket. The merges then always take from the second run, which is consistent.
+  check_trace(sort_path::sample, keys_of(shape::random, 20'000), test_order{test_order::always},
+              "sample gave up, merge");
+}
+
+// A pass over more than 2^30 keys takes several launches, called portions.
+TEST_CASE("a radix pass may be divided into portions") {
+  const words keys = keys_of(shape::random, 33'000);
+  check_trace(sort_path::lsd_radix, keys, by_radix, "lsd_radix", 16'000);
+  check_trace(sort_path::hybrid_radix, keys, by_radix, "hybrid_radix", 16'000);
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+  const auto launches = [](std::int64_t longest) {
+    const std::int64_t earlier = emulator::counters.launches;
+    check_trace(sort_path::lsd_radix, keys_of(shape::random, 10'000), by_radix, "lsd_radix", longest);
+    return emulator::counters.launches - earlier;
+  };
+  CHECK_GT(launches(1), launches(INT64_MAX));
+#endif
+}
+
+TEST_SUITE_END;
