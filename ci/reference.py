@@ -22,15 +22,13 @@ HIDDEN_MEMBERS = ("make_backend(", "inherit_heap(")
 INTRODUCTION = """# Reference
 
 `ci/reference.py` makes this page from the headers. `<impel/impel.hpp>` includes all of them but those of `mpi` and of
-other backends' systems. `[policy]` is an optional execution policy, with [the stream options](guide/streams.md).
-`index` stands for `std::int64_t`, and a `team_shape` is `team_per_block` or `team_per_warp`.
+other backends' systems. `[policy,]` is an optional execution policy, with [the stream options](guide/streams.md).
 Template parameters and member types are left out, and so are
 the members that a container or an iterator shares with its standard namesake.
 """
 
 TOKEN = re.compile(r"//.*|/\*.*?\*/|^#(?:.*\\\n)*.*|\"(?:\\.|[^\"\\])*\"|'(?:\\.|[^'\\])'|\w+|\s+|.", re.MULTILINE)
 TRAILING_COMMENT = re.compile(r"^(.*\S) +///< (.*)$", re.MULTILINE)
-PUBLISHED = re.compile(r"^IMPEL_DETAIL_\w*ALGORITHM\w*\((\w+)", re.MULTILINE)
 MACRO_MADE = re.compile(r"^IMPEL_DETAIL_(?:PARSER|\w+_FUNCTOR)\((\w+)", re.MULTILINE)
 PUBLIC_MACRO = re.compile(r"^#define (IMPEL_(?!DETAIL)\w+)", re.MULTILINE)
 ELSE_BRANCH = re.compile(r"^#else\n  .*?^#endif", re.MULTILINE | re.DOTALL)
@@ -38,7 +36,7 @@ MACRO_LINE = re.compile(r"^ *IMPEL_(NAMESPACE_\w+|DETAIL_\w+(\(.*\))?)$", re.MUL
 ANNOTATION = re.compile(r"\b(IMPEL_[A-Z_]+|inline|constexpr|friend) |\[\[\w+\]\] | noexcept(\(.*\))?")
 CLASS_NAME = re.compile(r"(?:class|struct|using) (\w+)")
 BASE = re.compile(r"(?:: public|^using \w+ =) (?:\w+::)*(\w+)")
-POLICY = re.compile(r"\((const )?execution_policy<\w+>& \w+")
+POLICY = re.compile(r"\(const (detail::)?execution_policy(_base)?<\w+>& \w+, ")
 
 
 @dataclass
@@ -84,7 +82,7 @@ def without_template(head: str) -> str:
 def signature(head: str) -> str:
     head = ANNOTATION.sub("", bare(head))
     head = re.sub(r"(?<=\)) : .*| : (public |private )?detail::.*| = (default|.*detail::.*)$", "", head)
-    return POLICY.sub("([policy]", head.replace("( ", "(").replace("/*", "").replace("*/", ""))
+    return POLICY.sub("([policy,] ", head.replace("( ", "(").replace("/*", "").replace("*/", ""))
 
 
 def bare(head: str) -> str:
@@ -110,24 +108,23 @@ def members_of(each: Declaration, shown_as: str) -> Iterator[str]:
     head = bare(each.head)
     for name in filter(SHOWN_BASES.__contains__, BASE.findall(head)):
         yield from (re.sub(rf"\b{name}\b", shown_as, line) for line in members_of(shown_bases()[name], name))
-    own = listing(each.body, set(), is_public=head.startswith("struct "))
+    own = listing(each.body, is_public=head.startswith("struct "))
     yield from (line for line in own if not line.startswith("using "))
 
 
-def listing(text: str, published: set[str], only_published: bool = False, is_public: bool = True) -> Iterator[str]:
-    for each in declarations(text):
-        head = signature(each.head)
+def listing(text: str, is_public: bool = True) -> Iterator[str]:
+    found = [(each, signature(each.head)) for each in declarations(text)]
+    # An algorithm's two overloads, with and without a policy, are shown as one.
+    without_policy = {head.replace("[policy,] ", "") for _, head in found if "[policy,] " in head}
+    for each, head in found:
         if head in ("public", "private") or head.startswith("protected:"):
             is_public = head == "public"
-        elif head.startswith("namespace ") and (only_published or "detail" in head):
-            is_generic = head.endswith("generic")
-            yield from listing(each.body, published, only_published=True, is_public=is_generic)
-        elif head.startswith("namespace IMPEL_DETAIL"):
+        elif head in without_policy or (head.startswith("namespace ") and "detail" in head.lower()):
             continue
         elif head.startswith("namespace "):
-            if inner := list(listing(each.body, published)):
+            if inner := list(listing(each.body)):
                 yield from (f"{head} {{", *inner, "}")
-        elif is_public and is_listed(each, head, published if only_published else None):
+        elif is_public and is_listed(each, head):
             yield from (f"/// {line}".rstrip() for line in each.comment)
             name = CLASS_NAME.match(head)
             members = list(members_of(each, name[1])) if name else []
@@ -138,11 +135,9 @@ def listing(text: str, published: set[str], only_published: bool = False, is_pub
             yield from (f"{head} {{", *(f"  {member}" for member in members), "};") if members else (f"{head};",)
 
 
-def is_listed(each: Declaration, head: str, names: set[str] | None) -> bool:
+def is_listed(each: Declaration, head: str) -> bool:
     if any(name in head for name in HIDDEN_MEMBERS):
         return False
-    if names is not None:
-        return any(f" {name}(" in head for name in names)
     is_announcement = head.startswith(("class ", "struct ")) and not each.body and " : " not in each.head
     is_specialisation = re.match(r"(class|struct) [\w:]+<", head)
     return not (is_announcement or is_specialisation or head.startswith("static_assert") or head.endswith("= delete"))
@@ -152,7 +147,7 @@ def section(name: str, text: str) -> str:
     top, _, code = text.partition("#pragma once")
     about = "".join(line.lstrip("/").removeprefix(" ") + "\n" for line in top.splitlines()).replace("<", "&lt;")
     about = re.sub(r"`[^`]*`|^    .*", lambda code: code[0].replace("&lt;", "<"), about, flags=re.MULTILINE)
-    lines = "\n".join(listing(MACRO_LINE.sub("", ELSE_BRANCH.sub("", code)), set(PUBLISHED.findall(code))))
+    lines = "\n".join(listing(MACRO_LINE.sub("", ELSE_BRANCH.sub("", code))))
     if names := MACRO_MADE.findall(code) + PUBLIC_MACRO.findall(code):
         about += "\n" + textwrap.fill(f"It defines `{'`, `'.join(names)}`.", 120) + "\n"
     parts = (f"## `<impel/{name}>`\n", about, f"```c++\n{lines}\n```\n" if lines else "")

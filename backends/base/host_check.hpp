@@ -3,7 +3,6 @@
 
 #include <cstdio>
 #include <cstdlib>
-#include <iterator>
 #include <type_traits>
 #include <utility>
 
@@ -63,20 +62,10 @@ struct host_functor<F, std::void_t<decltype(detail::host_call_like(std::declval<
 template <class T>
 struct host_functors : host_functor<T> {};
 
-/// An element's value is only copied, though it may be a functor.
-template <class Argument, class Iterator, class = void>
-inline constexpr bool is_element_v = false;
-template <class Argument, class Iterator>
-inline constexpr bool
-    is_element_v<Argument, Iterator, std::void_t<typename std::iterator_traits<Iterator>::value_type>> =
-        std::is_same_v<Argument, typename std::iterator_traits<Iterator>::value_type>;
-
 template <bool OnHost, class... Args>
 struct host_callable : std::enable_if<true> {};
-template <class First, class... Rest>
-struct host_callable<true, First, Rest...>
-    : std::enable_if<(sizeof(host_functors<First>) + ... +
-                      sizeof(std::conditional_t<is_element_v<Rest, First>, char, host_functors<Rest>>)) != 0> {};
+template <class... Args>
+struct host_callable<true, Args...> : std::enable_if<(sizeof(host_functors<Args>) + ...) != 0> {};
 
 /// `void`, once the host is known to be able to call each functor among a call's arguments. One whose call operator is
 /// a template is not examined.

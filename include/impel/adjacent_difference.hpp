@@ -1,77 +1,40 @@
-/// adjacent_difference writes the first element, and then op(x[i], x[i - 1]) at each i. The output may be the input.
+/// Differences of neighbouring elements. The output may be the input, and must not overlap it otherwise.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/primitives/scan.hpp"
-#include "detail/views/aliasing.hpp"
+#include "detail/algorithms/adjacent_difference.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <bool InKernel, class Op, class Source, class Sink>
-struct store_difference {
-  Op op;
-  Source source;
-  Sink sink;
-
-  IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  IMPEL_INLINE void operator()(index i) const {
-    auto&& previous = source(i > 0 ? i - 1 : 0);
-    auto&& current = source(i);
-    IMPEL_DETAIL_DEVICE_CHECK(InKernel, store<Sink, decltype(current)>);
-    IMPEL_DETAIL_DEVICE_CHECK(InKernel, store<Sink, decltype(op(current, previous))>);
-    i == 0 ? sink(0, current) : sink(i, op(current, previous));
-  }
-};
-
-/// Under this operator an element's exclusive prefix is its predecessor, so a scan can take differences in place.
-struct keep_right {
-  IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class T>
-  IMPEL_INLINE T operator()(const T& /*left*/, const T& right) const {
-    return right;
-  }
-};
-
-template <class Op>
-struct difference_from_prefix {
-  Op op;
-
-  template <class T>
-  IMPEL_INLINE T operator()(const keep_right& /*scan_op*/, T& previous, T& current) const {
-    return op(current, previous);
-  }
-};
-
-template <class Backend, class Source, class Sink, class Op>
-IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const Source& source, const Sink& sink,
-                                        const Op& op) {
-  using T = value_t<Source>;
-  if constexpr (alias<Source, Sink>::possible) {
-    if (alias<Source, Sink>::test(source, sink)) {
-      return primitives::scan(backend, n, source, maybe<T>(), keep_right{},
-                              difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
-    }
-  }
-  primitives::for_each_index(
-      backend, n,
-      store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
-          {op}, source, sink});
+/// Writes the first element, then x[i] - x[i - 1] for each later one. Returns the end of the output.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt adjacent_difference(InputIt first, InputIt last, OutputIt result) {
+  return detail::dispatch<detail::adjacent_difference_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Output, class Op = minus<iterator_value_t<Input>>>
-IMPEL_HOST_DEVICE Output adjacent_difference(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                             Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  detail::take_differences(backend, n, detail::lower(backend, first), detail::lower(backend, result), op);
-  return result + n;
+/// Writes the first element, then x[i] - x[i - 1] for each later one. Returns the end of the output.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt adjacent_difference(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                               InputIt last, OutputIt result) {
+  return detail::dispatch<detail::adjacent_difference_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes the first element, then op(x[i], x[i - 1]) for each later one. Returns the end of the output.
+template <class InputIt, class OutputIt, class BinaryOp, class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt adjacent_difference(InputIt first, InputIt last, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::adjacent_difference_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                         op);
+}
 
-IMPEL_DETAIL_ALGORITHM(adjacent_difference)
+/// Writes the first element, then op(x[i], x[i - 1]) for each later one. Returns the end of the output.
+template <class Policy, class InputIt, class OutputIt, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt adjacent_difference(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                               InputIt last, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::adjacent_difference_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(policy, first, last, result, op);
+}
+
 IMPEL_NAMESPACE_END

@@ -22,7 +22,7 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <>
-struct async_call<defaults::reduce_algorithm> {
+struct async_call<reduce_algorithm> {
   template <class Given, class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
   static future<policy_in_t<Given>, T> on(const Given& given, Input first, Input last, T init = detail::zero<T>(),
                                           Op op = {}) {
@@ -67,7 +67,7 @@ struct async_copy {
 
   template <class Given, class Input, class Output>
   [[nodiscard]] auto operator()(const Given& given, Input first, Input last, Output result) const {
-    return async_call<defaults::copy_algorithm>::on(given, first, last, result);
+    return async_call<copy_algorithm>::on(given, first, last, result);
   }
 
   template <class Input, class Output>
@@ -85,14 +85,14 @@ struct async_copy {
 namespace async {
 
 inline constexpr detail::async_copy copy{};
-inline constexpr detail::async_function<detail::defaults::for_each_algorithm> for_each{};
-inline constexpr detail::async_function<detail::defaults::transform_algorithm> transform{};
-inline constexpr detail::async_function<detail::defaults::reduce_algorithm> reduce{};
-inline constexpr detail::async_function<detail::defaults::reduce_into_algorithm> reduce_into{};
-inline constexpr detail::async_function<detail::defaults::inclusive_scan_algorithm> inclusive_scan{};
-inline constexpr detail::async_function<detail::defaults::exclusive_scan_algorithm> exclusive_scan{};
-inline constexpr detail::async_function<detail::defaults::sort_algorithm> sort{};
-inline constexpr detail::async_function<detail::defaults::stable_sort_algorithm> stable_sort{};
+inline constexpr detail::async_function<detail::for_each_algorithm> for_each{};
+inline constexpr detail::async_function<detail::transform_algorithm> transform{};
+inline constexpr detail::async_function<detail::reduce_algorithm> reduce{};
+inline constexpr detail::async_function<detail::reduce_into_algorithm> reduce_into{};
+inline constexpr detail::async_function<detail::inclusive_scan_algorithm> inclusive_scan{};
+inline constexpr detail::async_function<detail::exclusive_scan_algorithm> exclusive_scan{};
+inline constexpr detail::async_function<detail::sort_algorithm> sort{};
+inline constexpr detail::async_function<detail::stable_sort_algorithm> stable_sort{};
 
 }  // namespace async
 IMPEL_NAMESPACE_END

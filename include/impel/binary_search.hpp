@@ -1,168 +1,249 @@
-/// Searches of a sorted range, for one value or, in parallel, for each of a range of values in any order.
-/// lower_bound gives the first position whose element is not less than the value, upper_bound the first whose element
-/// is greater, equal_range both, and binary_search whether the value is there. The range forms write positions as
-/// numbers.
+/// Searches of a sorted range, for one value or, in parallel, for each of a range of values in any order. The range
+/// must ascend, or be sorted by `comp` where one is given. The forms for many values write positions as numbers,
+/// counted from `first`, and return the end of the output.
 #pragma once
 
-#include <cstdint>
-
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/primitives/search.hpp"
-#include "detail/primitives/views.hpp"
+#include "detail/algorithms/binary_search.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-enum class search_goal { lower_bound, upper_bound, equal_range, presence };
-
-/// Maps a value to what a search for it finds.
-template <search_goal Goal, class Sorted, class Compare>
-struct sorted_search {
-  Sorted sorted;
-  index n;
-  Compare before;
-
-  template <class T>
-  IMPEL_INLINE auto operator()(T&& value) const {
-    if constexpr (Goal == search_goal::equal_range) {
-      return cut<index>{lower(value), upper(value)};
-    } else {
-      return answer(value, bisect([&](index i) { return lies_after(value, i); }));
-    }
-  }
-
-  /// Whether the position sought is past i.
-  template <class T>
-  IMPEL_INLINE bool lies_after(T& value, index i) const {
-    if constexpr (Goal == search_goal::upper_bound) {
-      return !precedes(value, i);
-    } else {
-      return follows(value, i);
-    }
-  }
-
-  template <class T>
-  IMPEL_INLINE auto answer([[maybe_unused]] T& value, index position) const {
-    if constexpr (Goal == search_goal::presence) {
-      return position < n && !precedes(value, position);
-    } else {
-      return position;
-    }
-  }
-
-  template <class T>
-  IMPEL_INLINE bool precedes(T& value, index i) const {
-    auto&& element = sorted(i);
-    return before(value, element);
-  }
-
-  template <class T>
-  IMPEL_INLINE bool follows(T& value, index i) const {
-    auto&& element = sorted(i);
-    return before(element, value);
-  }
-
-  template <class T>
-  IMPEL_INLINE index lower(T& value) const {
-    return bisect([&](index i) { return follows(value, i); });
-  }
-
-  template <class T>
-  IMPEL_INLINE index upper(T& value) const {
-    return bisect([&](index i) { return !precedes(value, i); });
-  }
-
-  template <class Predicate>
-  IMPEL_INLINE index bisect(const Predicate& holds) const {
-    // A GPU takes two instructions for each step of 64-bit arithmetic.
-    if (IMPEL_DETAIL_DEVICE_PASS && n <= INT32_MAX) return detail::first_failure(0U, static_cast<unsigned>(n), holds);
-    return detail::first_failure(index{0}, n, holds);
-  }
-};
-
-/// The search for values of type T.
-template <search_goal Goal, class T, class Backend, class Iterator, class Compare>
-IMPEL_HOST_DEVICE auto search_in(const Backend& backend, const Iterator& first, const Iterator& last,
-                                 const Compare& before) {
-  if constexpr (is_checking_v<Backend>) {
-    backend.template check_search<T>(last - first, detail::lower(backend, first), detail::wrap<bool>(backend, before));
-  }
-  return sorted_search<Goal, decltype(detail::lower(backend, first)), function_for<Backend, bool, Compare>>{
-      detail::lower(backend, first), last - first, {before}};
+/// Returns the first element that is not less than `value`, or `last`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                   first, last, value);
 }
 
-template <search_goal Goal, class Result, class Backend, class Iterator, class T, class Compare>
-IMPEL_HOST_DEVICE Result search_for_one(const Backend& backend, const Iterator& first, const Iterator& last,
-                                        const T& value, const Compare& before) {
-  return primitives::search_one<Result>(backend, detail::search_in<Goal, T>(backend, first, last, before), value);
+/// Returns the first element that is not less than `value`, or `last`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, const T& value) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
-template <search_goal Goal, class Backend, class Iterator, class Values, class Output, class Compare>
-IMPEL_HOST_DEVICE Output search_for_each(const Backend& backend, const Iterator& first, const Iterator& last,
-                                         const Values& values_first, const Values& values_last, const Output& result,
-                                         const Compare& before) {
-  const index n = values_last - values_first;
-  const auto search = detail::search_in<Goal, iterator_value_t<Values>>(backend, first, last, before);
-  primitives::search_each(backend, search, n, detail::lower(backend, values_first), detail::lower(backend, result));
-  return result + n;
+/// Returns the first element that is not less than `value` under `comp`, or `last`.
+template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, value, comp);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator, class T, class Compare = less<>>
-IMPEL_HOST_DEVICE Iterator lower_bound(execution_policy<Policy>& policy, Iterator first, Iterator last, const T& value,
-                                       Compare before = {}) {
-  return first + detail::search_for_one<search_goal::lower_bound, index>(detail::backend_for(policy), first, last,
-                                                                         value, before);
+/// Returns the first element that is not less than `value` under `comp`, or `last`.
+template <class Policy, class ForwardIt, class T, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, value, comp);
 }
 
-template <class Policy, class Iterator, class T, class Compare = less<>>
-IMPEL_HOST_DEVICE Iterator upper_bound(execution_policy<Policy>& policy, Iterator first, Iterator last, const T& value,
-                                       Compare before = {}) {
-  return first + detail::search_for_one<search_goal::upper_bound, index>(detail::backend_for(policy), first, last,
-                                                                         value, before);
+/// Returns the first element that is greater than `value`, or `last`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                   first, last, value);
 }
 
-template <class Policy, class Iterator, class T, class Compare = less<>>
-IMPEL_HOST_DEVICE bool binary_search(execution_policy<Policy>& policy, Iterator first, Iterator last, const T& value,
-                                     Compare before = {}) {
-  return detail::search_for_one<search_goal::presence, bool>(detail::backend_for(policy), first, last, value, before);
+/// Returns the first element that is greater than `value`, or `last`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, const T& value) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
-template <class Policy, class Iterator, class T, class Compare = less<>>
-IMPEL_HOST_DEVICE pair<Iterator, Iterator> equal_range(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                                       const T& value, Compare before = {}) {
-  const auto [begin, end] = detail::search_for_one<search_goal::equal_range, cut<index>>(detail::backend_for(policy),
-                                                                                         first, last, value, before);
-  return {first + begin, first + end};
+/// Returns the first element that is greater than `value` under `comp`, or `last`.
+template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, value, comp);
 }
 
-template <class Policy, class Iterator, class Values, class Output, class Compare = less<>>
-IMPEL_HOST_DEVICE Output lower_bound(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                     Values values_first, Values values_last, Output result, Compare before = {}) {
-  return detail::search_for_each<search_goal::lower_bound>(detail::backend_for(policy), first, last, values_first,
-                                                           values_last, result, before);
+/// Returns the first element that is greater than `value` under `comp`, or `last`.
+template <class Policy, class ForwardIt, class T, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, value, comp);
 }
 
-template <class Policy, class Iterator, class Values, class Output, class Compare = less<>>
-IMPEL_HOST_DEVICE Output upper_bound(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                     Values values_first, Values values_last, Output result, Compare before = {}) {
-  return detail::search_for_each<search_goal::upper_bound>(detail::backend_for(policy), first, last, values_first,
-                                                           values_last, result, before);
+/// Returns the lower and the upper bound of `value`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                   first, last, value);
 }
 
-template <class Policy, class Iterator, class Values, class Output, class Compare = less<>>
-IMPEL_HOST_DEVICE Output binary_search(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                       Values values_first, Values values_last, Output result, Compare before = {}) {
-  return detail::search_for_each<search_goal::presence>(detail::backend_for(policy), first, last, values_first,
-                                                        values_last, result, before);
+/// Returns the lower and the upper bound of `value`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(const detail::execution_policy_base<Policy>& policy,
+                                                         ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Returns the lower and the upper bound of `value` under `comp`.
+template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, ForwardIt last, const T& value,
+                                                         Compare comp) {
+  return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, value, comp);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(lower_bound, arity < 5 ? 2 : arity)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(upper_bound, arity < 5 ? 2 : arity)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(binary_search, arity < 5 ? 2 : arity)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(equal_range, 2)
+/// Returns the lower and the upper bound of `value` under `comp`.
+template <class Policy, class ForwardIt, class T, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(const detail::execution_policy_base<Policy>& policy,
+                                                         ForwardIt first, ForwardIt last, const T& value,
+                                                         Compare comp) {
+  return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, value, comp);
+}
+
+/// Returns whether an element is equivalent to `value`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                     first, last, value);
+}
+
+/// Returns whether an element is equivalent to `value`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE bool binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                     ForwardIt last, const T& value) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
+}
+
+/// Returns whether an element is equivalent to `value` under `comp`.
+template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, value, comp);
+}
+
+/// Returns whether an element is equivalent to `value` under `comp`.
+template <class Policy, class ForwardIt, class T, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE bool binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                     ForwardIt last, const T& value, Compare comp) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, value, comp);
+}
+
+/// Writes the position of each value's lower bound.
+template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                       OutputIt result) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
+                                                    values_first, values_last, result);
+}
+
+/// Writes the position of each value's lower bound.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
+}
+
+/// Writes the position of each value's lower bound under `comp`.
+template <class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                       OutputIt result, Compare comp) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
+}
+
+/// Writes the position of each value's lower bound under `comp`.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
+                                       Compare comp) {
+  return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
+                                                                                  values_last, result, comp);
+}
+
+/// Writes the position of each value's upper bound.
+template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                       OutputIt result) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
+                                                    values_first, values_last, result);
+}
+
+/// Writes the position of each value's upper bound.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
+}
+
+/// Writes the position of each value's upper bound under `comp`.
+template <class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                       OutputIt result, Compare comp) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
+}
+
+/// Writes the position of each value's upper bound under `comp`.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
+                                       Compare comp) {
+  return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
+                                                                                  values_last, result, comp);
+}
+
+/// Writes, for each value, whether an element is equivalent to it.
+template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                         OutputIt result) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
+                                                    values_first, values_last, result);
+}
+
+/// Writes, for each value, whether an element is equivalent to it.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                         ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
+}
+
+/// Writes, for each value, whether an element is equivalent to it under `comp`.
+template <class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
+                                         OutputIt result, Compare comp) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
+}
+
+/// Writes, for each value, whether an element is equivalent to it under `comp`.
+template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                         ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
+                                         Compare comp) {
+  return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
+                                                                                  values_last, result, comp);
+}
+
 IMPEL_NAMESPACE_END

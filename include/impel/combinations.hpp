@@ -13,7 +13,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/common/algorithm.hpp"
 #include "detail/primitives/views.hpp"
 #include "iterator/counting_iterator.hpp"
 #include "iterator/iterator_facade.hpp"

@@ -1,88 +1,78 @@
-/// copy and copy_n assign each element to its place in the output, which may be on another system. copy_if packs the
-/// elements for which the predicate holds (for the stencil's element, if there is a stencil), in order, and asks it
-/// once about each. The output must not overlap the input.
+/// Copies of a range, or of some of its elements. Each returns the end of the output, which must not overlap the input.
+///
+/// copy and copy_n may copy between the host and a device. copy_if keeps the order of the elements, and calls the
+/// predicate once for each.
 #pragma once
 
-#include "detail/algorithms/assigning.hpp"
-#include "detail/algorithms/copy_between.hpp"
-#include "detail/algorithms/filters.hpp"
+#include "detail/algorithms/copy.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Input, class Output>
-inline constexpr bool copies_bytes_v =
-    is_contiguous_iterator_v<Input> && is_contiguous_iterator_v<Output> &&
-    std::is_same_v<iterator_value_t<Input>, iterator_value_t<Output>> && is_bytewise_v<iterator_value_t<Output>>;
-
-/// Through the GPU's runtime, which reaches host memory too.
-template <class Backend, class Input, class Output>
-IMPEL_HOST_DEVICE void copy_bytes_in_order(const Backend& backend, const Input& first, index n, const Output& result) {
-  if constexpr (is_checking_v<Backend>)
-    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
-  backend.copy_bytes_in_order(detail::lower(backend, result).data, detail::lower(backend, first).data,
-                              static_cast<std::size_t>(n) * sizeof(iterator_value_t<Output>));
+/// Assigns each element to its place in the output.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt copy(InputIt first, InputIt last, OutputIt result) {
+  return detail::dispatch<detail::copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
-template <class Policy, class Input, class Output>
-IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first, index n, Output result) {
-  const auto backend = detail::backend_for(policy);
-  if constexpr (is_gpu_policy_v<Policy> && is_mixed_v<system_for_t<Input, Output>> && copies_bytes_v<Input, Output>) {
-    detail::copy_bytes_in_order(backend, first, n, result);  // one side may really be on the host
-  } else {
-    if constexpr (is_gpu_policy_v<Policy> && copies_bytes_v<Input, Output>) {
-      // A kernel could not reach another device's memory.
-      if (gpu::has_several_devices<vendor_t<Policy>>()) return detail::copy_bytes_in_order(backend, first, n, result);
-    }
-    detail::copy_view(backend, n, detail::read_once<Input>(detail::lower(backend, first)),
-                      detail::lower(backend, result));
-  }
+/// Assigns each element to its place in the output.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                OutputIt result) {
+  return detail::dispatch<detail::copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, last,
+                                                                                                    result);
 }
 
-template <class From, class To, class Input, class Output>
-IMPEL_HOST_DEVICE void copy_range(cross_system<From, To>& systems, Input first, index n, Output result) {
-  if constexpr (is_checked && !IMPEL_DETAIL_DEVICE_PASS && is_contiguous_iterator_v<Input> &&
-                is_contiguous_iterator_v<Output>) {
-    const auto backend = detail::backend_for(systems.from);
-    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
-  }
-  detail::copy_between(systems.from, systems.to, first, n, result);
+/// Assigns each of `n` elements to its place in the output.
+template <class InputIt, class Size, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt copy_n(InputIt first, Size n, OutputIt result) {
+  return detail::dispatch<detail::copy_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, n, result);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Size, class Output>
-IMPEL_HOST_DEVICE Output copy_n(execution_policy<Policy>& policy, Input first, Size count, Output result) {
-  const index n = detail::length_of(count);
-  detail::copy_range(detail::derived_cast(policy), first, n, result);
-  return result + n;
+/// Assigns each of `n` elements to its place in the output.
+template <class Policy, class InputIt, class Size, class OutputIt,
+          class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
+                                  OutputIt result) {
+  return detail::dispatch<detail::copy_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, n,
+                                                                                                      result);
 }
 
-template <class Policy, class Input, class Output>
-IMPEL_HOST_DEVICE Output copy(execution_policy<Policy>& policy, Input first, Input last, Output result) {
-  return generic::copy_n(policy, first, last - first, result);
+/// Copies the elements for which `pred` is true.
+template <class InputIt, class OutputIt, class Predicate, class = detail::iterator_call<InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                          pred);
 }
 
-template <class Policy, class Input, class Output, class Predicate>
-IMPEL_HOST_DEVICE Output copy_if(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                 Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_element(detail::wrap<bool>(backend, predicate)), result);
+/// Copies the elements for which `pred` is true.
+template <class Policy, class InputIt, class OutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, result, pred);
 }
 
-template <class Policy, class Input, class Stencil, class Output, class Predicate>
-IMPEL_HOST_DEVICE Output copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
-                                 Output result, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(
-      backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)), result);
+/// Copies element i if pred(stencil[i]) is true.
+template <class InputIt, class StencilIt, class OutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, pred);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Copies element i if pred(stencil[i]) is true.
+template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   StencilIt stencil, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
+                                                                                    result, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM(copy)
-IMPEL_DETAIL_ALGORITHM(copy_n)
-IMPEL_DETAIL_ALGORITHM(copy_if)
 IMPEL_NAMESPACE_END

@@ -1,37 +1,37 @@
-/// count and count_if give the number of elements that equal a value, or for which a predicate holds.
+/// Counts of the elements that pass a test.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/primitives/reduce.hpp"
+#include "detail/algorithms/count.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Backend, class Test>
-IMPEL_HOST_DEVICE index count_where(const Backend& backend, index n, const Test& test) {
-  return primitives::reduce(backend, n, test, maybe<index>(0), known::plus{}, to_caller{});
+/// Returns the number of elements that equal `value`.
+template <class InputIt, class T, class = detail::iterator_call<InputIt>>
+IMPEL_HOST_DEVICE iterator_difference_t<InputIt> count(InputIt first, InputIt last, const T& value) {
+  return detail::dispatch<detail::count_algorithm, detail::input<InputIt>>(detail::system_for<InputIt>(), first, last,
+                                                                           value);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE iterator_difference_t<Input> count_if(execution_policy<Policy>& policy, Input first, Input last,
-                                                        Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return static_cast<iterator_difference_t<Input>>(
-      detail::count_where(backend, last - first, detail::applied<bool>(backend, predicate, first)));
+/// Returns the number of elements that equal `value`.
+template <class Policy, class InputIt, class T, class = detail::policy_call<Policy, InputIt>>
+IMPEL_HOST_DEVICE iterator_difference_t<InputIt> count(const detail::execution_policy_base<Policy>& policy,
+                                                       InputIt first, InputIt last, const T& value) {
+  return detail::dispatch<detail::count_algorithm, detail::input<InputIt>>(policy, first, last, value);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Input, class T>
-IMPEL_HOST_DEVICE iterator_difference_t<Input> count(execution_policy<Policy>& policy, Input first, Input last,
-                                                     const T& value) {
-  return generic::count_if(policy, first, last, equals_value<T>{value});
+/// Returns the number of elements for which `pred` is true.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE iterator_difference_t<InputIt> count_if(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::count_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Returns the number of elements for which `pred` is true.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE iterator_difference_t<InputIt> count_if(const detail::execution_policy_base<Policy>& policy,
+                                                          InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::count_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(count, 2)
-IMPEL_DETAIL_ALGORITHM(count_if)
 IMPEL_NAMESPACE_END

@@ -1,6 +1,7 @@
 // device_vector: a std::vector in device memory.
 #pragma once
 
+#include "detail/dispatch/dispatch.hpp"
 #include "detail/memory/vector_base.hpp"
 #include "device_allocator.hpp"
 

@@ -1,20 +1,41 @@
-/// equal says whether two ranges agree at every position of the first.
+/// Comparison of two ranges. The second must be at least as long as the first.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/first_match.hpp"
+#include "detail/algorithms/equal.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input1, class Input2, class Equal = equal_to<>>
-IMPEL_HOST_DEVICE bool equal(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                             Equal same = {}) {
-  const auto backend = detail::backend_for(policy);
-  return detail::holds_for_none(backend, last1 - first1, detail::refuted(backend, same, first1, first2));
+/// Returns whether the two elements are equal at every position.
+template <class InputIt1, class InputIt2, class = detail::iterator_call<InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE bool equal(InputIt1 first1, InputIt1 last1, InputIt2 first2) {
+  return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(
+      detail::system_for<InputIt1, InputIt2>(), first1, last1, first2);
 }
 
-}  // namespace detail::generic
+/// Returns whether the two elements are equal at every position.
+template <class Policy, class InputIt1, class InputIt2, class = detail::policy_call<Policy, InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE bool equal(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                             InputIt2 first2) {
+  return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(policy, first1,
+                                                                                                     last1, first2);
+}
 
-IMPEL_DETAIL_ALGORITHM(equal)
+/// Returns whether `pred` is true of the two elements at every position.
+template <class InputIt1, class InputIt2, class BinaryPredicate,
+          class = detail::iterator_call<InputIt1, InputIt2, BinaryPredicate>>
+IMPEL_HOST_DEVICE bool equal(InputIt1 first1, InputIt1 last1, InputIt2 first2, BinaryPredicate pred) {
+  return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryPredicate, 2>>(detail::system_for<InputIt1, InputIt2>(), first1, last1,
+                                                                first2, pred);
+}
+
+/// Returns whether `pred` is true of the two elements at every position.
+template <class Policy, class InputIt1, class InputIt2, class BinaryPredicate,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, BinaryPredicate>>
+IMPEL_HOST_DEVICE bool equal(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                             InputIt2 first2, BinaryPredicate pred) {
+  return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryPredicate, 2>>(policy, first1, last1, first2, pred);
+}
+
 IMPEL_NAMESPACE_END

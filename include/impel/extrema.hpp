@@ -1,109 +1,125 @@
-/// min_element, max_element and minmax_element give the first least and the first greatest element, or `last` for an
-/// empty range. min and max of two values return the first if neither is less.
+/// The least and the greatest of two values, or of a range. Of equal elements the first is chosen, and an empty range
+/// gives `last`.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/primitives/reduce.hpp"
+#include "detail/algorithms/extrema.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 
 // The parentheses keep macros named min and max from expanding.
+
+/// Returns the lesser value, or `a` if neither is less.
 template <class T, class Compare>
-IMPEL_HOST_DEVICE constexpr T(min)(const T& a, const T& b, Compare before) {
-  return before(b, a) ? b : a;
+IMPEL_HOST_DEVICE constexpr T(min)(const T& a, const T& b, Compare comp) {
+  return comp(b, a) ? b : a;
 }
+
+/// Returns the lesser value, or `a` if neither is less.
 template <class T>
 IMPEL_HOST_DEVICE constexpr T(min)(const T& a, const T& b) {
   return b < a ? b : a;
 }
+
+/// Returns the greater value, or `a` if neither is less.
 template <class T, class Compare>
-IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b, Compare before) {
-  return before(a, b) ? b : a;
+IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b, Compare comp) {
+  return comp(a, b) ? b : a;
 }
+
+/// Returns the greater value, or `a` if neither is less.
 template <class T>
 IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b) {
   return a < b ? b : a;
 }
 
-namespace detail {
-
-template <class Compare>
-struct flipped {
-  Compare before;
-
-  template <class A, class B>
-  IMPEL_INLINE bool operator()(A&& a, B&& b) const {
-    return before(static_cast<B&&>(b), static_cast<A&&>(a));
-  }
-};
-
-template <class Compare>
-IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
-  return {before};
-}
-IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
-IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
-
-struct positions_of {
-  template <class T>
-  IMPEL_INLINE index operator()(const known::located<T>& found) const {
-    return found.position;
-  }
-  template <class T>
-  IMPEL_INLINE cut<index> operator()(const known::extremes<T>& found) const {
-    return {found.least.position, found.greatest.position};
-  }
-};
-
-template <class T, class Backend, class Source, class Compare>
-IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
-                                          const Compare& before) {
-  if (n == 0) return detail::trivial_result(backend, n);
-  if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
-  return primitives::reduce_then<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
-                                                    known::earliest_least<Compare>{before}, positions_of{});
+/// Returns the first least element.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt min_element(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE Iterator min_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                       Compare before = {}) {
-  using T = iterator_value_t<Iterator>;
-  const auto backend = detail::backend_for(policy);
-  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
-                                              detail::lower_comparator<T>(backend, before));
+/// Returns the first least element.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt min_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last) {
+  return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE Iterator max_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                       Compare before = {}) {
-  using T = iterator_value_t<Iterator>;
-  const auto backend = detail::backend_for(policy);
-  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
-                                              detail::opposite(detail::lower_comparator<T>(backend, before)));
+/// Returns the first least element under `comp`.
+template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt min_element(ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, comp);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Policy>& policy, Iterator first,
-                                                          Iterator last, Compare before = {}) {
-  using T = iterator_value_t<Iterator>;
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  const auto source = detail::lower(backend, first);
-  auto lowered = detail::lower_comparator<T>(backend, before);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
-  const cut<index> found = n == 0 ? detail::trivial_result(backend, cut<index>{})
-                                  : primitives::reduce_then<known::extremes<T>>(
-                                        backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
-                                        known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
-  return {first + found.a, first + found.b};
+/// Returns the first least element under `comp`.
+template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt min_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, comp);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Returns the first greatest element.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt max_element(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
+}
 
-IMPEL_DETAIL_ALGORITHM(min_element)
-IMPEL_DETAIL_ALGORITHM(max_element)
-IMPEL_DETAIL_ALGORITHM(minmax_element)
+/// Returns the first greatest element.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt max_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last) {
+  return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(policy, first, last);
+}
+
+/// Returns the first greatest element under `comp`.
+template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt max_element(ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, comp);
+}
+
+/// Returns the first greatest element under `comp`.
+template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt max_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                        ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, comp);
+}
+
+/// Returns the first least and the first greatest element, in one pass.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
+}
+
+/// Returns the first least and the first greatest element, in one pass.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(const detail::execution_policy_base<Policy>& policy,
+                                                            ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(policy, first, last);
+}
+
+/// Returns the first least and the first greatest element under `comp`, in one pass.
+template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, comp);
+}
+
+/// Returns the first least and the first greatest element under `comp`, in one pass.
+template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(const detail::execution_policy_base<Policy>& policy,
+                                                            ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, comp);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,28 +1,37 @@
-/// fill and fill_n assign one value to every element. On a GPU they need no device compiler if the elements are
-/// contiguous and trivially copyable.
+/// Assignment of one value to a whole range. On a GPU this needs no device compiler if the elements are contiguous and
+/// trivially copyable.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/assigning.hpp"
+#include "detail/algorithms/fill.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Output, class Size, class T>
-IMPEL_HOST_DEVICE Output fill_n(execution_policy<Policy>& policy, Output first, Size count, const T& value) {
-  const auto backend = detail::backend_for(policy);
-  const index n = detail::length_of(count);
-  detail::fill_view(backend, n, value, detail::lower(backend, first));
-  return first + n;
+/// Assigns `value` to every element.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void fill(ForwardIt first, ForwardIt last, const T& value) {
+  detail::dispatch<detail::fill_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
+                                                                      value);
 }
 
-template <class Policy, class Output, class T>
-IMPEL_HOST_DEVICE void fill(execution_policy<Policy>& policy, Output first, Output last, const T& value) {
-  generic::fill_n(policy, first, last - first, value);
+/// Assigns `value` to every element.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void fill(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                            const T& value) {
+  detail::dispatch<detail::fill_algorithm, detail::output<ForwardIt>>(policy, first, last, value);
 }
 
-}  // namespace detail::generic
+/// Assigns `value` to `n` elements, and returns their end.
+template <class OutputIt, class Size, class T, class = detail::iterator_call<OutputIt>>
+IMPEL_HOST_DEVICE OutputIt fill_n(OutputIt first, Size n, const T& value) {
+  return detail::dispatch<detail::fill_n_algorithm, detail::output<OutputIt>>(detail::system_for<OutputIt>(), first, n,
+                                                                              value);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(fill, 2)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(fill_n, 2)
+/// Assigns `value` to `n` elements, and returns their end.
+template <class Policy, class OutputIt, class Size, class T, class = detail::policy_call<Policy, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt fill_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n,
+                                  const T& value) {
+  return detail::dispatch<detail::fill_n_algorithm, detail::output<OutputIt>>(policy, first, n, value);
+}
+
 IMPEL_NAMESPACE_END

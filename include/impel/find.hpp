@@ -1,34 +1,52 @@
-/// find, find_if and find_if_not give the first matching element, or `last`. They stop early, though a parallel
-/// backend may test some elements after the match.
+/// Linear searches. They stop early, though a parallel backend may test some elements after the match.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/first_match.hpp"
+#include "detail/algorithms/find.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE Input find_if(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return first + detail::position_where(backend, first, last, detail::applied<bool>(backend, predicate, first));
+/// Returns the first element that equals `value`, or `last`.
+template <class InputIt, class T, class = detail::iterator_call<InputIt>>
+IMPEL_HOST_DEVICE InputIt find(InputIt first, InputIt last, const T& value) {
+  return detail::dispatch<detail::find_algorithm, detail::input<InputIt>>(detail::system_for<InputIt>(), first, last,
+                                                                          value);
 }
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE Input find_if_not(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return first + detail::position_where(backend, first, last, detail::refuted(backend, predicate, first));
+/// Returns the first element that equals `value`, or `last`.
+template <class Policy, class InputIt, class T, class = detail::policy_call<Policy, InputIt>>
+IMPEL_HOST_DEVICE InputIt find(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                               const T& value) {
+  return detail::dispatch<detail::find_algorithm, detail::input<InputIt>>(policy, first, last, value);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Input, class T>
-IMPEL_HOST_DEVICE Input find(execution_policy<Policy>& policy, Input first, Input last, const T& value) {
-  return generic::find_if(policy, first, last, equals_value<T>{value});
+/// Returns the first element for which `pred` is true, or `last`.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE InputIt find_if(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::find_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
 }
 
-}  // namespace detail::generic
+/// Returns the first element for which `pred` is true, or `last`.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE InputIt find_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                  Predicate pred) {
+  return detail::dispatch<detail::find_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(find, 2)
-IMPEL_DETAIL_ALGORITHM(find_if)
-IMPEL_DETAIL_ALGORITHM(find_if_not)
+/// Returns the first element for which `pred` is false, or `last`.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE InputIt find_if_not(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::find_if_not_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
+}
+
+/// Returns the first element for which `pred` is false, or `last`.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE InputIt find_if_not(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                      Predicate pred) {
+  return detail::dispatch<detail::find_if_not_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,53 +1,39 @@
-/// for_each and for_each_n call `f` once for each element, in any order, and return the end of the range.
+/// Parallel loops. The calls happen in any order, and their results are ignored.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/stored_count.hpp"
+#include "detail/algorithms/for_each.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Test, class Body>
-struct conditional_call {
-  Test test;
-  Body body;
-
-  IMPEL_INLINE void operator()(index i) const {
-    if (test(i)) body(i);
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Input, class Size, class F>
-IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first, Size count, F f) {
-  const auto backend = detail::backend_for(policy);
-  const index n = detail::length_of(count);
-  primitives::for_each_index(backend, n, detail::applied_once<void>(backend, f, first));
-  return first + n;
+/// Calls `f` once for each element, and returns `last`.
+template <class InputIt, class Function, class = detail::iterator_call<InputIt, Function>>
+IMPEL_HOST_DEVICE InputIt for_each(InputIt first, InputIt last, Function f) {
+  return detail::dispatch<detail::for_each_algorithm, detail::input<InputIt>, detail::callable<Function, 1>>(
+      detail::system_for<InputIt>(), first, last, f);
 }
 
-/// Returns the furthest that the end can be.
-template <class Policy, class Input, class Count, class F>
-IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first, stored_count_t<Count> length, F f) {
-  const auto backend = detail::backend_for(policy);
-  const below_count<lowered_t<decltype(backend), Count>> is_present{detail::lower(backend, length.count)};
-  const auto body = detail::applied_once<void>(backend, f, first);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_room(length.bound, body, 0, discard{});
-  primitives::for_each_index(backend, length.bound,
-                             conditional_call<decltype(is_present), decltype(body)>{is_present, body});
-  return first + length.bound;
+/// Calls `f` once for each element, and returns `last`.
+template <class Policy, class InputIt, class Function, class = detail::policy_call<Policy, InputIt, Function>>
+IMPEL_HOST_DEVICE InputIt for_each(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   Function f) {
+  return detail::dispatch<detail::for_each_algorithm, detail::input<InputIt>, detail::callable<Function, 1>>(
+      policy, first, last, f);
 }
 
-template <class Policy, class Input, class F>
-IMPEL_HOST_DEVICE Input for_each(execution_policy<Policy>& policy, Input first, Input last, F f) {
-  generic::for_each_n(policy, first, last - first, f);
-  return last;
+/// Calls `f` once for each of `n` elements, and returns their end. `n` may be an impel::stored_count.
+template <class InputIt, class Size, class Function, class = detail::iterator_call<InputIt, Function>>
+IMPEL_HOST_DEVICE InputIt for_each_n(InputIt first, Size n, Function f) {
+  return detail::dispatch<detail::for_each_n_algorithm, detail::input<InputIt>, detail::callable<Function, 1>>(
+      detail::system_for<InputIt>(), first, n, f);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Calls `f` once for each of `n` elements, and returns their end. `n` may be an impel::stored_count.
+template <class Policy, class InputIt, class Size, class Function,
+          class = detail::policy_call<Policy, InputIt, Function>>
+IMPEL_HOST_DEVICE InputIt for_each_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
+                                     Function f) {
+  return detail::dispatch<detail::for_each_n_algorithm, detail::input<InputIt>, detail::callable<Function, 1>>(
+      policy, first, n, f);
+}
 
-IMPEL_DETAIL_ALGORITHM(for_each)
-IMPEL_DETAIL_ALGORITHM(for_each_n)
 IMPEL_NAMESPACE_END

@@ -160,6 +160,12 @@ struct project2nd<void, void> {
   }
 };
 
+namespace detail {
+/// Detects the functors above. A user's specialisation of one lacks this member, and may do anything.
+template <class Functor>
+using library_functor_t = typename Functor::is_library_functor;
+}  // namespace detail
+
 // ---- Negation.
 
 namespace detail {

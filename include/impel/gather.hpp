@@ -1,39 +1,67 @@
-/// gather writes input[map[i]] at i; gather_if does so only where the predicate holds for the stencil, and reads
-/// neither map nor input elsewhere. The output must not overlap the input.
+/// Copies that read from given positions. Each returns the end of the output, which must not overlap the input. Where
+/// gather_if skips a position, it reads neither the map nor the input and leaves the output as it was.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/gather.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Map, class Input, class Output>
-IMPEL_HOST_DEVICE Output gather(execution_policy<Policy>& policy, Map map_first, Map map_last, Input input,
-                                Output result) {
-  const auto backend = detail::backend_for(policy);
-  const index n = map_last - map_first;
-  IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<decltype(backend)>,
-                            positions<decltype(detail::lower(backend, map_first))>);
-  primitives::map(backend, n, detail::gathered(detail::lower(backend, input), detail::lower(backend, map_first)),
-                  detail::lower(backend, result));
-  return result + n;
+/// Assigns input[map[i]] to result[i].
+template <class MapIt, class RandomIt, class OutputIt, class = detail::iterator_call<MapIt, RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt gather(MapIt map_first, MapIt map_last, RandomIt input, OutputIt result) {
+  return detail::dispatch<detail::gather_algorithm, detail::input<MapIt>, detail::input<RandomIt>,
+                          detail::output<OutputIt>>(detail::system_for<MapIt, RandomIt, OutputIt>(), map_first,
+                                                    map_last, input, result);
 }
 
-template <class Policy, class Map, class Stencil, class Input, class Output, class Predicate = is_true>
-IMPEL_HOST_DEVICE Output gather_if(execution_policy<Policy>& policy, Map map_first, Map map_last, Stencil stencil,
-                                   Input input, Output result, Predicate predicate = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = map_last - map_first;
-  IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<decltype(backend)>,
-                            positions<decltype(detail::lower(backend, map_first))>);
-  detail::map_where(backend, n, detail::applied<bool>(backend, predicate, stencil),
-                    detail::gathered(detail::lower(backend, input), detail::lower(backend, map_first)),
-                    detail::lower(backend, result));
-  return result + n;
+/// Assigns input[map[i]] to result[i].
+template <class Policy, class MapIt, class RandomIt, class OutputIt,
+          class = detail::policy_call<Policy, MapIt, RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt gather(const detail::execution_policy_base<Policy>& policy, MapIt map_first, MapIt map_last,
+                                  RandomIt input, OutputIt result) {
+  return detail::dispatch<detail::gather_algorithm, detail::input<MapIt>, detail::input<RandomIt>,
+                          detail::output<OutputIt>>(policy, map_first, map_last, input, result);
 }
 
-}  // namespace detail::generic
+/// Assigns input[map[i]] to result[i] where stencil[i] is true.
+template <class MapIt, class StencilIt, class RandomIt, class OutputIt,
+          class = detail::iterator_call<MapIt, StencilIt, RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input,
+                                     OutputIt result) {
+  return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
+                          detail::input<RandomIt>, detail::output<OutputIt>>(
+      detail::system_for<MapIt, StencilIt, RandomIt, OutputIt>(), map_first, map_last, stencil, input, result);
+}
 
-IMPEL_DETAIL_ALGORITHM(gather)
-IMPEL_DETAIL_ALGORITHM(gather_if)
+/// Assigns input[map[i]] to result[i] where stencil[i] is true.
+template <class Policy, class MapIt, class StencilIt, class RandomIt, class OutputIt,
+          class = detail::policy_call<Policy, MapIt, StencilIt, RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first,
+                                     MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result) {
+  return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
+                          detail::input<RandomIt>, detail::output<OutputIt>>(policy, map_first, map_last, stencil,
+                                                                             input, result);
+}
+
+/// Assigns input[map[i]] to result[i] where pred(stencil[i]) is true.
+template <class MapIt, class StencilIt, class RandomIt, class OutputIt, class Predicate,
+          class = detail::iterator_call<MapIt, StencilIt, RandomIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input,
+                                     OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
+                          detail::input<RandomIt>, detail::output<OutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<MapIt, StencilIt, RandomIt, OutputIt>(), map_first, map_last, stencil, input, result, pred);
+}
+
+/// Assigns input[map[i]] to result[i] where pred(stencil[i]) is true.
+template <class Policy, class MapIt, class StencilIt, class RandomIt, class OutputIt, class Predicate,
+          class = detail::policy_call<Policy, MapIt, StencilIt, RandomIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first,
+                                     MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result,
+                                     Predicate pred) {
+  return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
+                          detail::input<RandomIt>, detail::output<OutputIt>, detail::callable<Predicate, 1>>(
+      policy, map_first, map_last, stencil, input, result, pred);
+}
+
 IMPEL_NAMESPACE_END

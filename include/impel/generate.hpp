@@ -1,46 +1,40 @@
-/// generate and generate_n assign generator() to every element. Parallel backends call copies of the generator, or one
-/// from several threads, so a generator with state belongs on `seq` or `host`.
+/// Assignment of a generator's results. A parallel backend calls copies of the generator, or one from several threads,
+/// so a generator with state belongs on `seq` or `host`.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/generate.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <bool InKernel, class Generator, class Sink>
-struct store_generated {
-  Generator generator;
-  Sink sink;
-
-  IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  IMPEL_INLINE void operator()(index i) const {
-    IMPEL_DETAIL_DEVICE_CHECK(InKernel, store<Sink, decltype(generator())>);
-    sink(i, generator());
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Output, class Size, class Generator>
-IMPEL_HOST_DEVICE Output generate_n(execution_policy<Policy>& policy, Output first, Size count, Generator generator) {
-  const auto backend = detail::backend_for(policy);
-  const index n = detail::length_of(count);
-  const auto next = detail::wrap<deduced>(backend, generator);
-  const auto sink = detail::lower(backend, first);
-  primitives::for_each_index(backend, n,
-                             store_generated<device_check::applies_to_v<std::decay_t<decltype(backend)>>,
-                                             std::decay_t<decltype(next)>, std::decay_t<decltype(sink)>>{next, sink});
-  return first + n;
+/// Assigns generator() to every element.
+template <class ForwardIt, class Generator, class = detail::iterator_call<ForwardIt, Generator>>
+IMPEL_HOST_DEVICE void generate(ForwardIt first, ForwardIt last, Generator generator) {
+  detail::dispatch<detail::generate_algorithm, detail::output<ForwardIt>, detail::callable<Generator, 0>>(
+      detail::system_for<ForwardIt>(), first, last, generator);
 }
 
-template <class Policy, class Output, class Generator>
-IMPEL_HOST_DEVICE void generate(execution_policy<Policy>& policy, Output first, Output last, Generator generator) {
-  generic::generate_n(policy, first, last - first, generator);
+/// Assigns generator() to every element.
+template <class Policy, class ForwardIt, class Generator, class = detail::policy_call<Policy, ForwardIt, Generator>>
+IMPEL_HOST_DEVICE void generate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                Generator generator) {
+  detail::dispatch<detail::generate_algorithm, detail::output<ForwardIt>, detail::callable<Generator, 0>>(
+      policy, first, last, generator);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Assigns generator() to `n` elements, and returns their end.
+template <class OutputIt, class Size, class Generator, class = detail::iterator_call<OutputIt, Generator>>
+IMPEL_HOST_DEVICE OutputIt generate_n(OutputIt first, Size n, Generator generator) {
+  return detail::dispatch<detail::generate_n_algorithm, detail::output<OutputIt>, detail::callable<Generator, 0>>(
+      detail::system_for<OutputIt>(), first, n, generator);
+}
 
-IMPEL_DETAIL_ALGORITHM(generate)
-IMPEL_DETAIL_ALGORITHM(generate_n)
+/// Assigns generator() to `n` elements, and returns their end.
+template <class Policy, class OutputIt, class Size, class Generator,
+          class = detail::policy_call<Policy, OutputIt, Generator>>
+IMPEL_HOST_DEVICE OutputIt generate_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n,
+                                      Generator generator) {
+  return detail::dispatch<detail::generate_n_algorithm, detail::output<OutputIt>, detail::callable<Generator, 0>>(
+      policy, first, n, generator);
+}
+
 IMPEL_NAMESPACE_END

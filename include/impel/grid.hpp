@@ -10,7 +10,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/common/algorithm.hpp"
 #include "detail/primitives/views.hpp"
 #include "execution_policy.hpp"
 #include "iterator/iterator_facade.hpp"

@@ -1,6 +1,7 @@
 // host_vector: a std::vector in host memory.
 #pragma once
 
+#include "detail/dispatch/dispatch.hpp"
 #include "detail/memory/vector_base.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -1,18 +1,47 @@
-/// inner_product is reduce over multiply(x, y), in one pass. The default operators work in the type of `init`.
+/// A reduction over two ranges, in one pass. The default operators work in the type of `init`, and the rest is as for
+/// reduce.hpp.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
+#include "detail/algorithms/inner_product.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input1, class Input2, class T, class Add = plus<T>, class Multiply = multiplies<T>>
-IMPEL_HOST_DEVICE T inner_product(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2, T init,
-                                  Add add = {}, Multiply multiply = {}) {
-  return detail::reduce_applied(detail::backend_for(policy), last1 - first1, init, add, multiply, first1, first2);
+/// Returns `init` plus the sum of x[i] * y[i].
+template <class InputIt1, class InputIt2, class T, class = detail::iterator_call<InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE detail::plain_t<T> inner_product(InputIt1 first1, InputIt1 last1, InputIt2 first2, T init) {
+  return detail::dispatch<detail::inner_product_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::initial_value<T, InputIt1>>(detail::system_for<InputIt1, InputIt2>(), first1, last1,
+                                                              first2, init);
 }
 
-}  // namespace detail::generic
+/// Returns `init` plus the sum of x[i] * y[i].
+template <class Policy, class InputIt1, class InputIt2, class T,
+          class = detail::policy_call<Policy, InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE detail::plain_t<T> inner_product(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                                   InputIt1 last1, InputIt2 first2, T init) {
+  return detail::dispatch<detail::inner_product_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::initial_value<T, InputIt1>>(policy, first1, last1, first2, init);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(inner_product, 3)
+/// Returns `init` and all multiply(x[i], y[i]), combined by `add`.
+template <class InputIt1, class InputIt2, class T, class BinaryOp1, class BinaryOp2,
+          class = detail::iterator_call<InputIt1, InputIt2, BinaryOp1, BinaryOp2>>
+IMPEL_HOST_DEVICE detail::plain_t<T> inner_product(InputIt1 first1, InputIt1 last1, InputIt2 first2, T init,
+                                                   BinaryOp1 add, BinaryOp2 multiply) {
+  return detail::dispatch<detail::inner_product_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryOp1, 2>, detail::callable<BinaryOp2, 2>>(
+      detail::system_for<InputIt1, InputIt2>(), first1, last1, first2, init, add, multiply);
+}
+
+/// Returns `init` and all multiply(x[i], y[i]), combined by `add`.
+template <class Policy, class InputIt1, class InputIt2, class T, class BinaryOp1, class BinaryOp2,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, BinaryOp1, BinaryOp2>>
+IMPEL_HOST_DEVICE detail::plain_t<T> inner_product(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                                   InputIt1 last1, InputIt2 first2, T init, BinaryOp1 add,
+                                                   BinaryOp2 multiply) {
+  return detail::dispatch<detail::inner_product_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryOp1, 2>, detail::callable<BinaryOp2, 2>>(policy, first1, last1, first2,
+                                                                                          init, add, multiply);
+}
+
 IMPEL_NAMESPACE_END

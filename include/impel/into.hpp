@@ -16,7 +16,7 @@
 #include "binary_search.hpp"
 #include "copy.hpp"
 #include "count.hpp"
-#include "detail/algorithms/stored_count.hpp"
+#include "detail/algorithms/common/stored_count.hpp"
 #include "detail/dispatch/into_policy.hpp"
 #include "equal.hpp"
 #include "extrema.hpp"
@@ -54,22 +54,15 @@ detail::stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
   return {count, static_cast<std::ptrdiff_t>(detail::length_of(bound))};
 }
 
-namespace detail {
-template <class Algorithm>
-inline constexpr index result_count_v = std::is_same_v<Algorithm, defaults::minmax_element_algorithm> ||
-                                                std::is_same_v<Algorithm, defaults::equal_range_algorithm>
-                                            ? 2
-                                            : 1;
-}
-
-#define IMPEL_DETAIL_INTO(name)                                                                      \
+// Lets an algorithm take into(policy, result) in place of its policy, with the arguments of any of its overloads.
+#define IMPEL_DETAIL_INTO_SEVERAL(name, results)                                                     \
   template <class Policy, class Output, class... Args>                                               \
   auto name(const into_t<Policy, Output>& destination, Args... args)                                 \
-      -> std::void_t<IMPEL_DETAIL_RESULT(name, detail::plain(args)...)> {                            \
-    constexpr auto results = detail::result_count_v<detail::defaults::name##_algorithm>;             \
+      -> std::void_t<decltype(impel::name(destination.policy, args...))> {                           \
     detail::into_policy<Policy, Output, results> policy{{}, destination.policy, destination.result}; \
-    detail::invoke_from_host<detail::defaults::name##_algorithm>(policy, detail::plain(args)...);    \
+    detail::dispatch_from_host<detail::name##_algorithm>(policy, args...);                           \
   }
+#define IMPEL_DETAIL_INTO(name) IMPEL_DETAIL_INTO_SEVERAL(name, 1)
 
 IMPEL_DETAIL_INTO(all_of)
 IMPEL_DETAIL_INTO(any_of)
@@ -78,7 +71,7 @@ IMPEL_DETAIL_INTO(copy_if)
 IMPEL_DETAIL_INTO(count)
 IMPEL_DETAIL_INTO(count_if)
 IMPEL_DETAIL_INTO(equal)
-IMPEL_DETAIL_INTO(equal_range)
+IMPEL_DETAIL_INTO_SEVERAL(equal_range, 2)
 IMPEL_DETAIL_INTO(find)
 IMPEL_DETAIL_INTO(find_if)
 IMPEL_DETAIL_INTO(find_if_not)
@@ -89,7 +82,7 @@ IMPEL_DETAIL_INTO(is_sorted_until)
 IMPEL_DETAIL_INTO(lower_bound)
 IMPEL_DETAIL_INTO(max_element)
 IMPEL_DETAIL_INTO(min_element)
-IMPEL_DETAIL_INTO(minmax_element)
+IMPEL_DETAIL_INTO_SEVERAL(minmax_element, 2)
 IMPEL_DETAIL_INTO(mismatch)
 IMPEL_DETAIL_INTO(none_of)
 IMPEL_DETAIL_INTO(partition)
@@ -121,5 +114,8 @@ IMPEL_DETAIL_INTO(unique_by_key_copy)
 IMPEL_DETAIL_INTO(unique_copy)
 IMPEL_DETAIL_INTO(unique_count)
 IMPEL_DETAIL_INTO(upper_bound)
+
+#undef IMPEL_DETAIL_INTO
+#undef IMPEL_DETAIL_INTO_SEVERAL
 
 IMPEL_NAMESPACE_END

@@ -1,35 +1,53 @@
-/// all_of, any_of and none_of stop at the first element that decides the answer.
+/// Tests of a predicate over a range. Each stops at the first element that decides the answer.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/first_match.hpp"
-#include "detail/primitives/find.hpp"
+#include "detail/algorithms/logical.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE bool all_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::holds_for_none(backend, last - first, detail::refuted(backend, predicate, first));
+/// Returns whether `pred` is true for every element. It is true for an empty range.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool all_of(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::all_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
 }
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE bool none_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::holds_for_none(backend, last - first, detail::applied<bool>(backend, predicate, first));
+/// Returns whether `pred` is true for every element. It is true for an empty range.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool all_of(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                              Predicate pred) {
+  return detail::dispatch<detail::all_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
 }
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE bool any_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  return primitives::find_first_then(backend, n, detail::applied<bool>(backend, predicate, first), ended_at{n, false});
+/// Returns whether `pred` is true for at least one element.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool any_of(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::any_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
 }
 
-}  // namespace detail::generic
+/// Returns whether `pred` is true for at least one element.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool any_of(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                              Predicate pred) {
+  return detail::dispatch<detail::any_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM(all_of)
-IMPEL_DETAIL_ALGORITHM(any_of)
-IMPEL_DETAIL_ALGORITHM(none_of)
+/// Returns whether `pred` is false for every element.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool none_of(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::none_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
+}
+
+/// Returns whether `pred` is false for every element.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool none_of(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                               Predicate pred) {
+  return detail::dispatch<detail::none_of_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,42 +1,110 @@
-/// merge and merge_by_key combine two sorted ranges into one. Of equal keys, those of the first range come first.
-/// The output must not overlap an input.
+/// Stable merges of two sorted ranges: of equal keys, those of the first range come first. Each returns the end of its
+/// output, which must not overlap an input.
 #pragma once
 
-#include "detail/algorithms/merging.hpp"
-#include "detail/primitives/merge.hpp"
+#include "detail/algorithms/merge.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input1, class Input2, class Output, class Compare = merge_order_t<Input1, Input2>>
-IMPEL_HOST_DEVICE Output merge(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                               Input2 last2, Output result, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n1 = last1 - first1;
-  const index n2 = last2 - first2;
-  primitives::merge(backend, n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
-                    detail::lower_merge_comparator<Input1, Input2>(backend, before), detail::lower(backend, result),
-                    discard{});
-  return result + (n1 + n2);
+/// Merges two ascending ranges into one.
+template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+  return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
 }
 
-template <class Policy, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput, class ValueOutput,
-          class Compare = merge_order_t<Keys1, Keys2>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> merge_by_key(execution_policy<Policy>& policy, Keys1 first1, Keys1 last1,
-                                                            Keys2 first2, Keys2 last2, Values1 values1, Values2 values2,
-                                                            KeyOutput keys_result, ValueOutput values_result,
-                                                            Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n1 = last1 - first1;
-  const index n2 = last2 - first2;
-  primitives::merge(backend, n1, detail::lower(backend, first1), n2, detail::lower(backend, first2),
-                    detail::lower_merge_comparator<Keys1, Keys2>(backend, before), detail::lower(backend, keys_result),
-                    detail::follow_keys(backend, n1, values1, values2, values_result));
-  return {keys_result + (n1 + n2), values_result + (n1 + n2)};
+/// Merges two ascending ranges into one.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                                 InputIt2 first2, InputIt2 last2, OutputIt result) {
+  return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
+                                                                                            first2, last2, result);
 }
 
-}  // namespace detail::generic
+/// Merges two ranges sorted by `comp` into one.
+template <class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
+                                 Compare comp) {
+  return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
+}
 
-IMPEL_DETAIL_ALGORITHM(merge)
-IMPEL_DETAIL_ALGORITHM(merge_by_key)
+/// Merges two ranges sorted by `comp` into one.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                                 InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
+  return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
+                                                                                  result, comp);
+}
+
+/// Merges the keys of two ascending ranges, and moves each value with its key.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                KeyOutputIt keys_result, ValueOutputIt values_result) {
+  return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result);
+}
+
+/// Merges the keys of two ascending ranges, and moves each value with its key.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                KeyOutputIt keys_result, ValueOutputIt values_result) {
+  return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result);
+}
+
+/// Merges the keys of two ranges sorted by `comp`, and moves each value with its key.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class Compare,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                KeyOutputIt keys_result, ValueOutputIt values_result,
+                                                                Compare comp) {
+  return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result, comp);
+}
+
+/// Merges the keys of two ranges sorted by `comp`, and moves each value with its key.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                KeyOutputIt keys_result, ValueOutputIt values_result,
+                                                                Compare comp) {
+  return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result, comp);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,22 +1,43 @@
-/// mismatch gives the first position where two ranges differ, or the end of the first and its counterpart.
+/// The first difference between two ranges. The second must be at least as long as the first.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
-#include "detail/algorithms/first_match.hpp"
+#include "detail/algorithms/mismatch.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input1, class Input2, class Equal = equal_to<>>
-IMPEL_HOST_DEVICE pair<Input1, Input2> mismatch(execution_policy<Policy>& policy, Input1 first1, Input1 last1,
-                                                Input2 first2, Equal equal = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index position =
-      detail::position_where(backend, first1, last1, detail::refuted(backend, equal, first1, first2));
-  return {first1 + position, first2 + position};
+/// Returns the first two elements that differ, or `last1` and its counterpart.
+template <class InputIt1, class InputIt2, class = detail::iterator_call<InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE pair<InputIt1, InputIt2> mismatch(InputIt1 first1, InputIt1 last1, InputIt2 first2) {
+  return detail::dispatch<detail::mismatch_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(
+      detail::system_for<InputIt1, InputIt2>(), first1, last1, first2);
 }
 
-}  // namespace detail::generic
+/// Returns the first two elements that differ, or `last1` and its counterpart.
+template <class Policy, class InputIt1, class InputIt2, class = detail::policy_call<Policy, InputIt1, InputIt2>>
+IMPEL_HOST_DEVICE pair<InputIt1, InputIt2> mismatch(const detail::execution_policy_base<Policy>& policy,
+                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2) {
+  return detail::dispatch<detail::mismatch_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(policy, first1,
+                                                                                                        last1, first2);
+}
 
-IMPEL_DETAIL_ALGORITHM(mismatch)
+/// Returns the first two elements for which `pred` is false, or `last1` and its counterpart.
+template <class InputIt1, class InputIt2, class BinaryPredicate,
+          class = detail::iterator_call<InputIt1, InputIt2, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<InputIt1, InputIt2> mismatch(InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                    BinaryPredicate pred) {
+  return detail::dispatch<detail::mismatch_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryPredicate, 2>>(detail::system_for<InputIt1, InputIt2>(), first1, last1,
+                                                                first2, pred);
+}
+
+/// Returns the first two elements for which `pred` is false, or `last1` and its counterpart.
+template <class Policy, class InputIt1, class InputIt2, class BinaryPredicate,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<InputIt1, InputIt2> mismatch(const detail::execution_policy_base<Policy>& policy,
+                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                    BinaryPredicate pred) {
+  return detail::dispatch<detail::mismatch_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::callable<BinaryPredicate, 2>>(policy, first1, last1, first2, pred);
+}
+
 IMPEL_NAMESPACE_END

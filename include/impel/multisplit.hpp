@@ -1,60 +1,33 @@
-/// multisplit([policy,] first, last, offsets_first, offsets_last, bucket_of) is a stable partition into many buckets,
-/// in place. It writes where each bucket starts, and then the length: one more offset than buckets, as the segmented
-/// algorithms take them. It asks bucket_of once about each element. There may be up to 2^32 - 1 buckets.
+/// A stable partition into many buckets, in place. It calls `bucket_of` once for each element. There is one more offset
+/// than there are buckets, as the segmented algorithms take them, and there may be up to 2^32 - 1 buckets.
 ///
-/// A bucket out of range is std::invalid_argument, before anything has moved. It waits for that, under any policy.
+/// A bucket out of range is std::invalid_argument, before anything has moved. The call waits to learn that, under any
+/// policy.
 #pragma once
 
-#include <stdexcept>
-#include <string>
-
 #include "binary_search.hpp"
-#include "detail/primitives/find.hpp"
-#include "detail/primitives/map.hpp"
+#include "detail/algorithms/multisplit.hpp"
 #include "sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// Maps every number out of range to `buckets`.
-struct bucket_or_beyond {
-  index buckets;
-  IMPEL_INLINE std::uint32_t operator()(index bucket) const {
-    return static_cast<std::uint32_t>(bucket >= 0 && bucket < buckets ? bucket : buckets);
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Iterator, class Offsets, class F>
-void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last, Offsets offsets_first,
-                Offsets offsets_last, F bucket_of) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  const index buckets = offsets_last - offsets_first - 1;
-  if (buckets < 0)
-    throw std::invalid_argument("impel::multisplit: there must be one more offset than there are buckets");
-  if (buckets > UINT32_MAX) throw std::length_error("impel::multisplit: there may be at most 2^32 - 1 buckets");
-  detail::expect_to_wait(backend);
-
-  span<std::uint32_t> numbers{};
-  const workspace space(backend, [&](arena& memory) { numbers.data = memory.take<std::uint32_t>(n); });
-  primitives::map(space.without_waiting(), n,
-                  detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)),
-                  numbers);
-  const equals_value<std::uint32_t> is_beyond{static_cast<std::uint32_t>(buckets)};
-  if (const index stray = primitives::find_first(backend, n, detail::map_over(is_beyond, numbers), to_caller{});
-      stray < n) {
-    throw std::invalid_argument("impel::multisplit: element " + std::to_string(stray) + " belongs to none of the " +
-                                std::to_string(buckets) + " buckets");
-  }
-  detail::sort_views(backend, n, numbers, detail::lower(backend, first), less<std::uint32_t>());
-  const sorted_search<search_goal::lower_bound, span<std::uint32_t>, less<index>> start_of{numbers, n, {}};
-  primitives::map(backend, buckets + 1, detail::map_over(start_of, indices{}), detail::lower(backend, offsets_first));
+/// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
+template <class Policy, class RandomIt, class OffsetOutputIt, class BucketOf,
+          class = detail::policy_call<Policy, RandomIt, OffsetOutputIt, BucketOf>>
+void multisplit(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+                OffsetOutputIt offsets_first, OffsetOutputIt offsets_last, BucketOf bucket_of) {
+  detail::dispatch_from_host<detail::multisplit_algorithm, detail::output<RandomIt>, detail::output<OffsetOutputIt>,
+                             detail::callable<BucketOf, 1>>(policy, first, last, offsets_first, offsets_last,
+                                                            bucket_of);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
+template <class RandomIt, class OffsetOutputIt, class BucketOf,
+          class = detail::iterator_call<RandomIt, OffsetOutputIt, BucketOf>>
+void multisplit(RandomIt first, RandomIt last, OffsetOutputIt offsets_first, OffsetOutputIt offsets_last,
+                BucketOf bucket_of) {
+  impel::multisplit(detail::system_for<RandomIt, OffsetOutputIt>(), first, last, offsets_first, offsets_last,
+                    bucket_of);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(multisplit)
 IMPEL_NAMESPACE_END

@@ -9,7 +9,7 @@
 /// hides its result from host code unless it has a trailing return type, and is then sorted by comparison.
 #pragma once
 
-#include "detail/algorithms/radix_keys.hpp"
+#include "detail/algorithms/common/radix_keys.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 

@@ -1,78 +1,44 @@
-/// partial_sort([policy,] first, middle, last[, comp]) brings the first elements of a stable sort into [first, middle).
-/// nth_element([policy,] first, nth, last[, comp]) puts at `nth` what a stable sort would, with nothing greater before
-/// it and nothing less after it. The order of the other elements is unspecified, but the same on every backend.
+/// Sorts of a part of a range. The order of the other elements is unspecified, but the same on every backend.
 ///
 /// They partition around the keys of a sample, and sort what lies between. Elements of over 32 bytes, or that are not
 /// trivially copyable, are sorted whole. They wait, under any policy.
 #pragma once
 
-#include "detail/algorithms/rank_sample.hpp"
+#include "detail/algorithms/partial_sort.hpp"
 #include "partition.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class T, class Compare>
-struct ahead_of_pivot {
-  T* pivot;
-  Compare before;
-  bool or_level;
-
-  template <class Element>
-  IMPEL_INLINE bool operator()(index /*i*/, Element&& element) const {
-    return or_level ? !before(*pivot, element) : before(element, *pivot);
-  }
-};
-
-/// Leaves the rows from `wanted.a` up to `wanted.b` as a stable sort would, and the others on their own side of those.
-template <class Backend, class Keys, class Compare>
-void sort_ranks(const Backend& backend, index n, const Keys& keys, const cut<index>& wanted, const Compare& before) {
-  if (wanted.a < 0 || wanted.b > n) throw std::invalid_argument("impel: the middle iterator is outside its range");
-  if (wanted.a >= wanted.b) return;
-  cut<index> unsorted{0, n};
-  if constexpr (picked_rows<Keys>::copies_keys) {
-    rank_sample<Keys> sample(n, keys);
-    const cut<index> pivots{sample.bracket(wanted.a).a, sample.bracket(wanted.b).b};
-    if (n >= sample.shortest_range && (pivots.a >= 0 || pivots.b < sample.size)) {
-      detail::expect_to_wait(backend);
-      const workspace space(backend, [&](arena& memory) { sample.rows.lay_out(memory); });
-      sample.take(backend, space, before);
-      // A boundary that misses its mark is no use, but does no harm: the partitions are stable.
-      const auto split = [&](index pivot, bool or_level) {
-        if (pivot < 0 || pivot >= sample.size) return;
-        const ahead_of_pivot<value_t<Keys>, function_for<Backend, bool, Compare>> leads{
-            sample.rows.copies.data + pivot, {before}, or_level};
-        const index boundary = unsorted.a + detail::partition_through_scratch(backend, unsorted.b - unsorted.a,
-                                                                              detail::from(unsorted.a, keys), leads);
-        if (boundary <= wanted.a) unsorted.a = boundary;
-        if (boundary >= wanted.b) unsorted.b = boundary;
-      };
-      split(pivots.b, true);
-      split(pivots.a, false);
-    }
-  }
-  detail::sort_views(backend, unsorted.b - unsorted.a, detail::from(unsorted.a, keys), discard{}, before);
+/// Brings the first elements of a stable sort into [first, middle), in order.
+template <class Policy, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::policy_call<Policy, RandomIt, Compare>>
+void partial_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt middle, RandomIt last,
+                  Compare comp = {}) {
+  detail::dispatch_from_host<detail::partial_sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
+      policy, first, middle, last, comp);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-void partial_sort(execution_policy<Policy>& policy, Iterator first, Iterator middle, Iterator last,
-                  Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {0, middle - first}, before);
+/// Brings the first elements of a stable sort into [first, middle), in order.
+template <class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::iterator_call<RandomIt, Compare>>
+void partial_sort(RandomIt first, RandomIt middle, RandomIt last, Compare comp = {}) {
+  impel::partial_sort(detail::system_for<RandomIt>(), first, middle, last, comp);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-void nth_element(execution_policy<Policy>& policy, Iterator first, Iterator nth, Iterator last, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  if (nth == last) return;
-  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {nth - first, nth - first + 1}, before);
+/// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
+template <class Policy, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::policy_call<Policy, RandomIt, Compare>>
+void nth_element(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt nth, RandomIt last,
+                 Compare comp = {}) {
+  detail::dispatch_from_host<detail::nth_element_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
+      policy, first, nth, last, comp);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
+template <class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::iterator_call<RandomIt, Compare>>
+void nth_element(RandomIt first, RandomIt nth, RandomIt last, Compare comp = {}) {
+  impel::nth_element(detail::system_for<RandomIt>(), first, nth, last, comp);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(partial_sort)
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(nth_element)
 IMPEL_NAMESPACE_END

@@ -1,193 +1,196 @@
-/// The partitions put the elements for which the predicate holds (for the stencil's element, if there is a stencil)
-/// before the others, or in an output of their own. All of them are stable, and ask the predicate once about each
-/// element.
-///
-/// is_partitioned says whether a range is in that state, and partition_point bisects one that is for its boundary.
+/// Splits of a range in two by a predicate, which is called once for each element. Every partition is stable, so the
+/// `stable_` names are the same algorithms. An output must not overlap the input.
 #pragma once
 
 #include "binary_search.hpp"
-#include "detail/algorithms/filters.hpp"
-#include "detail/algorithms/first_match.hpp"
-#include "detail/algorithms/workspace.hpp"
-#include "detail/primitives/select.hpp"
-#include "detail/primitives/sort_in_place.hpp"
+#include "detail/algorithms/partition.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// For one thread with no scratch, in O(n log n): partitioned blocks are joined as a binary counter carries.
-template <class View, class Keep>
-IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const Keep& keep) {
-  const seq::swappable_items<View, discard> rows{view, {}};
-  struct block {
-    index first, boundary;
-  };
-  block earlier[64];
-  int height = 0;
-  block last{};
-  for (index i = 0; i < n; ++i) {
-    auto&& element = view(i);
-    last = {i, keep(i, element) ? i + 1 : i};
-    for (index carries = i; height > 0 && (carries % 2 == 1 || i == n - 1); carries /= 2) {
-      const block left = earlier[--height];
-      rows.rotate(left.boundary, last.first, last.boundary);
-      last = {left.first, left.boundary + (last.boundary - last.first)};
-    }
-    earlier[height++] = last;
-  }
-  return last.boundary;
+/// Moves the elements for which `pred` is true to the front, and returns their end.
+template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<ForwardIt>(), first, last, pred);
 }
 
-// The positions from a boundary that only the device knows, and whether they are below `n`.
-struct after_boundary {
-  const index* boundary;
-
-  IMPEL_INLINE index operator()(index i) const { return *boundary + i; }
-};
-struct before_end {
-  const index* boundary;
-  index n;
-
-  IMPEL_INLINE bool operator()(index i) const { return *boundary + i < n; }
-};
-
-/// The kept elements close up where they are, while the others wait in scratch.
-template <class Backend, class View, class Keep>
-index partition_through_scratch(const Backend& backend, index n, const View& view, const Keep& keep) {
-  detail::expect_to_wait(backend);
-  room_for_t<View> others{};
-  span<index> stored{};
-  const workspace<Backend> space(backend, [&](arena& memory) {
-    others = detail::take_room_for(memory, view, n);
-    stored.data = memory.take<index>(stores_result_v<Backend> ? 1 : 0);
-  });
-  index boundary = 0;
-  detail::occupy(backend, n, others, [&] {
-    if constexpr (stores_result_v<Backend>) {
-      primitives::select<aliasing::in_place>(backend.plain(), n, view, keep, view, others, stored);
-      detail::map_where(backend, n, before_end{stored.data, n}, detail::moved_from(others),
-                        detail::scattered_over(view, after_boundary{stored.data}));
-      primitives::map(backend, 1, stored, backend.result_sink);
-    } else {
-      boundary = primitives::select<aliasing::in_place>(backend, n, view, keep, view, others, to_caller{});
-      primitives::map(backend, n - boundary, detail::moved_from(others), detail::from(boundary, view));
-    }
-  });
-  return boundary;
+/// Moves the elements for which `pred` is true to the front, and returns their end.
+template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                      ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
 }
 
-template <class Backend, class Iterator, class Keep>
-IMPEL_HOST_DEVICE Iterator partition_in_place(const Backend& backend, const Iterator& first, const Iterator& last,
-                                              const Keep& keep) {
-  if constexpr (runs_in_kernel_v<Backend>) {
-    return first + detail::partition_by_rotation(last - first, detail::lower(backend, first), keep);
-  } else {
-    return first + detail::partition_through_scratch(backend, last - first, detail::lower(backend, first), keep);
-  }
+/// Moves element i to the front if pred(stencil[i]) is true, and returns the end of those.
+template <class ForwardIt, class StencilIt, class Predicate,
+          class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
+                                                          stencil, pred);
 }
 
-template <class Backend, class Input, class Keep, class Kept, class Rejected>
-IMPEL_HOST_DEVICE pair<Kept, Rejected> partition_into(const Backend& backend, const Input& first, const Input& last,
-                                                      const Keep& keep, const Kept& kept, const Rejected& rejected) {
-  const index n = last - first;
-  const index count =
-      primitives::select<aliasing::none>(backend, n, detail::lower(backend, first), keep, detail::lower(backend, kept),
-                                         detail::lower(backend, rejected), to_caller{});
-  return {kept + count, rejected + (n - count)};
+/// Moves element i to the front if pred(stencil[i]) is true, and returns the end of those.
+template <class Policy, class ForwardIt, class StencilIt, class Predicate,
+          class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                      ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
 
-/// True for two neighbours of which only the second belongs in front.
-template <class Predicate>
-struct out_of_partition {
-  Predicate holds;
-
-  template <class A, class B>
-  IMPEL_INLINE bool operator()(A&& left, B&& right) {
-    return !holds(left) && holds(right);
-  }
-};
-
-/// Lets lower_bound find a boundary: an element is "less" while the predicate holds.
-template <class Predicate>
-struct before_boundary {
-  Predicate holds;
-
-  template <class T>
-  IMPEL_INLINE bool operator()(T&& element, discard /*boundary*/) {
-    return static_cast<bool>(holds(element));
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Iterator, class Predicate>
-IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                            Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::partition_in_place(backend, first, last, detail::if_element(detail::wrap<bool>(backend, predicate)));
+/// Copies each element to the output that `pred` chooses, and returns both ends.
+template <class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first, InputIt last, TrueOutputIt out_true,
+                                                                   FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
+                          detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, TrueOutputIt, FalseOutputIt>(), first, last, out_true, out_false, pred);
 }
 
-template <class Policy, class Iterator, class Stencil, class Predicate>
-IMPEL_HOST_DEVICE Iterator stable_partition(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                            Stencil stencil, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::partition_in_place(backend, first, last,
-                                    detail::if_position(detail::applied<bool>(backend, predicate, stencil)));
+/// Copies each element to the output that `pred` chooses, and returns both ends.
+template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(const detail::execution_policy_base<Policy>& policy,
+                                                                   InputIt first, InputIt last, TrueOutputIt out_true,
+                                                                   FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
+                          detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(policy, first, last, out_true,
+                                                                                         out_false, pred);
 }
 
-template <class Policy, class Input, class Kept, class Rejected, class Predicate>
-IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last,
-                                                             Kept kept, Rejected rejected, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::partition_into(backend, first, last, detail::if_element(detail::wrap<bool>(backend, predicate)), kept,
-                                rejected);
+/// Copies element i to the output that pred(stencil[i]) chooses, and returns both ends.
+template <class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first, InputIt last, StencilIt stencil,
+                                                                   TrueOutputIt out_true, FalseOutputIt out_false,
+                                                                   Predicate pred) {
+  return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, TrueOutputIt, FalseOutputIt>(), first, last, stencil, out_true, out_false,
+      pred);
 }
 
-template <class Policy, class Input, class Stencil, class Kept, class Rejected, class Predicate>
-IMPEL_HOST_DEVICE pair<Kept, Rejected> stable_partition_copy(execution_policy<Policy>& policy, Input first, Input last,
-                                                             Stencil stencil, Kept kept, Rejected rejected,
-                                                             Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::partition_into(
-      backend, first, last, detail::if_position(detail::applied<bool>(backend, predicate, stencil)), kept, rejected);
+/// Copies element i to the output that pred(stencil[i]) chooses, and returns both ends.
+template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(const detail::execution_policy_base<Policy>& policy,
+                                                                   InputIt first, InputIt last, StencilIt stencil,
+                                                                   TrueOutputIt out_true, FalseOutputIt out_false,
+                                                                   Predicate pred) {
+  return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, stencil, out_true, out_false, pred);
 }
 
-template <class Policy, class... Args>
-IMPEL_HOST_DEVICE auto partition(execution_policy<Policy>& policy, Args... args)
-    -> decltype(generic::stable_partition(policy, args...)) {
-  return generic::stable_partition(policy, args...);
+/// Moves the elements for which `pred` is true to the front, in order, and returns their end.
+template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<ForwardIt>(), first, last, pred);
 }
 
-template <class Policy, class... Args>
-IMPEL_HOST_DEVICE auto partition_copy(execution_policy<Policy>& policy, Args... args)
-    -> decltype(generic::stable_partition_copy(policy, args...)) {
-  return generic::stable_partition_copy(policy, args...);
+/// Moves the elements for which `pred` is true to the front, in order, and returns their end.
+template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                             ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, pred);
 }
 
-template <class Policy, class Input, class Predicate>
-IMPEL_HOST_DEVICE bool is_partitioned(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  const out_of_partition<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> misplaced{{predicate}};
-  if (n < 2) return detail::trivial_result(backend, true);
-  return detail::holds_for_none(backend, n - 1, detail::applied<bool>(backend, misplaced, first, first + 1));
+/// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the end of those.
+template <class ForwardIt, class StencilIt, class Predicate,
+          class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
+                                                          stencil, pred);
 }
 
-template <class Policy, class Iterator, class Predicate>
-IMPEL_HOST_DEVICE Iterator partition_point(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                           Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  const before_boundary<function_for<std::decay_t<decltype(backend)>, bool, Predicate>> before{{predicate}};
-  return generic::lower_bound(policy, first, last, discard{}, before);
+/// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the end of those.
+template <class Policy, class ForwardIt, class StencilIt, class Predicate,
+          class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                             ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Copies each element to the output that `pred` chooses, in order, and returns both ends.
+template <class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputIt first, InputIt last,
+                                                                          TrueOutputIt out_true,
+                                                                          FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
+                          detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, TrueOutputIt, FalseOutputIt>(), first, last, out_true, out_false, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM(partition)
-IMPEL_DETAIL_ALGORITHM(partition_copy)
-IMPEL_DETAIL_ALGORITHM(stable_partition)
-IMPEL_DETAIL_ALGORITHM(stable_partition_copy)
-IMPEL_DETAIL_ALGORITHM(is_partitioned)
-IMPEL_DETAIL_ALGORITHM(partition_point)
+/// Copies each element to the output that `pred` chooses, in order, and returns both ends.
+template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
+    FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
+                          detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(policy, first, last, out_true,
+                                                                                         out_false, pred);
+}
+
+/// Copies element i to the output that pred(stencil[i]) chooses, in order, and returns both ends.
+template <class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputIt first, InputIt last,
+                                                                          StencilIt stencil, TrueOutputIt out_true,
+                                                                          FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, TrueOutputIt, FalseOutputIt>(), first, last, stencil, out_true, out_false,
+      pred);
+}
+
+/// Copies element i to the output that pred(stencil[i]) chooses, in order, and returns both ends.
+template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+    TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
+  return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, stencil, out_true, out_false, pred);
+}
+
+/// Returns whether all the elements for which `pred` is true come before the others.
+template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool is_partitioned(InputIt first, InputIt last, Predicate pred) {
+  return detail::dispatch<detail::is_partitioned_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt>(), first, last, pred);
+}
+
+/// Returns whether all the elements for which `pred` is true come before the others.
+template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
+IMPEL_HOST_DEVICE bool is_partitioned(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                      Predicate pred) {
+  return detail::dispatch<detail::is_partitioned_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
+
+/// Returns the first element of a partitioned range for which `pred` is false, by binary search.
+template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition_point(ForwardIt first, ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::partition_point_algorithm, detail::input<ForwardIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<ForwardIt>(), first, last, pred);
+}
+
+/// Returns the first element of a partitioned range for which `pred` is false, by binary search.
+template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt partition_point(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                            ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::partition_point_algorithm, detail::input<ForwardIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
+}
+
 IMPEL_NAMESPACE_END

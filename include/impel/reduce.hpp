@@ -1,121 +1,241 @@
-/// reduce folds `init` and the elements with an associative operator that need not commute. The defaults are T(0) and
-/// plus. Totals have the type of op(init, element), and the last is converted to the type of `init`. On one thread, the
-/// operator gets the total and each element as it is, so its two parameters may differ.
-/// reduce_into writes the last total through an iterator, so a non-blocking policy need not wait for it.
+/// Reductions, which combine the elements with an associative operator that need not commute. The operator defaults to
+/// plus and `init` to T(0).
 ///
-/// reduce_by_key writes the first key and the fold of the values of each run of adjacent equal keys, in the values'
-/// type. An output may be the contiguous input that it replaces, at the cost of a copy of that input.
+/// Totals have the type of op(init, element), and the last is converted to the type of `init`. On one thread, the
+/// operator gets the total and each element as it is, so its two parameters may differ. reduce_into writes its result
+/// through an iterator, so a non-blocking policy need not wait for it.
+///
+/// reduce_by_key works in the type of the values. An output may be the contiguous input that it replaces, at the cost
+/// of a copy of that input.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
-#include "detail/algorithms/stored_count.hpp"
-#include "detail/primitives/reduce.hpp"
-#include "detail/primitives/reduce_runs.hpp"
-#include "detail/views/aliasing.hpp"
+#include "detail/algorithms/reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Backend, class Input, class T, class Op, class Destination>
-IMPEL_HOST_DEVICE void fold(const Backend& backend, const Input& first, const Input& last, const T& init, const Op& op,
-                            const Destination& destination) {
-  using total = accumulator_t<Op, T, iterator_value_t<Input>>;
-  detail::reduce_or_store_init<total>(backend, last - first, detail::lower(backend, first), init, op, destination);
+/// Returns the sum of the elements.
+template <class InputIt, class = detail::iterator_call<InputIt>>
+IMPEL_HOST_DEVICE iterator_value_t<InputIt> reduce(InputIt first, InputIt last) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>>(detail::system_for<InputIt>(), first, last);
 }
 
-/// The fold of those elements of a run that lie below a stored count. They come first, if there are any.
-template <class T>
-struct counted_fold {
-  T value;
-  bool has_elements;
-};
-
-template <class T, class Source, class Count>
-struct counted_items {
-  Source source;
-  below_count<Count> is_present;
-  T filler;
-
-  IMPEL_INLINE counted_fold<T> operator()(index i) const {
-    if (is_present(i)) return {T(source(i)), true};
-    return {filler, false};
-  }
-};
-
-template <class Op>
-struct fold_present {
-  Op op;
-
-  template <class T>
-  IMPEL_INLINE counted_fold<T> operator()(counted_fold<T> left, counted_fold<T> right) const {
-    if (!right.has_elements) return left;
-    return {op(left.value, right.value), true};
-  }
-};
-
-struct folded_value {
-  template <class T>
-  IMPEL_INLINE T operator()(const counted_fold<T>& fold) const {
-    return fold.value;
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
-IMPEL_HOST_DEVICE T reduce(execution_policy<Policy>& policy, Input first, Input last, T init = detail::zero<T>(),
-                           Op op = {}) {
-  using total = accumulator_t<Op, T, iterator_value_t<Input>>;
-  const auto backend = detail::backend_for(policy);
-  return detail::reduce_and_convert<total>(backend, last - first, detail::lower(backend, first), init, op);
+/// Returns the sum of the elements.
+template <class Policy, class InputIt, class = detail::policy_call<Policy, InputIt>>
+IMPEL_HOST_DEVICE iterator_value_t<InputIt> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                                   InputIt last) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>>(policy, first, last);
 }
 
-template <class Policy, class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
-IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                   T init = detail::zero<T>(), Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::fold(backend, first, last, init, op, detail::lower(backend, result));
+/// Returns `init` plus the elements.
+template <class InputIt, class T, class = detail::iterator_call<InputIt>>
+IMPEL_HOST_DEVICE detail::plain_t<T> reduce(InputIt first, InputIt last, T init) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::initial_value<T, InputIt>>(
+      detail::system_for<InputIt>(), first, last, init);
 }
 
-template <class Policy, class Input, class Count, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
-IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, stored_count_t<Count> length,
-                                   Output result, T init = detail::zero<T>(), Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  using backend_type = decltype(backend);
-  using total = accumulator_t<Op, T, iterator_value_t<Input>>;
-  const auto start = static_cast<total>(init);
-  const counted_items<total, lowered_t<backend_type, Input>, lowered_t<backend_type, Count>> items{
-      detail::lower(backend, first), {detail::lower(backend, length.count)}, start};
-  if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, discard{});
-  const auto lowered = detail::lower_operator<total>(backend, op);
-  primitives::reduce(backend, length.bound, items, maybe<counted_fold<total>>(counted_fold<total>{start, true}),
-                     fold_present<decltype(lowered)>{lowered},
-                     premapped<folded_value, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
+/// Returns `init` plus the elements.
+template <class Policy, class InputIt, class T, class = detail::policy_call<Policy, InputIt>>
+IMPEL_HOST_DEVICE detail::plain_t<T> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                            InputIt last, T init) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::initial_value<T, InputIt>>(
+      policy, first, last, init);
 }
 
-template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
-          class Equal = equal_to<iterator_value_t<Keys>>, class Op = plus<iterator_value_t<Values>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Policy>& policy, Keys keys_first,
-                                                             Keys keys_last, Values values_first, KeyOutput keys_result,
-                                                             ValueOutput values_result, Equal equal = {}, Op op = {}) {
-  using total = iterator_value_t<Values>;
-  const auto backend = detail::backend_for(policy);
-  const index n = keys_last - keys_first;
-  detail::expect_to_wait(backend);
-  const auto key_sink = detail::lower(backend, keys_result);
-  const auto value_sink = detail::lower(backend, values_result);
-  const auto keys = detail::kept_apart(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);
-  const auto values = detail::kept_apart(backend, n, detail::lower(backend, values_first), key_sink, value_sink);
-  const index runs =
-      primitives::reduce_runs<total>(backend, n, keys.view, values.view, detail::wrap<bool>(backend, equal),
-                                     detail::lower_operator<total>(backend, op), key_sink, value_sink, to_caller{});
-  return {keys_result + runs, values_result + runs};
+/// Returns `init` and the elements, combined by `op`.
+template <class InputIt, class T, class BinaryOp, class = detail::iterator_call<InputIt, BinaryOp>>
+IMPEL_HOST_DEVICE detail::plain_t<T> reduce(InputIt first, InputIt last, T init, BinaryOp op) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt>(), first, last, init, op);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Returns `init` and the elements, combined by `op`.
+template <class Policy, class InputIt, class T, class BinaryOp, class = detail::policy_call<Policy, InputIt, BinaryOp>>
+IMPEL_HOST_DEVICE detail::plain_t<T> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                            InputIt last, T init, BinaryOp op) {
+  return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::callable<BinaryOp, 2>>(
+      policy, first, last, init, op);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(reduce, 2)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(reduce_into, 3)
-IMPEL_DETAIL_ALGORITHM(reduce_by_key)
+/// Assigns to `*result` the sum of the elements.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, InputIt last, OutputIt result) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
+}
+
+/// Assigns to `*result` the sum of the elements.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   OutputIt result) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, last,
+                                                                                                    result);
+}
+
+/// Assigns to `*result` `init` plus the elements.
+template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, InputIt last, OutputIt result, T init) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::initial_value<T, InputIt>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                      init);
+}
+
+/// Assigns to `*result` `init` plus the elements.
+template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   OutputIt result, T init) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::initial_value<T, InputIt>>(policy, first, last, result, init);
+}
+
+/// Assigns to `*result` `init` and the elements, combined by `op`.
+template <class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result, init,
+                                                  op);
+}
+
+/// Assigns to `*result` `init` and the elements, combined by `op`.
+template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                   OutputIt result, T init, BinaryOp op) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+}
+
+/// Assigns to `*result` the sum of the elements, for a length from impel::stored_count.
+template <class InputIt, class CountIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, detail::stored_count_t<CountIt> n, OutputIt result) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, n, result);
+}
+
+/// Assigns to `*result` the sum of the elements, for a length from impel::stored_count.
+template <class Policy, class InputIt, class CountIt, class OutputIt,
+          class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                   detail::stored_count_t<CountIt> n, OutputIt result) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, n,
+                                                                                                    result);
+}
+
+/// Assigns to `*result` `init` plus the elements, for a length from impel::stored_count.
+template <class InputIt, class CountIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, detail::stored_count_t<CountIt> n, OutputIt result, T init) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::initial_value<T, InputIt>>(detail::system_for<InputIt, OutputIt>(), first, n, result, init);
+}
+
+/// Assigns to `*result` `init` plus the elements, for a length from impel::stored_count.
+template <class Policy, class InputIt, class CountIt, class OutputIt, class T,
+          class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                   detail::stored_count_t<CountIt> n, OutputIt result, T init) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::initial_value<T, InputIt>>(policy, first, n, result, init);
+}
+
+/// Assigns to `*result` `init` and the elements, combined by `op`, for a length from impel::stored_count.
+template <class InputIt, class CountIt, class OutputIt, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE void reduce_into(InputIt first, detail::stored_count_t<CountIt> n, OutputIt result, T init,
+                                   BinaryOp op) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, n, result, init, op);
+}
+
+/// Assigns to `*result` `init` and the elements, combined by `op`, for a length from impel::stored_count.
+template <class Policy, class InputIt, class CountIt, class OutputIt, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE void reduce_into(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                   detail::stored_count_t<CountIt> n, OutputIt result, T init, BinaryOp op) {
+  detail::dispatch<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                   detail::callable<BinaryOp, 2>>(policy, first, n, result, init, op);
+}
+
+/// For each run of adjacent keys that are equal, writes the first key and the sum of the values. Returns both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>>(
+      detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last, values_first,
+      keys_result, values_result);
+}
+
+/// For each run of adjacent keys that are equal, writes the first key and the sum of the values. Returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                 KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>>(
+      policy, keys_first, keys_last, values_first, keys_result, values_result);
+}
+
+/// For each run of adjacent keys that are equal under `pred`, writes the first key and the sum of the values. Returns
+/// both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result, BinaryPredicate pred) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(
+      detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last, values_first,
+      keys_result, values_result, pred);
+}
+
+/// For each run of adjacent keys that are equal under `pred`, writes the first key and the sum of the values. Returns
+/// both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                 KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result, BinaryPredicate pred) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first,
+                                                                keys_result, values_result, pred);
+}
+
+/// For each run of adjacent keys that are equal under `pred`, writes the first key and the values combined by `op`.
+/// Returns both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate, class BinaryOp,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result, BinaryPredicate pred,
+                                                                 BinaryOp op) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last, values_first,
+      keys_result, values_result, pred, op);
+}
+
+/// For each run of adjacent keys that are equal under `pred`, writes the first key and the values combined by `op`.
+/// Returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
+          class BinaryOp,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                 KeyIt keys_first, KeyIt keys_last,
+                                                                 ValueIt values_first, KeyOutputIt keys_result,
+                                                                 ValueOutputIt values_result, BinaryPredicate pred,
+                                                                 BinaryOp op) {
+  return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>, detail::callable<BinaryOp, 2>>(
+      policy, keys_first, keys_last, values_first, keys_result, values_result, pred, op);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,62 +1,108 @@
-/// The remove family drops each element that equals `value`, or for which the predicate holds (for the stencil's
-/// element, if there is a stencil), keeps the order of the rest, and returns their end. The predicate sees each element
-/// once.
+/// Filters that drop elements and keep the order of the rest. Each returns the end of what is left, and calls its
+/// predicate once for each element. The output of a `_copy` form must not overlap the input.
 #pragma once
 
-#include "detail/algorithms/filters.hpp"
+#include "detail/algorithms/remove.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Iterator, class Predicate>
-IMPEL_HOST_DEVICE Iterator remove_if(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                     Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::in_place>(backend, first, last,
-                                            detail::if_element(detail::wrap_negated(backend, predicate)), first);
+/// Removes the elements that equal `value`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt remove(ForwardIt first, ForwardIt last, const T& value) {
+  return detail::dispatch<detail::remove_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first,
+                                                                               last, value);
 }
 
-template <class Policy, class Iterator, class Stencil, class Predicate>
-IMPEL_HOST_DEVICE Iterator remove_if(execution_policy<Policy>& policy, Iterator first, Iterator last, Stencil stencil,
-                                     Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::in_place>(backend, first, last,
-                                            detail::if_position(detail::refuted(backend, predicate, stencil)), first);
+/// Removes the elements that equal `value`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt remove(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                   const T& value) {
+  return detail::dispatch<detail::remove_algorithm, detail::output<ForwardIt>>(policy, first, last, value);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Iterator, class T>
-IMPEL_HOST_DEVICE Iterator remove(execution_policy<Policy>& policy, Iterator first, Iterator last, const T& value) {
-  return generic::remove_if(policy, first, last, equals_value<T>{value});
+/// Removes the elements for which `pred` is true.
+template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt remove_if(ForwardIt first, ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<ForwardIt>(), first, last, pred);
 }
 
-template <class Policy, class Input, class Output, class Predicate>
-IMPEL_HOST_DEVICE Output remove_copy_if(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                        Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_element(detail::wrap_negated(backend, predicate)), result);
+/// Removes the elements for which `pred` is true.
+template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt remove_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                      ForwardIt last, Predicate pred) {
+  return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred);
 }
 
-template <class Policy, class Input, class Stencil, class Output, class Predicate>
-IMPEL_HOST_DEVICE Output remove_copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
-                                        Output result, Predicate predicate) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_position(detail::refuted(backend, predicate, stencil)), result);
+/// Removes element i if pred(stencil[i]) is true.
+template <class ForwardIt, class StencilIt, class Predicate,
+          class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt remove_if(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
+                                                          stencil, pred);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Input, class Output, class T>
-IMPEL_HOST_DEVICE Output remove_copy(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                     const T& value) {
-  return generic::remove_copy_if(policy, first, last, result, equals_value<T>{value});
+/// Removes element i if pred(stencil[i]) is true.
+template <class Policy, class ForwardIt, class StencilIt, class Predicate,
+          class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE ForwardIt remove_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                      ForwardIt last, StencilIt stencil, Predicate pred) {
+  return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
 
-}  // namespace detail::generic
+/// Copies the elements that do not equal `value`.
+template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt remove_copy(InputIt first, InputIt last, OutputIt result, const T& value) {
+  return detail::dispatch<detail::remove_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, value);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(remove, 2)
-IMPEL_DETAIL_ALGORITHM(remove_if)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(remove_copy, 3)
-IMPEL_DETAIL_ALGORITHM(remove_copy_if)
+/// Copies the elements that do not equal `value`.
+template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt remove_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                       OutputIt result, const T& value) {
+  return detail::dispatch<detail::remove_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result, value);
+}
+
+/// Copies the elements for which `pred` is false.
+template <class InputIt, class OutputIt, class Predicate, class = detail::iterator_call<InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                          pred);
+}
+
+/// Copies the elements for which `pred` is false.
+template <class Policy, class InputIt, class OutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt remove_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, result, pred);
+}
+
+/// Copies element i if pred(stencil[i]) is false.
+template <class InputIt, class StencilIt, class OutputIt, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result,
+                                          Predicate pred) {
+  return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, pred);
+}
+
+/// Copies element i if pred(stencil[i]) is false.
+template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt remove_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, StencilIt stencil, OutputIt result, Predicate pred) {
+  return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
+                                                                                    result, pred);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,83 +1,113 @@
-/// The replace family puts `new_value` in the place of each element that equals `old_value`, or for which the predicate
-/// holds (for the stencil's element, if there is a stencil). The `_copy` forms write every position of the output.
+/// Replacement of some elements by one value. The `_copy` forms write every position of the output, and return its end.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/replace.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class T, class Test, class Source, class Sink>
-struct store_replaced {
-  T replacement;
-  Test test;
-  Source source;
-  Sink sink;
-
-  IMPEL_INLINE void operator()(index i) const { test(i) ? sink(i, replacement) : sink(i, source(i)); }
-};
-
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Backend, class T, class Test, class Source, class Sink>
-IMPEL_HOST_DEVICE void map_replacing(const Backend& backend, index n, const T& replacement, const Test& test,
-                                     const Source& source, const Sink& sink) {
-  IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
-  IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, store<Sink, const T&>);
-  primitives::for_each_index(backend, n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
+/// Assigns `new_value` to each element that equals `old_value`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void replace(ForwardIt first, ForwardIt last, const T& old_value, const T& new_value) {
+  detail::dispatch<detail::replace_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
+                                                                         old_value, new_value);
 }
 
-namespace generic {
-
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Iterator, class Stencil, class Predicate, class T>
-IMPEL_HOST_DEVICE void replace_if(execution_policy<Policy>& policy, Iterator first, Iterator last, Stencil stencil,
-                                  Predicate predicate, const T& new_value) {
-  const auto backend = detail::backend_for(policy);
-  detail::map_where(backend, last - first, detail::applied<bool>(backend, predicate, stencil), repeated<T>{new_value},
-                    detail::lower(backend, first));
+/// Assigns `new_value` to each element that equals `old_value`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void replace(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                               const T& old_value, const T& new_value) {
+  detail::dispatch<detail::replace_algorithm, detail::output<ForwardIt>>(policy, first, last, old_value, new_value);
 }
 
-template <class Policy, class Iterator, class Predicate, class T>
-IMPEL_HOST_DEVICE void replace_if(execution_policy<Policy>& policy, Iterator first, Iterator last, Predicate predicate,
+/// Assigns `new_value` to each element for which `pred` is true.
+template <class ForwardIt, class Predicate, class T, class = detail::iterator_call<ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE void replace_if(ForwardIt first, ForwardIt last, Predicate pred, const T& new_value) {
+  detail::dispatch<detail::replace_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<ForwardIt>(), first, last, pred, new_value);
+}
+
+/// Assigns `new_value` to each element for which `pred` is true.
+template <class Policy, class ForwardIt, class Predicate, class T,
+          class = detail::policy_call<Policy, ForwardIt, Predicate>>
+IMPEL_HOST_DEVICE void replace_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                  Predicate pred, const T& new_value) {
+  detail::dispatch<detail::replace_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
+      policy, first, last, pred, new_value);
+}
+
+/// Assigns `new_value` to element i if pred(stencil[i]) is true.
+template <class ForwardIt, class StencilIt, class Predicate, class T,
+          class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE void replace_if(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred,
                                   const T& new_value) {
-  generic::replace_if(policy, first, last, first, predicate, new_value);
+  detail::dispatch<detail::replace_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                   detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last, stencil,
+                                                   pred, new_value);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Iterator, class T>
-IMPEL_HOST_DEVICE void replace(execution_policy<Policy>& policy, Iterator first, Iterator last, const T& old_value,
-                               const T& new_value) {
-  generic::replace_if(policy, first, last, first, equals_value<T>{old_value}, new_value);
+/// Assigns `new_value` to element i if pred(stencil[i]) is true.
+template <class Policy, class ForwardIt, class StencilIt, class Predicate, class T,
+          class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
+IMPEL_HOST_DEVICE void replace_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                  StencilIt stencil, Predicate pred, const T& new_value) {
+  detail::dispatch<detail::replace_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
+                   detail::callable<Predicate, 1>>(policy, first, last, stencil, pred, new_value);
 }
 
-template <class Policy, class Input, class Stencil, class Output, class Predicate, class T>
-IMPEL_HOST_DEVICE Output replace_copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
-                                         Output result, Predicate predicate, const T& new_value) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  detail::map_replacing(backend, n, new_value, detail::applied<bool>(backend, predicate, stencil),
-                        detail::lower(backend, first), detail::lower(backend, result));
-  return result + n;
+/// Copies a range, with `new_value` in place of each element that equals `old_value`.
+template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt replace_copy(InputIt first, InputIt last, OutputIt result, const T& old_value,
+                                        const T& new_value) {
+  return detail::dispatch<detail::replace_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, old_value, new_value);
 }
 
-template <class Policy, class Input, class Output, class Predicate, class T>
-IMPEL_HOST_DEVICE Output replace_copy_if(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                         Predicate predicate, const T& new_value) {
-  return generic::replace_copy_if(policy, first, last, first, result, predicate, new_value);
+/// Copies a range, with `new_value` in place of each element that equals `old_value`.
+template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt replace_copy(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                        InputIt last, OutputIt result, const T& old_value, const T& new_value) {
+  return detail::dispatch<detail::replace_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result, old_value, new_value);
 }
 
-IMPEL_DETAIL_EXEC_CHECK_DISABLE
-template <class Policy, class Input, class Output, class T>
-IMPEL_HOST_DEVICE Output replace_copy(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                      const T& old_value, const T& new_value) {
-  return generic::replace_copy_if(policy, first, last, first, result, equals_value<T>{old_value}, new_value);
+/// Copies a range, with `new_value` in place of each element for which `pred` is true.
+template <class InputIt, class OutputIt, class Predicate, class T,
+          class = detail::iterator_call<InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt replace_copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred,
+                                           const T& new_value) {
+  return detail::dispatch<detail::replace_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                          pred, new_value);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Copies a range, with `new_value` in place of each element for which `pred` is true.
+template <class Policy, class InputIt, class OutputIt, class Predicate, class T,
+          class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt replace_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                           InputIt last, OutputIt result, Predicate pred, const T& new_value) {
+  return detail::dispatch<detail::replace_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<Predicate, 1>>(policy, first, last, result, pred, new_value);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace, 2)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_if, arity - 1)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_copy, 3)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(replace_copy_if, arity - 1)
+/// Copies a range, with `new_value` in place of element i if pred(stencil[i]) is true.
+template <class InputIt, class StencilIt, class OutputIt, class Predicate, class T,
+          class = detail::iterator_call<InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt replace_copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result,
+                                           Predicate pred, const T& new_value) {
+  return detail::dispatch<detail::replace_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, pred, new_value);
+}
+
+/// Copies a range, with `new_value` in place of element i if pred(stencil[i]) is true.
+template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate, class T,
+          class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
+IMPEL_HOST_DEVICE OutputIt replace_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                           InputIt last, StencilIt stencil, OutputIt result, Predicate pred,
+                                           const T& new_value) {
+  return detail::dispatch<detail::replace_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
+                                                                                    result, pred, new_value);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,39 +1,36 @@
-/// reverse turns a range end for end. reverse_copy writes it so to an output that does not overlap it.
+/// Reversal of a range.
 #pragma once
 
-#include "detail/primitives/map.hpp"
+#include "detail/algorithms/reverse.hpp"
 #include "swap_ranges.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// The first `n` elements of `view`, from the last to the first.
-template <class View>
-IMPEL_INLINE permuted<value_t<View>, View, countdown> mirrored(index n, const View& view) {
-  return {view, {n - 1}};
+/// Reverses the order of the elements.
+template <class BidirIt, class = detail::iterator_call<BidirIt>>
+IMPEL_HOST_DEVICE void reverse(BidirIt first, BidirIt last) {
+  detail::dispatch<detail::reverse_algorithm, detail::output<BidirIt>>(detail::system_for<BidirIt>(), first, last);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator>
-IMPEL_HOST_DEVICE void reverse(execution_policy<Policy>& policy, Iterator first, Iterator last) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  const auto view = detail::lower(backend, first);
-  detail::swap_views(backend, n / 2, view, detail::mirrored(n, view));
+/// Reverses the order of the elements.
+template <class Policy, class BidirIt, class = detail::policy_call<Policy, BidirIt>>
+IMPEL_HOST_DEVICE void reverse(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last) {
+  detail::dispatch<detail::reverse_algorithm, detail::output<BidirIt>>(policy, first, last);
 }
 
-template <class Policy, class Input, class Output>
-IMPEL_HOST_DEVICE Output reverse_copy(execution_policy<Policy>& policy, Input first, Input last, Output result) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  primitives::map(backend, n, detail::mirrored(n, detail::lower(backend, first)), detail::lower(backend, result));
-  return result + n;
+/// Writes the elements in reverse order to an output that does not overlap them, and returns its end.
+template <class BidirIt, class OutputIt, class = detail::iterator_call<BidirIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt reverse_copy(BidirIt first, BidirIt last, OutputIt result) {
+  return detail::dispatch<detail::reverse_copy_algorithm, detail::input<BidirIt>, detail::output<OutputIt>>(
+      detail::system_for<BidirIt, OutputIt>(), first, last, result);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes the elements in reverse order to an output that does not overlap them, and returns its end.
+template <class Policy, class BidirIt, class OutputIt, class = detail::policy_call<Policy, BidirIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt reverse_copy(const detail::execution_policy_base<Policy>& policy, BidirIt first,
+                                        BidirIt last, OutputIt result) {
+  return detail::dispatch<detail::reverse_copy_algorithm, detail::input<BidirIt>, detail::output<OutputIt>>(
+      policy, first, last, result);
+}
 
-IMPEL_DETAIL_ALGORITHM(reverse)
-IMPEL_DETAIL_ALGORITHM(reverse_copy)
 IMPEL_NAMESPACE_END

@@ -1,87 +1,50 @@
-/// run_length_encode([policy,] first, last, values_result, lengths_result[, equal]) writes the first element and the
-/// length of each run of adjacent equal elements, and returns the two ends.
-///
-/// run_length_decode([policy,] values_first, values_last, lengths_first, result) writes each value as often as its
-/// length says, and returns the end. The work is shared out by output, however uneven the runs. A negative length is
+/// Run-length coding. Decoding shares out its work by output, however uneven the runs. A negative length is
 /// std::invalid_argument, before anything is written; under impel::into, it gives a negative result instead.
 #pragma once
 
-#include <stdexcept>
-
-#include "detail/algorithms/workspace.hpp"
-#include "detail/primitives/reduce.hpp"
-#include "detail/primitives/scan.hpp"
-#include "iterator/constant_iterator.hpp"
+#include "detail/algorithms/run_length.hpp"
 #include "reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// A sum that one negative term turns into -1.
-struct sum_of_lengths {
-  IMPEL_INLINE index operator()(index a, index b) const { return a < 0 || b < 0 ? -1 : a + b; }
-};
-
-/// Writes every `tasks`th stretch of the output. Stretches are equal shares of the merge of the runs' ends with the
-/// outputs.
-template <class Values, class Sink>
-struct run_expander {
-  span<const index> ends;
-  index runs;
-  index tasks;
-  index share;
-  Values values;
-  Sink sink;
-
-  IMPEL_INLINE void operator()(index task) const {
-    const index total = ends(runs - 1);
-    for (index start = task * share; total > 0 && start < runs + total; start += tasks * share) {
-      index run = detail::merge_path(ends, runs, indices{}, total, start, known::less{});
-      index written = start - run;
-      for (index step = 0; step < share && written < total; ++step) {
-        ends(run) <= written ? static_cast<void>(++run) : sink(written++, values(run));
-      }
-    }
-  }
-};
-
-namespace generic {
-
-template <class Policy, class Input, class Values, class Lengths, class Equal = equal_to<iterator_value_t<Input>>>
-pair<Values, Lengths> run_length_encode(execution_policy<Policy>& policy, Input first, Input last, Values values_result,
-                                        Lengths lengths_result, Equal equal = {}) {
-  using length = std::conditional_t<std::is_integral_v<iterator_value_t<Lengths>>, iterator_value_t<Lengths>, index>;
-  return generic::reduce_by_key(policy, first, last, constant_iterator<length>(1), values_result, lengths_result,
-                                equal);
+/// Writes the first element and the length of each run of adjacent equal elements, and returns both ends.
+template <class Policy, class InputIt, class ValueOutputIt, class LengthOutputIt,
+          class BinaryPredicate = equal_to<iterator_value_t<InputIt>>,
+          class = detail::policy_call<Policy, InputIt, ValueOutputIt, LengthOutputIt, BinaryPredicate>>
+pair<ValueOutputIt, LengthOutputIt> run_length_encode(const detail::execution_policy_base<Policy>& policy,
+                                                      InputIt first, InputIt last, ValueOutputIt values_result,
+                                                      LengthOutputIt lengths_result, BinaryPredicate pred = {}) {
+  return detail::dispatch_from_host<detail::run_length_encode_algorithm, detail::input<InputIt>,
+                                    detail::output<ValueOutputIt>, detail::output<LengthOutputIt>,
+                                    detail::callable<BinaryPredicate, 2>>(policy, first, last, values_result,
+                                                                          lengths_result, pred);
 }
 
-template <class Policy, class Values, class Lengths, class Output>
-Output run_length_decode(execution_policy<Policy>& policy, Values values_first, Values values_last,
-                         Lengths lengths_first, Output result) {
-  const auto backend = detail::backend_for(policy);
-  const index runs = values_last - values_first;
-  const auto lengths = detail::lower(backend, lengths_first);
-  const index total = primitives::reduce(backend, runs, lengths, maybe<index>(0), sum_of_lengths{}, to_caller{});
-  if (total < 0) throw std::invalid_argument("impel::run_length_decode: a length is negative");
-  constexpr bool knows_total = !stores_result_v<decltype(backend)>;
-  if (runs == 0 || (knows_total && total == 0)) return result;
-
-  auto values = detail::lower(backend, values_first);
-  auto sink = detail::lower(backend, result);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_ranges(runs, values, total, sink);
-  span<index> ends{};
-  const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
-  primitives::scan(backend, runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
-  const index share = decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
-  const index tasks = knows_total ? detail::divide_up(runs + total, share) : (1 << 21) / share;
-  primitives::for_each_index(
-      backend, tasks, run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, tasks, share, values, sink});
-  return result + total;
+/// Writes the first element and the length of each run of adjacent equal elements, and returns both ends.
+template <class InputIt, class ValueOutputIt, class LengthOutputIt,
+          class BinaryPredicate = equal_to<iterator_value_t<InputIt>>,
+          class = detail::iterator_call<InputIt, ValueOutputIt, LengthOutputIt, BinaryPredicate>>
+pair<ValueOutputIt, LengthOutputIt> run_length_encode(InputIt first, InputIt last, ValueOutputIt values_result,
+                                                      LengthOutputIt lengths_result, BinaryPredicate pred = {}) {
+  return impel::run_length_encode(detail::system_for<InputIt, ValueOutputIt, LengthOutputIt>(), first, last,
+                                  values_result, lengths_result, pred);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes each value as often as its length says, and returns the end of the output.
+template <class Policy, class ValueIt, class LengthIt, class OutputIt,
+          class = detail::policy_call<Policy, ValueIt, LengthIt, OutputIt>>
+OutputIt run_length_decode(const detail::execution_policy_base<Policy>& policy, ValueIt values_first,
+                           ValueIt values_last, LengthIt lengths_first, OutputIt result) {
+  return detail::dispatch_from_host<detail::run_length_decode_algorithm, detail::input<ValueIt>,
+                                    detail::input<LengthIt>, detail::output<OutputIt>>(
+      policy, values_first, values_last, lengths_first, result);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(run_length_encode)
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(run_length_decode)
+/// Writes each value as often as its length says, and returns the end of the output.
+template <class ValueIt, class LengthIt, class OutputIt, class = detail::iterator_call<ValueIt, LengthIt, OutputIt>>
+OutputIt run_length_decode(ValueIt values_first, ValueIt values_last, LengthIt lengths_first, OutputIt result) {
+  return impel::run_length_decode(detail::system_for<ValueIt, LengthIt, OutputIt>(), values_first, values_last,
+                                  lengths_first, result);
+}
+
 IMPEL_NAMESPACE_END

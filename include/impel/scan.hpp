@@ -1,78 +1,257 @@
-/// Prefix folds with an associative operator that need not commute. Element i of an inclusive scan covers elements 0 to
-/// i, and of an exclusive scan `init` and elements 0 to i - 1. The `_by_key` forms start afresh at each run of adjacent
-/// equal keys. The output may start where the values or the keys do.
+/// Prefix sums, with an associative operator that need not commute and defaults to plus. Element i of an inclusive scan
+/// covers elements 0 to i. Element i of an exclusive scan covers `init`, which defaults to T(), and elements 0 to i -
+/// 1. The `_by_key` forms start afresh at each run of adjacent equal keys.
 ///
-/// Sums are kept in the input's value type, or in the type of `init` for an exclusive scan, or in the type of
-/// op(init, element) for an inclusive scan with `init`.
+/// Each returns the end of the output, which may start where the values or the keys do. Sums are kept in the input's
+/// value type, or in the type of `init` for an exclusive scan, or in the type of op(init, element) for an inclusive
+/// scan with `init`.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
-#include "detail/algorithms/keyed_scan.hpp"
-#include "detail/primitives/scan.hpp"
+#include "detail/algorithms/scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Output, class Op = plus<>>
-IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                        Op op = {}) {
-  using T = iterator_value_t<Input>;
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  primitives::scan(backend, n, detail::lower(backend, first), maybe<T>(), detail::lower_operator<T>(backend, op),
-                   inclusive{}, detail::lower(backend, result));
-  return result + n;
+/// Writes the running totals, each of which includes its own element.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
-template <class Policy, class Input, class Output, class Init, class Op>
-IMPEL_HOST_DEVICE Output inclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                        Init init, Op op) {
-  using T = accumulator_t<Op, Init, iterator_value_t<Input>>;
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  detail::scan_from<T>(backend, n, detail::lower(backend, first), init, op, detail::lower(backend, result));
-  return result + n;
+/// Writes the running totals, each of which includes its own element.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result);
 }
 
-template <class Policy, class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<>>
-IMPEL_HOST_DEVICE Output exclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                        T init = T(), Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  primitives::scan(backend, n, detail::lower(backend, first), maybe<T>(init), detail::lower_operator<T>(backend, op),
-                   exclusive{}, detail::lower(backend, result));
-  return result + n;
+/// Writes the running totals under `op`, each of which includes its own element.
+template <class InputIt, class OutputIt, class BinaryOp, class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                         op);
 }
 
-template <class Policy, class Keys, class Values, class Output, class Equal = equal_to<>, class Op = plus<>>
-IMPEL_HOST_DEVICE Output inclusive_scan_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                               Values values_first, Output result, Equal equal = {}, Op op = {}) {
-  using T = iterator_value_t<Values>;
-  const auto backend = detail::backend_for(policy);
-  const index n = keys_last - keys_first;
-  detail::scan_by_key(backend, n, detail::lower(backend, keys_first), detail::wrap<bool>(backend, equal),
-                      detail::lower(backend, values_first), detail::lower(backend, result),
-                      detail::inclusive_segments<T>(detail::lower_operator<T>(backend, op)));
-  return result + n;
+/// Writes the running totals under `op`, each of which includes its own element.
+template <class Policy, class InputIt, class OutputIt, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(policy, first, last, result, op);
 }
 
-template <class Policy, class Keys, class Values, class Output, class T = iterator_value_t<Values>,
-          class Equal = equal_to<>, class Op = plus<>>
-IMPEL_HOST_DEVICE Output exclusive_scan_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                               Values values_first, Output result, T init = T(), Equal equal = {},
-                                               Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = keys_last - keys_first;
-  detail::scan_by_key(backend, n, detail::lower(backend, keys_first), detail::wrap<bool>(backend, equal),
-                      detail::lower(backend, values_first), detail::lower(backend, result),
-                      detail::exclusive_segments(init, detail::lower_operator<T>(backend, op)));
-  return result + n;
+/// Writes the running totals under `op` from `init`, each of which includes its own element.
+template <class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                         init, op);
 }
 
-}  // namespace detail::generic
+/// Writes the running totals under `op` from `init`, each of which includes its own element.
+template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result, T init, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(inclusive_scan, 3)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(exclusive_scan, 3)
-IMPEL_DETAIL_ALGORITHM(inclusive_scan_by_key)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(exclusive_scan_by_key, 4)
+/// Writes the running totals from zero, each of which stops before its own element.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
+}
+
+/// Writes the running totals from zero, each of which stops before its own element.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result);
+}
+
+/// Writes the running totals from `init`, each of which stops before its own element.
+template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result, T init) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::initial_value<T, InputIt>>(detail::system_for<InputIt, OutputIt>(), first, last,
+                                                             result, init);
+}
+
+/// Writes the running totals from `init`, each of which stops before its own element.
+template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result, T init) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::initial_value<T, InputIt>>(policy, first, last, result, init);
+}
+
+/// Writes the running totals under `op` from `init`, each of which stops before its own element.
+template <class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                         init, op);
+}
+
+/// Writes the running totals under `op` from `init`, each of which stops before its own element.
+template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                          InputIt last, OutputIt result, T init, BinaryOp op) {
+  return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+}
+
+/// Writes an inclusive scan of the values of each run of keys that are equal.
+template <class KeyIt, class ValueIt, class OutputIt, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
+                                                    keys_last, values_first, result);
+}
+
+/// Writes an inclusive scan of the values of each run of keys that are equal.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>>(policy, keys_first, keys_last, values_first, result);
+}
+
+/// Writes an inclusive scan of the values of each run of keys that are equal under `pred`.
+template <class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate,
+          class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result, BinaryPredicate pred) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>>(
+      detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first, keys_last, values_first, result, pred);
+}
+
+/// Writes an inclusive scan of the values of each run of keys that are equal under `pred`.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result,
+                                                 BinaryPredicate pred) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last,
+                                                                                          values_first, result, pred);
+}
+
+/// Writes an inclusive scan under `op` of the values of each run of keys that are equal under `pred`.
+template <class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate, class BinaryOp,
+          class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result, BinaryPredicate pred, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
+                                                         keys_last, values_first, result, pred, op);
+}
+
+/// Writes an inclusive scan under `op` of the values of each run of keys that are equal under `pred`.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate, class BinaryOp,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result,
+                                                 BinaryPredicate pred, BinaryOp op) {
+  return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
+                          detail::callable<BinaryOp, 2>>(policy, keys_first, keys_last, values_first, result, pred, op);
+}
+
+/// Writes an exclusive scan from zero of the values of each run of keys that are equal.
+template <class KeyIt, class ValueIt, class OutputIt, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
+                                                    keys_last, values_first, result);
+}
+
+/// Writes an exclusive scan from zero of the values of each run of keys that are equal.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>>(policy, keys_first, keys_last, values_first, result);
+}
+
+/// Writes an exclusive scan from `init` of the values of each run of keys that are equal.
+template <class KeyIt, class ValueIt, class OutputIt, class T, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result, T init) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::initial_value<T, KeyIt>>(
+      detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first, keys_last, values_first, result, init);
+}
+
+/// Writes an exclusive scan from `init` of the values of each run of keys that are equal.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::initial_value<T, KeyIt>>(policy, keys_first, keys_last,
+                                                                                     values_first, result, init);
+}
+
+/// Writes an exclusive scan from `init` of the values of each run of keys that are equal under `pred`.
+template <class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate,
+          class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result, T init, BinaryPredicate pred) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::initial_value<T, KeyIt>,
+                          detail::callable<BinaryPredicate, 2>>(
+      detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first, keys_last, values_first, result, init, pred);
+}
+
+/// Writes an exclusive scan from `init` of the values of each run of keys that are equal under `pred`.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
+                                                 BinaryPredicate pred) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::initial_value<T, KeyIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first, result,
+                                                                init, pred);
+}
+
+/// Writes an exclusive scan under `op` from `init` of the values of each run of keys that are equal under `pred`.
+template <class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate, class BinaryOp,
+          class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                 OutputIt result, T init, BinaryPredicate pred, BinaryOp op) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
+                                                         keys_last, values_first, result, init, pred, op);
+}
+
+/// Writes an exclusive scan under `op` from `init` of the values of each run of keys that are equal under `pred`.
+template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate, class BinaryOp,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
+                                                 BinaryPredicate pred, BinaryOp op) {
+  return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
+                          detail::callable<BinaryOp, 2>>(policy, keys_first, keys_last, values_first, result, init,
+                                                         pred, op);
+}
+
 IMPEL_NAMESPACE_END

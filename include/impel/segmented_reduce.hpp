@@ -1,32 +1,34 @@
-/// segmented_reduce([policy,] first, last, offsets_first, offsets_last, result[, init[, op]]) writes, for each segment
-/// [offsets[s], offsets[s + 1]), what reduce_into would for it. The operator need not commute. Every backend
+/// A reduction of each segment [offsets[s], offsets[s + 1]) of a range. The operator need not commute. Every backend
 /// gives the same bits, wherever the segment lies.
 ///
 /// Offsets that descend or leave the range are std::invalid_argument, and the output is then unspecified. A queued call
 /// leaves that exception to its stream's next wait.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
-#include "detail/primitives/segmented_reduce.hpp"
-#include "detail/views/offsets.hpp"
+#include "detail/algorithms/segmented_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Offsets, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
-Output segmented_reduce(execution_policy<Policy>& policy, Input first, Input last, Offsets offsets_first,
-                        Offsets offsets_last, Output result, T init = detail::zero<T>(), Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  const auto offsets = detail::lower_offsets(backend, last - first, offsets_first, offsets_last);
-  using total = accumulator_t<Op, T, iterator_value_t<Input>>;
-  const bool are_valid =
-      primitives::segmented_reduce(backend, detail::lower(backend, first), offsets, static_cast<total>(init),
-                                   detail::lower_operator<total>(backend, op), detail::lower(backend, result));
-  if (!are_valid) detail::require_valid(backend, "segmented_reduce", offsets);
-  return result + offsets.count;
+/// Writes, for each segment, what reduce_into would for it. Returns the end of the output.
+template <class Policy, class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
+          class BinaryOp = plus<detail::plain_t<T>>,
+          class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                          OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = detail::zero<T>(),
+                          BinaryOp op = {}) {
+  return detail::dispatch_from_host<detail::segmented_reduce_algorithm, detail::input<InputIt>, detail::input<OffsetIt>,
+                                    detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
+      policy, first, last, offsets_first, offsets_last, result, init, op);
 }
 
-}  // namespace detail::generic
+/// Writes, for each segment, what reduce_into would for it. Returns the end of the output.
+template <class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
+          class BinaryOp = plus<detail::plain_t<T>>,
+          class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_reduce(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
+                          T init = detail::zero<T>(), BinaryOp op = {}) {
+  return impel::segmented_reduce(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
+                                 offsets_last, result, init, op);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_reduce)
 IMPEL_NAMESPACE_END

@@ -1,97 +1,50 @@
-/// segmented_inclusive_scan([policy,] first, last, offsets_first, offsets_last, result[, op]) and
-/// segmented_exclusive_scan([policy,] first, last, offsets_first, offsets_last, result[, init[, op]]) scan each segment
-/// [offsets[s], offsets[s + 1]) as the scans by key do. The output may be the input. Where an element belongs to no
-/// segment, the output is left alone.
+/// A scan of each segment [offsets[s], offsets[s + 1]) of a range, as the scans by key do it. Each returns the end of
+/// the output, which may be the input. Where an element belongs to no segment, the output is left alone.
 ///
 /// Wrong offsets are reported as by segmented_reduce. Nothing is then written, so a scan in place keeps its input.
 #pragma once
 
-#include "detail/algorithms/keyed_scan.hpp"
-#include "detail/algorithms/workspace.hpp"
-#include "detail/primitives/offset_check.hpp"
-#include "detail/views/offsets.hpp"
+#include "detail/algorithms/segmented_scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// Sets a bit for each distinct offset.
-template <class Offsets>
-struct head_marker {
-  Offsets offsets;
-  std::uint32_t* bits;
-  std::uint32_t* is_wrong;  // for the scan that follows
-  primitives::offset_error_flag error;
-
-  IMPEL_INLINE void operator()(index s) const {
-    if (offsets.is_wrong(s)) {
-      this_thread::store(is_wrong, 1);
-      return error.set();
-    }
-    const index head = offsets(s);
-    if (s == 0 || offsets(s - 1) != head) this_thread::add(bits + (head >> 5), 1U << (head & 31));
-  }
-};
-
-struct marked_heads {
-  const std::uint32_t* bits;
-  IMPEL_INLINE bool operator()(index i) const { return i == 0 || (bits[i >> 5] >> (i & 31) & 1) != 0; }
-};
-
-template <class Offsets, class Sink>
-struct within_segments {
-  Offsets offsets;
-  const std::uint32_t* is_wrong;
-  Sink sink;
-
-  template <class T>
-  IMPEL_INLINE void operator()(index i, T&& value) const {
-    if (*is_wrong == 0 && i >= offsets(0) && i < offsets(offsets.count)) sink(i, static_cast<T&&>(value));
-  }
-};
-
-template <class Backend, class Input, class Offsets, class Output, class Rules>
-Output scan_between_offsets(const Backend& backend, const char* algorithm, Input first, Input last,
-                            Offsets offsets_first, Offsets offsets_last, Output result, const Rules& rules) {
-  const index n = last - first;
-  auto offsets = detail::lower_offsets(backend, n, offsets_first, offsets_last);
-  auto sink = detail::lower(backend, result);
-  if constexpr (is_checking_v<Backend>) backend.check_ranges(0, discard{}, n, sink);
-  const index words = n / 32 + 2;  // the last says whether an offset is wrong
-  std::uint32_t* bits = nullptr;
-  const workspace space(backend, [&](arena& memory) { bits = memory.take<std::uint32_t>(words); });
-  const bool are_valid = primitives::run_checking_offsets(backend, [&](primitives::offset_error_flag error) {
-    primitives::map(space.without_waiting(), words, repeated<std::uint32_t>{0}, span<std::uint32_t>{bits});
-    primitives::for_each_index(n > 0 ? space.without_waiting() : backend, offsets.count + 1,
-                               head_marker<decltype(offsets)>{offsets, bits, bits + words - 1, error});
-    detail::scan_segments(backend, n, marked_heads{bits}, detail::lower(backend, first),
-                          within_segments<decltype(offsets), decltype(sink)>{offsets, bits + words - 1, sink}, rules);
-  });
-  if (!are_valid) detail::require_valid(backend, algorithm, offsets);
-  return result + n;
+/// Writes the inclusive scan of each segment.
+template <class Policy, class InputIt, class OffsetIt, class OutputIt, class BinaryOp = plus<>,
+          class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                  OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, BinaryOp op = {}) {
+  return detail::dispatch_from_host<detail::segmented_inclusive_scan_algorithm, detail::input<InputIt>,
+                                    detail::input<OffsetIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
+      policy, first, last, offsets_first, offsets_last, result, op);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Offsets, class Output, class Op = plus<>>
-Output segmented_inclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Offsets offsets_first,
-                                Offsets offsets_last, Output result, Op op = {}) {
-  using T = iterator_value_t<Input>;
-  const auto backend = detail::backend_for(policy);
-  return detail::scan_between_offsets(backend, "segmented_inclusive_scan", first, last, offsets_first, offsets_last,
-                                      result, detail::inclusive_segments<T>(detail::lower_operator<T>(backend, op)));
+/// Writes the inclusive scan of each segment.
+template <class InputIt, class OffsetIt, class OutputIt, class BinaryOp = plus<>,
+          class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_inclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last,
+                                  OutputIt result, BinaryOp op = {}) {
+  return impel::segmented_inclusive_scan(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
+                                         offsets_last, result, op);
 }
 
-template <class Policy, class Input, class Offsets, class Output, class T = iterator_value_t<Input>, class Op = plus<>>
-Output segmented_exclusive_scan(execution_policy<Policy>& policy, Input first, Input last, Offsets offsets_first,
-                                Offsets offsets_last, Output result, T init = T(), Op op = {}) {
-  const auto backend = detail::backend_for(policy);
-  return detail::scan_between_offsets(backend, "segmented_exclusive_scan", first, last, offsets_first, offsets_last,
-                                      result, detail::exclusive_segments(init, detail::lower_operator<T>(backend, op)));
+/// Writes the exclusive scan of each segment, starting from `init`.
+template <class Policy, class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
+          class BinaryOp = plus<>, class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                  OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = T(),
+                                  BinaryOp op = {}) {
+  return detail::dispatch_from_host<detail::segmented_exclusive_scan_algorithm, detail::input<InputIt>,
+                                    detail::input<OffsetIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
+      policy, first, last, offsets_first, offsets_last, result, init, op);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes the exclusive scan of each segment, starting from `init`.
+template <class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>, class BinaryOp = plus<>,
+          class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
+OutputIt segmented_exclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last,
+                                  OutputIt result, T init = T(), BinaryOp op = {}) {
+  return impel::segmented_exclusive_scan(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
+                                         offsets_last, result, init, op);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_inclusive_scan)
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_exclusive_scan)
 IMPEL_NAMESPACE_END

@@ -1,141 +1,47 @@
-/// segmented_sort([policy,] first, last, offsets_first, offsets_last[, comp]) and
-/// segmented_sort_by_key([policy,] keys_first, keys_last, values_first, offsets_first, offsets_last[, comp]) sort each
-/// segment [offsets[s], offsets[s + 1]), stably. Elements that belong to no segment stay.
+/// A stable sort of each segment [offsets[s], offsets[s + 1]) of a range. Elements that belong to no segment stay where
+/// they are.
 ///
 /// They wait, under any policy. Offsets that descend or leave the range are std::invalid_argument, before anything has
 /// moved. If memory runs out, some segments may be sorted already.
 #pragma once
 
-#include <limits>
-
-#include "detail/algorithms/filters.hpp"
-#include "detail/algorithms/sort_segments_together.hpp"
-#include "detail/primitives/reduce.hpp"
-#include "detail/primitives/segmented_sort.hpp"
-#include "detail/primitives/select.hpp"
-#include "detail/views/offsets.hpp"
+#include "detail/algorithms/segmented_sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-struct segment_survey {
-  index wrong_offsets;
-  index long_segments;
-  index long_rows;
-
-  struct sum {
-    IMPEL_INLINE segment_survey operator()(const segment_survey& a, const segment_survey& b) const {
-      return {a.wrong_offsets + b.wrong_offsets, a.long_segments + b.long_segments, a.long_rows + b.long_rows};
-    }
-  };
-};
-
-/// The segments of more than `limit` rows.
-template <class Offsets>
-struct long_segments {
-  Offsets offsets;
-  index limit;
-
-  IMPEL_INLINE index rows_in(index s) const {
-    const cut<index> own = s < offsets.count ? offsets.bounds(s) : cut<index>{};
-    return own.b - own.a > limit ? own.b - own.a : 0;
-  }
-  IMPEL_INLINE segment_survey operator()(index s) const { return {offsets.is_wrong(s), rows_in(s) > 0, rows_in(s)}; }
-  IMPEL_INLINE bool operator()(index s, index /*same*/) const { return rows_in(s) > 0; }
-};
-
-template <class Offsets>
-struct bounds_of {
-  Offsets offsets;
-  IMPEL_INLINE cut<index> operator()(index s) const { return offsets.bounds(s); }
-};
-
-/// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted
-/// together.
-template <class Backend, class Keys, class Values, class Offsets, class Compare>
-class segment_sorter {
-  using comparator = function_for<Backend, bool, Compare>;
-
- public:
-  segment_sorter(const Backend& backend, const Keys& keys, const Values& values, const Offsets& offsets,
-                 const Compare& before)
-      : backend_(backend), keys_(keys), values_(values), offsets_(offsets), before_(before) {}
-
-  void run(const char* algorithm) const {
-    const auto [all_sorted, limit] = primitives::sort_short_segments(
-        backend_, keys_, values_, offsets_, detail::lower_order<value_t<Keys>>(backend_, before_), comparator{before_},
-        [this](const auto& thread, const cut<index>& own) { this->sort_one(thread, own); });
-    if (all_sorted) return;
-    const long_segments<Offsets> longer{offsets_, limit};
-    const segment_survey survey = primitives::reduce(backend_, offsets_.count + 1, longer, maybe<segment_survey>(),
-                                                     segment_survey::sum{}, to_caller{});
-    if (survey.wrong_offsets > 0) detail::require_valid(backend_, algorithm, offsets_);
-    if (survey.long_segments > 0) sort_long(longer, survey);
-  }
-
- private:
-  template <class Sorter>
-  void sort_one(const Sorter& sorter, const cut<index>& own) const {
-    detail::sort_views(sorter, own.b - own.a, detail::from(own.a, keys_), detail::from(own.a, values_), before_);
-  }
-
-  void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
-    span<cut<index>> list{};
-    const workspace space(backend_, [&](arena& memory) { list.data = memory.take<cut<index>>(survey.long_segments); });
-    primitives::select<aliasing::none>(backend_, offsets_.count, indices{}, longer,
-                                       premapped<bounds_of<Offsets>, span<cut<index>>>{{offsets_}, list}, discard{},
-                                       to_caller{});
-    if constexpr (primitives::batches_long_segments_v<Backend>) {
-      // A sort of its own fills the device from about 2^20 rows on.
-      const index count = survey.long_segments;
-      if (count > 2 + (survey.long_rows >> 20) && count <= std::numeric_limits<segment_number>::max())
-        return detail::sort_segments_together(backend_, list, count, survey.long_rows, keys_, values_, before_);
-    }
-    std::vector<cut<index>> on_host(static_cast<std::size_t>(survey.long_segments));
-    backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(cut<index>));
-    for (const cut<index>& own : on_host) sort_one(backend_, own);
-  }
-
-  Backend backend_;
-  Keys keys_;
-  Values values_;
-  Offsets offsets_;
-  Compare before_;
-};
-
-template <class Backend, class Keys, class Values, class Offsets, class Compare>
-void sort_segments(const Backend& backend, const char* algorithm, const Keys& keys, const Values& values,
-                   const Offsets& offsets, const Compare& before) {
-  if constexpr (is_checking_v<Backend>) {
-    if (!backend.allows_sort(offsets.n, keys, values, detail::wrap<bool>(backend, before))) return;
-    detail::sort_segments<unchecked_t<Backend>>(backend, algorithm, keys, values, offsets, before);
-  } else {
-    segment_sorter<Backend, Keys, Values, Offsets, Compare>(backend, keys, values, offsets, before).run(algorithm);
-  }
+/// Sorts the elements of each segment.
+template <class Policy, class RandomIt, class OffsetIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::policy_call<Policy, RandomIt, OffsetIt, Compare>>
+void segmented_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+                    OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+  detail::dispatch_from_host<detail::segmented_sort_algorithm, detail::output<RandomIt>, detail::input<OffsetIt>,
+                             detail::callable<Compare, 2>>(policy, first, last, offsets_first, offsets_last, comp);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator, class Offsets, class Compare = less<iterator_value_t<Iterator>>>
-void segmented_sort(execution_policy<Policy>& policy, Iterator first, Iterator last, Offsets offsets_first,
-                    Offsets offsets_last, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::sort_segments(backend, "segmented_sort", detail::lower(backend, first), discard{},
-                        detail::lower_offsets(backend, last - first, offsets_first, offsets_last), before);
+/// Sorts the elements of each segment.
+template <class RandomIt, class OffsetIt, class Compare = less<iterator_value_t<RandomIt>>,
+          class = detail::iterator_call<RandomIt, OffsetIt, Compare>>
+void segmented_sort(RandomIt first, RandomIt last, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+  impel::segmented_sort(detail::system_for<RandomIt, OffsetIt>(), first, last, offsets_first, offsets_last, comp);
 }
 
-template <class Policy, class Keys, class Values, class Offsets, class Compare = less<iterator_value_t<Keys>>>
-void segmented_sort_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last, Values values_first,
-                           Offsets offsets_first, Offsets offsets_last, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::sort_segments(backend, "segmented_sort_by_key", detail::lower(backend, keys_first),
-                        detail::lower(backend, values_first),
-                        detail::lower_offsets(backend, keys_last - keys_first, offsets_first, offsets_last), before);
+/// Sorts the keys of each segment, and moves each value with its key.
+template <class Policy, class KeyIt, class ValueIt, class OffsetIt, class Compare = less<iterator_value_t<KeyIt>>,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, OffsetIt, Compare>>
+void segmented_sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                           ValueIt values_first, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+  detail::dispatch_from_host<detail::segmented_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                             detail::input<OffsetIt>, detail::callable<Compare, 2>>(
+      policy, keys_first, keys_last, values_first, offsets_first, offsets_last, comp);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Sorts the keys of each segment, and moves each value with its key.
+template <class KeyIt, class ValueIt, class OffsetIt, class Compare = less<iterator_value_t<KeyIt>>,
+          class = detail::iterator_call<KeyIt, ValueIt, OffsetIt, Compare>>
+void segmented_sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OffsetIt offsets_first,
+                           OffsetIt offsets_last, Compare comp = {}) {
+  impel::segmented_sort_by_key(detail::system_for<KeyIt, ValueIt, OffsetIt>(), keys_first, keys_last, values_first,
+                               offsets_first, offsets_last, comp);
+}
 
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_sort)
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(segmented_sort_by_key)
 IMPEL_NAMESPACE_END

@@ -1,40 +1,49 @@
-/// sequence assigns init + step * i to element i, computed in the type of `init`. The defaults are 0 and 1.
+/// Arithmetic progressions. Each term is computed on its own, in the type of `init` if there is one.
 #pragma once
 
+#include "detail/algorithms/sequence.hpp"
 #include "tabulate.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class T>
-struct progression {
-  T init;
-  T step;
-
-  IMPEL_INLINE T operator()(index i) const {
-    if constexpr (std::is_arithmetic_v<T>) {
-      using wide = known::wrapping_t<T>;
-      return static_cast<T>(static_cast<wide>(init) + static_cast<wide>(step) * static_cast<wide>(i));
-    } else {
-      return init + step * static_cast<std::size_t>(i);
-    }
-  }
-};
-
-template <class T, class Position>
-struct device_check::inner_calls<progression<T>, Position>
-    : all<functor<multiplies<>, const T&, std::size_t>, functor<plus<>, const T&, T>> {};
-
-namespace generic {
-
-template <class Policy, class Output, class T = iterator_value_t<Output>>
-IMPEL_HOST_DEVICE void sequence(execution_policy<Policy>& policy, Output first, Output last, T init = T(0),
-                                T step = T(1)) {
-  generic::tabulate(policy, first, last, progression<T>{init, step});
+/// Assigns i to element i.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Assigns i to element i.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(sequence, 2)
+/// Assigns init + i to element i.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last, T init) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
+                                                                          init);
+}
+
+/// Assigns init + i to element i.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                T init) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last, init);
+}
+
+/// Assigns init + step * i to element i.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last, T init, T step) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
+                                                                          init, step);
+}
+
+/// Assigns init + step * i to element i.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                T init, T step) {
+  detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last, init, step);
+}
+
 IMPEL_NAMESPACE_END

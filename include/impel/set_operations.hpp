@@ -1,117 +1,412 @@
-/// Set operations on sorted ranges, which may hold duplicates, as in std::. The k-th copy of a key in one range matches
-/// the k-th copy in the other, and where a matched pair is kept, the first range's element stands for it.
-/// The output must not overlap an input.
+/// Set operations on sorted ranges, which may hold duplicates, as in the standard library. The k-th copy of a key in
+/// one range matches the k-th copy in the other. Where a matched pair is kept, the first range's element is the one
+/// written.
+///
+/// Each returns the end of its output, which is sorted and must not overlap an input.
 #pragma once
 
-#include "detail/algorithms/merging.hpp"
-#include "detail/primitives/merge_select.hpp"
-#include "detail/primitives/views.hpp"
+#include "detail/algorithms/set_operations.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Rule, class Backend, class Input1, class Input2, class Output, class Compare>
-IMPEL_HOST_DEVICE Output combine_sets(const Backend& backend, Input1 first1, Input1 last1, Input2 first2, Input2 last2,
-                                      Output result, const Compare& before) {
-  return result + primitives::merge_select<Rule>(backend, last1 - first1, detail::lower(backend, first1),
-                                                 last2 - first2, detail::lower(backend, first2),
-                                                 detail::lower_merge_comparator<Input1, Input2>(backend, before),
-                                                 detail::lower(backend, result), discard{}, to_caller{});
+/// Writes the elements that are in either of two ascending ranges.
+template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                     OutputIt result) {
+  return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
 }
 
-template <class Rule, class Backend, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput,
-          class ValueOutput, class Compare>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> combine_sets_by_key(const Backend& backend, Keys1 first1, Keys1 last1,
-                                                                   Keys2 first2, Keys2 last2, Values1 values1,
-                                                                   Values2 values2, KeyOutput keys_result,
-                                                                   ValueOutput values_result, const Compare& before) {
-  const index n1 = last1 - first1;
-  const index n = primitives::merge_select<Rule>(
-      backend, n1, detail::lower(backend, first1), last2 - first2, detail::lower(backend, first2),
-      detail::lower_merge_comparator<Keys1, Keys2>(backend, before), detail::lower(backend, keys_result),
-      detail::follow_keys(backend, n1, values1, values2, values_result), to_caller{});
-  return {keys_result + n, values_result + n};
+/// Writes the elements that are in either of two ascending ranges.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                     InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+  return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
+                                                                                            first2, last2, result);
 }
 
-namespace generic {
-
-template <class Policy, class Input1, class Input2, class Output, class Compare = less<iterator_value_t<Input1>>>
-IMPEL_HOST_DEVICE Output set_union(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                                   Input2 last2, Output result, Compare before = {}) {
-  return detail::combine_sets<union_rule>(detail::backend_for(policy), first1, last1, first2, last2, result, before);
+/// Writes the elements that are in either of two ranges sorted by `comp`.
+template <class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
+                                     Compare comp) {
+  return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
 }
 
-template <class Policy, class Input1, class Input2, class Output, class Compare = less<iterator_value_t<Input1>>>
-IMPEL_HOST_DEVICE Output set_intersection(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                                          Input2 last2, Output result, Compare before = {}) {
-  return detail::combine_sets<intersection_rule>(detail::backend_for(policy), first1, last1, first2, last2, result,
-                                                 before);
+/// Writes the elements that are in either of two ranges sorted by `comp`.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                     InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
+  return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
+                                                                                  result, comp);
 }
 
-template <class Policy, class Input1, class Input2, class Output, class Compare = less<iterator_value_t<Input1>>>
-IMPEL_HOST_DEVICE Output set_difference(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                                        Input2 last2, Output result, Compare before = {}) {
-  return detail::combine_sets<difference_rule>(detail::backend_for(policy), first1, last1, first2, last2, result,
-                                               before);
+/// Writes the elements that are in both of two ascending ranges.
+template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                            OutputIt result) {
+  return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
 }
 
-template <class Policy, class Input1, class Input2, class Output, class Compare = less<iterator_value_t<Input1>>>
-IMPEL_HOST_DEVICE Output set_symmetric_difference(execution_policy<Policy>& policy, Input1 first1, Input1 last1,
-                                                  Input2 first2, Input2 last2, Output result, Compare before = {}) {
-  return detail::combine_sets<symmetric_difference_rule>(detail::backend_for(policy), first1, last1, first2, last2,
-                                                         result, before);
+/// Writes the elements that are in both of two ascending ranges.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                            InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+  return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
+                                                                                            first2, last2, result);
 }
 
-template <class Policy, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput, class ValueOutput,
-          class Compare = less<iterator_value_t<Keys1>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> set_union_by_key(execution_policy<Policy>& policy, Keys1 first1,
-                                                                Keys1 last1, Keys2 first2, Keys2 last2, Values1 values1,
-                                                                Values2 values2, KeyOutput keys_result,
-                                                                ValueOutput values_result, Compare before = {}) {
-  return detail::combine_sets_by_key<union_rule>(detail::backend_for(policy), first1, last1, first2, last2, values1,
-                                                 values2, keys_result, values_result, before);
+/// Writes the elements that are in both of two ranges sorted by `comp`.
+template <class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                            OutputIt result, Compare comp) {
+  return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
 }
 
-/// An intersection takes nothing from the second range, so that one has no values.
-template <class Policy, class Keys1, class Keys2, class Values1, class KeyOutput, class ValueOutput,
-          class Compare = less<iterator_value_t<Keys1>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> set_intersection_by_key(execution_policy<Policy>& policy, Keys1 first1,
-                                                                       Keys1 last1, Keys2 first2, Keys2 last2,
-                                                                       Values1 values1, KeyOutput keys_result,
-                                                                       ValueOutput values_result, Compare before = {}) {
-  return detail::combine_sets_by_key<intersection_rule>(detail::backend_for(policy), first1, last1, first2, last2,
-                                                        values1, values1, keys_result, values_result, before);
+/// Writes the elements that are in both of two ranges sorted by `comp`.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                            InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
+                                            Compare comp) {
+  return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
+                                                                                  result, comp);
 }
 
-template <class Policy, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput, class ValueOutput,
-          class Compare = less<iterator_value_t<Keys1>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> set_difference_by_key(execution_policy<Policy>& policy, Keys1 first1,
-                                                                     Keys1 last1, Keys2 first2, Keys2 last2,
-                                                                     Values1 values1, Values2 values2,
-                                                                     KeyOutput keys_result, ValueOutput values_result,
-                                                                     Compare before = {}) {
-  return detail::combine_sets_by_key<difference_rule>(detail::backend_for(policy), first1, last1, first2, last2,
-                                                      values1, values2, keys_result, values_result, before);
+/// Writes the elements that are only in the first of two ascending ranges.
+template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                          OutputIt result) {
+  return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
 }
 
-template <class Policy, class Keys1, class Keys2, class Values1, class Values2, class KeyOutput, class ValueOutput,
-          class Compare = less<iterator_value_t<Keys1>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> set_symmetric_difference_by_key(
-    execution_policy<Policy>& policy, Keys1 first1, Keys1 last1, Keys2 first2, Keys2 last2, Values1 values1,
-    Values2 values2, KeyOutput keys_result, ValueOutput values_result, Compare before = {}) {
-  return detail::combine_sets_by_key<symmetric_difference_rule>(
-      detail::backend_for(policy), first1, last1, first2, last2, values1, values2, keys_result, values_result, before);
+/// Writes the elements that are only in the first of two ascending ranges.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                          InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+  return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
+                                                                                            first2, last2, result);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes the elements that are only in the first of two ranges sorted by `comp`.
+template <class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                          OutputIt result, Compare comp) {
+  return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
+}
 
-IMPEL_DETAIL_ALGORITHM(set_union)
-IMPEL_DETAIL_ALGORITHM(set_intersection)
-IMPEL_DETAIL_ALGORITHM(set_difference)
-IMPEL_DETAIL_ALGORITHM(set_symmetric_difference)
-IMPEL_DETAIL_ALGORITHM(set_union_by_key)
-IMPEL_DETAIL_ALGORITHM(set_intersection_by_key)
-IMPEL_DETAIL_ALGORITHM(set_difference_by_key)
-IMPEL_DETAIL_ALGORITHM(set_symmetric_difference_by_key)
+/// Writes the elements that are only in the first of two ranges sorted by `comp`.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                          InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
+                                          Compare comp) {
+  return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
+                                                                                  result, comp);
+}
+
+/// Writes the elements that are in only one of two ascending ranges.
+template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                                    OutputIt result) {
+  return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
+}
+
+/// Writes the elements that are in only one of two ascending ranges.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(const detail::execution_policy_base<Policy>& policy,
+                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                                    OutputIt result) {
+  return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
+                                                                                            first2, last2, result);
+}
+
+/// Writes the elements that are in only one of two ranges sorted by `comp`.
+template <class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                                    OutputIt result, Compare comp) {
+  return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
+}
+
+/// Writes the elements that are in only one of two ranges sorted by `comp`.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
+IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(const detail::execution_policy_base<Policy>& policy,
+                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
+                                                    OutputIt result, Compare comp) {
+  return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
+                                                                                  result, comp);
+}
+
+/// Writes the keys that are in either of two ascending ranges, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                    KeyOutputIt keys_result,
+                                                                    ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result);
+}
+
+/// Writes the keys that are in either of two ascending ranges, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                    KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                    KeyOutputIt keys_result,
+                                                                    ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result);
+}
+
+/// Writes the keys that are in either of two ranges sorted by `comp`, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class Compare,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                    KeyOutputIt keys_result,
+                                                                    ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result, comp);
+}
+
+/// Writes the keys that are in either of two ranges sorted by `comp`, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                                    KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                    KeyOutputIt keys_result,
+                                                                    ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result, comp);
+}
+
+/// Writes the keys that are in both of two ascending ranges, with the values of the first.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                           KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                           ValueIt1 values_first1,
+                                                                           KeyOutputIt keys_result,
+                                                                           ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::less_than_comparable<KeyIt1>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1, keys_first2,
+      keys_last2, values_first1, keys_result, values_result);
+}
+
+/// Writes the keys that are in both of two ascending ranges, with the values of the first.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::less_than_comparable<KeyIt1>>(policy, keys_first1, keys_last1, keys_first2,
+                                                                keys_last2, values_first1, keys_result, values_result);
+}
+
+/// Writes the keys that are in both of two ranges sorted by `comp`, with the values of the first.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt, class Compare,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                           KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                           ValueIt1 values_first1,
+                                                                           KeyOutputIt keys_result,
+                                                                           ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<Compare, 2>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1, keys_first2,
+      keys_last2, values_first1, keys_result, values_result, comp);
+}
+
+/// Writes the keys that are in both of two ranges sorted by `comp`, with the values of the first.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
+          class Compare,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<Compare, 2>>(policy, keys_first1, keys_last1, keys_first2, keys_last2,
+                                                        values_first1, keys_result, values_result, comp);
+}
+
+/// Writes the keys that are only in the first of two ascending ranges, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                         KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                         ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                         KeyOutputIt keys_result,
+                                                                         ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result);
+}
+
+/// Writes the keys that are only in the first of two ascending ranges, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result);
+}
+
+/// Writes the keys that are only in the first of two ranges sorted by `comp`, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class Compare,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
+                                                                         KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                                                         ValueIt1 values_first1, ValueIt2 values_first2,
+                                                                         KeyOutputIt keys_result,
+                                                                         ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result, comp);
+}
+
+/// Writes the keys that are only in the first of two ranges sorted by `comp`, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
+                          detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
+                          detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result, comp);
+}
+
+/// Writes the keys that are in only one of two ascending ranges, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+    KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+    ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
+                          detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::less_than_comparable<KeyIt1>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result);
+}
+
+/// Writes the keys that are in only one of two ascending ranges, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result) {
+  return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
+                          detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::less_than_comparable<KeyIt1>>(policy, keys_first1, keys_last1, keys_first2,
+                                                                keys_last2, values_first1, values_first2, keys_result,
+                                                                values_result);
+}
+
+/// Writes the keys that are in only one of two ranges sorted by `comp`, with their values.
+template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
+          class Compare,
+          class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+    KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+    ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
+                          detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      detail::system_for<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>(), keys_first1, keys_last1,
+      keys_first2, keys_last2, values_first1, values_first2, keys_result, values_result, comp);
+}
+
+/// Writes the keys that are in only one of two ranges sorted by `comp`, with their values.
+template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
+          class ValueOutputIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result, Compare comp) {
+  return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
+                          detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
+      policy, keys_first1, keys_last1, keys_first2, keys_last2, values_first1, values_first2, keys_result,
+      values_result, comp);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,92 +1,39 @@
-/// shuffle puts a range in a random order, and shuffle_copy writes it so to an output that does not overlap it. The
-/// order depends only on the length and on the state of `engine`, which advances: it is the same on every backend.
+/// Random permutations. The order depends only on the length and on the state of `engine`, which advances, so it is the
+/// same on every backend.
 #pragma once
 
-#include "detail/algorithms/workspace.hpp"
-#include "detail/primitives/sort_in_place.hpp"
-#include "detail/random/random_bijection.hpp"
+#include "detail/algorithms/shuffle.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class View>
-IMPEL_INLINE permuted<value_t<View>, View, random_bijection> shuffled(const View& view, const random_bijection& order) {
-  return {view, order};
+/// Puts the elements in a random order.
+template <class RandomIt, class Engine, class = detail::iterator_call<RandomIt>>
+IMPEL_HOST_DEVICE void shuffle(RandomIt first, RandomIt last, Engine&& engine) {
+  detail::dispatch<detail::shuffle_algorithm, detail::output<RandomIt>>(detail::system_for<RandomIt>(), first, last,
+                                                                        engine);
 }
 
-/// For one thread with no scratch: an element that has been swapped away is found by following the permutation.
-template <class View>
-IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_bijection& order) {
-  for (index i = 0; i < n; ++i) {
-    index from = i;
-    do from = static_cast<index>(order(from));
-    while (from < i);
-    seq::swappable_items<View, discard>::swap_in(view, i, from);
-  }
-}
-
-template <class Backend, class View>
-void shuffle_through_scratch(const Backend& backend, index n, const View& view, const random_bijection& order) {
-  room_for_t<View> copy{};
-  const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
-  detail::occupy(backend, n, copy, [&] {
-    primitives::map(space.without_waiting(), n, detail::moved_from(view), copy);
-    primitives::map(backend, n, detail::moved_from(detail::shuffled(copy, order)), view);
-  });
-}
-
-namespace generic {
-
-template <class Policy, class Iterator, class Engine>
-IMPEL_HOST_DEVICE void shuffle(execution_policy<Policy>& policy, Iterator first, Iterator last, Engine& engine) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  if constexpr (runs_in_kernel_v<decltype(backend)>) {
-    detail::shuffle_by_swaps(n, detail::lower(backend, first), random_bijection(n, engine));
-  } else {
-    detail::shuffle_through_scratch(backend, n, detail::lower(backend, first), random_bijection(n, engine));
-  }
-}
-
-template <class Policy, class Input, class Output, class Engine>
-IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                    Engine& engine) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  primitives::map(backend, n, detail::shuffled(detail::lower(backend, first), random_bijection(n, engine)),
-                  detail::lower(backend, result));
-}
-
-}  // namespace generic
-}  // namespace detail
-
-IMPEL_DETAIL_DEFAULT_OVERLOAD(shuffle, arity, Args&)
-IMPEL_DETAIL_DEFAULT_OVERLOAD(shuffle_copy, arity, Args&)
-
-// These are spelled out because the engine, unlike every other argument of an algorithm, passes by reference.
-
-template <class Policy, class Iterator, class Engine>
-IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, Iterator first, Iterator last,
+/// Puts the elements in a random order.
+template <class Policy, class RandomIt, class Engine, class = detail::policy_call<Policy, RandomIt>>
+IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
                                Engine&& engine) {
-  using detail::defaults::shuffle;
-  shuffle(detail::derived_cast(detail::strip_const(policy)), first, last, engine);
+  detail::dispatch<detail::shuffle_algorithm, detail::output<RandomIt>>(policy, first, last, engine);
 }
 
-template <class Iterator, class Engine>
-IMPEL_HOST_DEVICE void shuffle(Iterator first, Iterator last, Engine&& engine) {
-  impel::shuffle(detail::system_for<Iterator>(), first, last, engine);
+/// Writes the elements in a random order to an output that does not overlap them.
+template <class RandomIt, class OutputIt, class Engine, class = detail::iterator_call<RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE void shuffle_copy(RandomIt first, RandomIt last, OutputIt result, Engine&& engine) {
+  detail::dispatch<detail::shuffle_copy_algorithm, detail::input<RandomIt>, detail::output<OutputIt>>(
+      detail::system_for<RandomIt, OutputIt>(), first, last, result, engine);
 }
 
-template <class Policy, class Input, class Output, class Engine>
-IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, Input first, Input last,
-                                    Output result, Engine&& engine) {
-  using detail::defaults::shuffle_copy;
-  shuffle_copy(detail::derived_cast(detail::strip_const(policy)), first, last, result, engine);
-}
-
-template <class Input, class Output, class Engine>
-IMPEL_HOST_DEVICE void shuffle_copy(Input first, Input last, Output result, Engine&& engine) {
-  impel::shuffle_copy(detail::system_for<Input, Output>(), first, last, result, engine);
+/// Writes the elements in a random order to an output that does not overlap them.
+template <class Policy, class RandomIt, class OutputIt, class Engine,
+          class = detail::policy_call<Policy, RandomIt, OutputIt>>
+IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+                                    OutputIt result, Engine&& engine) {
+  detail::dispatch<detail::shuffle_copy_algorithm, detail::input<RandomIt>, detail::output<OutputIt>>(
+      policy, first, last, result, engine);
 }
 
 IMPEL_NAMESPACE_END

@@ -1,77 +1,196 @@
-/// Every sort is stable, and the `_by_key` forms move each value with its key. Keys and values must not overlap.
+/// Sorts, in ascending order or by a comparator `comp(a, b)` that says whether a goes before b. Every sort is stable,
+/// so the `stable_` names are the same algorithms. Keys and values must not overlap.
 ///
 /// `less` and `greater` on built-in arithmetic keys, and on tuples, pairs and zips of them, give a radix sort, as does
 /// `order_by`. There -0.0 ties with +0.0. Any other comparator gives a comparison sort. Inside a kernel, a sort takes
 /// O(n log^2 n) steps and no memory.
-///
-/// is_sorted_until gives the first element that belongs before its predecessor, or `last`.
 #pragma once
 
-#include "detail/algorithms/first_match.hpp"
-#include "detail/algorithms/sorting.hpp"
-#include "detail/primitives/find.hpp"
-#include "detail/primitives/sort_in_place.hpp"
+#include "detail/algorithms/sort.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-struct successor {
-  IMPEL_INLINE index operator()(index position) const { return position + 1; }
-};
-
-namespace generic {
-
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE void stable_sort(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                   Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::sort_views(backend, last - first, detail::lower(backend, first), discard{}, before);
+/// Sorts the elements in ascending order.
+template <class RandomIt, class = detail::iterator_call<RandomIt>>
+IMPEL_HOST_DEVICE void sort(RandomIt first, RandomIt last) {
+  detail::dispatch<detail::sort_algorithm, detail::output<RandomIt>, detail::less_than_comparable<RandomIt>>(
+      detail::system_for<RandomIt>(), first, last);
 }
 
-template <class Policy, class Keys, class Values, class Compare = less<iterator_value_t<Keys>>>
-IMPEL_HOST_DEVICE void stable_sort_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                          Values values_first, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  detail::sort_views(backend, keys_last - keys_first, detail::lower(backend, keys_first),
-                     detail::lower(backend, values_first), before);
+/// Sorts the elements in ascending order.
+template <class Policy, class RandomIt, class = detail::policy_call<Policy, RandomIt>>
+IMPEL_HOST_DEVICE void sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last) {
+  detail::dispatch<detail::sort_algorithm, detail::output<RandomIt>, detail::less_than_comparable<RandomIt>>(
+      policy, first, last);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE void sort(execution_policy<Policy>& policy, Iterator first, Iterator last, Compare before = {}) {
-  generic::stable_sort(policy, first, last, before);
+/// Sorts the elements by `comp`.
+template <class RandomIt, class Compare, class = detail::iterator_call<RandomIt, Compare>>
+IMPEL_HOST_DEVICE void sort(RandomIt first, RandomIt last, Compare comp) {
+  detail::dispatch<detail::sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
+      detail::system_for<RandomIt>(), first, last, comp);
 }
 
-template <class Policy, class Keys, class Values, class Compare = less<iterator_value_t<Keys>>>
-IMPEL_HOST_DEVICE void sort_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                   Values values_first, Compare before = {}) {
-  generic::stable_sort_by_key(policy, keys_first, keys_last, values_first, before);
+/// Sorts the elements by `comp`.
+template <class Policy, class RandomIt, class Compare, class = detail::policy_call<Policy, RandomIt, Compare>>
+IMPEL_HOST_DEVICE void sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+                            Compare comp) {
+  detail::dispatch<detail::sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(policy, first, last,
+                                                                                                   comp);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE Iterator is_sorted_until(execution_policy<Policy>& policy, Iterator first, Iterator last,
-                                           Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  if (n < 2) return first + detail::trivial_result(backend, n);
-  return first + primitives::find_first_then(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first),
-                                             successor{});
+/// Sorts the keys in ascending order, and moves each value with its key.
+template <class KeyIt, class ValueIt, class = detail::iterator_call<KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE void sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first) {
+  detail::dispatch<detail::sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::less_than_comparable<KeyIt>>(detail::system_for<KeyIt, ValueIt>(), keys_first, keys_last,
+                                                        values_first);
 }
 
-template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE bool is_sorted(execution_policy<Policy>& policy, Iterator first, Iterator last, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  if (n < 2) return detail::trivial_result(backend, true);
-  return detail::holds_for_none(backend, n - 1, detail::applied<bool>(backend, before, first + 1, first));
+/// Sorts the keys in ascending order, and moves each value with its key.
+template <class Policy, class KeyIt, class ValueIt, class = detail::policy_call<Policy, KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE void sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                   KeyIt keys_last, ValueIt values_first) {
+  detail::dispatch<detail::sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::less_than_comparable<KeyIt>>(policy, keys_first, keys_last, values_first);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Sorts the keys by `comp`, and moves each value with its key.
+template <class KeyIt, class ValueIt, class Compare, class = detail::iterator_call<KeyIt, ValueIt, Compare>>
+IMPEL_HOST_DEVICE void sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, Compare comp) {
+  detail::dispatch<detail::sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::callable<Compare, 2>>(detail::system_for<KeyIt, ValueIt>(), keys_first, keys_last,
+                                                 values_first, comp);
+}
 
-IMPEL_DETAIL_ALGORITHM(sort)
-IMPEL_DETAIL_ALGORITHM(sort_by_key)
-IMPEL_DETAIL_ALGORITHM(stable_sort)
-IMPEL_DETAIL_ALGORITHM(stable_sort_by_key)
-IMPEL_DETAIL_ALGORITHM(is_sorted)
-IMPEL_DETAIL_ALGORITHM(is_sorted_until)
+/// Sorts the keys by `comp`, and moves each value with its key.
+template <class Policy, class KeyIt, class ValueIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, Compare>>
+IMPEL_HOST_DEVICE void sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                   KeyIt keys_last, ValueIt values_first, Compare comp) {
+  detail::dispatch<detail::sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::callable<Compare, 2>>(policy, keys_first, keys_last, values_first, comp);
+}
+
+/// Sorts the elements in ascending order. Equal ones keep their order.
+template <class RandomIt, class = detail::iterator_call<RandomIt>>
+IMPEL_HOST_DEVICE void stable_sort(RandomIt first, RandomIt last) {
+  detail::dispatch<detail::stable_sort_algorithm, detail::output<RandomIt>, detail::less_than_comparable<RandomIt>>(
+      detail::system_for<RandomIt>(), first, last);
+}
+
+/// Sorts the elements in ascending order. Equal ones keep their order.
+template <class Policy, class RandomIt, class = detail::policy_call<Policy, RandomIt>>
+IMPEL_HOST_DEVICE void stable_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last) {
+  detail::dispatch<detail::stable_sort_algorithm, detail::output<RandomIt>, detail::less_than_comparable<RandomIt>>(
+      policy, first, last);
+}
+
+/// Sorts the elements by `comp`. Equal ones keep their order.
+template <class RandomIt, class Compare, class = detail::iterator_call<RandomIt, Compare>>
+IMPEL_HOST_DEVICE void stable_sort(RandomIt first, RandomIt last, Compare comp) {
+  detail::dispatch<detail::stable_sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
+      detail::system_for<RandomIt>(), first, last, comp);
+}
+
+/// Sorts the elements by `comp`. Equal ones keep their order.
+template <class Policy, class RandomIt, class Compare, class = detail::policy_call<Policy, RandomIt, Compare>>
+IMPEL_HOST_DEVICE void stable_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+                                   Compare comp) {
+  detail::dispatch<detail::stable_sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(policy, first,
+                                                                                                          last, comp);
+}
+
+/// Sorts the keys in ascending order, and moves each value with its key. Equal keys keep their order.
+template <class KeyIt, class ValueIt, class = detail::iterator_call<KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE void stable_sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first) {
+  detail::dispatch<detail::stable_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::less_than_comparable<KeyIt>>(detail::system_for<KeyIt, ValueIt>(), keys_first, keys_last,
+                                                        values_first);
+}
+
+/// Sorts the keys in ascending order, and moves each value with its key. Equal keys keep their order.
+template <class Policy, class KeyIt, class ValueIt, class = detail::policy_call<Policy, KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE void stable_sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                          KeyIt keys_last, ValueIt values_first) {
+  detail::dispatch<detail::stable_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::less_than_comparable<KeyIt>>(policy, keys_first, keys_last, values_first);
+}
+
+/// Sorts the keys by `comp`, and moves each value with its key. Equal keys keep their order.
+template <class KeyIt, class ValueIt, class Compare, class = detail::iterator_call<KeyIt, ValueIt, Compare>>
+IMPEL_HOST_DEVICE void stable_sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, Compare comp) {
+  detail::dispatch<detail::stable_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::callable<Compare, 2>>(detail::system_for<KeyIt, ValueIt>(), keys_first, keys_last,
+                                                 values_first, comp);
+}
+
+/// Sorts the keys by `comp`, and moves each value with its key. Equal keys keep their order.
+template <class Policy, class KeyIt, class ValueIt, class Compare,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, Compare>>
+IMPEL_HOST_DEVICE void stable_sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                          KeyIt keys_last, ValueIt values_first, Compare comp) {
+  detail::dispatch<detail::stable_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                   detail::callable<Compare, 2>>(policy, keys_first, keys_last, values_first, comp);
+}
+
+/// Returns whether the elements are sorted in ascending order.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE bool is_sorted(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
+}
+
+/// Returns whether the elements are sorted in ascending order.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE bool is_sorted(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(policy, first, last);
+}
+
+/// Returns whether the elements are sorted by `comp`.
+template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE bool is_sorted(ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, comp);
+}
+
+/// Returns whether the elements are sorted by `comp`.
+template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE bool is_sorted(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                 Compare comp) {
+  return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, comp);
+}
+
+/// Returns the first element that is less than its predecessor, or `last`.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt is_sorted_until(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
+}
+
+/// Returns the first element that is less than its predecessor, or `last`.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt is_sorted_until(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                            ForwardIt last) {
+  return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>,
+                          detail::less_than_comparable<ForwardIt>>(policy, first, last);
+}
+
+/// Returns the first element that is less than its predecessor under `comp`, or `last`.
+template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt is_sorted_until(ForwardIt first, ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      detail::system_for<ForwardIt>(), first, last, comp);
+}
+
+/// Returns the first element that is less than its predecessor under `comp`, or `last`.
+template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
+IMPEL_HOST_DEVICE ForwardIt is_sorted_until(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                            ForwardIt last, Compare comp) {
+  return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
+      policy, first, last, comp);
+}
+
 IMPEL_NAMESPACE_END

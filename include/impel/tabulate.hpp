@@ -1,19 +1,23 @@
-/// tabulate assigns f(i) to element i.
+/// A range filled with a function of the position.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/tabulate.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Output, class F>
-IMPEL_HOST_DEVICE void tabulate(execution_policy<Policy>& policy, Output first, Output last, F f) {
-  const auto backend = detail::backend_for(policy);
-  primitives::map(backend, last - first, detail::map_over(detail::wrap<deduced>(backend, f), indices{}),
-                  detail::lower(backend, first));
+/// Assigns op(i) to element i.
+template <class ForwardIt, class UnaryOp, class = detail::iterator_call<ForwardIt, UnaryOp>>
+IMPEL_HOST_DEVICE void tabulate(ForwardIt first, ForwardIt last, UnaryOp op) {
+  detail::dispatch<detail::tabulate_algorithm, detail::output<ForwardIt>, detail::callable<UnaryOp, 1>>(
+      detail::system_for<ForwardIt>(), first, last, op);
 }
 
-}  // namespace detail::generic
+/// Assigns op(i) to element i.
+template <class Policy, class ForwardIt, class UnaryOp, class = detail::policy_call<Policy, ForwardIt, UnaryOp>>
+IMPEL_HOST_DEVICE void tabulate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                UnaryOp op) {
+  detail::dispatch<detail::tabulate_algorithm, detail::output<ForwardIt>, detail::callable<UnaryOp, 1>>(policy, first,
+                                                                                                        last, op);
+}
 
-IMPEL_DETAIL_ALGORITHM(tabulate)
 IMPEL_NAMESPACE_END

@@ -147,12 +147,18 @@ void for_each_team(execution_policy<Policy>& policy, Size count, F f, team_shape
 }  // namespace generic
 }  // namespace detail
 
-/// for_each_team([policy,] n, f[, size]) calls f(team, i) with one team for each i below n, on `device` by default.
 IMPEL_DETAIL_HOST_ALGORITHM(for_each_team)
 
-template <class Size, class... Args, detail::require<std::is_integral_v<Size>> = 0>
-void for_each_team(Size count, Args... args) {
-  impel::for_each_team(device, count, args...);
+/// Calls f(team, i) with one team for each i below `n`. `size` is team_per_block or team_per_warp.
+template <class Policy, class Size, class Function, class TeamSize = team_per_block_t>
+void for_each_team(const detail::execution_policy_base<Policy>& policy, Size n, Function f, TeamSize size = {}) {
+  detail::dispatch_from_host<detail::for_each_team_algorithm, detail::callable<Function, 2>>(policy, n, f, size);
+}
+
+/// Calls f(team, i) with one team for each i below `n`. `size` is team_per_block or team_per_warp. It runs on `device`.
+template <class Size, class Function, class TeamSize = team_per_block_t, detail::require<std::is_integral_v<Size>> = 0>
+void for_each_team(Size n, Function f, TeamSize size = {}) {
+  impel::for_each_team(device, n, f, size);
 }
 
 IMPEL_NAMESPACE_END

@@ -1,104 +1,50 @@
-/// top_k([policy,] first, last, k, result[, comp]) writes the k greatest elements, the greatest first, with ties in
-/// input order. With a comparator, it writes the first k of a stable sort by it. It returns the end of the output,
-/// which is shorter if the input is. top_k_by_key([policy,] keys_first, keys_last, values_first, k, keys_result,
-/// values_result[, comp]) brings each key's value along.
+/// The first k elements of a stable sort by `comp`. By default those are the k greatest, the greatest first, with ties
+/// in input order. The output is shorter if the input is.
 ///
 /// The input is read about once, and only a little more than k elements are sorted. They wait, under any policy.
 #pragma once
 
-#include "detail/algorithms/filters.hpp"
-#include "detail/algorithms/rank_sample.hpp"
-#include "detail/primitives/select.hpp"
+#include "detail/algorithms/top_k.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-/// Keeps the positions up to a pivot's, in the order of key and then position. No two tie, so the count of those
-/// follows the pivot's rank however many keys are equal.
-template <class Keys, class Compare>
-struct up_to_pivot {
-  Keys keys;
-  const index* pivot;
-  Compare before;
-
-  IMPEL_INLINE bool operator()(index i) const {
-    auto&& own = keys(i);
-    auto&& other = keys(*pivot);
-    return i <= *pivot ? !before(other, own) : before(own, other);
-  }
-};
-
-/// Calls use(positions) with those of the first k rows of a stable sort. False if the sample was unlucky.
-template <class Backend, class Keys, class Compare, class Use>
-bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, index k, const Compare& before,
-                            const Use& use) {
-  rank_sample<Keys> sample(n, keys);
-  const index pivot = sample.bracket(k).b;
-  if (n < sample.shortest_range || pivot > sample.size / 3) return false;
-  picked_rows<Keys> leaders{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
-  const workspace space(backend, [&](arena& memory) {
-    sample.rows.lay_out(memory);
-    leaders.lay_out(memory);
-  });
-  sample.take(backend, space, before);
-  const up_to_pivot<Keys, function_for<Backend, bool, Compare>> leads{
-      keys, sample.rows.positions.data + pivot, {before}};
-  const index count = primitives::select<aliasing::none>(backend, n, indices{}, detail::if_position(leads), leaders,
-                                                         discard{}, to_caller{});
-  if (count < k || count > leaders.capacity) return false;
-  leaders.sort(backend, space, count, before);
-  use(leaders.positions);
-  return true;
+/// Writes the top k elements, and returns the end of the output.
+template <class Policy, class InputIt, class OutputIt, class Compare = greater<iterator_value_t<InputIt>>,
+          class = detail::policy_call<Policy, InputIt, OutputIt, Compare>>
+OutputIt top_k(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, std::int64_t k,
+               OutputIt result, Compare comp = {}) {
+  return detail::dispatch_from_host<detail::top_k_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                                    detail::callable<Compare, 2>>(policy, first, last, k, result, comp);
 }
 
-template <class Backend, class Keys, class Compare, class Use>
-index with_leaders(const Backend& backend, index n, const Keys& keys, index wanted, const Compare& before,
-                   const Use& use) {
-  if (wanted < 0) throw std::invalid_argument("impel::top_k: k must not be negative");
-  const index k = detail::min(wanted, n);
-  if (k == 0) return 0;
-  detail::expect_to_wait(backend);
-  const auto use_first = [&](const span<index>& positions) { use(k, positions); };
-  if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
-  picked_rows<Keys> all{keys, n};
-  const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
-  primitives::map(space.without_waiting(), n, indices{}, all);
-  all.sort(backend, space, n, before);
-  use_first(all.positions);
-  return k;
+/// Writes the top k elements, and returns the end of the output.
+template <class InputIt, class OutputIt, class Compare = greater<iterator_value_t<InputIt>>,
+          class = detail::iterator_call<InputIt, OutputIt, Compare>>
+OutputIt top_k(InputIt first, InputIt last, std::int64_t k, OutputIt result, Compare comp = {}) {
+  return impel::top_k(detail::system_for<InputIt, OutputIt>(), first, last, k, result, comp);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Output, class Compare = greater<iterator_value_t<Input>>>
-Output top_k(execution_policy<Policy>& policy, Input first, Input last, index k, Output result, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const auto keys = detail::lower(backend, first);
-  return result +
-         detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
-           primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, result));
-         });
+/// Writes the top k keys and their values, and returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class Compare = greater<iterator_value_t<KeyIt>>,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
+pair<KeyOutputIt, ValueOutputIt> top_k_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
+                                              KeyIt keys_last, ValueIt values_first, std::int64_t k,
+                                              KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp = {}) {
+  return detail::dispatch_from_host<detail::top_k_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                                    detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                                    detail::callable<Compare, 2>>(policy, keys_first, keys_last, values_first, k,
+                                                                  keys_result, values_result, comp);
 }
 
-template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
-          class Compare = greater<iterator_value_t<Keys>>>
-pair<KeyOutput, ValueOutput> top_k_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                          Values values_first, index k, KeyOutput keys_result,
-                                          ValueOutput values_result, Compare before = {}) {
-  const auto backend = detail::backend_for(policy);
-  const auto keys = detail::lower(backend, keys_first);
-  const index written = detail::with_leaders(
-      backend, keys_last - keys_first, keys, k, before, [&](index count, const span<index>& positions) {
-        primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
-        primitives::map(backend, count, detail::gathered(detail::lower(backend, values_first), positions),
-                        detail::lower(backend, values_result));
-      });
-  return {keys_result + written, values_result + written};
+/// Writes the top k keys and their values, and returns both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class Compare = greater<iterator_value_t<KeyIt>>,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
+pair<KeyOutputIt, ValueOutputIt> top_k_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, std::int64_t k,
+                                              KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp = {}) {
+  return impel::top_k_by_key(detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last,
+                             values_first, k, keys_result, values_result, comp);
 }
 
-}  // namespace generic
-}  // namespace detail
-
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(top_k)
-IMPEL_DETAIL_HOST_RANGE_ALGORITHM(top_k_by_key)
 IMPEL_NAMESPACE_END

@@ -1,98 +1,206 @@
-/// transform writes f(x) or f(x, y) for each position; transform_if does so only where the predicate holds, for the
-/// element or for the stencil's. The `_n` forms take a count in place of `last`. The output may start where an input
-/// does, and must not overlap it otherwise.
+/// Elementwise functions of one range x, or of two ranges x and y. Each returns the end of the output, which may start
+/// where an input does and must not overlap it otherwise. The `_if` forms leave the other positions of the output as
+/// they were.
 #pragma once
 
-#include "detail/algorithms/algorithm.hpp"
+#include "detail/algorithms/transform.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Backend, class Output, class F, class... Inputs>
-IMPEL_HOST_DEVICE Output transform_all(const Backend& backend, index n, const Output& result, const F& f,
-                                       const Inputs&... inputs) {
-  primitives::map(backend, n, detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
-  return result + n;
+/// Writes op(x[i]) at each position.
+template <class InputIt, class OutputIt, class UnaryOp, class = detail::iterator_call<InputIt, OutputIt, UnaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform(InputIt first, InputIt last, OutputIt result, UnaryOp op) {
+  return detail::dispatch<detail::transform_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
+                                                        op);
 }
 
-template <class Backend, class Predicate, class Stencil, class Output, class F, class... Inputs>
-IMPEL_HOST_DEVICE Output transform_where(const Backend& backend, index n, const Predicate& predicate,
-                                         const Stencil& stencil, const Output& result, const F& f,
-                                         const Inputs&... inputs) {
-  detail::map_where(backend, n, detail::applied<bool>(backend, predicate, stencil),
-                    detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
-  return result + n;
+/// Writes op(x[i]) at each position.
+template <class Policy, class InputIt, class OutputIt, class UnaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                     OutputIt result, UnaryOp op) {
+  return detail::dispatch<detail::transform_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>>(policy, first, last, result, op);
 }
 
-namespace generic {
-
-template <class Policy, class Input, class Output, class F>
-IMPEL_HOST_DEVICE Output transform(execution_policy<Policy>& policy, Input first, Input last, Output result, F f) {
-  return detail::transform_all(detail::backend_for(policy), last - first, result, f, first);
+/// Writes op(x[i], y[i]) at each position.
+template <class InputIt1, class InputIt2, class OutputIt, class BinaryOp,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform(InputIt1 first1, InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::transform_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, result, op);
 }
 
-template <class Policy, class Input1, class Input2, class Output, class F>
-IMPEL_HOST_DEVICE Output transform(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                                   Output result, F f) {
-  return detail::transform_all(detail::backend_for(policy), last1 - first1, result, f, first1, first2);
+/// Writes op(x[i], y[i]) at each position.
+template <class Policy, class InputIt1, class InputIt2, class OutputIt, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                     InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::transform_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(policy, first1, last1, first2,
+                                                                                   result, op);
 }
 
-template <class Policy, class Input, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if(execution_policy<Policy>& policy, Input first, Input last, Output result, F f,
-                                      Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), last - first, predicate, first, result, f, first);
+/// Writes op(x[i]) at each position where pred(x[i]) is true.
+template <class InputIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, op, pred);
 }
 
-template <class Policy, class Input, class Stencil, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
-                                      Output result, F f, Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), last - first, predicate, stencil, result, f, first);
+/// Writes op(x[i]) at each position where pred(x[i]) is true.
+template <class Policy, class InputIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                        InputIt last, OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(policy, first, last, result, op,
+                                                                                        pred);
 }
 
-template <class Policy, class Input1, class Input2, class Stencil, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
-                                      Stencil stencil, Output result, F f, Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), last1 - first1, predicate, stencil, result, f, first1,
-                                 first2);
+/// Writes op(x[i]) at each position where pred(stencil[i]) is true.
+template <class InputIt, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, UnaryOp op,
+                                        Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, op, pred);
 }
 
-template <class Policy, class Input, class Size, class Output, class F>
-IMPEL_HOST_DEVICE Output transform_n(execution_policy<Policy>& policy, Input first, Size count, Output result, F f) {
-  return detail::transform_all(detail::backend_for(policy), detail::length_of(count), result, f, first);
+/// Writes op(x[i]) at each position where pred(stencil[i]) is true.
+template <class Policy, class InputIt, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                        InputIt last, StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      policy, first, last, stencil, result, op, pred);
 }
 
-template <class Policy, class Input1, class Size, class Input2, class Output, class F>
-IMPEL_HOST_DEVICE Output transform_n(execution_policy<Policy>& policy, Input1 first1, Size count, Input2 first2,
-                                     Output result, F f) {
-  return detail::transform_all(detail::backend_for(policy), detail::length_of(count), result, f, first1, first2);
+/// Writes op(x[i], y[i]) at each position where pred(stencil[i]) is true.
+template <class InputIt1, class InputIt2, class StencilIt, class OutputIt, class BinaryOp, class Predicate,
+          class = detail::iterator_call<InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(InputIt1 first1, InputIt1 last1, InputIt2 first2, StencilIt stencil,
+                                        OutputIt result, BinaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
+                          detail::callable<Predicate, 1>>(detail::system_for<InputIt1, InputIt2, StencilIt, OutputIt>(),
+                                                          first1, last1, first2, stencil, result, op, pred);
 }
 
-template <class Policy, class Input, class Size, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if_n(execution_policy<Policy>& policy, Input first, Size count, Output result, F f,
-                                        Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), detail::length_of(count), predicate, first, result, f,
-                                 first);
+/// Writes op(x[i], y[i]) at each position where pred(stencil[i]) is true.
+template <class Policy, class InputIt1, class InputIt2, class StencilIt, class OutputIt, class BinaryOp,
+          class Predicate,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
+                                        InputIt1 last1, InputIt2 first2, StencilIt stencil, OutputIt result,
+                                        BinaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
+                          detail::callable<Predicate, 1>>(policy, first1, last1, first2, stencil, result, op, pred);
 }
 
-template <class Policy, class Input, class Size, class Stencil, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if_n(execution_policy<Policy>& policy, Input first, Size count, Stencil stencil,
-                                        Output result, F f, Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), detail::length_of(count), predicate, stencil, result, f,
-                                 first);
+/// Writes op(x[i]) at each of `n` positions.
+template <class InputIt, class Size, class OutputIt, class UnaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_n(InputIt first, Size n, OutputIt result, UnaryOp op) {
+  return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>>(detail::system_for<InputIt, OutputIt>(), first, n, result, op);
 }
 
-template <class Policy, class Input1, class Size, class Input2, class Stencil, class Output, class F, class Predicate>
-IMPEL_HOST_DEVICE Output transform_if_n(execution_policy<Policy>& policy, Input1 first1, Size count, Input2 first2,
-                                        Stencil stencil, Output result, F f, Predicate predicate) {
-  return detail::transform_where(detail::backend_for(policy), detail::length_of(count), predicate, stencil, result, f,
-                                 first1, first2);
+/// Writes op(x[i]) at each of `n` positions.
+template <class Policy, class InputIt, class Size, class OutputIt, class UnaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
+                                       OutputIt result, UnaryOp op) {
+  return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>>(policy, first, n, result, op);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Writes op(x[i], y[i]) at each of `n` positions.
+template <class InputIt1, class Size, class InputIt2, class OutputIt, class BinaryOp,
+          class = detail::iterator_call<InputIt1, InputIt2, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_n(InputIt1 first1, Size n, InputIt2 first2, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, n, first2, result, op);
+}
 
-IMPEL_DETAIL_ALGORITHM(transform)
-IMPEL_DETAIL_ALGORITHM(transform_if)
-IMPEL_DETAIL_ALGORITHM(transform_n)
-IMPEL_DETAIL_ALGORITHM(transform_if_n)
+/// Writes op(x[i], y[i]) at each of `n` positions.
+template <class Policy, class InputIt1, class Size, class InputIt2, class OutputIt, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n,
+                                       InputIt2 first2, OutputIt result, BinaryOp op) {
+  return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(policy, first1, n, first2, result,
+                                                                                   op);
+}
+
+/// Writes op(x[i]) at each of `n` positions where pred(x[i]) is true.
+template <class InputIt, class Size, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, OutputIt>(), first, n, result, op, pred);
+}
+
+/// Writes op(x[i]) at each of `n` positions where pred(x[i]) is true.
+template <class Policy, class InputIt, class Size, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
+                                          OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(policy, first, n, result, op,
+                                                                                        pred);
+}
+
+/// Writes op(x[i]) at each of `n` positions where pred(stencil[i]) is true.
+template <class InputIt, class Size, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::iterator_call<InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, StencilIt stencil, OutputIt result, UnaryOp op,
+                                          Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      detail::system_for<InputIt, StencilIt, OutputIt>(), first, n, stencil, result, op, pred);
+}
+
+/// Writes op(x[i]) at each of `n` positions where pred(stencil[i]) is true.
+template <class Policy, class InputIt, class Size, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
+          class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
+                                          StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
+                          detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
+      policy, first, n, stencil, result, op, pred);
+}
+
+/// Writes op(x[i], y[i]) at each of `n` positions where pred(stencil[i]) is true.
+template <class InputIt1, class Size, class InputIt2, class StencilIt, class OutputIt, class BinaryOp, class Predicate,
+          class = detail::iterator_call<InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt1 first1, Size n, InputIt2 first2, StencilIt stencil, OutputIt result,
+                                          BinaryOp op, Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
+                          detail::callable<Predicate, 1>>(detail::system_for<InputIt1, InputIt2, StencilIt, OutputIt>(),
+                                                          first1, n, first2, stencil, result, op, pred);
+}
+
+/// Writes op(x[i], y[i]) at each of `n` positions where pred(stencil[i]) is true.
+template <class Policy, class InputIt1, class Size, class InputIt2, class StencilIt, class OutputIt, class BinaryOp,
+          class Predicate,
+          class = detail::policy_call<Policy, InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
+IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n,
+                                          InputIt2 first2, StencilIt stencil, OutputIt result, BinaryOp op,
+                                          Predicate pred) {
+  return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                          detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
+                          detail::callable<Predicate, 1>>(policy, first1, n, first2, stencil, result, op, pred);
+}
+
 IMPEL_NAMESPACE_END

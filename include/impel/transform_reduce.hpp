@@ -1,17 +1,25 @@
-/// transform_reduce is reduce over f(x), in one pass.
+/// A reduction of a function of the elements, in one pass. Its types and its order are those of reduce.hpp.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
+#include "detail/algorithms/transform_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class F, class T, class Op>
-IMPEL_HOST_DEVICE T transform_reduce(execution_policy<Policy>& policy, Input first, Input last, F f, T init, Op op) {
-  return detail::reduce_applied(detail::backend_for(policy), last - first, init, op, f, first);
+/// Returns `init` and all f(x[i]), combined by `op`.
+template <class InputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE detail::plain_t<T> transform_reduce(InputIt first, InputIt last, UnaryOp f, T init, BinaryOp op) {
+  return detail::dispatch<detail::transform_reduce_algorithm, detail::input<InputIt>, detail::callable<UnaryOp, 1>,
+                          detail::callable<BinaryOp, 2>>(detail::system_for<InputIt>(), first, last, f, init, op);
 }
 
-}  // namespace detail::generic
+/// Returns `init` and all f(x[i]), combined by `op`.
+template <class Policy, class InputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE detail::plain_t<T> transform_reduce(const detail::execution_policy_base<Policy>& policy,
+                                                      InputIt first, InputIt last, UnaryOp f, T init, BinaryOp op) {
+  return detail::dispatch<detail::transform_reduce_algorithm, detail::input<InputIt>, detail::callable<UnaryOp, 1>,
+                          detail::callable<BinaryOp, 2>>(policy, first, last, f, init, op);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_reduce, 3)
 IMPEL_NAMESPACE_END

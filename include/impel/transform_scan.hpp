@@ -1,46 +1,69 @@
-/// Scans of f(x), in one pass. Sums are kept in the type that `f` returns, or as in scan.hpp where there is an `init`.
+/// Scans of a function of the elements, in one pass. Each returns the end of the output. Sums are kept in the type that
+/// `f` returns, or as in scan.hpp where there is an `init`.
 #pragma once
 
-#include "detail/algorithms/accumulator.hpp"
-#include "detail/primitives/scan.hpp"
+#include "detail/algorithms/transform_scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Output, class F, class Op>
-IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
-                                                  Output result, F f, Op op) {
-  const auto backend = detail::backend_for(policy);
-  using T = result_or_t<iterator_value_t<Output>, F, decltype(detail::lower(backend, first)(0))>;
-  const index n = last - first;
-  primitives::scan(backend, n, detail::applied<T>(backend, f, first), maybe<T>(),
-                   detail::lower_operator<T>(backend, op), inclusive{}, detail::lower(backend, result));
-  return result + n;
+/// Writes the inclusive scan of f(x[i]) under `op`.
+template <class InputIt, class OutputIt, class UnaryOp, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f,
+                                                    BinaryOp op) {
+  return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, f, op);
 }
 
-template <class Policy, class Input, class Output, class F, class Init, class Op>
-IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
-                                                  Output result, F f, Init init, Op op) {
-  const auto backend = detail::backend_for(policy);
-  using types = transformed_reduction<Op, Init, F, decltype(detail::lower(backend, first)(0))>;
-  const index n = last - first;
-  detail::scan_from<typename types::total>(backend, n, detail::applied<typename types::term>(backend, f, first), init,
-                                           op, detail::lower(backend, result));
-  return result + n;
+/// Writes the inclusive scan of f(x[i]) under `op`.
+template <class Policy, class InputIt, class OutputIt, class UnaryOp, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                                    InputIt last, OutputIt result, UnaryOp f, BinaryOp op) {
+  return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
+                                                                                       op);
 }
 
-template <class Policy, class Input, class Output, class F, class T, class Op>
-IMPEL_HOST_DEVICE Output transform_exclusive_scan(execution_policy<Policy>& policy, Input first, Input last,
-                                                  Output result, F f, T init, Op op) {
-  const auto backend = detail::backend_for(policy);
-  const index n = last - first;
-  primitives::scan(backend, n, detail::applied<T>(backend, f, first), maybe<T>(init),
-                   detail::lower_operator<T>(backend, op), exclusive{}, detail::lower(backend, result));
-  return result + n;
+/// Writes the inclusive scan of f(x[i]) under `op`, starting from `init`.
+template <class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init,
+                                                    BinaryOp op) {
+  return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, f, init, op);
 }
 
-}  // namespace detail::generic
+/// Writes the inclusive scan of f(x[i]) under `op`, starting from `init`.
+template <class Policy, class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                                    InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
+  return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
+                                                                                       init, op);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_inclusive_scan, 4)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(transform_exclusive_scan, 4)
+/// Writes the exclusive scan of f(x[i]) under `op`, starting from `init`.
+template <class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_exclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init,
+                                                    BinaryOp op) {
+  return detail::dispatch<detail::transform_exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result, f, init, op);
+}
+
+/// Writes the exclusive scan of f(x[i]) under `op`, starting from `init`.
+template <class Policy, class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
+          class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
+IMPEL_HOST_DEVICE OutputIt transform_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                                    InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
+  return detail::dispatch<detail::transform_exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
+                                                                                       init, op);
+}
+
 IMPEL_NAMESPACE_END

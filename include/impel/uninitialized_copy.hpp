@@ -1,35 +1,40 @@
-/// uninitialized_copy and uninitialized_copy_n copy-construct each element in memory that holds no objects yet.
+/// Copies into memory that holds no objects yet. Each returns the end of the output.
 #pragma once
 
 #include "copy.hpp"
-#include "detail/algorithms/constructing.hpp"
-#include "detail/primitives/map.hpp"
+#include "detail/algorithms/uninitialized_copy.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Input, class Size, class Output>
-IMPEL_HOST_DEVICE Output uninitialized_copy_n(execution_policy<Policy>& policy, Input first, Size count,
-                                              Output result) {
-  // Between systems only bytes can travel.
-  if constexpr (is_mixed_v<Policy> || assignment_constructs_v<Output, iterator_value_t<Input>>) {
-    return generic::copy_n(policy, first, count, result);
-  } else {
-    const auto backend = detail::backend_for(policy);
-    const index n = detail::length_of(count);
-    primitives::map(backend, n, detail::read_once<Input>(detail::lower(backend, first)),
-                    detail::construct_at(backend, result));
-    return result + n;
-  }
+/// Copy-constructs each element in its place in the output.
+template <class InputIt, class ForwardIt, class = detail::iterator_call<InputIt, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_copy(InputIt first, InputIt last, ForwardIt result) {
+  return detail::dispatch<detail::uninitialized_copy_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
+      detail::system_for<InputIt, ForwardIt>(), first, last, result);
 }
 
-template <class Policy, class Input, class Output>
-IMPEL_HOST_DEVICE Output uninitialized_copy(execution_policy<Policy>& policy, Input first, Input last, Output result) {
-  return generic::uninitialized_copy_n(policy, first, last - first, result);
+/// Copy-constructs each element in its place in the output.
+template <class Policy, class InputIt, class ForwardIt, class = detail::policy_call<Policy, InputIt, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_copy(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                               InputIt last, ForwardIt result) {
+  return detail::dispatch<detail::uninitialized_copy_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
+      policy, first, last, result);
 }
 
-}  // namespace detail::generic
+/// Copy-constructs each of `n` elements in its place in the output.
+template <class InputIt, class Size, class ForwardIt, class = detail::iterator_call<InputIt, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_copy_n(InputIt first, Size n, ForwardIt result) {
+  return detail::dispatch<detail::uninitialized_copy_n_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
+      detail::system_for<InputIt, ForwardIt>(), first, n, result);
+}
 
-IMPEL_DETAIL_ALGORITHM(uninitialized_copy)
-IMPEL_DETAIL_ALGORITHM(uninitialized_copy_n)
+/// Copy-constructs each of `n` elements in its place in the output.
+template <class Policy, class InputIt, class Size, class ForwardIt,
+          class = detail::policy_call<Policy, InputIt, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first,
+                                                 Size n, ForwardIt result) {
+  return detail::dispatch<detail::uninitialized_copy_n_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
+      policy, first, n, result);
+}
+
 IMPEL_NAMESPACE_END

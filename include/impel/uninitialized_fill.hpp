@@ -1,34 +1,37 @@
-/// uninitialized_fill and uninitialized_fill_n construct each element from one value, in memory that holds no objects
-/// yet.
+/// Fills of memory that holds no objects yet.
 #pragma once
 
-#include "detail/algorithms/constructing.hpp"
-#include "detail/primitives/map.hpp"
+#include "detail/algorithms/uninitialized_fill.hpp"
 #include "fill.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::generic {
 
-template <class Policy, class Output, class Size, class T>
-IMPEL_HOST_DEVICE Output uninitialized_fill_n(execution_policy<Policy>& policy, Output first, Size count,
-                                              const T& value) {
-  if constexpr (assignment_constructs_v<Output, T>) {
-    return generic::fill_n(policy, first, count, value);
-  } else {
-    const auto backend = detail::backend_for(policy);
-    const index n = detail::length_of(count);
-    primitives::map(backend, n, repeated<T>{value}, detail::construct_at(backend, first));
-    return first + n;
-  }
+/// Constructs every element from `value`.
+template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE void uninitialized_fill(ForwardIt first, ForwardIt last, const T& value) {
+  detail::dispatch<detail::uninitialized_fill_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                   first, last, value);
 }
 
-template <class Policy, class Output, class T>
-IMPEL_HOST_DEVICE void uninitialized_fill(execution_policy<Policy>& policy, Output first, Output last, const T& value) {
-  generic::uninitialized_fill_n(policy, first, last - first, value);
+/// Constructs every element from `value`.
+template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE void uninitialized_fill(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                          ForwardIt last, const T& value) {
+  detail::dispatch<detail::uninitialized_fill_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
-}  // namespace detail::generic
+/// Constructs `n` elements from `value`, and returns their end.
+template <class ForwardIt, class Size, class T, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_fill_n(ForwardIt first, Size n, const T& value) {
+  return detail::dispatch<detail::uninitialized_fill_n_algorithm, detail::input<ForwardIt>>(
+      detail::system_for<ForwardIt>(), first, n, value);
+}
 
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(uninitialized_fill, 2)
-IMPEL_DETAIL_ALGORITHM_WITH_VALUE(uninitialized_fill_n, 2)
+/// Constructs `n` elements from `value`, and returns their end.
+template <class Policy, class ForwardIt, class Size, class T, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt uninitialized_fill_n(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                                 Size n, const T& value) {
+  return detail::dispatch<detail::uninitialized_fill_n_algorithm, detail::input<ForwardIt>>(policy, first, n, value);
+}
+
 IMPEL_NAMESPACE_END

@@ -1,82 +1,187 @@
-/// The unique family keeps the first element, or the first key and its value, of each run of adjacent equal ones.
-/// The predicate compares neighbours, so it must be an equivalence for the result to match std::unique.
+/// Removal of adjacent duplicates. The predicate compares neighbours, so it must be an equivalence for the result to
+/// match std::unique. The output of a `_copy` form must not overlap the input.
 #pragma once
 
 #include "count.hpp"
-#include "detail/algorithms/filters.hpp"
-#include "detail/primitives/select.hpp"
-#include "detail/primitives/views.hpp"
-#include "iterator/zip_iterator.hpp"
+#include "detail/algorithms/unique.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
 
-template <class Backend, class Keys, class Equal>
-IMPEL_HOST_DEVICE auto run_heads(const Backend& backend, const Keys& keys, const Equal& equal) {
-  return segment_heads<decltype(detail::lower(backend, keys)), function_for<Backend, bool, Equal>>{
-      detail::lower(backend, keys), {equal}};
+/// Keeps the first of each run of elements that are equal, and returns their end.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt unique(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::unique_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first,
+                                                                               last);
 }
 
-template <aliasing Aliasing, class Backend, class Keys, class Values, class KeyOutput, class ValueOutput, class Equal>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> first_of_each_key(const Backend& backend, Keys keys_first,
-                                                                 Keys keys_last, Values values_first,
-                                                                 KeyOutput keys_result, ValueOutput values_result,
-                                                                 const Equal& equal) {
-  const index runs = primitives::select<Aliasing>(
-      backend, keys_last - keys_first, detail::lower(backend, impel::make_zip_iterator(keys_first, values_first)),
-      detail::if_position(detail::run_heads(backend, keys_first, equal)),
-      detail::lower(backend, impel::make_zip_iterator(keys_result, values_result)), discard{}, to_caller{});
-  return {keys_result + runs, values_result + runs};
+/// Keeps the first of each run of elements that are equal, and returns their end.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE ForwardIt unique(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
+                                   ForwardIt last) {
+  return detail::dispatch<detail::unique_algorithm, detail::output<ForwardIt>>(policy, first, last);
 }
 
-namespace generic {
-
-template <class Policy, class Iterator, class Equal = equal_to<iterator_value_t<Iterator>>>
-IMPEL_HOST_DEVICE Iterator unique(execution_policy<Policy>& policy, Iterator first, Iterator last, Equal equal = {}) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::in_place>(backend, first, last,
-                                            detail::if_position(detail::run_heads(backend, first, equal)), first);
+/// Keeps the first of each run of elements that are equal under `pred`, and returns their end.
+template <class ForwardIt, class BinaryPredicate, class = detail::iterator_call<ForwardIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE ForwardIt unique(ForwardIt first, ForwardIt last, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_algorithm, detail::output<ForwardIt>, detail::callable<BinaryPredicate, 2>>(
+      detail::system_for<ForwardIt>(), first, last, pred);
 }
 
-template <class Policy, class Input, class Output, class Equal = equal_to<iterator_value_t<Input>>>
-IMPEL_HOST_DEVICE Output unique_copy(execution_policy<Policy>& policy, Input first, Input last, Output result,
-                                     Equal equal = {}) {
-  const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_position(detail::run_heads(backend, first, equal)), result);
+/// Keeps the first of each run of elements that are equal under `pred`, and returns their end.
+template <class Policy, class ForwardIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, ForwardIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE ForwardIt unique(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                                   BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_algorithm, detail::output<ForwardIt>, detail::callable<BinaryPredicate, 2>>(
+      policy, first, last, pred);
 }
 
-template <class Policy, class Input, class Equal = equal_to<iterator_value_t<Input>>>
-IMPEL_HOST_DEVICE iterator_difference_t<Input> unique_count(execution_policy<Policy>& policy, Input first, Input last,
-                                                            Equal equal = {}) {
-  const auto backend = detail::backend_for(policy);
-  return static_cast<iterator_difference_t<Input>>(
-      detail::count_where(backend, last - first, detail::run_heads(backend, first, equal)));
+/// Copies the first of each run of elements that are equal, and returns the end of the output.
+template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt unique_copy(InputIt first, InputIt last, OutputIt result) {
+  return detail::dispatch<detail::unique_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
-template <class Policy, class Keys, class Values, class Equal = equal_to<iterator_value_t<Keys>>>
-IMPEL_HOST_DEVICE pair<Keys, Values> unique_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
-                                                   Values values_first, Equal equal = {}) {
-  return detail::first_of_each_key<aliasing::in_place>(detail::backend_for(policy), keys_first, keys_last, values_first,
-                                                       keys_first, values_first, equal);
+/// Copies the first of each run of elements that are equal, and returns the end of the output.
+template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
+IMPEL_HOST_DEVICE OutputIt unique_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                       OutputIt result) {
+  return detail::dispatch<detail::unique_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
+      policy, first, last, result);
 }
 
-template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
-          class Equal = equal_to<iterator_value_t<Keys>>>
-IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> unique_by_key_copy(execution_policy<Policy>& policy, Keys keys_first,
-                                                                  Keys keys_last, Values values_first,
-                                                                  KeyOutput keys_result, ValueOutput values_result,
-                                                                  Equal equal = {}) {
-  return detail::first_of_each_key<aliasing::none>(detail::backend_for(policy), keys_first, keys_last, values_first,
-                                                   keys_result, values_result, equal);
+/// Copies the first of each run of elements that are equal under `pred`, and returns the end of the output.
+template <class InputIt, class OutputIt, class BinaryPredicate,
+          class = detail::iterator_call<InputIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt unique_copy(InputIt first, InputIt last, OutputIt result, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(detail::system_for<InputIt, OutputIt>(), first, last,
+                                                                result, pred);
 }
 
-}  // namespace generic
-}  // namespace detail
+/// Copies the first of each run of elements that are equal under `pred`, and returns the end of the output.
+template <class Policy, class InputIt, class OutputIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, InputIt, OutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE OutputIt unique_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                                       OutputIt result, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, first, last, result, pred);
+}
 
-IMPEL_DETAIL_ALGORITHM(unique)
-IMPEL_DETAIL_ALGORITHM(unique_copy)
-IMPEL_DETAIL_ALGORITHM(unique_count)
-IMPEL_DETAIL_ALGORITHM(unique_by_key)
-IMPEL_DETAIL_ALGORITHM(unique_by_key_copy)
+/// Returns the number of runs of elements that are equal.
+template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
+IMPEL_HOST_DEVICE iterator_difference_t<ForwardIt> unique_count(ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::unique_count_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
+                                                                                    first, last);
+}
+
+/// Returns the number of runs of elements that are equal.
+template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
+IMPEL_HOST_DEVICE iterator_difference_t<ForwardIt> unique_count(const detail::execution_policy_base<Policy>& policy,
+                                                                ForwardIt first, ForwardIt last) {
+  return detail::dispatch<detail::unique_count_algorithm, detail::input<ForwardIt>>(policy, first, last);
+}
+
+/// Returns the number of runs of elements that are equal under `pred`.
+template <class ForwardIt, class BinaryPredicate, class = detail::iterator_call<ForwardIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE iterator_difference_t<ForwardIt> unique_count(ForwardIt first, ForwardIt last, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_count_algorithm, detail::input<ForwardIt>,
+                          detail::callable<BinaryPredicate, 2>>(detail::system_for<ForwardIt>(), first, last, pred);
+}
+
+/// Returns the number of runs of elements that are equal under `pred`.
+template <class Policy, class ForwardIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, ForwardIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE iterator_difference_t<ForwardIt> unique_count(const detail::execution_policy_base<Policy>& policy,
+                                                                ForwardIt first, ForwardIt last, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_count_algorithm, detail::input<ForwardIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, first, last, pred);
+}
+
+/// Keeps the first key and value of each run of keys that are equal, and returns both ends.
+template <class KeyIt, class ValueIt, class = detail::iterator_call<KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE pair<KeyIt, ValueIt> unique_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first) {
+  return detail::dispatch<detail::unique_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>>(
+      detail::system_for<KeyIt, ValueIt>(), keys_first, keys_last, values_first);
+}
+
+/// Keeps the first key and value of each run of keys that are equal, and returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class = detail::policy_call<Policy, KeyIt, ValueIt>>
+IMPEL_HOST_DEVICE pair<KeyIt, ValueIt> unique_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                     KeyIt keys_first, KeyIt keys_last, ValueIt values_first) {
+  return detail::dispatch<detail::unique_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>>(
+      policy, keys_first, keys_last, values_first);
+}
+
+/// Keeps the first key and value of each run of keys that are equal under `pred`, and returns both ends.
+template <class KeyIt, class ValueIt, class BinaryPredicate,
+          class = detail::iterator_call<KeyIt, ValueIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyIt, ValueIt> unique_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                     BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                          detail::callable<BinaryPredicate, 2>>(detail::system_for<KeyIt, ValueIt>(), keys_first,
+                                                                keys_last, values_first, pred);
+}
+
+/// Keeps the first key and value of each run of keys that are equal under `pred`, and returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyIt, ValueIt> unique_by_key(const detail::execution_policy_base<Policy>& policy,
+                                                     KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+                                                     BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first, pred);
+}
+
+/// Copies the first key and value of each run of keys that are equal, and returns both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> unique_by_key_copy(KeyIt keys_first, KeyIt keys_last,
+                                                                      ValueIt values_first, KeyOutputIt keys_result,
+                                                                      ValueOutputIt values_result) {
+  return detail::dispatch<detail::unique_by_key_copy_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>>(
+      detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last, values_first,
+      keys_result, values_result);
+}
+
+/// Copies the first key and value of each run of keys that are equal, and returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> unique_by_key_copy(
+    const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+    KeyOutputIt keys_result, ValueOutputIt values_result) {
+  return detail::dispatch<detail::unique_by_key_copy_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>>(
+      policy, keys_first, keys_last, values_first, keys_result, values_result);
+}
+
+/// Copies the first key and value of each run of keys that are equal under `pred`, and returns both ends.
+template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
+          class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> unique_by_key_copy(KeyIt keys_first, KeyIt keys_last,
+                                                                      ValueIt values_first, KeyOutputIt keys_result,
+                                                                      ValueOutputIt values_result,
+                                                                      BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_by_key_copy_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(
+      detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last, values_first,
+      keys_result, values_result, pred);
+}
+
+/// Copies the first key and value of each run of keys that are equal under `pred`, and returns both ends.
+template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
+          class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate>>
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> unique_by_key_copy(
+    const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+    KeyOutputIt keys_result, ValueOutputIt values_result, BinaryPredicate pred) {
+  return detail::dispatch<detail::unique_by_key_copy_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
+                          detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
+                          detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first,
+                                                                keys_result, values_result, pred);
+}
+
 IMPEL_NAMESPACE_END

@@ -4,7 +4,7 @@
 
 #include <tuple>
 
-#include "../detail/algorithms/algorithm.hpp"
+#include "../detail/algorithms/common/algorithm.hpp"
 #include "../detail/memory/vector_base.hpp"
 #include "../detail/primitives/runtime.hpp"
 #include "../detail/primitives/views.hpp"

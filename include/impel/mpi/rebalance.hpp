@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "../detail/algorithms/workspace.hpp"
+#include "../detail/algorithms/common/workspace.hpp"
 #include "columns.hpp"
 #include "detail/exchange.hpp"
 

@@ -8,8 +8,8 @@
 #include <algorithm>
 #include <optional>
 
-#include "../detail/algorithms/accumulator.hpp"
-#include "../detail/algorithms/workspace.hpp"
+#include "../detail/algorithms/common/accumulator.hpp"
+#include "../detail/algorithms/common/workspace.hpp"
 #include "../detail/primitives/reduce_runs.hpp"
 #include "detail/partials.hpp"
 

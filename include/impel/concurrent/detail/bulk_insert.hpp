@@ -5,7 +5,7 @@
 // its home has no room for goes the general way.
 #pragma once
 
-#include "../../detail/algorithms/filters.hpp"
+#include "../../detail/algorithms/common/filters.hpp"
 #include "../../detail/primitives/select.hpp"
 #include "../../sort.hpp"
 #include "hash_table.hpp"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "../../count.hpp"
-#include "../../detail/algorithms/filters.hpp"
+#include "../../detail/algorithms/common/filters.hpp"
 #include "../../detail/primitives/select.hpp"
 #include "../../device_vector.hpp"
 #include "../../devices.hpp"

@@ -94,7 +94,7 @@ struct async_call {
     auto& policy = detail::policy_in(given);
     auto work = detail::begin_work(policy, given);
     auto&& queued = detail::queued_on(work, policy);
-    invocation_of<Algorithm, Args...>::on(queued, args...);
+    detail::invoke_algorithm<Algorithm, std::conditional_t<is_iterator_v<Args>, Args, not_a_range>...>(queued, args...);
     return work;
   }
 };
@@ -105,7 +105,7 @@ struct async_function {
   template <class First, class... Args>
   [[nodiscard]] auto operator()(First&& first, Args&&... args) const {
     if constexpr (is_iterator_v<std::decay_t<First>>) {
-      return start(invocation_of<Algorithm, First, Args...>::system(), first, detail::plain(args)...);
+      return start(detail::system_for<std::decay_t<First>, std::decay_t<Args>...>(), first, detail::plain(args)...);
     } else {
       return start(first, detail::plain(args)...);
     }

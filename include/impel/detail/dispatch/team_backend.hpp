@@ -1,7 +1,7 @@
 // The backend of impel::team, whose primitives run inside a kernel.
 #pragma once
 
-#include "../algorithms/sorting.hpp"
+#include "../algorithms/common/sorting.hpp"
 #include "../primitives/team.hpp"
 #include "kernel_side.hpp"
 

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "../algorithms/copy_between.hpp"
+#include "../algorithms/common/copy_between.hpp"
 #include "../primitives/for_each.hpp"
 #include "../primitives/map.hpp"
 #include "allocator_traits.hpp"

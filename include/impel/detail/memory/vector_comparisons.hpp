@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "../../equal.hpp"
-#include "../algorithms/copy_between.hpp"
+#include "../algorithms/common/copy_between.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -4,7 +4,7 @@
 
 #include "../../../../backends/cpu/kernels/stencil.hpp"
 #include "../../../../backends/gpu/kernels/stencil.hpp"
-#include "../algorithms/workspace.hpp"
+#include "../algorithms/common/workspace.hpp"
 #include "for_each.hpp"
 #include "map.hpp"
 #include "workers.hpp"

@@ -1,7 +1,7 @@
 // Whether an output is one of the inputs, for the algorithms that read neighbours and so must then take another way.
 #pragma once
 
-#include "../algorithms/algorithm.hpp"
+#include "../algorithms/common/algorithm.hpp"
 #include "../primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN

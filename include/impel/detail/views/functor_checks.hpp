@@ -42,19 +42,15 @@ namespace detail::device_check {
 
 // ---- The functors of functional.hpp, of libcu++ and of the standard library. nvcc checks the calls in none of them.
 
-/// A user's specialisation of one of ours does something else.
-template <class F>
-using library_marker_t = typename F::is_library_functor;
-
 /// less<T> converts its arguments to T, and less<> takes them as they are.
 template <class T, class Argument>
 using operand_t = std::conditional_t<std::is_void_v<T>, Argument, std::add_lvalue_reference_t<const T>>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and operators
-#define IMPEL_DETAIL_OWN_FUNCTOR(name, Operation)                                                \
-  template <class T, class... Args>                                                              \
-  struct inner_calls<impel::name<T>, Args...>                                                    \
-      : std::conditional_t<std::is_void_v<T> || is_detected_v<library_marker_t, impel::name<T>>, \
+#define IMPEL_DETAIL_OWN_FUNCTOR(name, Operation)                                                 \
+  template <class T, class... Args>                                                               \
+  struct inner_calls<impel::name<T>, Args...>                                                     \
+      : std::conditional_t<std::is_void_v<T> || is_detected_v<library_functor_t, impel::name<T>>, \
                            operation<Operation, operand_t<T, Args>...>, all<>> {};
 #define IMPEL_DETAIL_STANDARD_FUNCTOR(name, Operation) \
   template <class T, class... Args>                    \

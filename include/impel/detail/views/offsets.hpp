@@ -4,7 +4,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "../algorithms/algorithm.hpp"
+#include "../algorithms/common/algorithm.hpp"
 #include "../primitives/find.hpp"
 #include "../primitives/runtime.hpp"
 #include "../primitives/views.hpp"

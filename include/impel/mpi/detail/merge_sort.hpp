@@ -4,7 +4,7 @@
 
 #include <optional>
 
-#include "../../detail/algorithms/merging.hpp"
+#include "../../detail/algorithms/common/merging.hpp"
 #include "../../detail/primitives/merge.hpp"
 #include "../../detail/primitives/merge_sort.hpp"
 #include "../../detail/primitives/workers.hpp"

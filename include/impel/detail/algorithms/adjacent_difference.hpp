@@ -1,0 +1,77 @@
+// The definitions of the algorithms that <impel/adjacent_difference.hpp> declares.
+#pragma once
+
+#include "../primitives/scan.hpp"
+#include "../views/aliasing.hpp"
+#include "common/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <bool InKernel, class Op, class Source, class Sink>
+struct store_difference {
+  Op op;
+  Source source;
+  Sink sink;
+
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  IMPEL_INLINE void operator()(index i) const {
+    auto&& previous = source(i > 0 ? i - 1 : 0);
+    auto&& current = source(i);
+    IMPEL_DETAIL_DEVICE_CHECK(InKernel, store<Sink, decltype(current)>);
+    IMPEL_DETAIL_DEVICE_CHECK(InKernel, store<Sink, decltype(op(current, previous))>);
+    i == 0 ? sink(0, current) : sink(i, op(current, previous));
+  }
+};
+
+/// Under this operator an element's exclusive prefix is its predecessor, so a scan can take differences in place.
+struct keep_right {
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class T>
+  IMPEL_INLINE T operator()(const T& /*left*/, const T& right) const {
+    return right;
+  }
+};
+
+template <class Op>
+struct difference_from_prefix {
+  Op op;
+
+  template <class T>
+  IMPEL_INLINE T operator()(const keep_right& /*scan_op*/, T& previous, T& current) const {
+    return op(current, previous);
+  }
+};
+
+template <class Backend, class Source, class Sink, class Op>
+IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const Source& source, const Sink& sink,
+                                        const Op& op) {
+  using T = value_t<Source>;
+  if constexpr (alias<Source, Sink>::possible) {
+    if (alias<Source, Sink>::test(source, sink)) {
+      return primitives::scan(backend, n, source, maybe<T>(), keep_right{},
+                              difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
+    }
+  }
+  primitives::for_each_index(
+      backend, n,
+      store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
+          {op}, source, sink});
+}
+
+namespace generic {
+
+template <class Policy, class Input, class Output, class Op = minus<iterator_value_t<Input>>>
+IMPEL_HOST_DEVICE Output adjacent_difference(execution_policy<Policy>& policy, Input first, Input last, Output result,
+                                             Op op = {}) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  detail::take_differences(backend, n, detail::lower(backend, first), detail::lower(backend, result), op);
+  return result + n;
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_ALGORITHM(adjacent_difference)
+IMPEL_NAMESPACE_END

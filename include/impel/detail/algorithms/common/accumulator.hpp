@@ -1,0 +1,158 @@
+// The type in which a reduction accumulates, and the steps that all reductions share.
+//
+// As on Thrust's CUDA system, that type is what op(init, element) returns. So reduce(floats, 0, plus<float>()) adds
+// floats, and only its result is converted to int.
+#pragma once
+
+#include "../../primitives/reduce.hpp"
+#include "../../primitives/scan.hpp"
+#include "algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// The default initial value of a sum. T() may be uninitialised, or not zero.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class T>
+IMPEL_HOST_DEVICE T zero() {
+  if constexpr (std::is_constructible_v<T, int>) {
+    return T(0);
+  } else {
+    return T();
+  }
+}
+
+template <class Op, class Init, class Element>
+auto choose_accumulator() {
+  if constexpr (!has_visible_result_v<Op>) {
+    // Host code cannot ask a device-only lambda, so it is taken to do ordinary arithmetic.
+    constexpr bool is_mixed = std::is_arithmetic_v<Init> && std::is_arithmetic_v<Element>;
+    return std::conditional_t<is_mixed, std::common_type<Init, Element>, type_identity<Init>>{};
+  } else if constexpr (is_detected_v<call_t, Op, Init&, Element&>) {
+    // An expression template refers to its operands, so it cannot keep a total. Unlike a value, it cannot be made
+    // both from nothing and from `init`.
+    using result = std::decay_t<call_t<Op, Init&, Element&>>;
+    constexpr bool is_value = std::is_default_constructible_v<result> && std::is_constructible_v<result, const Init&>;
+    return type_identity<std::conditional_t<is_value, result, Init>>{};
+  } else {
+    return type_identity<Init>{};
+  }
+}
+
+template <class Op, class Init, class Element>
+using accumulator_t = typename decltype(detail::choose_accumulator<Op, Init, Element>())::type;
+
+/// The operator for totals of type T over `Source`. A left fold hands it each element as it is, if it takes that.
+template <class T, class Source, class Backend, class Op>
+IMPEL_INLINE auto lower_fold_operator(const Backend& backend, const Op& op) {
+  const auto lowered = detail::lower_operator<T>(backend, op);
+  if constexpr (is_serial_v<Backend> && !is_standard_on_v<Op, T>) {
+    if constexpr (!std::is_same_v<value_t<Source>, T> && is_detected_v<call_t, Op, T&, element_t<Source>&>) {
+      return seq::takes_elements<std::decay_t<decltype(lowered)>>{lowered};
+    } else {
+      return lowered;
+    }
+  } else {
+    return lowered;
+  }
+}
+
+/// The types of a reduction of f(elements...), where `Elements` are what the iterators give.
+template <class Op, class Init, class F, class... Elements>
+struct transformed_reduction {
+  /// Host code cannot ask a device-only lambda. Its result is then converted to the operator's type.
+  using visible_term = result_or_t<Init, F, Elements...>;
+  using total = accumulator_t<Op, Init, visible_term>;
+  using term = std::conditional_t<has_visible_result_v<F> && (std::is_convertible_v<visible_term, total> ||
+                                                              !std::is_constructible_v<total, visible_term>),
+                                  visible_term, total>;
+  /// Whether the total is an integer only because neither `f` nor the operator has said otherwise.
+  static constexpr bool may_cut_fractions =
+      !has_visible_result_v<F> && std::is_integral_v<total> &&
+      (!has_visible_result_v<Op> ||
+       (!std::is_void_v<known_t<Op>> && std::is_void_v<typename standard_functor<Op>::operand>));
+};
+
+/// Refuses, in device code, a device-only lambda whose fractions would be cut off since host code cannot see them.
+template <class Total, class F>
+struct integer_terms {
+  mutable F f;
+
+  template <class... Args>
+  IMPEL_KERNEL_CODE Total operator()(Args&&... args) const {
+    static_assert(!IMPEL_DETAIL_DEVICE_PASS || !std::is_floating_point_v<std::decay_t<call_t<F, Args...>>>,
+                  "impel: this __device__ lambda returns a floating-point number, which host code cannot see, so the "
+                  "total would be an integer. Give it a trailing return type, or make the initial value a float");
+    return static_cast<Total>(f(static_cast<Args&&>(args)...));
+  }
+};
+
+template <class T>
+struct converted_to {
+  template <class Total>
+  IMPEL_INLINE T operator()(const Total& total) const {
+    return static_cast<T>(total);
+  }
+};
+
+/// Folds `init` and the source in type Total, and delivers that.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class Total, class Backend, class Source, class Init, class Op, class Destination>
+IMPEL_HOST_DEVICE auto reduce_to(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
+                                 const Destination& destination) {
+  return primitives::reduce(backend, n, source, maybe<Total>(static_cast<Total>(init)),
+                            detail::lower_fold_operator<Total, Source>(backend, op), destination);
+}
+
+/// The same, where an empty range gives `init` itself. A Total may not hold it exactly.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class Total, class Backend, class Source, class Init, class Op, class Sink>
+IMPEL_HOST_DEVICE void reduce_or_store_init(const Backend& backend, index n, const Source& source, const Init& init,
+                                            const Op& op, const Sink& sink) {
+  if constexpr (std::is_arithmetic_v<Total> && std::is_arithmetic_v<Init> && !std::is_same_v<Total, Init>) {
+    if (n == 0) return primitives::map(backend, 1, repeated<Init>{init}, sink);
+  }
+  detail::reduce_to<Total>(backend, n, source, init, op, sink);
+}
+
+/// The same for the caller, who gets the type of `init`.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class Total, class Backend, class Source, class Init, class Op>
+IMPEL_HOST_DEVICE Init reduce_and_convert(const Backend& backend, index n, const Source& source, const Init& init,
+                                          const Op& op) {
+  if constexpr (stores_result_v<Backend> && !std::is_same_v<Total, Init>) {
+    detail::reduce_or_store_init<Total>(backend, n, source, init, op,
+                                        premapped<converted_to<Init>, result_sink_t<Backend>>{{}, backend.result_sink});
+    return init;
+  } else {
+    if (n == 0 && !std::is_same_v<Total, Init>) return init;
+    return static_cast<Init>(detail::reduce_to<Total>(backend, n, source, init, op, to_caller{}));
+  }
+}
+
+/// An inclusive scan that starts from `init`.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class Total, class Backend, class Source, class Init, class Op, class Sink>
+IMPEL_HOST_DEVICE void scan_from(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
+                                 const Sink& sink) {
+  primitives::scan(backend, n, source, maybe<Total>(static_cast<Total>(init)),
+                   detail::lower_fold_operator<Total, Source>(backend, op), inclusive{}, sink);
+}
+
+/// reduce over f(iterators[i]...).
+template <class Backend, class Init, class Op, class F, class... Iterators>
+IMPEL_HOST_DEVICE Init reduce_applied(const Backend& backend, index n, const Init& init, const Op& op, const F& f,
+                                      const Iterators&... iterators) {
+  using types = transformed_reduction<Op, Init, F, element_t<lowered_t<Backend, Iterators>>...>;
+  using total = typename types::total;
+  if constexpr (types::may_cut_fractions) {
+    return detail::reduce_and_convert<total>(
+        backend, n, detail::applied<total>(backend, integer_terms<total, F>{f}, iterators...), init, op);
+  } else {
+    return detail::reduce_and_convert<total>(backend, n,
+                                             detail::applied<typename types::term>(backend, f, iterators...), init, op);
+  }
+}
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

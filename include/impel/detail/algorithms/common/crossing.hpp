@@ -1,0 +1,128 @@
+// Copies from a source on one backend to a sink on another. Only arrays cross between a host and a GPU, as bytes:
+// anything else is gathered into one first, or scattered from one afterwards.
+#pragma once
+
+#include <cstring>
+
+#include "../../../type_traits/is_trivially_relocatable.hpp"
+#include "../../memory/construct.hpp"
+#include "../../primitives/for_each.hpp"
+#include "../../primitives/map.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::crossing {
+
+/// The element type of a source that is an array, or void.
+template <class Source>
+struct array_element : type_identity<void> {};
+template <class T>
+struct array_element<span<T>> : std::remove_const<T> {};
+
+/// The element type of a sink that may be written as bytes, or void.
+template <class Sink>
+struct byte_target : type_identity<void> {};
+template <class T>
+struct byte_target<span<T>> : std::conditional<is_trivially_relocatable_v<T>, T, void> {};
+template <class T, bool OnGpu>
+struct byte_target<lifetime::constructing<T, OnGpu>> : std::conditional<is_bytewise_v<T>, T, void> {};
+
+/// Both ends are within the reach of one backend. Only plain values may wait in registers between load and store.
+template <class Value, class Backend, class Source, class Sink>
+void within(const Backend& backend, index n, const Source& source, const Sink& sink) {
+  if constexpr (is_bytewise_v<Value>) {
+    primitives::map(backend, n, source, sink);
+  } else {
+    IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
+    primitives::for_each_index(backend, n, passing<Source, Sink>{source, sink});
+  }
+  if constexpr (Backend::is_gpu) {
+    if (!backend.blocks()) backend.wait();
+  }
+}
+
+/// Takes the second backend if both would do.
+template <class From, class To, class T>
+void copy_array([[maybe_unused]] const From& from, const T* source, index n, [[maybe_unused]] const To& to, T* target) {
+  [[maybe_unused]] const std::size_t bytes = static_cast<std::size_t>(n) * sizeof(T);
+  constexpr bool assigns_bytes = std::is_trivially_copy_assignable_v<T>;
+  if constexpr (To::is_gpu) {
+    to.copy_bytes(target, source, bytes);
+  } else if constexpr (From::is_gpu) {
+    from.copy_bytes(target, source, bytes);
+  } else if constexpr (assigns_bytes && !std::is_same_v<To, seq::backend>) {
+    primitives::map(to, n, span<const T>{source}, span<T>{target});
+  } else if constexpr (assigns_bytes && !std::is_same_v<From, seq::backend>) {
+    primitives::map(from, n, span<const T>{source}, span<T>{target});
+  } else {
+    std::memmove(static_cast<void*>(target), source, bytes);
+  }
+}
+
+template <class Value, class From, class Source, class To, class Sink>
+void copy(const From& from, const Source& source, index n, const To& to, const Sink& sink);
+
+/// A source's elements as an array of T, in the scratch memory of the backend that reads it.
+template <class T, class Backend>
+class gathered_array {
+ public:
+  template <class Source>
+  gathered_array(const Backend& backend, const Source& source, index n)
+      : backend_(backend), block_(backend.scratch(static_cast<std::size_t>(n) * sizeof(T))), size_(n) {
+    lifetime::construct_all_or_none(
+        backend, lifetime::constructing<T, Backend::is_gpu>{data()},
+        [&](const auto& worker, const auto& sink) { crossing::copy<T>(worker, source, n, worker, sink); },
+        lifetime::destroying<T>{data()});
+  }
+  gathered_array(const gathered_array&) = delete;
+  gathered_array& operator=(const gathered_array&) = delete;
+  ~gathered_array() {
+    if constexpr (!std::is_trivially_destructible_v<T>) {
+      lifetime::destroy_each(backend_, size_, lifetime::destroying<T>{data()});
+    }
+  }
+
+  T* data() const { return static_cast<T*>(block_.data()); }
+
+ private:
+  Backend backend_;
+  scratch_block block_;
+  index size_;
+};
+
+/// Conversions happen on the host, where every constructor can run and no kernel is needed.
+template <class Value, class From, class Source, class To, class Sink>
+void across(const From& from, const Source& source, index n, const To& to, const Sink& sink) {
+  using element = typename array_element<Source>::type;
+  using target = typename byte_target<Sink>::type;
+  constexpr bool converts_first = To::is_gpu && std::is_constructible_v<target, const Value&>;
+  if constexpr (std::is_void_v<element> || converts_first) {
+    using staged = std::conditional_t<converts_first, target, Value>;
+    const gathered_array<staged, From> array(from, source, n);
+    crossing::copy<staged>(from, span<const staged>{array.data()}, n, to, sink);
+  } else {
+    // The bytes are only an image of the elements, so nothing destroys them.
+    const scratch_block block = to.scratch(static_cast<std::size_t>(n) * sizeof(element));
+    auto* const image = static_cast<element*>(block.data());
+    crossing::copy_array(from, source.data, n, to, image);
+    crossing::within<element>(to, n, span<const element>{image}, sink);
+  }
+}
+
+/// sink(i, source(i)) for each i, where `Value` holds a copy of an element. Waits until it is done.
+template <class Value, class From, class Source, class To, class Sink>
+void copy(const From& from, const Source& source, index n, const To& to, const Sink& sink) {
+  using element = typename array_element<Source>::type;
+  if (n <= 0) return;
+  if constexpr (!std::is_void_v<element> && std::is_same_v<element, typename byte_target<Sink>::type>) {
+    crossing::copy_array(from, source.data, n, to, sink.data);
+  } else if constexpr (From::is_gpu != To::is_gpu) {
+    crossing::across<Value>(from, source, n, to, sink);
+  } else if constexpr (std::is_same_v<From, seq::backend>) {
+    crossing::within<Value>(from, n, source, sink);  // its source may not be safe to share among threads
+  } else {
+    crossing::within<Value>(to, n, source, sink);
+  }
+}
+
+}  // namespace detail::crossing
+IMPEL_NAMESPACE_END

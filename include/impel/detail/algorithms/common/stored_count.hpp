@@ -1,0 +1,24 @@
+// Lengths that stay in device memory, as impel::stored_count makes them.
+#pragma once
+
+#include "../../primitives/views.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class Iterator>
+struct stored_count_t {
+  Iterator count;
+  std::ptrdiff_t bound;
+};
+
+/// The source that says whether i is below a stored count.
+template <class Count>
+struct below_count {
+  Count count;
+
+  IMPEL_INLINE bool operator()(index i) const { return i < static_cast<index>(count(0)); }
+};
+
+}  // namespace detail
+IMPEL_NAMESPACE_END

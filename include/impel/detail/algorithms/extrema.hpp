@@ -1,0 +1,90 @@
+// The definitions of the algorithms that <impel/extrema.hpp> declares.
+#pragma once
+
+#include "../primitives/reduce.hpp"
+#include "common/algorithm.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+namespace detail {
+
+template <class Compare>
+struct flipped {
+  Compare before;
+
+  template <class A, class B>
+  IMPEL_INLINE bool operator()(A&& a, B&& b) const {
+    return before(static_cast<B&&>(b), static_cast<A&&>(a));
+  }
+};
+
+template <class Compare>
+IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
+  return {before};
+}
+IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
+IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
+
+struct positions_of {
+  template <class T>
+  IMPEL_INLINE index operator()(const known::located<T>& found) const {
+    return found.position;
+  }
+  template <class T>
+  IMPEL_INLINE cut<index> operator()(const known::extremes<T>& found) const {
+    return {found.least.position, found.greatest.position};
+  }
+};
+
+template <class T, class Backend, class Source, class Compare>
+IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
+                                          const Compare& before) {
+  if (n == 0) return detail::trivial_result(backend, n);
+  if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
+  return primitives::reduce_then<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
+                                                    known::earliest_least<Compare>{before}, positions_of{});
+}
+
+namespace generic {
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE Iterator min_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                       Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
+                                              detail::lower_comparator<T>(backend, before));
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE Iterator max_element(execution_policy<Policy>& policy, Iterator first, Iterator last,
+                                       Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  return first + detail::position_of_least<T>(backend, last - first, detail::lower(backend, first),
+                                              detail::opposite(detail::lower_comparator<T>(backend, before)));
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Policy>& policy, Iterator first,
+                                                          Iterator last, Compare before = {}) {
+  using T = iterator_value_t<Iterator>;
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  const auto source = detail::lower(backend, first);
+  auto lowered = detail::lower_comparator<T>(backend, before);
+  if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
+  const cut<index> found = n == 0 ? detail::trivial_result(backend, cut<index>{})
+                                  : primitives::reduce_then<known::extremes<T>>(
+                                        backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
+                                        known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
+  return {first + found.a, first + found.b};
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_ALGORITHM(min_element)
+IMPEL_DETAIL_ALGORITHM(max_element)
+IMPEL_DETAIL_ALGORITHM(minmax_element)
+IMPEL_NAMESPACE_END

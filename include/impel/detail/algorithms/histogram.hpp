@@ -1,0 +1,145 @@
+// The definitions of the algorithms that <impel/histogram.hpp> declares.
+#pragma once
+
+#include <cmath>
+#include <stdexcept>
+
+#include "../primitives/histogram.hpp"
+#include "binary_search.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+template <class T>
+struct even_bins_t;
+template <class Iterator>
+struct bins_between_t;
+
+namespace detail {
+
+/// floor(a * b / c), where a < c and the product may have more than 64 bits.
+IMPEL_INLINE std::uint64_t scaled(std::uint64_t a, std::uint64_t b, std::uint64_t c) {
+  std::uint64_t quotient = 0;
+  std::uint64_t rest = 0;
+  const auto add = [&](std::uint64_t term) {
+    const bool carries = rest >= c - term;
+    quotient += carries ? 1 : 0;
+    rest += carries ? term - c : term;
+  };
+  IMPEL_NO_UNROLL
+  for (int bit = 63; bit >= 0; --bit) {
+    quotient *= 2;
+    add(rest);
+    if ((b >> bit & 1) != 0) add(a);
+  }
+  return quotient;
+}
+
+/// Whether a < b, whatever their signs.
+template <class A, class B>
+IMPEL_INLINE bool is_below(A a, B b) {
+  const bool a_is_negative = std::is_signed_v<A> && static_cast<std::int64_t>(a) < 0;
+  const bool b_is_negative = std::is_signed_v<B> && static_cast<std::int64_t>(b) < 0;
+  return a_is_negative != b_is_negative ? a_is_negative : static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
+}
+
+/// Multiplies by bins / width, in fixed point. Rounding the fraction up makes that exact for a width of up to 2^32.
+template <class Bound>
+struct even_integer_bin {
+  even_bins_t<Bound> range;
+  std::uint64_t bins;
+  std::uint64_t width;
+  std::uint64_t whole;
+  std::uint64_t fraction;
+
+  even_integer_bin(const even_bins_t<Bound>& given, index count)
+      : range(given),
+        bins(static_cast<std::uint64_t>(count)),
+        width(static_cast<std::uint64_t>(given.high) - static_cast<std::uint64_t>(given.low)),
+        whole(bins / width),
+        fraction(detail::scaled(bins % width, UINT64_MAX, width) + 1) {
+    if (fraction * width > width) ++fraction;  // the product was just short of a multiple of 2^64
+  }
+
+  template <class T>
+  IMPEL_INLINE index operator()(T element) const {
+    if (detail::is_below(element, range.low) || !detail::is_below(element, range.high)) return -1;
+    const std::uint64_t offset = static_cast<std::uint64_t>(element) - static_cast<std::uint64_t>(range.low);
+    if (sizeof(Bound) > 4 && width > std::uint64_t{1} << 32)
+      return static_cast<index>(detail::scaled(offset, bins, width));
+    const std::uint64_t low = static_cast<std::uint32_t>(offset);
+    return static_cast<index>(low * whole + ((low * (fraction >> 32) + (low * (fraction & UINT32_MAX) >> 32)) >> 32));
+  }
+};
+
+template <class Real>
+struct even_real_bin {
+  Real low;
+  Real high;
+  Real scale;
+  index bins;
+
+  IMPEL_INLINE index operator()(Real element) const {
+    if (!(element >= low && element < high)) return -1;
+    return detail::min(static_cast<index>((element - low) * scale), bins - 1);
+  }
+};
+
+template <class Search>
+struct bin_below_edge {
+  Search first_greater_edge;
+
+  template <class T>
+  IMPEL_INLINE index operator()(T&& element) const {
+    return first_greater_edge(element) - 1;
+  }
+};
+
+template <class T, class Backend, class F>
+auto lower_bins(const Backend& backend, const F& f, index /*bins*/) {
+  return detail::wrap<index>(backend, f);
+}
+
+template <class T, class Backend, class Bound>
+auto lower_bins(const Backend& /*backend*/, const even_bins_t<Bound>& range, index bins) {
+  using Real = std::common_type_t<T, Bound>;
+  if constexpr (std::is_integral_v<Real>) {
+    return even_integer_bin<Bound>(range, bins);
+  } else {
+    const auto low = static_cast<Real>(range.low);
+    const auto high = static_cast<Real>(range.high);
+    Real scale = static_cast<Real>(bins) / (high - low);
+    if constexpr (std::is_floating_point_v<Real>) {
+      if (!std::isfinite(scale))
+        throw std::invalid_argument("impel::histogram: the bins are too narrow for their type");
+      // Rounded down, it would put an element that lies on an edge in the bin below.
+      if (std::fma(scale, high - low, -static_cast<Real>(bins)) < 0) scale = std::nextafter(scale, 2 * scale);
+    }
+    return even_real_bin<Real>{low, high, scale, bins};
+  }
+}
+
+template <class T, class Backend, class Iterator>
+auto lower_bins(const Backend& backend, const bins_between_t<Iterator>& given, index bins) {
+  auto search = detail::search_in<search_goal::upper_bound, iterator_value_t<Iterator>>(
+      backend, given.edges, given.edges + (bins + 1), less<>());
+  return bin_below_edge<decltype(search)>{search};
+}
+
+namespace generic {
+
+template <class Policy, class Input, class Counts, class Bins>
+void histogram(execution_policy<Policy>& policy, Input first, Input last, Counts counts_first, Counts counts_last,
+               Bins bins) {
+  const auto backend = detail::backend_for(policy);
+  const index bin_count = counts_last - counts_first;
+  if (bin_count <= 0) return;
+  primitives::histogram(backend, last - first, detail::lower(backend, first),
+                        detail::lower_bins<iterator_value_t<Input>>(backend, bins, bin_count), bin_count,
+                        detail::lower(backend, counts_first));
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_ALGORITHM(histogram)
+IMPEL_NAMESPACE_END

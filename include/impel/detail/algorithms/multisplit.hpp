@@ -1,0 +1,56 @@
+// The definitions of the algorithms that <impel/multisplit.hpp> declares.
+#pragma once
+
+#include <stdexcept>
+#include <string>
+
+#include "../primitives/find.hpp"
+#include "../primitives/map.hpp"
+#include "binary_search.hpp"
+#include "sort.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Maps every number out of range to `buckets`.
+struct bucket_or_beyond {
+  index buckets;
+  IMPEL_INLINE std::uint32_t operator()(index bucket) const {
+    return static_cast<std::uint32_t>(bucket >= 0 && bucket < buckets ? bucket : buckets);
+  }
+};
+
+namespace generic {
+
+template <class Policy, class Iterator, class Offsets, class F>
+void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last, Offsets offsets_first,
+                Offsets offsets_last, F bucket_of) {
+  const auto backend = detail::backend_for(policy);
+  const index n = last - first;
+  const index buckets = offsets_last - offsets_first - 1;
+  if (buckets < 0)
+    throw std::invalid_argument("impel::multisplit: there must be one more offset than there are buckets");
+  if (buckets > UINT32_MAX) throw std::length_error("impel::multisplit: there may be at most 2^32 - 1 buckets");
+  detail::expect_to_wait(backend);
+
+  span<std::uint32_t> numbers{};
+  const workspace space(backend, [&](arena& memory) { numbers.data = memory.take<std::uint32_t>(n); });
+  primitives::map(space.without_waiting(), n,
+                  detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)),
+                  numbers);
+  const equals_value<std::uint32_t> is_beyond{static_cast<std::uint32_t>(buckets)};
+  if (const index stray = primitives::find_first(backend, n, detail::map_over(is_beyond, numbers), to_caller{});
+      stray < n) {
+    throw std::invalid_argument("impel::multisplit: element " + std::to_string(stray) + " belongs to none of the " +
+                                std::to_string(buckets) + " buckets");
+  }
+  detail::sort_views(backend, n, numbers, detail::lower(backend, first), less<std::uint32_t>());
+  const sorted_search<search_goal::lower_bound, span<std::uint32_t>, less<index>> start_of{numbers, n, {}};
+  primitives::map(backend, buckets + 1, detail::map_over(start_of, indices{}), detail::lower(backend, offsets_first));
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_ALGORITHM(multisplit)
+IMPEL_NAMESPACE_END

@@ -1,0 +1,73 @@
+// The definitions of the algorithms that <impel/partial_sort.hpp> declares.
+#pragma once
+
+#include "common/rank_sample.hpp"
+#include "partition.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+template <class T, class Compare>
+struct ahead_of_pivot {
+  T* pivot;
+  Compare before;
+  bool or_level;
+
+  template <class Element>
+  IMPEL_INLINE bool operator()(index /*i*/, Element&& element) const {
+    return or_level ? !before(*pivot, element) : before(element, *pivot);
+  }
+};
+
+/// Leaves the rows from `wanted.a` up to `wanted.b` as a stable sort would, and the others on their own side of those.
+template <class Backend, class Keys, class Compare>
+void sort_ranks(const Backend& backend, index n, const Keys& keys, const cut<index>& wanted, const Compare& before) {
+  if (wanted.a < 0 || wanted.b > n) throw std::invalid_argument("impel: the middle iterator is outside its range");
+  if (wanted.a >= wanted.b) return;
+  cut<index> unsorted{0, n};
+  if constexpr (picked_rows<Keys>::copies_keys) {
+    rank_sample<Keys> sample(n, keys);
+    const cut<index> pivots{sample.bracket(wanted.a).a, sample.bracket(wanted.b).b};
+    if (n >= sample.shortest_range && (pivots.a >= 0 || pivots.b < sample.size)) {
+      detail::expect_to_wait(backend);
+      const workspace space(backend, [&](arena& memory) { sample.rows.lay_out(memory); });
+      sample.take(backend, space, before);
+      // A boundary that misses its mark is no use, but does no harm: the partitions are stable.
+      const auto split = [&](index pivot, bool or_level) {
+        if (pivot < 0 || pivot >= sample.size) return;
+        const ahead_of_pivot<value_t<Keys>, function_for<Backend, bool, Compare>> leads{
+            sample.rows.copies.data + pivot, {before}, or_level};
+        const index boundary = unsorted.a + detail::partition_through_scratch(backend, unsorted.b - unsorted.a,
+                                                                              detail::from(unsorted.a, keys), leads);
+        if (boundary <= wanted.a) unsorted.a = boundary;
+        if (boundary >= wanted.b) unsorted.b = boundary;
+      };
+      split(pivots.b, true);
+      split(pivots.a, false);
+    }
+  }
+  detail::sort_views(backend, unsorted.b - unsorted.a, detail::from(unsorted.a, keys), discard{}, before);
+}
+
+namespace generic {
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+void partial_sort(execution_policy<Policy>& policy, Iterator first, Iterator middle, Iterator last,
+                  Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {0, middle - first}, before);
+}
+
+template <class Policy, class Iterator, class Compare = less<iterator_value_t<Iterator>>>
+void nth_element(execution_policy<Policy>& policy, Iterator first, Iterator nth, Iterator last, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  if (nth == last) return;
+  detail::sort_ranks(backend, last - first, detail::lower(backend, first), {nth - first, nth - first + 1}, before);
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_ALGORITHM(partial_sort)
+IMPEL_DETAIL_HOST_ALGORITHM(nth_element)
+IMPEL_NAMESPACE_END

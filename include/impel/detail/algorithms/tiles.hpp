@@ -1,0 +1,115 @@
+// The definitions of the algorithms that <impel/tiles.hpp> declares.
+#pragma once
+
+#include "../../grid.hpp"
+#include "../../team.hpp"
+#include "../primitives/reduce.hpp"
+#include "common/accumulator.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+
+template <class T, int N>
+class tile;
+
+namespace detail {
+
+template <class T, int N>
+struct tile_source {
+  box<T> whole;
+  tiling tiles;
+  triple counts;
+
+  tile_source(const grid<T, N>& elements, const extents<N>& shape)
+      : whole(box_of(elements)), tiles{whole.size, fitted(shape)}, counts(tiles.counts()) {}
+
+  IMPEL_INLINE tile<T, N> operator()(index number) const {
+    const triple origin = tiles.origin(counts.position(number));
+    return {{whole.at(origin), tiles.size_at(origin), whole.row_pitch, whole.plane_pitch}, origin, number};
+  }
+
+ private:
+  triple fitted(const extents<N>& shape) const {
+    const triple size = detail::as_triple(shape, 1);
+    if (size.z < 1 || size.y < 1 || size.x < 1)
+      throw std::invalid_argument("impel: there is no tile of " + detail::shape_text<N>(size));
+    return whole.size.volume() == 0 ? triple{1, 1, 1} : tiling{whole.size, size}.size_at({});
+  }
+};
+
+template <class Tiles, class F>
+struct on_tile {
+  Tiles tiles;
+  F f;
+
+  IMPEL_INLINE void operator()(const team& members, index number) const { f(members, tiles(number)); }
+};
+
+template <class Tiles, class T, class Op, class Sink>
+struct tile_folder {
+  Tiles tiles;
+  T init;
+  Op op;
+  Sink sink;
+
+  template <class Backend>
+  IMPEL_INLINE T fold(const Backend& backend, index number) const {
+    const auto part = tiles(number);
+    return primitives::reduce(backend, part.size(), detail::lower(backend, part.begin()), maybe<T>(init), op,
+                              to_caller{});
+  }
+
+  IMPEL_INLINE void operator()(index number) const { sink(number, fold(seq::backend{}, number)); }
+  IMPEL_INLINE void operator()(const team& members, index number) const {
+    const T total = fold(members.make_backend(), number);
+    if (members.rank() == 0) sink(number, total);
+  }
+};
+
+namespace generic {
+
+template <class Policy, class T, int N, class F, bool IsBlock = true>
+void for_each_tile(execution_policy<Policy>& policy, grid<T, N> elements, extents<N> shape, F f,
+                   team_shape<IsBlock> /*per_block_or_warp*/ = {}) {
+  const auto backend = detail::backend_for(policy);
+  const tile_source<T, N> tiles(elements, shape);
+  if (elements.size() == 0) return;
+  if constexpr (is_checking_v<decltype(backend)>)
+    backend.check_room(detail::footprint(tiles.whole), span<T>{elements.data()}, 0, discard{});
+  detail::require_reach(backend, tiles.whole);
+  detail::run_teams<IsBlock>(backend, tiles.counts.volume(),
+                             on_tile<tile_source<T, N>, function_for<decltype(backend), void, F>>{tiles, {f}});
+}
+
+template <class Policy, class Element, int N, class Output, class T = std::remove_const_t<Element>, class Op = plus<T>>
+Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements, extents<N> shape, Output result,
+                    T init = detail::zero<T>(), Op op = {}) {
+  const auto backend = detail::backend_for(policy);
+  const tile_source<Element, N> tiles(elements, shape);
+  const index count = tiles.counts.volume();
+  if (count == 0) return result;
+  if constexpr (is_checking_v<decltype(backend)>) {
+    backend.check_room(detail::footprint(tiles.whole), span<Element>{elements.data()}, count,
+                       detail::lower(backend, result));
+  }
+  detail::require_reach(backend, tiles.whole);
+  using total = accumulator_t<Op, T, std::remove_const_t<Element>>;
+  auto fold = detail::lower_operator<total>(backend, op);
+  const tile_folder<tile_source<Element, N>, total, decltype(fold), lowered_t<decltype(backend), Output>> folder{
+      tiles, static_cast<total>(init), fold, detail::lower(backend, result)};
+  const index volume = tiles.tiles.tile.volume();
+  if (volume <= 16) {
+    primitives::for_each_index(backend, count, folder);
+  } else if (volume <= 2048) {
+    detail::run_teams<false>(backend, count, folder);
+  } else {
+    detail::run_teams<true>(backend, count, folder);
+  }
+  return result + count;
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_ALGORITHM(for_each_tile)
+IMPEL_DETAIL_HOST_ALGORITHM(reduce_tiles)
+IMPEL_NAMESPACE_END

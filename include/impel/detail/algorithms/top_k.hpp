@@ -1,0 +1,99 @@
+// The definitions of the algorithms that <impel/top_k.hpp> declares.
+#pragma once
+
+#include "../primitives/select.hpp"
+#include "common/filters.hpp"
+#include "common/rank_sample.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// Keeps the positions up to a pivot's, in the order of key and then position. No two tie, so the count of those
+/// follows the pivot's rank however many keys are equal.
+template <class Keys, class Compare>
+struct up_to_pivot {
+  Keys keys;
+  const index* pivot;
+  Compare before;
+
+  IMPEL_INLINE bool operator()(index i) const {
+    auto&& own = keys(i);
+    auto&& other = keys(*pivot);
+    return i <= *pivot ? !before(other, own) : before(own, other);
+  }
+};
+
+/// Calls use(positions) with those of the first k rows of a stable sort. False if the sample was unlucky.
+template <class Backend, class Keys, class Compare, class Use>
+bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, index k, const Compare& before,
+                            const Use& use) {
+  rank_sample<Keys> sample(n, keys);
+  const index pivot = sample.bracket(k).b;
+  if (n < sample.shortest_range || pivot > sample.size / 3) return false;
+  picked_rows<Keys> leaders{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
+  const workspace space(backend, [&](arena& memory) {
+    sample.rows.lay_out(memory);
+    leaders.lay_out(memory);
+  });
+  sample.take(backend, space, before);
+  const up_to_pivot<Keys, function_for<Backend, bool, Compare>> leads{
+      keys, sample.rows.positions.data + pivot, {before}};
+  const index count = primitives::select<aliasing::none>(backend, n, indices{}, detail::if_position(leads), leaders,
+                                                         discard{}, to_caller{});
+  if (count < k || count > leaders.capacity) return false;
+  leaders.sort(backend, space, count, before);
+  use(leaders.positions);
+  return true;
+}
+
+template <class Backend, class Keys, class Compare, class Use>
+index with_leaders(const Backend& backend, index n, const Keys& keys, index wanted, const Compare& before,
+                   const Use& use) {
+  if (wanted < 0) throw std::invalid_argument("impel::top_k: k must not be negative");
+  const index k = detail::min(wanted, n);
+  if (k == 0) return 0;
+  detail::expect_to_wait(backend);
+  const auto use_first = [&](const span<index>& positions) { use(k, positions); };
+  if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
+  picked_rows<Keys> all{keys, n};
+  const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
+  primitives::map(space.without_waiting(), n, indices{}, all);
+  all.sort(backend, space, n, before);
+  use_first(all.positions);
+  return k;
+}
+
+namespace generic {
+
+template <class Policy, class Input, class Output, class Compare = greater<iterator_value_t<Input>>>
+Output top_k(execution_policy<Policy>& policy, Input first, Input last, index k, Output result, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  const auto keys = detail::lower(backend, first);
+  return result +
+         detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
+           primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, result));
+         });
+}
+
+template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
+          class Compare = greater<iterator_value_t<Keys>>>
+pair<KeyOutput, ValueOutput> top_k_by_key(execution_policy<Policy>& policy, Keys keys_first, Keys keys_last,
+                                          Values values_first, index k, KeyOutput keys_result,
+                                          ValueOutput values_result, Compare before = {}) {
+  const auto backend = detail::backend_for(policy);
+  const auto keys = detail::lower(backend, keys_first);
+  const index written = detail::with_leaders(
+      backend, keys_last - keys_first, keys, k, before, [&](index count, const span<index>& positions) {
+        primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
+        primitives::map(backend, count, detail::gathered(detail::lower(backend, values_first), positions),
+                        detail::lower(backend, values_result));
+      });
+  return {keys_result + written, values_result + written};
+}
+
+}  // namespace generic
+}  // namespace detail
+
+IMPEL_DETAIL_HOST_ALGORITHM(top_k)
+IMPEL_DETAIL_HOST_ALGORITHM(top_k_by_key)
+IMPEL_NAMESPACE_END
