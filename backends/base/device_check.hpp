@@ -6,6 +6,8 @@
 // Instead, each operation that a kernel will perform on a user's type is repeated in a device-only function, which
 // never runs. nvcc refuses that function, and names the user's. A check is a class whose run() instantiates such
 // functions. Other compilers refuse these calls by themselves, and instantiate no check.
+//
+// Under `seq`, only the optimiser knows whether a kernel makes the call. There the check is left to the assembler.
 #pragma once
 
 #include <new>
@@ -23,20 +25,36 @@ inline constexpr bool applies_to_v = Backend::is_gpu;
 template <class Backend>
 inline constexpr bool applies_to_v<Backend, std::void_t<decltype(Backend::runs_in_kernels)>> = Backend::runs_in_kernels;
 
+/// When a check refuses a host function.
+enum class refusal { always, if_a_kernel_calls_it };
+
 template <class... Checks>
 struct all {
-  static IMPEL_INLINE void run() { (Checks::run(), ...); }
+  template <refusal When>
+  static IMPEL_INLINE void run() {
+    (Checks::template run<When>(), ...);
+  }
 };
 
-/// Makes a check, as a statement, if `applies`.
+/// The first makes a check, as a statement, if `applies`. The second is for code that may also be the host's.
 #if IMPEL_DETAIL_NVCC && IMPEL_DETAIL_DEVICE_PASS
-#define IMPEL_DETAIL_DEVICE_CHECK(applies, ...) \
-  std::conditional_t<(applies), ::impel::detail::device_check::__VA_ARGS__, ::impel::detail::device_check::all<>>::run()
+#define IMPEL_DETAIL_DEVICE_CHECK(applies, ...)                                                                     \
+  std::conditional_t<(applies), ::impel::detail::device_check::__VA_ARGS__, ::impel::detail::device_check::all<>>:: \
+      template run<::impel::detail::device_check::refusal::always>()
+#define IMPEL_DETAIL_EITHER_SIDE_CHECK(in_kernel, ...)                                \
+  device_check::__VA_ARGS__::template run<(in_kernel) ? device_check::refusal::always \
+                                                      : device_check::refusal::if_a_kernel_calls_it>()
+#define IMPEL_DETAIL_PTX(...) asm volatile(__VA_ARGS__)
 #else
 #define IMPEL_DETAIL_DEVICE_CHECK(applies, ...) static_cast<void>(0)
+#define IMPEL_DETAIL_EITHER_SIDE_CHECK(in_kernel, ...) static_cast<void>(0)
+#define IMPEL_DETAIL_PTX(...) static_cast<void>(0)
 #endif
 
-// ---- Operations. `a` is the first operand and `b` the rest.
+// ---- Operations. `a` is the first operand and `b` the rest. Neither `on_device` nor `probe` ever runs.
+//
+// nvcc deletes the code that follows a dropped call. In `probe` that code is a label, so the assembler reports the
+// label as missing, and its name is the error message.
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and expressions
 #define IMPEL_DETAIL_OPERATION(name, expression)                                         \
@@ -46,6 +64,13 @@ struct all {
     template <class A, class... B>                                                       \
     static IMPEL_DEVICE void on_device(A&& a, [[maybe_unused]] B&&... b) {               \
       static_cast<void>(expression);                                                     \
+    }                                                                                    \
+    IMPEL_DETAIL_EXEC_CHECK_DISABLE                                                      \
+    template <class A, class... B>                                                       \
+    static IMPEL_HOST_DEVICE void probe(A&& a, [[maybe_unused]] B&&... b) {              \
+      IMPEL_DETAIL_PTX("bra impel_a_kernel_calls_a_host_only_functor_or_operator;");     \
+      static_cast<void>(expression);                                                     \
+      IMPEL_DETAIL_PTX("impel_a_kernel_calls_a_host_only_functor_or_operator:");         \
     }                                                                                    \
   };
 #define IMPEL_DETAIL_BINARY_OPERATION(name, op) \
@@ -61,9 +86,16 @@ struct operation_if_valid : all<> {};
 template <class Operation, class... Operands>
 struct operation_if_valid<std::void_t<decltype(Operation::is_valid(std::declval<Operands>()...))>, Operation,
                           Operands...> {
+  template <refusal When>
   static IMPEL_INLINE void run() {
-    if (false) perform(static_cast<std::remove_reference_t<Operands>*>(nullptr)...);  // NOLINT(*-boolean-expr)
+    if constexpr (When == refusal::always) {
+      if (false) perform(static_cast<std::remove_reference_t<Operands>*>(nullptr)...);  // NOLINT(*-boolean-expr)
+    } else {
+      // Taking its address has the probe assembled, but only if a kernel gets here.
+      IMPEL_DETAIL_PTX("" : : "l"(&Operation::template probe<Operands...>));
+    }
   }
+
   static IMPEL_INLINE void perform(std::remove_reference_t<Operands>*... operands) {
     Operation::on_device(static_cast<Operands&&>(*operands)...);
   }

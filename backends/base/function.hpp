@@ -21,7 +21,7 @@ struct host_function {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class... Args>
   IMPEL_INLINE Result operator()(Args&&... args) const {
-    IMPEL_DETAIL_DEVICE_CHECK(InKernel, functor<F, Args...>);
+    IMPEL_DETAIL_EITHER_SIDE_CHECK(InKernel, functor<F, Args...>);
     detail::refuse_device_lambda<F>();
     return static_cast<Result>(f(static_cast<Args&&>(args)...));
   }
@@ -34,7 +34,7 @@ struct host_function<deduced, F, InKernel> {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class... Args>
   IMPEL_INLINE auto operator()(Args&&... args) const {
-    IMPEL_DETAIL_DEVICE_CHECK(InKernel, functor<F, Args...>);
+    IMPEL_DETAIL_EITHER_SIDE_CHECK(InKernel, functor<F, Args...>);
     detail::refuse_device_lambda<F>();
     return f(static_cast<Args&&>(args)...);
   }

@@ -15,14 +15,14 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Returns the sum of the elements.
 template <class InputIt, class = detail::iterator_call<InputIt>>
-IMPEL_HOST_DEVICE iterator_value_t<InputIt> reduce(InputIt first, InputIt last) {
+IMPEL_HOST_DEVICE typename iterator_traits<InputIt>::value_type reduce(InputIt first, InputIt last) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>>(detail::system_for<InputIt>(), first, last);
 }
 
 /// Returns the sum of the elements.
 template <class Policy, class InputIt, class = detail::policy_call<Policy, InputIt>>
-IMPEL_HOST_DEVICE iterator_value_t<InputIt> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                                   InputIt last) {
+IMPEL_HOST_DEVICE typename iterator_traits<InputIt>::value_type reduce(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>>(policy, first, last);
 }
 

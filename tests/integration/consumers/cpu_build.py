@@ -113,6 +113,26 @@ class Mistakes(Consumer):
         system = "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"
         self.assert_first_error("impel: .*-fopenmp", "g++", "-fsyntax-only", "-xc++", DROP_IN, system, source)
 
+    def test_a_common_mistake_gets_one_short_error(self) -> None:
+        for call, cause in (
+            ("sort_by_key(d.begin(), d.end())", "no matching function"),
+            ("transform(d.begin(), d.end(), negate, d.begin())", "must be an iterator"),
+            ("reduce(d.begin(), d.end(), thrust::plus<int>(), 0)", "must be a functor"),
+            ("reduce(d.begin(), d.end(), thrust::plus<int>())", "initial value"),
+            ("sort(p.begin(), p.end())", "no operator<"),
+            ("sort(d.begin(), d.end(), negate)", "takes two arguments"),
+            ("copy(p.begin(), p.end(), p.cbegin())", "range that is const"),
+        ):
+            with self.subTest(call):
+                source = self.source(
+                    "#include <thrust/device_vector.h>\n#include <thrust/sort.h>\nstruct point { int x; };\n"
+                    "void f(thrust::device_vector<int>& d, thrust::device_vector<point>& p) {\n"
+                    f"auto negate = [](int x) {{ return -x; }}; thrust::{call}; }}\n"
+                )
+                report = self.fails("g++", "-fsyntax-only", DROP_IN, source).replace(str(ROOT), "")
+                self.assertIn(cause, next(line for line in report.splitlines() if "error:" in line))
+                self.assertLess(len(report), 5000, report)
+
     def test_a_const_range_as_an_output(self) -> None:
         for call in (
             "fill(c.begin(), c.end(), 1)",

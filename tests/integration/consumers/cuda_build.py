@@ -117,6 +117,20 @@ class Mistakes(Consumer):
             "} __global__ void kernel(int* p) { thrust::transform(thrust::device, p, p + 1, p, host_only())",
         )
 
+    def test_host_only_code_under_seq_in_a_kernel(self) -> None:
+        for call in ("for_each_n(thrust::seq, p, p->k, clear())", "sort(thrust::seq, p, p + p->k)"):
+            with self.subTest(call):
+                source = self.source(
+                    "#include <thrust/sort.h>\n"
+                    "struct key { int k; SIDE bool operator<(key b) const { return k < b.k; } };\n"
+                    "struct clear { SIDE void operator()(key& x) const { x.k = 0; } };\n"
+                    f"__global__ void kernel(key* p) {{ thrust::{call}; }}\n",
+                    "source.cu",
+                )
+                command = [NVCC, "-cubin", DROP_IN, source]
+                self.assert_first_error("impel_a_kernel_calls_a_host_only", *command, "-DSIDE=")
+                self.succeeds(*command, "-DSIDE=__device__")
+
     def test_each_call_from_the_wrong_side_is_refused_by_name(self) -> None:
         source = HERE / "sources/wrong_side.cu"
         command = [NVCC, "-c", "--extended-lambda", f"-I{ROOT / 'include'}", str(source)]

@@ -181,6 +181,16 @@ template <template <class> class Wrapper, class F, class... Args>
 struct wrapped_calls<
     Wrapper<F>, std::enable_if_t<has_same_template_v<Wrapper<F>, decltype(::cuda::std::not_fn(plus<int>()))>>, Args...>
     : functor<F, Args...> {};
+
+template <class F, class... Args>
+struct bound_front;
+/// The wrapper that bind_front returns has the functor and the bound arguments as its template arguments.
+template <template <class...> class Wrapper, class F, class... Bound, class... Args>
+struct bound_front<Wrapper<F, Bound...>, Args...> : functor<F, Bound&..., Args...> {};
+
+template <class F, class... Args>
+struct wrapped_calls<F, std::enable_if_t<has_same_template_v<F, decltype(::cuda::std::bind_front(plus<int>(), 0))>>,
+                     Args...> : bound_front<F, Args...> {};
 #endif
 
 // ---- Placeholder expressions.
@@ -199,7 +209,7 @@ struct inner_calls<functional::binary<Operator, Left, Right>, Args...>
           operation<typename operation_of<Operator>::type, call_t<const Left, Args...>&,
                     call_t<const Right, Args...>&>> {};
 
-// ---- Tuples and pairs compare and assign field by field.
+// ---- Tuples, pairs and arrays compare and assign field by field.
 
 template <class... Fields>
 struct field_list {};
@@ -207,6 +217,10 @@ template <class... Fields>
 field_list<Fields...> fields_of(const tuple<Fields...>&);
 template <class First, class Second>
 field_list<First, Second> fields_of(const pair<First, Second>&);
+#if IMPEL_USE_LIBCUDACXX
+template <class T, std::size_t N>
+field_list<T> fields_of(const ::cuda::std::array<T, N>&);
+#endif
 template <class T>
 using fields_t = decltype(device_check::fields_of(std::declval<T>()));
 

@@ -5,6 +5,9 @@
 #include <impel/impel.hpp>
 
 #include <algorithm>
+#if IMPEL_USE_LIBCUDACXX
+#include <cuda/std/array>
+#endif
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names and annotations
 #define NUMBER(name, SIDE)                                                 \
@@ -61,12 +64,14 @@ NUMBER(host_only_field, );
 NUMBER(host_only_key, );
 NUMBER(host_only_placeholder, );
 NUMBER(host_only_inherited, );
+NUMBER(host_only_array, );
 FUNCTOR(host_only_zipped, );
 FUNCTOR(host_only_negated, );
 FUNCTOR(host_only_adapted, );
 FUNCTOR(host_only_proclaimed, );
 FUNCTOR(host_only_inverted, );
 FUNCTOR(host_only_referenced, );
+FUNCTOR(host_only_bound, );
 CONVERTED(host_only_term);
 CONVERTED(host_only_gathered);
 CONVERTED(host_only_scattered);
@@ -134,6 +139,9 @@ void calls(const Policy& on) {
   impel::count_if(on, ints, ints + 2, cuda::proclaim_return_type<int>(host_only_proclaimed()));
   impel::count_if(on, ints, ints + 2, cuda::std::not_fn(host_only_inverted()));
   impel::count_if(on, ints, ints + 2, cuda::std::cref(referenced));
+  impel::count_if(on, ints, ints + 2, cuda::std::bind_front(host_only_bound(), 1));
+  using array = cuda::std::array<host_only_array, 1>;
+  impel::is_sorted(on, two<array>(), two<array>() + 2);
 #endif
   const auto computed = impel::make_transform_iterator(ints, host_only_adapted());
   const plain_adaptor<std::decay_t<decltype(computed)>> adapted(computed);
