@@ -55,7 +55,7 @@ IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns.
 
 /// A copy of `columns` after f(pointer&, other pointers...) has set each of its pointers.
 template <class Columns, class F, class... Others>
-IMPEL_INLINE Columns repointed(Columns columns, const F& f, const Others&... others) {
+IMPEL_INLINE Columns with_pointers(Columns columns, const F& f, const Others&... others) {
   detail::for_each_column(
       [&](auto* const& column, auto*... rest) { f(const_cast<std::decay_t<decltype(column)>&>(column), rest...); },
       columns, others...);
@@ -81,8 +81,8 @@ class arena {
   /// `count` rows in the shape of `like`.
   template <class Columns>
   IMPEL_INLINE Columns take_like(const Columns& like, index count) {
-    return detail::repointed(like,
-                             [&](auto*& column) { column = take<std::remove_reference_t<decltype(*column)>>(count); });
+    return detail::with_pointers(
+        like, [&](auto*& column) { column = take<std::remove_reference_t<decltype(*column)>>(count); });
   }
 
   IMPEL_INLINE std::size_t used() const { return used_; }

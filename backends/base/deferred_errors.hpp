@@ -44,7 +44,7 @@ class deferred_errors {
 
 /// What the calling host thread is in the middle of.
 struct thread_state {
-  int postponements = 0;   // while positive, a wait throws no deferred error
+  int deferrals = 0;       // while positive, a wait throws no deferred error
   int blocking_calls = 0;  // algorithms that will have waited when they return
   bool has_waited = false;
 
@@ -58,16 +58,16 @@ struct thread_state {
 };
 
 /// While one lives, this thread's waits leave deferred errors for a later wait.
-struct postponement {
-  postponement() { ++thread_state::of_this_thread().postponements; }
-  postponement(const postponement&) = delete;
-  ~postponement() { --thread_state::of_this_thread().postponements; }
+struct deferral_scope {
+  deferral_scope() { ++thread_state::of_this_thread().deferrals; }
+  deferral_scope(const deferral_scope&) = delete;
+  ~deferral_scope() { --thread_state::of_this_thread().deferrals; }
 };
 
-/// A postponement whose waits do not make the algorithm around it throw a deferred error either.
-class unnoticed_waits : postponement {
+/// A deferral_scope whose waits do not make the algorithm around it throw a deferred error either.
+class internal_wait_scope : deferral_scope {
  public:
-  ~unnoticed_waits() { thread_state::of_this_thread().has_waited = had_waited_; }
+  ~internal_wait_scope() { thread_state::of_this_thread().has_waited = had_waited_; }
 
  private:
   bool had_waited_ = thread_state::of_this_thread().has_waited;

@@ -15,12 +15,12 @@ template <class T>
 using wrapping_t = std::conditional_t<std::is_integral_v<T> && sizeof(T) <= 8,
                                       std::common_type_t<unsigned_of<sizeof(T)>, unsigned>, T>;
 
-/// Each has a `neutral` element for integers.
+/// Each has a `identity` element for integers.
 struct commutative {};
 
 struct plus : commutative {
   template <class T>
-  static constexpr T neutral = T{0};
+  static constexpr T identity = T{0};
 
   template <class T>
   IMPEL_INLINE T operator()(T a, T b) const {
@@ -30,7 +30,7 @@ struct plus : commutative {
 
 struct minimum : commutative {
   template <class T>
-  static constexpr T neutral = std::numeric_limits<T>::max();
+  static constexpr T identity = std::numeric_limits<T>::max();
 
   template <class T>
   IMPEL_INLINE T operator()(T a, T b) const {
@@ -40,7 +40,7 @@ struct minimum : commutative {
 
 struct maximum : commutative {
   template <class T>
-  static constexpr T neutral = std::numeric_limits<T>::min();
+  static constexpr T identity = std::numeric_limits<T>::min();
 
   template <class T>
   IMPEL_INLINE T operator()(T a, T b) const {
@@ -66,7 +66,7 @@ struct greater {
   }
 };
 
-// ---- min_element and max_element: reduce earliest_least over mapped<locate<T>, indices, Source>.
+// ---- min_element and max_element: reduce arg_min over mapped<locate<T>, indices, Source>.
 
 template <class T>
 struct located {
@@ -81,7 +81,7 @@ struct locate {
 };
 
 template <class Compare>
-struct earliest_least {
+struct arg_min {
   Compare before;
 
   template <class T>
@@ -107,7 +107,7 @@ struct locate_twice {
 };
 
 template <class Compare>
-struct earliest_extremes {
+struct arg_min_max {
   Compare before;
 
   template <class T>

@@ -9,7 +9,7 @@ namespace detail {
 
 /// The first position in [low, high) where `holds` is false, given that it is true before and false after.
 template <class Position, class Predicate>
-IMPEL_INLINE Position first_failure(Position low, Position high, const Predicate& holds) {
+IMPEL_INLINE Position bisect(Position low, Position high, const Predicate& holds) {
   while (low < high) {
     const Position middle = low + ((high - low) >> 1);
     if (holds(middle)) {
@@ -21,11 +21,11 @@ IMPEL_INLINE Position first_failure(Position low, Position high, const Predicate
   return low;
 }
 
-/// first_failure, where a few positions may give the wrong answer: a NaN, or the rows that one has displaced. A wrong
+/// bisect, where a few positions may give the wrong answer: a NaN, or the rows that one has displaced. A wrong
 /// answer can send a bisection anywhere. Here each step counts the votes of several probes, and leaves room for one of
 /// them to be wrong. It takes about five times as many probes.
 template <class Position, class Predicate>
-IMPEL_INLINE Position first_failure_by_vote(Position low, Position high, const Predicate& holds) {
+IMPEL_INLINE Position bisect_by_vote(Position low, Position high, const Predicate& holds) {
   constexpr int probes = 7;
   while (low < high) {
     const Position step = detail::max<Position>((high - low) / (probes + 1), 1);
@@ -44,7 +44,7 @@ template <class Position, class Predicate>
 IMPEL_INLINE Position gallop(Position limit, const Predicate& holds) {
   Position low = 0;
   while (2 * low < limit && holds(2 * low)) low = 2 * low + 1;
-  return detail::first_failure(low, detail::min(2 * low, limit), holds);
+  return detail::bisect(low, detail::min(2 * low, limit), holds);
 }
 
 /// The search for how many of the first `diagonal` elements of the stable merge come from `a`.
@@ -71,7 +71,7 @@ template <class Position, class A, class B, class Compare>
 IMPEL_INLINE Position merge_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                  const Compare& before) {
   const diagonal_search<Position, A, B, Compare> search{a, a_count, b, b_count, diagonal, before};
-  return detail::first_failure(search.low(), search.high(), search);
+  return detail::bisect(search.low(), search.high(), search);
 }
 
 /// The same, where a few elements may be out of order. If the elements around the cut do not bear it out, they vote.
@@ -79,17 +79,18 @@ template <class Position, class A, class B, class Compare>
 IMPEL_INLINE Position checked_merge_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                          const Compare& before) {
   const diagonal_search<Position, A, B, Compare> search{a, a_count, b, b_count, diagonal, before};
-  const Position found = detail::first_failure(search.low(), search.high(), search);
+  const Position found = detail::bisect(search.low(), search.high(), search);
   for (Position distance = 2; distance <= 128; distance *= 8) {
     const bool is_too_late = found - distance >= search.low() && !search(found - distance);
     const bool is_too_early = found + distance <= search.high() && search(found + distance - 1);
-    if (is_too_late || is_too_early) return detail::first_failure_by_vote(search.low(), search.high(), search);
+    if (is_too_late || is_too_early) return detail::bisect_by_vote(search.low(), search.high(), search);
   }
   return found;
 }
 
+/// A position in each of two ranges, such as a split of the merge path, or the two ends of one range.
 template <class Position>
-struct cut {
+struct position_pair {
   Position a;
   Position b;
 };
@@ -97,7 +98,8 @@ struct cut {
 /// Moves a cut of the merge path so that it never parts the k-th copy of a key in `a` from the k-th copy in `b`.
 /// The result lies on the same diagonal or one past it.
 template <class Position, class A, class B, class Compare>
-IMPEL_INLINE cut<Position> balanced(const A& a, const B& b, Position b_count, cut<Position> at, const Compare& before) {
+IMPEL_INLINE position_pair<Position> balanced(const A& a, const B& b, Position b_count, position_pair<Position> at,
+                                              const Compare& before) {
   // A merge takes equal keys from `a` first, so only b(at.b) can have a partner on the other side of the cut.
   if (at.b == b_count) return at;
   auto&& key = b(at.b);
@@ -121,10 +123,10 @@ IMPEL_INLINE cut<Position> balanced(const A& a, const B& b, Position b_count, cu
 }
 
 template <class Position, class A, class B, class Compare>
-IMPEL_INLINE cut<Position> balanced_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
-                                         const Compare& before) {
+IMPEL_INLINE position_pair<Position> balanced_path(const A& a, Position a_count, const B& b, Position b_count,
+                                                   Position diagonal, const Compare& before) {
   const Position from_a = detail::merge_path(a, a_count, b, b_count, diagonal, before);
-  return detail::balanced(a, b, b_count, cut<Position>{from_a, diagonal - from_a}, before);
+  return detail::balanced(a, b, b_count, position_pair<Position>{from_a, diagonal - from_a}, before);
 }
 
 /// Which elements a set operation keeps. Of a matched pair it keeps the one from the first range.

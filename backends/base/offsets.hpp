@@ -17,7 +17,7 @@ struct segment_offsets {
   index n;      // of elements
 
   IMPEL_INLINE index operator()(index s) const { return detail::clamp<index>(static_cast<index>(source(s)), 0, n); }
-  IMPEL_INLINE cut<index> bounds(index s) const {
+  IMPEL_INLINE position_pair<index> bounds(index s) const {
     const index first = (*this)(s);
     return {first, detail::max(first, (*this)(s + 1))};
   }
@@ -32,27 +32,27 @@ struct segment_offsets {
   IMPEL_INLINE bool starts_before(index place, index s) const { return s < count && (*this)(s) + s < place; }
 
   /// The first segment at `place` or later lies within these.
-  IMPEL_INLINE cut<index> candidates(index place) const {
+  IMPEL_INLINE position_pair<index> candidates(index place) const {
     return {detail::clamp<index>(place - n, 0, count), detail::min(place, count)};
   }
   IMPEL_INLINE index first_from(index place) const {
-    const cut<index> among = candidates(place);
-    return detail::first_failure(among.a, among.b, [&](index s) { return starts_before(place, s); });
+    const position_pair<index> among = candidates(place);
+    return detail::bisect(among.a, among.b, [&](index s) { return starts_before(place, s); });
   }
 };
 
 /// How every backend folds a segment, so that the bits depend on nothing but its elements: a short one from the left,
 /// and any other as the reduction of the reductions of its pieces, each in the order of tree_order.hpp.
 template <class T>
-struct folded_segment {
-  static constexpr index longest_left_fold = 64;
+struct reduced_segment {
+  static constexpr index longest_sequential = 64;
   static constexpr index piece_length = 1024 * detail::ceil_power_of_two(detail::divide_up<index>(sizeof(T), 64));
 
   index number;
-  cut<index> bounds;
+  position_pair<index> bounds;
 
   IMPEL_INLINE index length() const { return bounds.b - bounds.a; }
-  IMPEL_INLINE bool is_short() const { return length() <= longest_left_fold; }
+  IMPEL_INLINE bool is_short() const { return length() <= longest_sequential; }
   IMPEL_INLINE index pieces() const { return detail::divide_up(length(), piece_length); }
   IMPEL_INLINE index piece_start(index k) const { return bounds.a + k * piece_length; }
   IMPEL_INLINE index piece_size(index k) const { return detail::min(bounds.b - piece_start(k), index{piece_length}); }
@@ -62,9 +62,10 @@ struct folded_segment {
     return detail::divide_up(detail::clamp<index>(place - bounds.a - number, 0, length()), piece_length);
   }
 
-  /// A number below berths(n) that no other segment of several pieces has. Its pieces' totals go from twice that on.
-  IMPEL_INLINE index berth() const { return bounds.a / piece_length; }
-  static index berths(index n) { return n / piece_length + 1; }
+  /// A number below most_long_segments(n) that no other segment of several pieces has. Its pieces' totals go from twice
+  /// that on.
+  IMPEL_INLINE index long_segment_number() const { return bounds.a / piece_length; }
+  static index most_long_segments(index n) { return n / piece_length + 1; }
 };
 
 /// The source that says whether offset s is wrong.

@@ -6,8 +6,8 @@
 #include <utility>
 #include <vector>
 
+#include "allocation_table.hpp"
 #include "errors.hpp"
-#include "ledger.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -126,7 +126,7 @@ class scratch_cache {
     void* const data = allocate_or_throw(bytes, allocate);
     ++account_.system_allocations;
     try {
-      ledger::instance().enter(data, bytes, account_);
+      allocation_table::instance().insert(data, bytes, account_);
     } catch (const std::bad_alloc&) {  // ignored: the block is good, though the statistics will miss it
     }
     return data;

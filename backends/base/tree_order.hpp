@@ -97,13 +97,13 @@ IMPEL_INLINE T tree_scan(const Source& source, Position first, maybe<T> prefix, 
 /// tree_scan for the first `count` elements of such a run, where count < 2 * Count.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <int Count, class T, class Source, class Op, class Finish, class Sink, class Position>
-IMPEL_INLINE void tree_scan_ragged(const Source& source, Position first, int count, maybe<T> prefix, const Op& op,
-                                   const Finish& finish, const Sink& sink) {
+IMPEL_INLINE void tree_scan_partial(const Source& source, Position first, int count, maybe<T> prefix, const Op& op,
+                                    const Finish& finish, const Sink& sink) {
   if ((count & Count) != 0) {
     prefix.append(op, detail::tree_scan<Count>(source, first, prefix, op, finish, sink));
     first += Count;
   }
-  if constexpr (Count > 1) detail::tree_scan_ragged<Count / 2>(source, first, count, prefix, op, finish, sink);
+  if constexpr (Count > 1) detail::tree_scan_partial<Count / 2>(source, first, count, prefix, op, finish, sink);
 }
 
 }  // namespace detail

@@ -254,7 +254,7 @@ IMPEL_INLINE void deliver(const Sink& destination, T result) {
 
 /// A map as the body of a for_each_index.
 template <class Source, class Sink>
-struct passing {
+struct transfer_element {
   Source source;
   Sink sink;
 

@@ -18,7 +18,7 @@ struct backend : call_options<Vendor> {
   }
 
   void deallocate(void* block, memory_kind kind) const noexcept {
-    ledger::instance().strike(block);
+    allocation_table::instance().erase(block);
     Vendor::release(this->stream, block, kind);
   }
 

@@ -67,7 +67,7 @@ struct host_memory {
     return host_cache().allocate_for_user(bytes, [&] { return system_memory::allocate(bytes); });
   }
   static void deallocate(void* block, memory_kind /*kind*/) noexcept {
-    ledger::instance().strike(block);
+    allocation_table::instance().erase(block);
     system_memory::release(block);
   }
   static auto& cache() { return host_cache(); }

@@ -10,8 +10,8 @@ namespace detail::seq {
 
 /// A stable merge. `origins` receives the source of each output: i for a(i), and a_count + j for b(j).
 template <class A, class B, class Compare, class Sink, class Origins>
-IMPEL_HOST_DEVICE void merge_between(cut<index> from, cut<index> to, index a_count, const A& a, const B& b,
-                                     const Compare& before, const Sink& sink, const Origins& origins) {
+IMPEL_HOST_DEVICE void merge_between(position_pair<index> from, position_pair<index> to, index a_count, const A& a,
+                                     const B& b, const Compare& before, const Sink& sink, const Origins& origins) {
   index i = from.a;
   index j = from.b;
   while (i < to.a && j < to.b) {
@@ -40,8 +40,8 @@ IMPEL_HOST_DEVICE void merge_between(cut<index> from, cut<index> to, index a_cou
 /// The set operation that `Rule` describes. It writes from position `out` on, and returns the position after the last
 /// output.
 template <class Rule, class A, class B, class Compare, class Sink, class Origins>
-IMPEL_HOST_DEVICE index merge_select_between(cut<index> from, cut<index> to, index a_count, index out, const A& a,
-                                             const B& b, const Compare& before, const Sink& sink,
+IMPEL_HOST_DEVICE index merge_select_between(position_pair<index> from, position_pair<index> to, index a_count,
+                                             index out, const A& a, const B& b, const Compare& before, const Sink& sink,
                                              const Origins& origins) {
   const auto emit = [&](auto&& key, index origin) {
     sink(out, key);

@@ -61,7 +61,7 @@ IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t 
     while (c + 1 < bound && c * (c + 1) / 2 <= rest) ++c;
   } else if (k > 2) {
     const auto fits = [&](std::uint64_t candidate) { return detail::binomial(candidate, k) <= rest; };
-    c = detail::first_failure(static_cast<std::uint64_t>(k), bound, fits) - 1;
+    c = detail::bisect(static_cast<std::uint64_t>(k), bound, fits) - 1;
   }
   rest -= detail::binomial(c, k);
   return c;

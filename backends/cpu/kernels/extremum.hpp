@@ -15,18 +15,18 @@ template <class T, class Source, class Op>
 inline constexpr bool is_extremum_v = false;
 template <class T, class Values, class Compare>
 inline constexpr bool
-    is_extremum_v<known::located<T>, mapped<known::locate<T>, indices, Values>, known::earliest_least<Compare>> =
+    is_extremum_v<known::located<T>, mapped<known::locate<T>, indices, Values>, known::arg_min<Compare>> =
         is_radix_key_v<T> && (std::is_same_v<Compare, known::less> || std::is_same_v<Compare, known::greater>);
 template <class T, class Values>
 inline constexpr bool is_extremum_v<known::extremes<T>, mapped<known::locate_twice<T>, indices, Values>,
-                                    known::earliest_extremes<known::less>> = is_radix_key_v<T>;
+                                    known::arg_min_max<known::less>> = is_radix_key_v<T>;
 
 /// The first minimum of `size` elements, where `size` is a power of two. Returns nothing if there are too few, or if
 /// one is a NaN, since the answer then depends on the order of the comparisons. The caller falls back to the reduction
 /// tree.
 template <class T, class Values, class Compare>
 maybe<known::located<T>> extremum(const mapped<known::locate<T>, indices, Values>& source,
-                                  known::earliest_least<Compare> /*op*/, index first, index size) {
+                                  known::arg_min<Compare> /*op*/, index first, index size) {
   constexpr int block = tuning::extremum::block;
   if (size < block) return {};
   // Compilers vectorise a minimum of integers but not one of floats, so the values are encoded as radix keys.
@@ -67,12 +67,12 @@ maybe<known::located<T>> extremum(const mapped<known::locate<T>, indices, Values
 /// The first minimum and the first maximum. It also returns nothing if the elements would not stay in the cache.
 template <class T, class Values>
 maybe<known::extremes<T>> extremum(const mapped<known::locate_twice<T>, indices, Values>& source,
-                                   known::earliest_extremes<known::less> /*op*/, index first, index size) {
+                                   known::arg_min_max<known::less> /*op*/, index first, index size) {
   if (size * index{sizeof(T)} > tuning::extremum::max_reread_bytes) return {};
   const auto located = detail::map_over(known::locate<T>{}, indices{}, detail::view_at<1>(source.sources));
-  const auto least = cpu::extremum(located, known::earliest_least<known::less>{}, first, size);
+  const auto least = cpu::extremum(located, known::arg_min<known::less>{}, first, size);
   if (!least) return {};
-  return known::extremes<T>{*least, *cpu::extremum(located, known::earliest_least<known::greater>{}, first, size)};
+  return known::extremes<T>{*least, *cpu::extremum(located, known::arg_min<known::greater>{}, first, size)};
 }
 
 }  // namespace detail::cpu

@@ -13,8 +13,8 @@ namespace detail::cpu {
 
 /// The split after `outputs` elements of a partition. It lies inside the partition, whatever the comparator answers.
 template <class A, class B, class Compare>
-__attribute__((noinline)) cut<index> split_within(merge_partition whole, index outputs, const A& a, const B& b,
-                                                  const Compare& before) {
+__attribute__((noinline)) position_pair<index> split_within(merge_partition whole, index outputs, const A& a,
+                                                            const B& b, const Compare& before) {
   const index from_a = detail::merge_path(shifted<A>{a, whole.from.a}, whole.a_size(), shifted<B>{b, whole.from.b},
                                           whole.b_size(), outputs, before);
   return {whole.from.a + from_a, whole.from.b + outputs - from_a};
@@ -33,7 +33,8 @@ template <class A, class B, class Compare>
 merge_partition part_of(merge_partition whole, int part, int parts, const A& a, const B& b, const Compare& before) {
   while (parts > 1) {
     const int half = parts / 2;
-    const cut<index> middle = cpu::split_within(whole, range{0, whole.size()}.part(half, parts).first, a, b, before);
+    const position_pair<index> middle =
+        cpu::split_within(whole, range{0, whole.size()}.part(half, parts).first, a, b, before);
     if (part < half) {
       whole.to = middle;
       parts = half;
@@ -86,8 +87,9 @@ struct interleaved_merger {
     index out;
     index b;
 
-    cursor(const cut<index>& start) : out(start.a + start.b), b(start.b) {}  // NOLINT(google-explicit-constructor)
-    cut<index> after(index steps) const { return {out + steps - b, b}; }
+    cursor(const position_pair<index>& start)
+        : out(start.a + start.b), b(start.b) {}  // NOLINT(google-explicit-constructor)
+    position_pair<index> after(index steps) const { return {out + steps - b, b}; }
   };
 
   void advance(merge_partition& first, merge_partition& second, merge_partition& third, merge_partition& fourth) const {
@@ -111,7 +113,7 @@ struct interleaved_merger {
 
   void step(cursor& at, index done) const {
     using T = value_t<A>;
-    const cut<index> from = at.after(done);
+    const position_pair<index> from = at.after(done);
     T left = a(from.a);
     T right = b(from.b);
     const index taken_from_b = seq::opaque_int(before(right, left));

@@ -8,8 +8,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 struct merge_partition {
-  cut<index> from;
-  cut<index> to;
+  position_pair<index> from;
+  position_pair<index> to;
 
   index a_size() const { return to.a - from.a; }
   index b_size() const { return to.b - from.b; }

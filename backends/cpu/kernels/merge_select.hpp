@@ -18,7 +18,7 @@ void count_pairs(merge_partition* streams, index* pairs, A a, B b, Compare befor
     index steps = streams[0].safe_steps();
     for (int k = 1; k < Streams; ++k) steps = detail::min(steps, streams[k].safe_steps());
     if (steps == 0) return;
-    cut<index> at[Streams];
+    position_pair<index> at[Streams];
     IMPEL_DETAIL_HOST_UNROLL(4)
     for (int k = 0; k < Streams; ++k) at[k] = streams[k].from;
     for (index done = 0; done < steps; ++done) {
@@ -42,7 +42,7 @@ void count_pairs(merge_partition* streams, index* pairs, A a, B b, Compare befor
 
 /// Computes the output length of each of the Streams partitions between consecutive `splits`.
 template <class Rule, int Streams, class A, class B, class Compare>
-void count_outputs(const cut<index>* splits, index* lengths, const A& a, const B& b, const Compare& before) {
+void count_outputs(const position_pair<index>* splits, index* lengths, const A& a, const B& b, const Compare& before) {
   merge_partition rest[Streams];
   index pairs[Streams] = {};
   for (int k = 0; k < Streams; ++k) rest[k] = {splits[k], splits[k + 1]};
@@ -64,7 +64,7 @@ template <class Rule, class A, class B, class Compare, class Sink, class Origins
 index merge_select(const worker_pool& pool, index a_count, const A& a, index b_count, const B& b, const Compare& before,
                    const Sink& sink, const Origins& origins) {
   constexpr int streams = 4;
-  const auto write = [&](cut<index> from, cut<index> to, index out) __attribute__((noinline)) {
+  const auto write = [&](position_pair<index> from, position_pair<index> to, index out) __attribute__((noinline)) {
     return seq::merge_select_between<Rule>(from, to, a_count, out, A(a), B(b), before, Sink(sink), Origins(origins));
   };
   const range all{0, a_count + b_count};
@@ -73,7 +73,7 @@ index merge_select(const worker_pool& pool, index a_count, const A& a, index b_c
 
   // Phase 1: partition.
   const int parts = streams * workers.size();
-  const scratch_array<cut<index>> splits(workers, parts + 1);
+  const scratch_array<position_pair<index>> splits(workers, parts + 1);
   const scratch_array<index> starts(workers, parts + 1);  // Of each partition in the output.
   workers.run([&](int worker) {
     for (int part = streams * worker; part < streams * (worker + 1); ++part) {

@@ -14,7 +14,7 @@ namespace detail::cpu {
 template <class Source, class Offsets, class T, class Op, class Sink>
 bool reduce_segments(const worker_pool& pool, const Source& source, const Offsets& offsets, const T& init, const Op& op,
                      const Sink& sink) {
-  using segment = folded_segment<T>;
+  using segment = reduced_segment<T>;
   constexpr bool has_user_code = runs_user_code_v<Source, Op, Sink>;
   const worker_pool workers = has_user_code ? pool : pool.for_pass(offsets.path_length(), sizeof(T));
 
@@ -29,9 +29,9 @@ bool reduce_segments(const worker_pool& pool, const Source& source, const Offset
   if (!are_valid) return false;
 
   // Phase 2: reduce the segments and pieces.
-  const scratch_array<maybe<T>> totals(workers, 2 * segment::berths(offsets.n));
+  const scratch_array<maybe<T>> totals(workers, 2 * segment::most_long_segments(offsets.n));
   const auto finish = [&](const segment& whole) {
-    const auto total_of = [first = &totals[2 * whole.berth()]](index k) -> T& { return *first[k]; };
+    const auto total_of = [first = &totals[2 * whole.long_segment_number()]](index k) -> T& { return *first[k]; };
     sink(whole.number, cpu::tree_reduce(whole.pieces(), total_of, maybe<T>(init), op));
   };
   const index tasks = workers.size() == 1 ? 1
@@ -58,7 +58,7 @@ bool reduce_segments(const worker_pool& pool, const Source& source, const Offset
       for (index k = own.pieces_before(slice.first); k < last_piece; ++k) {
         T total = cpu::tree_reduce(own.piece_size(k), shifted<Source>{source, own.piece_start(k)}, maybe<T>(), op);
         if (own.pieces() > 1) {
-          totals[2 * own.berth() + k].set(total);
+          totals[2 * own.long_segment_number() + k].set(total);
         } else {
           T start = init;
           sink(s, op(start, total));

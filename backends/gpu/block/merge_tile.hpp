@@ -40,7 +40,7 @@ struct tile_inputs {
   using stage = std::conditional_t<is_staged, shared_columns<Size, shape>, no_storage>;
 
   const sorted_pair<A, B>& pair;
-  cut<index> from;
+  position_pair<index> from;
   int a_count;
   int count;
 

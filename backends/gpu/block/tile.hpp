@@ -154,7 +154,7 @@ struct blocked_view {
 /// Lays out the columns one after the other from `next` on, with Size elements in each.
 template <int Size, class Columns>
 IMPEL_KERNEL_CODE Columns columns_at(unsigned char* next) {
-  return detail::repointed(Columns{}, [&](auto*& column) {
+  return detail::with_pointers(Columns{}, [&](auto*& column) {
     column = reinterpret_cast<std::remove_reference_t<decltype(column)>>(next);
     next += Size * sizeof(*column);
   });
@@ -181,13 +181,13 @@ class shared_columns {
 /// The same columns, starting `offset` elements later.
 template <class Columns>
 IMPEL_INLINE Columns advanced(const Columns& columns, index offset) {
-  return detail::repointed(columns, [&](auto*& column) { column += offset; });
+  return detail::with_pointers(columns, [&](auto*& column) { column += offset; });
 }
 
 /// Chooses one of two views, pointer by pointer. Indexing an array of views would put that array in local memory.
 template <class Columns>
 IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b) {
-  return detail::repointed(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
+  return detail::with_pointers(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
 }
 
 IMPEL_TUNED_NAMESPACE_END

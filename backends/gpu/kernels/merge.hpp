@@ -38,7 +38,7 @@ struct partition_kernel {
   index tiles;
   int tile;
   int log_lanes;
-  cut<index>* splits;
+  position_pair<index>* splits;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
@@ -51,7 +51,7 @@ struct partition_kernel {
     const index diagonal = number * tile - pair.first;
     const index from_a = gpu::warp_merge_path(group, log_lanes, pair, diagonal, before);
     if (thread != number << log_lanes) return;
-    const cut<index> at{from_a, diagonal - from_a};
+    const position_pair<index> at{from_a, diagonal - from_a};
     if constexpr (Balanced) {
       splits[number] = detail::balanced(pair.a, pair.b, pair.b_count, at, before);
     } else {
@@ -61,7 +61,7 @@ struct partition_kernel {
 
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
-                     cut<index>* splits) {
+                     position_pair<index>* splits) {
     const int log_lanes = tuning::merge::log_search_lanes(tiles, call.multiprocessors());
     call.launch(detail::divide_up<index>(tiles << log_lanes, threads),
                 partition_kernel{job, before, tiles, tile, log_lanes, splits});
@@ -83,7 +83,7 @@ struct merge_kernel {
 
   Job job;
   Compare before;
-  const cut<index>* splits;  // If this is null, each block searches for its own splits.
+  const position_pair<index>* splits;  // If this is null, each block searches for its own splits.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -119,7 +119,8 @@ struct merge_kernel {
   }
 
   template <class Vendor>
-  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, cut<index>* splits) {
+  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles,
+                     position_pair<index>* splits) {
     if (needs_partition(call, tiles))
       partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, splits);
     call.launch(tiles, merge_kernel{job, before, needs_partition(call, tiles) ? splits : nullptr});
@@ -157,11 +158,14 @@ struct merge_kernel {
   // its ends. A block follows only the intervals that contain its tile, so two neighbours agree on their common split.
 
   template <class Pair>
-  IMPEL_KERNEL_CODE cut<index> split_of(index number, const Pair& pair) const {
-    return number * tile < pair.a_count + pair.b_count ? splits[number] : cut<index>{pair.a_count, pair.b_count};
+  IMPEL_KERNEL_CODE position_pair<index> split_of(index number, const Pair& pair) const {
+    return number * tile < pair.a_count + pair.b_count ? splits[number]
+                                                       : position_pair<index>{pair.a_count, pair.b_count};
   }
 
-  static IMPEL_KERNEL_CODE cut<index> clamp_split(const cut<index>& at, const cut<index>& low, const cut<index>& high) {
+  static IMPEL_KERNEL_CODE position_pair<index> clamp_split(const position_pair<index>& at,
+                                                            const position_pair<index>& low,
+                                                            const position_pair<index>& high) {
     const index diagonal = at.a + at.b;
     const index a = detail::clamp(at.a, detail::max(low.a, diagonal - high.b), detail::min(high.a, diagonal - low.b));
     return {a, diagonal - a};
@@ -175,7 +179,7 @@ struct merge_kernel {
          level += Group::width) {
       const index half = index{1} << level;
       const index first = group.block() & -(2 * half);
-      const cut<index> middle = split_of(first + half, pair);
+      const position_pair<index> middle = split_of(first + half, pair);
       crosses |= clamp_split(middle, split_of(first, pair), split_of(first + 2 * half, pair)).a != middle.a;
     }
     return group.ballot(crosses) != 0;
@@ -183,11 +187,11 @@ struct merge_kernel {
 
   template <class Pair>
   IMPEL_KERNEL_CODE a_range repaired_ends(index number, const Pair& pair) const {
-    cut<index> low{0, 0};
-    cut<index> high{pair.a_count, pair.b_count};
+    position_pair<index> low{0, 0};
+    position_pair<index> high{pair.a_count, pair.b_count};
     IMPEL_NO_UNROLL
     for (index half = index{1} << 31; half > 0; half /= 2) {
-      const cut<index> middle = clamp_split(split_of((number & -(2 * half)) + half, pair), low, high);
+      const position_pair<index> middle = clamp_split(split_of((number & -(2 * half)) + half, pair), low, high);
       if ((number & half) != 0) {
         low = middle;
       } else {
@@ -232,9 +236,9 @@ void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B
   using kernel = merge_kernel<job, Compare, tuning::merge::threads, merge_items_v<typename job::inputs>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   if (tiles == 0) return;
-  cut<index>* splits = nullptr;
+  position_pair<index>* splits = nullptr;
   if (kernel::needs_partition(call, tiles))
-    call.take_scratch([&](arena& memory) { splits = memory.take<cut<index>>(tiles); });
+    call.take_scratch([&](arena& memory) { splits = memory.take<position_pair<index>>(tiles); });
   kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, splits);
 }
 

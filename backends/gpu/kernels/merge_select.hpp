@@ -25,7 +25,7 @@ struct merge_select_kernel {
   struct storage {
     typename inputs::template stage<capacity> keys;
     std::uint16_t positions[capacity];
-    cut<std::uint16_t> starts[threads + 1];
+    position_pair<std::uint16_t> starts[threads + 1];
     compaction<threads, Width> outputs;
     std::uint32_t tile_number;
   };
@@ -33,15 +33,16 @@ struct merge_select_kernel {
   two_ranges<A, B, Sink, Origins> job;
   Compare before;
   Result result;
-  const cut<index>* splits;
+  const position_pair<index>* splits;
   look_back<index> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     // Load the tile's inputs.
     const index number = tiles.take_tile(group, shared.tile_number);
-    const cut<index> from = number == 0 ? cut<index>{0, 0} : splits[number];
-    const cut<index> to = tiles.is_last(number) ? cut<index>{job.pair.a_count, job.pair.b_count} : splits[number + 1];
+    const position_pair<index> from = number == 0 ? position_pair<index>{0, 0} : splits[number];
+    const position_pair<index> to =
+        tiles.is_last(number) ? position_pair<index>{job.pair.a_count, job.pair.b_count} : splits[number + 1];
     // The clamps have an effect only if the input is not sorted.
     const auto a_count = static_cast<int>(detail::clamp<index>(to.a - from.a, 0, tile + 1));
     const auto b_count = static_cast<int>(detail::clamp<index>(to.b - from.b, 0, tile + 1 - a_count));
@@ -52,12 +53,12 @@ struct merge_select_kernel {
 
     // Split them among the threads.
     const int diagonal = detail::min(group.rank() * items, parts.count);
-    cut<int> at = detail::balanced_path(a, a_count, b, b_count, diagonal, before);
+    position_pair<int> at = detail::balanced_path(a, a_count, b, b_count, diagonal, before);
     shared.starts[group.rank()] = {static_cast<std::uint16_t>(at.a), static_cast<std::uint16_t>(at.b)};
     if (group.rank() == 0)
       shared.starts[threads] = {static_cast<std::uint16_t>(a_count), static_cast<std::uint16_t>(b_count)};
     group.sync();
-    const cut<std::uint16_t> end = shared.starts[group.rank() + 1];
+    const position_pair<std::uint16_t> end = shared.starts[group.rank() + 1];
 
     // Merge this thread's part, and flag the elements to keep. A part can have one element too many, but that is the
     // second of a match, so `items` steps are always enough.
@@ -103,8 +104,8 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   const auto result = call.template result_sink<index>(destination);
   using kernel = merge_select_kernel<Rule, A, B, Compare, Sink, Origins, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
-  cut<index>* splits = nullptr;
-  if (tiles > 1) call.take_scratch([&](arena& memory) { splits = memory.take<cut<index>>(tiles); });
+  position_pair<index>* splits = nullptr;
+  if (tiles > 1) call.take_scratch([&](arena& memory) { splits = memory.take<position_pair<index>>(tiles); });
   kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, splits, look_back<index>(call, tiles)};
   // The partition kernel gets no sinks, so that all four operations share one instantiation of it.
   using ranges = two_ranges<A, B, discard, discard>;

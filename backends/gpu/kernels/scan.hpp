@@ -73,7 +73,7 @@ struct scan_kernel {
       if (tiles.current_phase() == phase::publish) return;
 
       // Scan the items in shared memory, and store the tile.
-      detail::tree_scan_ragged<items>(own, 0, own_count, prefix, op, finish, own);
+      detail::tree_scan_partial<items>(own, 0, own_count, prefix, op, finish, own);
       group.sync();
       gpu::copy_tile<T, threads, items>(group, count, striped, shifted<Sink>{sink, first});
     } else {

@@ -33,7 +33,7 @@ void refuse_under_capture(const typename Vendor::stream& stream) {
 template <class Vendor>
 void after_wait(const typename Vendor::stream& stream) {
   thread_state& thread = thread_state::of_this_thread();
-  thread.has_waited = thread.postponements > 0;
+  thread.has_waited = thread.deferrals > 0;
   if (thread.has_waited || std::uncaught_exceptions() > 0) return;
   const std::uint64_t key = Vendor::stream_key(stream);
   if constexpr (has_device_v<Vendor>) {
@@ -89,16 +89,16 @@ template <class Vendor>
 class error_scope {
  public:
   error_scope(const typename Vendor::stream& stream, bool blocks) : stream_(stream), blocks_(blocks) {
-    if (thread_.postponements++ == 0) thread_.has_waited = false;
+    if (thread_.deferrals++ == 0) thread_.has_waited = false;
     thread_.blocking_calls += blocks_ ? 1 : 0;
   }
   error_scope(const error_scope&) = delete;
 
   ~error_scope() noexcept(false) {
-    --thread_.postponements;
+    --thread_.deferrals;
     thread_.blocking_calls -= blocks_ ? 1 : 0;
     if (!std::exchange(thread_.has_waited, false)) return;
-    if (thread_.postponements == 0 && std::uncaught_exceptions() > 0) print_own_error();
+    if (thread_.deferrals == 0 && std::uncaught_exceptions() > 0) print_own_error();
     gpu::after_wait<Vendor>(stream_);
   }
 

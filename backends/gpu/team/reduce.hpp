@@ -70,18 +70,18 @@ template <class Member, class Source, class T, class Op>
 IMPEL_KERNEL_CODE T team_reduce_in_any_order(const Member& member, index n, const Source& source, const maybe<T>& init,
                                              const Op& op) {
   constexpr int batch = team_unordered_items_v<T>;
-  constexpr T neutral = Op::template neutral<T>;
+  constexpr T identity = Op::template identity<T>;
 
   // Each member reduces its own stripe of the range.
   slot<T> total;
-  total.put(neutral);
+  total.put(identity);
   IMPEL_NO_UNROLL
   for (index first = member.rank(); first < n; first += batch * member.size()) {
     const auto left = static_cast<int>(detail::min<index>(n - first, batch * member.size()));
     T items[batch];
     IMPEL_UNROLL
     for (int k = 0; k < batch; ++k) {
-      items[k] = k * member.size() < left ? static_cast<T>(source(first + k * member.size())) : neutral;
+      items[k] = k * member.size() < left ? static_cast<T>(source(first + k * member.size())) : identity;
     }
     total.put(op(total.value, detail::tree_node<batch, T>(span<T>{items}, 0, op)));
   }
@@ -91,7 +91,7 @@ IMPEL_KERNEL_CODE T team_reduce_in_any_order(const Member& member, index n, cons
   slot<T> of_warp;
   member.collect(total, Member::width - 1, of_warp);
   if (!member.is_warp()) {
-    if (member.lane() >= member.size() / Member::width) of_warp.put(neutral);
+    if (member.lane() >= member.size() / Member::width) of_warp.put(identity);
     gpu::warp_upsweep<Member::width>(member, of_warp, Member::width, op);
     gpu::shuffle(member, of_warp, Member::width - 1, of_warp);
   }

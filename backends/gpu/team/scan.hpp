@@ -17,8 +17,8 @@ IMPEL_KERNEL_CODE void team_scan(const Member& member, index n, const Source& so
   for (index first = 0; first < n; first += size) {
     const tile items(member, source, first, static_cast<int>(detail::min<index>(size, n - first)), op);
     const shifted<Sink> own{sink, first + member.rank() * vector};
-    detail::tree_scan_ragged<vector>(items, 0, items.own_count(), items.own_prefix(earlier.after(init, op)), op, finish,
-                                     own);
+    detail::tree_scan_partial<vector>(items, 0, items.own_count(), items.own_prefix(earlier.after(init, op)), op,
+                                      finish, own);
     if (first + size < n) earlier.push(op, items.aggregate());
   }
 }

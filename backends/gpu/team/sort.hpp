@@ -68,7 +68,7 @@ class team_sorter {
   }
 
   /// One step of a serial merge: advances `used` past the next output, and returns that item's position.
-  IMPEL_KERNEL_CODE index take_next(const seq::adjacent_runs& runs, cut<index>& used) const {
+  IMPEL_KERNEL_CODE index take_next(const seq::adjacent_runs& runs, position_pair<index>& used) const {
     const bool from_b = used.a == runs.middle || (used.b < runs.last && items_.precedes(used.b, used.a, before_));
     return from_b ? used.b++ : used.a++;
   }
@@ -77,7 +77,7 @@ class team_sorter {
   /// not stop where the next one starts. Each member then finds its start by replaying the merge from the beginning.
   IMPEL_KERNEL_CODE void merge_in_registers(const seq::adjacent_runs& runs, index own) const {
     const int count = static_cast<int>(detail::clamp<index>(runs.last - own, 0, items_per_member));
-    cut<index> used = count > 0 ? runs.cut_at(own, items_.keys, before_) : cut<index>{};
+    position_pair<index> used = count > 0 ? runs.cut_at(own, items_.keys, before_) : position_pair<index>{};
     const index stop = count > 0 ? runs.cut_at(own + count, items_.keys, before_).a : 0;
 
     slot<element_t<Keys>> keys[items_per_member];

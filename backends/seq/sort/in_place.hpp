@@ -14,7 +14,7 @@ struct adjacent_runs {
 
   /// The merge-path split: the next unmerged position in each run when the output has reached `position`.
   template <class Keys, class Compare>
-  IMPEL_INLINE cut<index> cut_at(index position, const Keys& keys, const Compare& before) const {
+  IMPEL_INLINE position_pair<index> cut_at(index position, const Keys& keys, const Compare& before) const {
     const index from_a = detail::merge_path(shifted<Keys>{keys, first}, middle - first, shifted<Keys>{keys, middle},
                                             last - middle, position - first, before);
     return {first + from_a, middle + (position - first - from_a)};
@@ -93,7 +93,7 @@ IMPEL_INLINE void merge_runs_in_place(index n, index sorted, const Keys& keys, c
         const index from_a = detail::checked_merge_path(shifted<Keys>{keys, merge.first}, merge.middle - merge.first,
                                                         shifted<Keys>{keys, merge.middle}, merge.last - merge.middle,
                                                         half - merge.first, before);
-        const cut<index> used{merge.first + from_a, merge.middle + (half - merge.first - from_a)};
+        const position_pair<index> used{merge.first + from_a, merge.middle + (half - merge.first - from_a)};
         mover.rotate(used.a, merge.middle, used.b);
         pending[height++] = {half, used.b, merge.last};
         pending[height++] = {merge.first, used.a, half};

@@ -11,7 +11,7 @@ template <class First, class... Rest>
 IMPEL_HOST_DEVICE decltype(auto) select_system([[maybe_unused]] execution_policy<First>& first,
                                                [[maybe_unused]] execution_policy<Rest>&... rest) {
   using chosen = impel::detail::runnable_t<
-      typename impel::detail::fold_systems<impel::detail::cross_system, First, Rest...>::type>;
+      typename impel::detail::combine_systems<impel::detail::cross_system, First, Rest...>::type>;
   if constexpr (std::is_same_v<chosen, First>) {
     return impel::detail::derived_cast(first);
   } else if constexpr ((std::is_same_v<chosen, Rest> || ...)) {

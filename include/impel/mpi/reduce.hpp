@@ -96,7 +96,7 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
       rest_of_last_run.push_back(all[k].first_total.value);
       if (all[k].runs > 1) break;
     }
-    const maybe<T> last_total = mpi::fold_values(backend, rest_of_last_run, maybe<T>(own.last_total.value), op);
+    const maybe<T> last_total = mpi::reduce_values(backend, rest_of_last_run, maybe<T>(own.last_total.value), op);
     backend.copy_bytes(totals.data + own.runs - 1, __builtin_addressof(*last_total), sizeof(T));
     const index skipped = all[place].continues ? 1 : 0;
     written = own.runs - skipped;
@@ -109,8 +109,8 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
 template <class Total, class Backend, class Source, class Init, class Op>
 Init reduce_across(const communicator& ranks, const Backend& backend, index n, const Source& source, const Init& init,
                    const Op& op) {
-  return static_cast<Init>(*mpi::fold_ranks(ranks, backend, n, source, maybe<Total>(static_cast<Total>(init)),
-                                            detail::lower_operator<Total>(backend, op), ranks.size()));
+  return static_cast<Init>(*mpi::reduce_ranks(ranks, backend, n, source, maybe<Total>(static_cast<Total>(init)),
+                                              detail::lower_operator<Total>(backend, op), ranks.size()));
 }
 
 }  // namespace detail::mpi

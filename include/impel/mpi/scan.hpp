@@ -17,7 +17,7 @@ Output scan_across(MPI_Comm comm, Input first, Input last, Output result, const 
   const auto fold = detail::lower_operator<T>(backend, op);
   const index n = last - first;
   const bool is_last = ranks.rank() == ranks.size() - 1;  // whose total nobody needs
-  const maybe<T> prefix = mpi::fold_ranks(ranks, backend, is_last ? 0 : n, source, init, fold, ranks.rank());
+  const maybe<T> prefix = mpi::reduce_ranks(ranks, backend, is_last ? 0 : n, source, init, fold, ranks.rank());
   ranks.together([&] { primitives::scan(backend, n, source, prefix, fold, finish, detail::lower(backend, result)); });
   return result + n;
 }

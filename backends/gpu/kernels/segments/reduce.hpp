@@ -19,7 +19,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 template <int Threads, class Source, class Offsets, class T, class Op, class Sink>
 struct segment_reduce_kernel {
   using table = tuning::segmented_reduce;
-  using segment = folded_segment<T>;
+  using segment = reduced_segment<T>;
   static constexpr int threads = Threads;
   static constexpr int resident_blocks = table::resident_blocks(sizeof(T));
   static constexpr int offsets_per_block = table::checked_offsets_per_thread * threads;
@@ -57,7 +57,7 @@ struct segment_reduce_kernel {
 
  private:
   IMPEL_KERNEL_CODE segment segment_at(index s) const {
-    return {s, s < offsets.count ? offsets.bounds(s) : cut<index>{}};
+    return {s, s < offsets.count ? offsets.bounds(s) : position_pair<index>{}};
   }
   IMPEL_KERNEL_CODE bool has_dedicated_warps(const segment& own) const {
     return !own.is_short() && own.pieces() <= schedule.most_dedicated_pieces;
@@ -93,11 +93,11 @@ struct segment_reduce_kernel {
   }
 
   template <class Group>
-  IMPEL_KERNEL_CODE void reduce_path(const team_member<Group>& warp, cut<index> part) const {
+  IMPEL_KERNEL_CODE void reduce_path(const team_member<Group>& warp, position_pair<index> part) const {
     const Group& group = warp.group();
     const index first = gpu::first_segment_from(group, offsets, part.a);
     const auto pieces_here = [&](const segment& any) {
-      return cut<index>{any.pieces_before(part.a), any.pieces_before(part.b)};
+      return position_pair<index>{any.pieces_before(part.a), any.pieces_before(part.b)};
     };
     // Take one segment for each lane at a time. The segment before the first may have pieces in this part of the path.
     for (index base = detail::max<index>(first - 1, 0);; base += Group::width) {
@@ -118,9 +118,9 @@ struct segment_reduce_kernel {
 
       // Combine the totals of each segment whose last piece this warp has finished.
       group.sync_warp();
-      const bool is_last =
-          done > 0 && own.pieces() > 1 &&
-          (done == own.pieces() || gpu::is_last_arrival(group, arrivals + own.berth(), own.pieces(), done));
+      const bool is_last = done > 0 && own.pieces() > 1 &&
+                           (done == own.pieces() ||
+                            gpu::is_last_arrival(group, arrivals + own.long_segment_number(), own.pieces(), done));
       for_each_where(is_last, [&](const segment& any) {
         group.sync_warp();
         combine_totals(warp, any);
@@ -161,7 +161,7 @@ struct segment_reduce_kernel {
         T start = init;
         sink(whole.number, op(start, total));
       } else {
-        totals[2 * whole.berth() + k].put(total);
+        totals[2 * whole.long_segment_number() + k].put(total);
       }
     }
   }
@@ -172,7 +172,7 @@ struct segment_reduce_kernel {
     const auto count = static_cast<int>(whole.pieces());
     slot<T> node;
     gpu::zero_fill(node);
-    if (group.lane() < count) node.put(totals[2 * whole.berth() + group.lane()].value);
+    if (group.lane() < count) node.put(totals[2 * whole.long_segment_number() + group.lane()].value);
     gpu::warp_upsweep<Group::width / 2>(group, node, count, op);
     maybe<T> sum(init);
     gpu::warp_downsweep<Group::width>(group, node, group.lane() == 0 ? count : 0, op, sum);
@@ -182,7 +182,7 @@ struct segment_reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void combine_totals(const team_member<Group>& warp, const segment& whole) const {
     if (whole.pieces() < Group::width) return combine_few_totals(warp.group(), whole);
-    const span<T> own_totals{__builtin_addressof(totals[2 * whole.berth()].value)};
+    const span<T> own_totals{__builtin_addressof(totals[2 * whole.long_segment_number()].value)};
     T sum = gpu::team_reduce(warp, whole.pieces(), own_totals, maybe<T>(init), op);
     if (warp.lane() == 0) sink(whole.number, sum);
   }
@@ -194,9 +194,9 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
                      const Op& op, const Sink& sink) {
   using kernel = segment_reduce_kernel<Vendor::divergent_block_threads, Source, Offsets, T, Op, Sink>;
   call<Vendor> call(options);
-  const segment_schedule schedule(offsets, folded_segment<T>::piece_length, kernel::threads, call.multiprocessors());
+  const segment_schedule schedule(offsets, reduced_segment<T>::piece_length, kernel::threads, call.multiprocessors());
   const index checking_blocks = detail::divide_up<index>(offsets.count + 1, kernel::offsets_per_block);
-  const index counters = folded_segment<T>::berths(offsets.n);
+  const index counters = reduced_segment<T>::most_long_segments(offsets.n);
   kernel reduction{source, offsets, init, op, sink, schedule, checking_blocks, {}, {}, {}, {}};
   call.take_scratch([&](arena& memory) { reduction.totals = memory.take<slot<T>>(2 * counters); });
   reduction.arrivals = call.take_grid_state(counters + 1).counters;

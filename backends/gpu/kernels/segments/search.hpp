@@ -9,7 +9,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 /// Returns the first segment that starts at or after `position` on the path. A whole warp must call it.
 template <class Group, class Offsets>
 IMPEL_KERNEL_CODE index first_segment_from(const Group& group, const Offsets& offsets, index position) {
-  const cut<index> among = offsets.candidates(position);
+  const position_pair<index> among = offsets.candidates(position);
   return gpu::warp_partition_point(group, detail::log2_of(Group::width), among.a, among.b,
                                    [&](index s) { return offsets.starts_before(position, s); });
 }

@@ -78,7 +78,7 @@ struct segment_sort_kernel {
 
     // Sort the tiny segments. The last segment is left out unless it is tiny, since it may extend beyond the tile.
     if (shared.has_tiny != 0) {
-      const cut<index> last = offsets.bounds(shared.ends[1] - 1);
+      const position_pair<index> last = offsets.bounds(shared.ends[1] - 1);
       const int left_out = last.b - last.a > tiny_sorter::longest ? 1 : 0;
       shared.tiny(group, user, offsets, shared.ends[0], shared.ends[1] - left_out, before);
       group.sync();
@@ -89,7 +89,7 @@ struct segment_sort_kernel {
     const auto listed = [&](std::uint32_t k) { return offsets.bounds(shared.ends[0] + shared.listed[k]); };
     IMPEL_NO_UNROLL
     for (std::uint32_t k = group.warp(); k < shared.list_length; k += threads / Group::width) {
-      const cut<index> own = listed(k);
+      const position_pair<index> own = listed(k);
       if (own.b - own.a > warp_tile) continue;
       shared.warps[group.warp()](warp_as_block<Group>{group}, user, user, own.a, static_cast<int>(own.b - own.a),
                                  before);
@@ -99,7 +99,7 @@ struct segment_sort_kernel {
     // Sort the rest with the whole block.
     IMPEL_NO_UNROLL
     for (std::uint32_t k = 0; k < shared.list_length; ++k) {
-      const cut<index> own = listed(k);
+      const position_pair<index> own = listed(k);
       if (own.b - own.a > warp_tile) sort_by_block(group, shared.block, own.a, static_cast<int>(own.b - own.a));
     }
   }

@@ -117,7 +117,7 @@ class merge_sorter {
   void lay_out(arena& memory, const key_value_view<Keys, Values>& user) {
     if (is_multiway_) return multiway_.lay_out(memory, user);
     first_pass_.lay_out(memory, user, tiles_, 0);
-    splits_ = memory.take<cut<index>>(tiles_);
+    splits_ = memory.take<position_pair<index>>(tiles_);
   }
 
   template <class Vendor>
@@ -158,7 +158,7 @@ class merge_sorter {
   index tiles_;
   pass first_pass_;
   Compare before_;
-  cut<index>* splits_ = nullptr;  // the merge-path split at the start of each tile
+  position_pair<index>* splits_ = nullptr;  // the merge-path split at the start of each tile
 };
 
 IMPEL_TUNED_NAMESPACE_END

@@ -84,7 +84,7 @@ struct serial_merges_kernel {
     const key_value_view<Keys, Values> to = passes.buffers[selector + 1];
     const auto pair = gpu::adjacent_runs(from.keys, passes.n, first, run);
     IMPEL_NO_UNROLL
-    for (cut<index> done{0, 0}; done.a + done.b < pair.a_count + pair.b_count; group.sync()) {
+    for (position_pair<index> done{0, 0}; done.a + done.b < pair.a_count + pair.b_count; group.sync()) {
       const int a_count = gpu::tile_count(pair.a_count, done.a, step);
       const inputs loaded{pair, done, a_count, a_count + gpu::tile_count(pair.b_count, done.b, step)};
       const int outputs = detail::min(loaded.count, step);

@@ -118,7 +118,7 @@ struct merge_back_kernel {
 
     // Gather each output. The out-of-order keys have been sorted, but their values have not moved.
     const auto gather = [&](int p) {
-      const int s = detail::first_failure(0, in_tile, [&](int other) { return shared.positions[other] < p; });
+      const int s = detail::bisect(0, in_tile, [&](int other) { return shared.positions[other] < p; });
       const bool is_out_of_order = s < in_tile && shared.positions[s] == p;
       const index kept = first + p - earlier - s;
       return buffers.alternate.load(is_out_of_order ? n - total + earlier + s : kept,

@@ -30,7 +30,7 @@ struct key_value_arrays {
 
   key_value_arrays from(index first) const {
     const auto advance = [first](auto*& column) { column += first; };
-    return {detail::repointed(keys, advance), detail::repointed(values, advance)};
+    return {detail::with_pointers(keys, advance), detail::with_pointers(values, advance)};
   }
 
   void set(index at, const key_value_arrays& source, index i) const {
@@ -153,10 +153,8 @@ struct run_merger {
   /// Trims a merge of adjacent runs to the part where they overlap. The other items are in their places already.
   __attribute__((noinline)) merge_task overlap_of(const merge_task& task) const {
     if (task.b.size() == 0) return {};
-    const index first =
-        detail::first_failure(task.a.first, task.a.last, [&](index i) { return !precedes(task.b.first, i); });
-    const index last =
-        detail::first_failure(task.b.first, task.b.last, [&](index i) { return precedes(i, task.a.last - 1); });
+    const index first = detail::bisect(task.a.first, task.a.last, [&](index i) { return !precedes(task.b.first, i); });
+    const index last = detail::bisect(task.b.first, task.b.last, [&](index i) { return precedes(i, task.a.last - 1); });
     if (last - first > task.size() * 3 / 4) return task;  // The saving would be too small.
     // Each search above relies on one item. If that item is an outlier, the searches miss items that must move.
     merge_task rest = task;

@@ -168,7 +168,7 @@ class table_owner {
     check_ranges("find", last - first, answers, last - first, detail::lower(runner, result));
     primitives::for_each_index(
         runner, last - first,
-        passing<decltype(answers), lowered_t<backend, Output>>{answers, detail::lower(runner, result)});
+        transfer_element<decltype(answers), lowered_t<backend, Output>>{answers, detail::lower(runner, result)});
     return result + (last - first);
   }
 

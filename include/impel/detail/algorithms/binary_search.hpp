@@ -22,7 +22,7 @@ struct sorted_search {
   template <class T>
   IMPEL_INLINE auto operator()(T&& value) const {
     if constexpr (Goal == search_goal::equal_range) {
-      return cut<index>{lower(value), upper(value)};
+      return position_pair<index>{lower(value), upper(value)};
     } else {
       return answer(value, bisect([&](index i) { return lies_after(value, i); }));
     }
@@ -72,8 +72,8 @@ struct sorted_search {
   template <class Predicate>
   IMPEL_INLINE index bisect(const Predicate& holds) const {
     // A GPU takes two instructions for each step of 64-bit arithmetic.
-    if (IMPEL_DETAIL_DEVICE_PASS && n <= INT32_MAX) return detail::first_failure(0U, static_cast<unsigned>(n), holds);
-    return detail::first_failure(index{0}, n, holds);
+    if (IMPEL_DETAIL_DEVICE_PASS && n <= INT32_MAX) return detail::bisect(0U, static_cast<unsigned>(n), holds);
+    return detail::bisect(index{0}, n, holds);
   }
 };
 
@@ -129,8 +129,8 @@ IMPEL_HOST_DEVICE bool binary_search(execution_policy<Policy>& policy, Iterator 
 template <class Policy, class Iterator, class T, class Compare = less<>>
 IMPEL_HOST_DEVICE pair<Iterator, Iterator> equal_range(execution_policy<Policy>& policy, Iterator first, Iterator last,
                                                        const T& value, Compare before = {}) {
-  const auto [begin, end] = detail::search_for_one<search_goal::equal_range, cut<index>>(detail::backend_for(policy),
-                                                                                         first, last, value, before);
+  const auto [begin, end] = detail::search_for_one<search_goal::equal_range, position_pair<index>>(
+      detail::backend_for(policy), first, last, value, before);
   return {first + begin, first + end};
 }
 

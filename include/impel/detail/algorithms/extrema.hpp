@@ -31,7 +31,7 @@ struct positions_of {
     return found.position;
   }
   template <class T>
-  IMPEL_INLINE cut<index> operator()(const known::extremes<T>& found) const {
+  IMPEL_INLINE position_pair<index> operator()(const known::extremes<T>& found) const {
     return {found.least.position, found.greatest.position};
   }
 };
@@ -42,7 +42,7 @@ IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const
   if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
   return primitives::reduce_then<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
-                                                    known::earliest_least<Compare>{before}, positions_of{});
+                                                    known::arg_min<Compare>{before}, positions_of{});
 }
 
 namespace generic {
@@ -74,10 +74,11 @@ IMPEL_HOST_DEVICE pair<Iterator, Iterator> minmax_element(execution_policy<Polic
   const auto source = detail::lower(backend, first);
   auto lowered = detail::lower_comparator<T>(backend, before);
   if constexpr (is_checking_v<decltype(backend)>) backend.check_order(n, source, lowered);
-  const cut<index> found = n == 0 ? detail::trivial_result(backend, cut<index>{})
-                                  : primitives::reduce_then<known::extremes<T>>(
-                                        backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
-                                        known::earliest_extremes<decltype(lowered)>{lowered}, positions_of{});
+  const position_pair<index> found =
+      n == 0 ? detail::trivial_result(backend, position_pair<index>{})
+             : primitives::reduce_then<known::extremes<T>>(
+                   backend, n, detail::map_over(known::locate_twice<T>{}, indices{}, source),
+                   known::arg_min_max<decltype(lowered)>{lowered}, positions_of{});
   return {first + found.a, first + found.b};
 }
 

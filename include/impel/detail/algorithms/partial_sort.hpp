@@ -21,13 +21,14 @@ struct ahead_of_pivot {
 
 /// Leaves the rows from `wanted.a` up to `wanted.b` as a stable sort would, and the others on their own side of those.
 template <class Backend, class Keys, class Compare>
-void sort_ranks(const Backend& backend, index n, const Keys& keys, const cut<index>& wanted, const Compare& before) {
+void sort_ranks(const Backend& backend, index n, const Keys& keys, const position_pair<index>& wanted,
+                const Compare& before) {
   if (wanted.a < 0 || wanted.b > n) throw std::invalid_argument("impel: the middle iterator is outside its range");
   if (wanted.a >= wanted.b) return;
-  cut<index> unsorted{0, n};
-  if constexpr (picked_rows<Keys>::copies_keys) {
+  position_pair<index> unsorted{0, n};
+  if constexpr (selected_keys<Keys>::copies_keys) {
     rank_sample<Keys> sample(n, keys);
-    const cut<index> pivots{sample.bracket(wanted.a).a, sample.bracket(wanted.b).b};
+    const position_pair<index> pivots{sample.bracket(wanted.a).a, sample.bracket(wanted.b).b};
     if (n >= sample.shortest_range && (pivots.a >= 0 || pivots.b < sample.size)) {
       detail::expect_to_wait(backend);
       const workspace space(backend, [&](arena& memory) { sample.rows.lay_out(memory); });

@@ -19,7 +19,7 @@ IMPEL_HOST_DEVICE void fold(const Backend& backend, const Input& first, const In
 
 /// The fold of those elements of a run that lie below a stored count. They come first, if there are any.
 template <class T>
-struct counted_fold {
+struct counted_total {
   T value;
   bool has_elements;
 };
@@ -30,26 +30,26 @@ struct counted_items {
   below_count<Count> is_present;
   T filler;
 
-  IMPEL_INLINE counted_fold<T> operator()(index i) const {
+  IMPEL_INLINE counted_total<T> operator()(index i) const {
     if (is_present(i)) return {T(source(i)), true};
     return {filler, false};
   }
 };
 
 template <class Op>
-struct fold_present {
+struct combine_present {
   Op op;
 
   template <class T>
-  IMPEL_INLINE counted_fold<T> operator()(counted_fold<T> left, counted_fold<T> right) const {
+  IMPEL_INLINE counted_total<T> operator()(counted_total<T> left, counted_total<T> right) const {
     if (!right.has_elements) return left;
     return {op(left.value, right.value), true};
   }
 };
 
-struct folded_value {
+struct value_of_total {
   template <class T>
-  IMPEL_INLINE T operator()(const counted_fold<T>& fold) const {
+  IMPEL_INLINE T operator()(const counted_total<T>& fold) const {
     return fold.value;
   }
 };
@@ -82,9 +82,9 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
       detail::lower(backend, first), {detail::lower(backend, length.count)}, start};
   if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, discard{});
   const auto lowered = detail::lower_operator<total>(backend, op);
-  primitives::reduce(backend, length.bound, items, maybe<counted_fold<total>>(counted_fold<total>{start, true}),
-                     fold_present<decltype(lowered)>{lowered},
-                     premapped<folded_value, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
+  primitives::reduce(backend, length.bound, items, maybe<counted_total<total>>(counted_total<total>{start, true}),
+                     combine_present<decltype(lowered)>{lowered},
+                     premapped<value_of_total, lowered_t<backend_type, Output>>{{}, detail::lower(backend, result)});
 }
 
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,

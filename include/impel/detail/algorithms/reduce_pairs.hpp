@@ -27,7 +27,7 @@ struct pair_tiling {
 };
 
 template <class T, class Source, class F, class Op>
-struct pair_folder {
+struct pair_reducer {
   static constexpr int rows = pair_tiling::rows;
   pair_tiling tiling;
   Source source;
@@ -79,7 +79,7 @@ struct pair_folder {
 };
 
 template <class Op>
-struct fold_either {
+struct combine_maybes {
   Op op;
 
   template <class T>
@@ -116,12 +116,12 @@ Init reduce_pairs(execution_policy<Policy>& policy, Input first, Input last, F f
   auto fold = detail::lower_operator<T>(backend, op);
   primitives::for_each_index(
       space.without_waiting(), tiling.task_count(),
-      pair_folder<T, decltype(source), decltype(term), decltype(fold)>{tiling, source, term, fold, folds});
+      pair_reducer<T, decltype(source), decltype(term), decltype(fold)>{tiling, source, term, fold, folds});
   maybe<maybe<T>> start;
   start.set(maybe<T>(static_cast<T>(init)));
   const auto finish = [&](const auto& destination) {
     return primitives::reduce(backend, tiling.task_count(), span<const maybe<T>>{folds}, start,
-                              fold_either<decltype(fold)>{fold}, destination);
+                              combine_maybes<decltype(fold)>{fold}, destination);
   };
   if constexpr (stores_result_v<decltype(backend)>) {
     finish(premapped<present_as<Init>, result_sink_t<decltype(backend)>>{{}, backend.result_sink});

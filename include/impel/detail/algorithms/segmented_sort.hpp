@@ -32,7 +32,7 @@ struct long_segments {
   index limit;
 
   IMPEL_INLINE index rows_in(index s) const {
-    const cut<index> own = s < offsets.count ? offsets.bounds(s) : cut<index>{};
+    const position_pair<index> own = s < offsets.count ? offsets.bounds(s) : position_pair<index>{};
     return own.b - own.a > limit ? own.b - own.a : 0;
   }
   IMPEL_INLINE segment_survey operator()(index s) const { return {offsets.is_wrong(s), rows_in(s) > 0, rows_in(s)}; }
@@ -42,7 +42,7 @@ struct long_segments {
 template <class Offsets>
 struct bounds_of {
   Offsets offsets;
-  IMPEL_INLINE cut<index> operator()(index s) const { return offsets.bounds(s); }
+  IMPEL_INLINE position_pair<index> operator()(index s) const { return offsets.bounds(s); }
 };
 
 /// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted
@@ -59,7 +59,7 @@ class segment_sorter {
   void run(const char* algorithm) const {
     const auto [all_sorted, limit] = primitives::sort_short_segments(
         backend_, keys_, values_, offsets_, detail::lower_order<value_t<Keys>>(backend_, before_), comparator{before_},
-        [this](const auto& thread, const cut<index>& own) { this->sort_one(thread, own); });
+        [this](const auto& thread, const position_pair<index>& own) { this->sort_one(thread, own); });
     if (all_sorted) return;
     const long_segments<Offsets> longer{offsets_, limit};
     const segment_survey survey = primitives::reduce(backend_, offsets_.count + 1, longer, maybe<segment_survey>(),
@@ -70,25 +70,26 @@ class segment_sorter {
 
  private:
   template <class Sorter>
-  void sort_one(const Sorter& sorter, const cut<index>& own) const {
+  void sort_one(const Sorter& sorter, const position_pair<index>& own) const {
     detail::sort_views(sorter, own.b - own.a, detail::from(own.a, keys_), detail::from(own.a, values_), before_);
   }
 
   void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
-    span<cut<index>> list{};
-    const workspace space(backend_, [&](arena& memory) { list.data = memory.take<cut<index>>(survey.long_segments); });
+    span<position_pair<index>> list{};
+    const workspace space(backend_,
+                          [&](arena& memory) { list.data = memory.take<position_pair<index>>(survey.long_segments); });
     primitives::select<aliasing::none>(backend_, offsets_.count, indices{}, longer,
-                                       premapped<bounds_of<Offsets>, span<cut<index>>>{{offsets_}, list}, discard{},
-                                       to_caller{});
+                                       premapped<bounds_of<Offsets>, span<position_pair<index>>>{{offsets_}, list},
+                                       discard{}, to_caller{});
     if constexpr (primitives::batches_long_segments_v<Backend>) {
       // A sort of its own fills the device from about 2^20 rows on.
       const index count = survey.long_segments;
       if (count > 2 + (survey.long_rows >> 20) && count <= std::numeric_limits<segment_number>::max())
         return detail::sort_segments_together(backend_, list, count, survey.long_rows, keys_, values_, before_);
     }
-    std::vector<cut<index>> on_host(static_cast<std::size_t>(survey.long_segments));
-    backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(cut<index>));
-    for (const cut<index>& own : on_host) sort_one(backend_, own);
+    std::vector<position_pair<index>> on_host(static_cast<std::size_t>(survey.long_segments));
+    backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(position_pair<index>));
+    for (const position_pair<index>& own : on_host) sort_one(backend_, own);
   }
 
   Backend backend_;

@@ -45,7 +45,7 @@ struct on_tile {
 };
 
 template <class Tiles, class T, class Op, class Sink>
-struct tile_folder {
+struct tile_reducer {
   Tiles tiles;
   T init;
   Op op;
@@ -94,7 +94,7 @@ Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements,
   detail::require_reach(backend, tiles.whole);
   using total = accumulator_t<Op, T, std::remove_const_t<Element>>;
   auto fold = detail::lower_operator<total>(backend, op);
-  const tile_folder<tile_source<Element, N>, total, decltype(fold), lowered_t<decltype(backend), Output>> folder{
+  const tile_reducer<tile_source<Element, N>, total, decltype(fold), lowered_t<decltype(backend), Output>> folder{
       tiles, static_cast<total>(init), fold, detail::lower(backend, result)};
   const index volume = tiles.tiles.tile.volume();
   if (volume <= 16) {

@@ -30,7 +30,7 @@ bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, i
   rank_sample<Keys> sample(n, keys);
   const index pivot = sample.bracket(k).b;
   if (n < sample.shortest_range || pivot > sample.size / 3) return false;
-  picked_rows<Keys> leaders{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
+  selected_keys<Keys> leaders{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
   const workspace space(backend, [&](arena& memory) {
     sample.rows.lay_out(memory);
     leaders.lay_out(memory);
@@ -55,7 +55,7 @@ index with_leaders(const Backend& backend, index n, const Keys& keys, index want
   detail::expect_to_wait(backend);
   const auto use_first = [&](const span<index>& positions) { use(k, positions); };
   if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
-  picked_rows<Keys> all{keys, n};
+  selected_keys<Keys> all{keys, n};
   const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
   primitives::map(space.without_waiting(), n, indices{}, all);
   all.sort(backend, space, n, before);

@@ -234,7 +234,7 @@ struct backend : Base {
     if constexpr (Base::is_gpu) {
       if (this->ends == decltype(this->ends)::queued) {
         // The check waits for the stream, which must not make this call throw the stream's errors.
-        const unnoticed_waits unnoticed;
+        const internal_wait_scope internal;
         try {
           check();
           return true;

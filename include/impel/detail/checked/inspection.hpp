@@ -43,7 +43,7 @@ template <class Sink>
 index room_in(const Sink& sink) {
   index room = INT64_MAX;
   for (const address_range& each : checked::spans_of(sink, {0, 1, access::write})) {
-    const cut<index> fit = each.positions_in_vector();
+    const position_pair<index> fit = each.positions_in_vector();
     if (each.count > 0) room = detail::min(room, each.is_reversed ? each.first + 1 - fit.a : fit.b - each.first);
   }
   return room;
@@ -65,8 +65,8 @@ struct stray_position {
   Test test;
   Positions positions;
   index first;
-  cut<index> allowed;
-  cut<index> taken;
+  position_pair<index> allowed;
+  position_pair<index> taken;
 
   IMPEL_INLINE bool operator()(index k) const {
     if (!test(first + k)) return false;
@@ -85,7 +85,7 @@ struct position_checker {
   /// A span that is touched everywhere has been checked as a whole.
   void array([[maybe_unused]] const address_range& found) {
     if constexpr (!std::is_same_v<Test, everywhere>) {
-      const cut<index> allowed = found.positions_in_vector();
+      const position_pair<index> allowed = found.positions_in_vector();
       if (found.is_reversed || found.first + found.count <= allowed.b) return;
       const stray_position<Test, indices> is_stray{test, {}, found.first, allowed, {}};
       if (primitives::find_first(backend, found.count, is_stray, to_caller{}) == found.count) return;
@@ -97,7 +97,7 @@ struct position_checker {
   void indexed(const Base& base, const Positions& positions, const extent& where) {
     for (const address_range& array : checked::spans_of(base, {0, 1, where.how})) {
       if (array.count == 0 || array.is_reversed || array.first != 0) continue;
-      const cut<index> allowed = array.positions_in_vector();
+      const position_pair<index> allowed = array.positions_in_vector();
       stray_position<Test, Positions> is_stray{test, positions, where.first, allowed, {}};
       require_none(is_stray, where.count,
                    " is out of range: its vector has " + std::to_string(allowed.b) + " elements");
@@ -189,7 +189,7 @@ class inspection {
   }
 
   static void require_room(const address_range& array) {
-    const cut<index> fit = array.positions_in_vector();
+    const position_pair<index> fit = array.positions_in_vector();
     if (array.first >= fit.a && array.first + array.count <= fit.b) return;
     const index present = array.is_reversed ? array.first + array.count - fit.a : fit.b - array.first;
     throw mistake(std::string(array.how == access::write ? "an output" : "a") + " range is too short: it needs " +

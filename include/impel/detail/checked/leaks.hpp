@@ -12,7 +12,7 @@ namespace detail::checked {
 __attribute__((destructor, used)) inline void report_leaks() {
   static bool has_reported = false;
   if (std::exchange(has_reported, true)) return;
-  ledger::instance().for_each([](const void* block, std::size_t bytes) {
+  allocation_table::instance().for_each([](const void* block, std::size_t bytes) {
     static_cast<void>(std::fprintf(stderr, "impel: leak: %zu bytes at %p were never freed\n", bytes, block));
   });
 }

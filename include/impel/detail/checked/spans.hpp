@@ -51,11 +51,13 @@ struct address_range : extent {
   }
 
   /// The positions that lie in `elements`.
-  cut<index> positions_in(const bytes& elements) const {
+  position_pair<index> positions_in(const bytes& elements) const {
     return {(static_cast<index>(elements.first) - static_cast<index>(origin)) / element_bytes,
             (static_cast<index>(elements.last) - static_cast<index>(origin)) / element_bytes};
   }
-  cut<index> positions_in_vector() const { return positions_in(vectors::instance().elements_around(inside())); }
+  position_pair<index> positions_in_vector() const {
+    return positions_in(vectors::instance().elements_around(inside()));
+  }
 };
 
 struct everywhere {
@@ -163,14 +165,14 @@ void walk(Visitor& visitor, const scattered<Sink, Positions>& view, const extent
 // ---- The bodies of for_each_index.
 
 template <class Visitor, class Source, class Sink>
-void walk(Visitor& visitor, const passing<Source, Sink>& body, const extent& where) {
+void walk(Visitor& visitor, const transfer_element<Source, Sink>& body, const extent& where) {
   walk(visitor, body.source, where);
   walk(visitor, body.sink, where.to(access::write));
 }
 
 template <class Visitor, bool InKernel, class Op, class Source, class Sink>
 void walk(Visitor& visitor, const store_difference<InKernel, Op, Source, Sink>& body, const extent& where) {
-  walk(visitor, passing<Source, Sink>{body.source, body.sink}, where);
+  walk(visitor, transfer_element<Source, Sink>{body.source, body.sink}, where);
 }
 
 template <class Visitor, class Left, class Right>
@@ -183,7 +185,7 @@ template <class Visitor, class Test, class Source, class Sink>
 void walk(Visitor& visitor, const conditional_store<Test, Source, Sink>& body, const extent& where) {
   walk(visitor, body.test, where);
   auto guarded = visitor.only_where(body.test);
-  walk(guarded, passing<Source, Sink>{body.source, body.sink}, where);
+  walk(guarded, transfer_element<Source, Sink>{body.source, body.sink}, where);
 }
 
 }  // namespace checked

@@ -16,7 +16,7 @@ struct result_writer {
   IMPEL_INLINE void operator()(index /*zero*/, const T& result) const {
     sink(0, result);
   }
-  IMPEL_INLINE void operator()(index /*zero*/, const cut<index>& positions) const {
+  IMPEL_INLINE void operator()(index /*zero*/, const position_pair<index>& positions) const {
     sink(0, positions.a);
     sink(1, positions.b);
   }

@@ -50,15 +50,15 @@ auto common_system() {
 }
 
 template <template <class...> class Mixed, class System, class... Rest>
-struct fold_systems {
+struct combine_systems {
   using type = System;
 };
 template <template <class...> class Mixed, class A, class B, class... Rest>
-struct fold_systems<Mixed, A, B, Rest...>
-    : fold_systems<Mixed, typename decltype(detail::common_system<Mixed, A, B>())::type, Rest...> {};
+struct combine_systems<Mixed, A, B, Rest...>
+    : combine_systems<Mixed, typename decltype(detail::common_system<Mixed, A, B>())::type, Rest...> {};
 
 template <class... Systems>
-struct minimum_system : fold_systems<unrelated_systems, Systems...> {};
+struct minimum_system : combine_systems<unrelated_systems, Systems...> {};
 template <class... Systems>
 using minimum_system_t = typename minimum_system<Systems...>::type;
 
@@ -77,7 +77,7 @@ template <class Arg>
 inline constexpr bool is_host_range_v = is_host_policy_v<system_of_argument_t<Arg>>;
 
 template <class... Args>
-using system_for_t = runnable_t<typename fold_systems<cross_system, system_of_argument_t<Args>...>::type>;
+using system_for_t = runnable_t<typename combine_systems<cross_system, system_of_argument_t<Args>...>::type>;
 
 /// The policy for a call with these argument types. The first is an iterator; later ones that are not are ignored.
 template <class First, class... Args>

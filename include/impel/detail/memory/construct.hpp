@@ -66,7 +66,7 @@ IMPEL_DETAIL_QUIET_BEGIN
 template <class Backend, class Destroy>
 void destroy_each(const Backend& backend, index n, const Destroy& destroy) noexcept {
   try {
-    const postponement cannot_throw;
+    const deferral_scope cannot_throw;
     if (n > 0) primitives::for_each_index(backend, n, destroy);
   } catch (...) {  // ignored: a fault is reported again by the next call that can throw
   }

@@ -118,8 +118,8 @@ class elements {
       crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
-        primitives::for_each_index(worker, n,
-                                   passing<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
+        primitives::for_each_index(
+            worker, n, transfer_element<lifetime::prototype<const T&>, std::decay_t<decltype(make)>>{{value}, make});
       });
     }
   }

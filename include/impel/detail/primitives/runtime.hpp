@@ -1,9 +1,9 @@
 // What the frontend needs of the backends besides their primitives: memory, devices, waits and errors.
 #pragma once
 
+#include "../../../../backends/base/allocation_table.hpp"
 #include "../../../../backends/base/deferred_errors.hpp"
 #include "../../../../backends/base/errors.hpp"
-#include "../../../../backends/base/ledger.hpp"
 #include "../../../../backends/gpu/backend.hpp"
 #include "../../../../backends/gpu/block/words.hpp"
 #include "../../../../backends/gpu/runtime/devices.hpp"

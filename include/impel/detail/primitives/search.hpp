@@ -47,7 +47,7 @@ IMPEL_HOST_DEVICE void search_each(const Backend& backend, const Search& search,
     // A map would give each thread of a GPU several consecutive values. Here neighbouring lanes search for
     // neighbouring values, and so tend to read the same elements.
     const auto found = detail::map_over(search, values);
-    primitives::for_each_index(backend, n, passing<decltype(found), Sink>{found, sink});
+    primitives::for_each_index(backend, n, transfer_element<decltype(found), Sink>{found, sink});
   }
 }
 

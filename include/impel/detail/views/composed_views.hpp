@@ -53,7 +53,7 @@ IMPEL_INLINE scattered<Sink, Positions> scattered_over(const Sink& sink, const P
 template <class View>
 IMPEL_INLINE auto from(index offset, const View& view) {
   if constexpr (is_columns_v<View>) {
-    return detail::repointed(view, [&](auto*& column) { column += offset; });
+    return detail::with_pointers(view, [&](auto*& column) { column += offset; });
   } else {
     return shifted<View>{view, offset};
   }

@@ -22,7 +22,7 @@ struct uploaded {
 };
 
 template <class T, class Backend, class Op>
-maybe<T> fold_values(const Backend& backend, const std::vector<T>& values, const maybe<T>& init, const Op& op) {
+maybe<T> reduce_values(const Backend& backend, const std::vector<T>& values, const maybe<T>& init, const Op& op) {
   if (values.empty()) return init;
   const uploaded<T> copy(backend, values);
   return primitives::reduce(backend, copy.size, copy.view(), init, op, to_caller{});
@@ -30,8 +30,8 @@ maybe<T> fold_values(const Backend& backend, const std::vector<T>& values, const
 
 /// The fold of `init` and the elements of the ranks below `end`.
 template <class T, class Backend, class Source, class Op>
-maybe<T> fold_ranks(const communicator& ranks, const Backend& backend, index n, const Source& source,
-                    const maybe<T>& init, const Op& op, int end) {
+maybe<T> reduce_ranks(const communicator& ranks, const Backend& backend, index n, const Source& source,
+                      const maybe<T>& init, const Op& op, int end) {
   mpi::require_bytewise<T>();
   maybe<T> own;
   ranks.together([&] {
@@ -43,7 +43,7 @@ maybe<T> fold_ranks(const communicator& ranks, const Backend& backend, index n, 
     if (all[rank]) totals.push_back(*all[rank]);
   }
   maybe<T> folded;
-  ranks.together([&] { folded = mpi::fold_values(backend, totals, init, op); });
+  ranks.together([&] { folded = mpi::reduce_values(backend, totals, init, op); });
   return folded;
 }
 

@@ -44,7 +44,7 @@ using accumulator_t = typename decltype(detail::choose_accumulator<Op, Init, Ele
 
 /// The operator for totals of type T over `Source`. A left fold hands it each element as it is, if it takes that.
 template <class T, class Source, class Backend, class Op>
-IMPEL_INLINE auto lower_fold_operator(const Backend& backend, const Op& op) {
+IMPEL_INLINE auto lower_reduction_operator(const Backend& backend, const Op& op) {
   const auto lowered = detail::lower_operator<T>(backend, op);
   if constexpr (is_serial_v<Backend> && !is_standard_on_v<Op, T>) {
     if constexpr (!std::is_same_v<value_t<Source>, T> && is_detected_v<call_t, Op, T&, element_t<Source>&>) {
@@ -101,7 +101,7 @@ template <class Total, class Backend, class Source, class Init, class Op, class 
 IMPEL_HOST_DEVICE auto reduce_to(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
                                  const Destination& destination) {
   return primitives::reduce(backend, n, source, maybe<Total>(static_cast<Total>(init)),
-                            detail::lower_fold_operator<Total, Source>(backend, op), destination);
+                            detail::lower_reduction_operator<Total, Source>(backend, op), destination);
 }
 
 /// The same, where an empty range gives `init` itself. A Total may not hold it exactly.
@@ -136,7 +136,7 @@ template <class Total, class Backend, class Source, class Init, class Op, class 
 IMPEL_HOST_DEVICE void scan_from(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
                                  const Sink& sink) {
   primitives::scan(backend, n, source, maybe<Total>(static_cast<Total>(init)),
-                   detail::lower_fold_operator<Total, Source>(backend, op), inclusive{}, sink);
+                   detail::lower_reduction_operator<Total, Source>(backend, op), inclusive{}, sink);
 }
 
 /// reduce over f(iterators[i]...).

@@ -33,7 +33,7 @@ void within(const Backend& backend, index n, const Source& source, const Sink& s
     primitives::map(backend, n, source, sink);
   } else {
     IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
-    primitives::for_each_index(backend, n, passing<Source, Sink>{source, sink});
+    primitives::for_each_index(backend, n, transfer_element<Source, Sink>{source, sink});
   }
   if constexpr (Backend::is_gpu) {
     if (!backend.blocks()) backend.wait();

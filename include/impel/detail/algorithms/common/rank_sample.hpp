@@ -26,7 +26,7 @@ struct rank_sample {
   static constexpr index shortest_range = 8 * size;
 
   index n;
-  picked_rows<Keys> rows;
+  selected_keys<Keys> rows;
 
   rank_sample(index count, const Keys& keys) : n(count), rows{keys, size} {}
 
@@ -37,7 +37,7 @@ struct rank_sample {
   }
 
   /// Ranks in the sample between which `rank` lies, but for about one time in a million. They may be out of its range.
-  cut<index> bracket(index rank) const {
+  position_pair<index> bracket(index rank) const {
     const double expected = static_cast<double>(rank) / static_cast<double>(n) * size;
     const double margin = 5 * std::sqrt(expected * (1 - expected / size)) + 6;
     return {static_cast<index>(std::floor(expected - margin)), static_cast<index>(std::ceil(expected + margin))};

@@ -9,7 +9,7 @@ namespace detail {
 
 /// A sink for positions, which also copies their keys if those are narrow, so that a radix sort can have them.
 template <class Keys>
-struct picked_rows {
+struct selected_keys {
   using key = value_t<Keys>;
   static constexpr bool copies_keys = is_bytewise_v<key> && sizeof(key) <= widest_sorted_key;
 

@@ -72,18 +72,18 @@ struct numbered_order {
 
 /// A list of segments, seen as one range. `ends` has their running lengths.
 struct joined_segments {
-  const cut<index>* bounds;
+  const position_pair<index>* bounds;
   const index* ends;
   index count;
 
   IMPEL_INLINE index segment_of(index i) const {
-    return detail::first_failure(index{0}, count, [&](index segment) { return ends[segment] <= i; });
+    return detail::bisect(index{0}, count, [&](index segment) { return ends[segment] <= i; });
   }
   IMPEL_INLINE index position_of(index i, index segment) const { return bounds[segment].b - (ends[segment] - i); }
 };
 
 struct length_between {
-  IMPEL_INLINE index operator()(const cut<index>& bounds) const { return bounds.b - bounds.a; }
+  IMPEL_INLINE index operator()(const position_pair<index>& bounds) const { return bounds.b - bounds.a; }
 };
 
 template <class Keys, class Values>
@@ -123,7 +123,7 @@ struct copy_segments_back {
 
 /// Sorts each of `count` segments, which have `n` rows in all.
 template <class Backend, class Keys, class Values, class Compare>
-void sort_segments_together(const Backend& backend, const span<cut<index>>& bounds, index count, index n,
+void sort_segments_together(const Backend& backend, const span<position_pair<index>>& bounds, index count, index n,
                             const Keys& keys, const Values& values, const Compare& before) {
   using copies = segment_copies<Keys, Values>;
   using key = value_t<Keys>;
@@ -149,7 +149,7 @@ void sort_segments_together(const Backend& backend, const span<cut<index>>& boun
   detail::occupy(backend, n, rows.key_copies, [&] {
     detail::occupy(backend, n, rows.value_copies, [&] {
       primitives::for_each_index(space.without_waiting(), n, copy_segments_out<copies>{rows});
-      detail::sort_rows(backend, n, rows.key_copies, rows.value_copies, order);
+      detail::sort_pairs(backend, n, rows.key_copies, rows.value_copies, order);
       primitives::for_each_index(backend, n, copy_segments_back<copies>{rows});
     });
   });

@@ -193,7 +193,7 @@ void sort_in_a_copy(const Backend& backend, index n, const View& view, const Sor
 
 /// The way from rows of these types to columns that a backend sorts.
 template <class Backend, class Keys, class Values, class Order>
-struct row_sort {
+struct pair_sorter {
   static constexpr std::size_t widest_key = widest_key_v<Backend, Order>;
   static constexpr std::size_t widest_value = widest_value_v<Keys, Order>;
   static constexpr bool copies_keys = is_narrow_but_scattered_v<Keys, widest_key>;
@@ -206,7 +206,7 @@ struct row_sort {
   static void run(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
     if constexpr (copies_keys) {
       detail::sort_in_a_copy(backend, n, keys, [&](const auto& copy) {
-        row_sort<Backend, room_for_t<Keys>, Values, Order>::run(backend, n, copy, values, order);
+        pair_sorter<Backend, room_for_t<Keys>, Values, Order>::run(backend, n, copy, values, order);
       });
     } else if constexpr (sorts_positions) {
       if (n <= UINT32_MAX) return by_position<std::uint32_t>(backend, n, keys, values).run(order);
@@ -224,7 +224,7 @@ struct row_sort {
     constexpr std::size_t padding = 4 << 10;  // each block that is lent loses a little to alignment
     if constexpr (copies_keys) {
       return padding + detail::bytes_of_copy(n, keys) +
-             row_sort<Backend, room_for_t<Keys>, Values, Order>::scratch_bytes(n, {}, values);
+             pair_sorter<Backend, room_for_t<Keys>, Values, Order>::scratch_bytes(n, {}, values);
     } else if constexpr (sorts_positions) {
       return padding + (n <= UINT32_MAX ? by_position<std::uint32_t>::scratch_bytes(n, keys, values)
                                         : by_position<index>::scratch_bytes(n, keys, values));
@@ -253,7 +253,7 @@ constexpr std::size_t stored_bytes() {
 /// the number of parts: three or four for most types.
 template <class Backend, class Keys, class Values, class Order>
 void sort_in_parts(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
-  using sorter = row_sort<Backend, decltype(detail::from(0, keys)), decltype(detail::from(0, values)), Order>;
+  using sorter = pair_sorter<Backend, decltype(detail::from(0, keys)), decltype(detail::from(0, values)), Order>;
   index parts = 1;
   const auto part_length = [&] { return detail::divide_up(n, parts); };
   const auto bytes = [&] {
@@ -281,8 +281,8 @@ void sort_in_parts(const Backend& backend, index n, const Keys& keys, const Valu
 }
 
 template <class Backend, class Keys, class Values, class Order>
-void sort_rows(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
-  if constexpr (row_sort<Backend, Keys, Values, Order>::is_direct) {
+void sort_pairs(const Backend& backend, index n, const Keys& keys, const Values& values, const Order& order) {
+  if constexpr (pair_sorter<Backend, Keys, Values, Order>::is_direct) {
     detail::sort_columns(backend, n, keys, values, order);
   } else {
     detail::sort_in_parts(backend, n, keys, values, order);
@@ -305,7 +305,7 @@ IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& k
   } else if constexpr (runs_in_kernel_v<Backend>) {
     seq::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
   } else {
-    detail::sort_rows(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
+    detail::sort_pairs(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
   }
 }
 

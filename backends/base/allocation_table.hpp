@@ -25,21 +25,21 @@ struct memory_account {
 };
 
 /// Users' blocks, which come back by address alone.
-class ledger {
+class allocation_table {
  public:
   /// Leaked, since static destructors still free memory.
-  static ledger& instance() {
-    static auto* const only = new ledger;
+  static allocation_table& instance() {
+    static auto* const only = new allocation_table;
     return *only;
   }
 
-  void enter(const void* block, std::size_t bytes, memory_account& account) {
+  void insert(const void* block, std::size_t bytes, memory_account& account) {
     const std::lock_guard<std::mutex> lock(mutex_);
     entries_[block] = {bytes, &account};  // an older entry here was lost in a device reset
     account.add(bytes);
   }
 
-  void strike(const void* block) noexcept {
+  void erase(const void* block) noexcept {
     const std::lock_guard<std::mutex> lock(mutex_);
     if (const auto found = entries_.extract(block)) found.mapped().account->held_bytes -= found.mapped().bytes;
   }
