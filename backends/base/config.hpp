@@ -183,6 +183,22 @@
 #define IMPEL_DETAIL_ABI_NAMESPACE namespace impel_abi
 #endif
 
+// A program may ask, as it would of Thrust, for all of that to be wrapped in a namespace of its own.
+#if IMPEL_DETAIL_DROP_IN && defined(THRUST_CUB_WRAPPED_NAMESPACE) && !defined(THRUST_WRAPPED_NAMESPACE)
+#define THRUST_WRAPPED_NAMESPACE THRUST_CUB_WRAPPED_NAMESPACE
+#endif
+// clang-format off
+#if IMPEL_DETAIL_DROP_IN && defined(THRUST_WRAPPED_NAMESPACE)
+#define IMPEL_DETAIL_WRAPPER_BEGIN namespace THRUST_WRAPPED_NAMESPACE {
+#define IMPEL_DETAIL_WRAPPER_END }
+#define IMPEL_DETAIL_WRAPPER THRUST_WRAPPED_NAMESPACE
+#else
+#define IMPEL_DETAIL_WRAPPER_BEGIN
+#define IMPEL_DETAIL_WRAPPER_END
+#define IMPEL_DETAIL_WRAPPER
+#endif
+// clang-format on
+
 // One template serves host-only and device arguments, so nvcc's warnings about calls across that line are off inside
 // the library. device_check.hpp turns the cases that matter into errors.
 #ifdef __NVCC__
@@ -199,14 +215,13 @@
 
 // clang-format off
 #define IMPEL_NAMESPACE_BEGIN \
-  IMPEL_DETAIL_QUIET_BEGIN IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_ABI_TAG { namespace thrust {
-#define IMPEL_NAMESPACE_END }}} IMPEL_DETAIL_QUIET_END
-// clang-format on
+  IMPEL_DETAIL_QUIET_BEGIN IMPEL_DETAIL_WRAPPER_BEGIN \
+  IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_ABI_TAG { namespace thrust {
+#define IMPEL_NAMESPACE_END }}} IMPEL_DETAIL_WRAPPER_END IMPEL_DETAIL_QUIET_END
 
 // The attribute carries the tag into the symbol of a function that only returns one of our types.
-IMPEL_DETAIL_ABI_NAMESPACE {
-  inline namespace IMPEL_DETAIL_ABI_TAG __attribute__((abi_tag)) {
-    namespace thrust {}
-  }  // namespace IMPEL_DETAIL_ABI_TAG
-}
-namespace impel = impel_abi::thrust;
+IMPEL_DETAIL_WRAPPER_BEGIN
+IMPEL_DETAIL_ABI_NAMESPACE { inline namespace IMPEL_DETAIL_ABI_TAG __attribute__((abi_tag)) { namespace thrust {} } }
+IMPEL_DETAIL_WRAPPER_END
+// clang-format on
+namespace impel = IMPEL_DETAIL_WRAPPER::impel_abi::thrust;

@@ -15,6 +15,8 @@ using detail::device_system::universal_allocator;
 using detail::device_system::universal_vector;
 
 // The memory stays on the host, where transfers to and from it are fastest.
+template <class T>
+using universal_host_pinned_ptr = detail::device_system::universal_host_pinned_pointer<T>;
 using detail::device_system::universal_host_pinned_allocator;
 using detail::device_system::universal_host_pinned_vector;
 

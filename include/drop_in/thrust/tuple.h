@@ -1,4 +1,5 @@
 #pragma once
 
+#include "../../impel/compat/libcudacxx_tuples.hpp"
 #include "../../impel/tuple.hpp"
 #include "detail/config.h"

@@ -1,4 +1,4 @@
-// The frontend's share of the configuration: the host system, the source of tuples, and global constants.
+// The frontend's part of the configuration: the host system, the source of tuples, and global constants.
 #pragma once
 
 #include <cstddef>
@@ -49,6 +49,20 @@
 #include <cuda/std/type_traits>
 #endif
 
+// With the alias headers, the libcu++ of CCCL comes along on the CPU backends too if it is on the path, as it does
+// with Thrust.
+#if IMPEL_USE_LIBCUDACXX || (IMPEL_DETAIL_DROP_IN && IMPEL_DEVICE_BACKEND <= IMPEL_BACKEND_SEQ && !defined(__HIP__) && \
+                             __has_include(<cuda/std/__cccl/version.h>))
+#define IMPEL_DETAIL_HAS_LIBCUDACXX 1
+#else
+#define IMPEL_DETAIL_HAS_LIBCUDACXX 0
+#endif
+#if IMPEL_DETAIL_HAS_LIBCUDACXX && __has_include(<cuda/__iterator/counting_iterator.h>)
+#define IMPEL_DETAIL_HAS_LIBCUDACXX_ITERATORS 1
+#else
+#define IMPEL_DETAIL_HAS_LIBCUDACXX_ITERATORS 0
+#endif
+
 // ---- The compiler.
 
 #ifdef __CUDACC__
@@ -85,7 +99,7 @@ struct use_default {};
 
 namespace detail {
 
-// The home of the true_type and false_type that public traits derive from, and that programs overload on.
+// The namespace of the true_type and false_type that public traits derive from, and that programs overload on.
 #if IMPEL_USE_LIBCUDACXX
 namespace std_traits = ::cuda::std;
 #else

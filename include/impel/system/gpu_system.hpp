@@ -11,6 +11,12 @@ namespace detail {
 template <class Vendor>
 void apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
 
+/// Detects another library's reference to a stream, such as cuda::stream_ref.
+template <class Reference, class Vendor>
+using if_stream_reference =
+    require<std::is_same_v<decltype(std::declval<const Reference&>().get()), typename Vendor::stream> &&
+            !std::is_convertible_v<const Reference&, typename Vendor::stream>>;
+
 /// A policy with a stream and other options. Each setter returns a changed copy.
 template <class Derived, class Base, class Vendor, gpu::completion Ends>
 class stream_policy : public Base {
@@ -21,6 +27,10 @@ class stream_policy : public Base {
 
   /// A native stream must belong to the current device. An impel::stream knows its own.
   Derived on(const typename Vendor::stream& stream) const { return on(gpu::placed_stream<Vendor>{stream}); }
+  template <class Reference, if_stream_reference<Reference, Vendor> = 0>
+  Derived on(const Reference& stream) const {
+    return on(stream.get());
+  }
   Derived on(const basic_stream<Vendor>& stream) const { return on(place_of(stream)); }
   Derived on(const gpu::placed_stream<Vendor>& place) const { return with(&stream_policy::place_, place); }
 
@@ -62,6 +72,10 @@ struct stateless_policy : Base, allocator_aware_execution_policy<OnStreamBase> {
   using stream_attachment_type = OnStream;
 
   OnStream on(const typename OnStream::vendor_type::stream& stream) const { return OnStream(stream); }
+  template <class Reference, if_stream_reference<Reference, typename OnStream::vendor_type> = 0>
+  OnStream on(const Reference& stream) const {
+    return OnStream(stream.get());
+  }
   OnStream on(const basic_stream<typename OnStream::vendor_type>& stream) const { return OnStream().on(stream); }
   OnStream on(const gpu::placed_stream<typename OnStream::vendor_type>& place) const { return OnStream().on(place); }
   OnStream max_blocks(int blocks) const { return OnStream().max_blocks(blocks); }
@@ -91,15 +105,15 @@ IMPEL_NAMESPACE_END
   struct par##_t : impel::detail::stateless_policy<execution_policy<par##_t>, on_stream, on_stream##_base> {}; \
   IMPEL_DETAIL_CONSTANT par##_t par{};
 
-/// Defines tag, execution_policy, par, par_nosync and stream(policy) in `home`, which already names its `vendor`, and
+/// Defines tag, execution_policy, par, par_nosync and stream(policy) in `space`, which already names its `vendor`, and
 /// makes them visible in system::name and impel::name. A user's policy chooses its stream by overloading get_stream.
-#define IMPEL_DETAIL_GPU_SYSTEM(name, home)                                                                          \
-  namespace home {                                                                                                   \
+#define IMPEL_DETAIL_GPU_SYSTEM(name, space)                                                                         \
+  namespace space {                                                                                                  \
   struct tag;                                                                                                        \
   template <class Derived>                                                                                           \
   struct execution_policy                                                                                            \
       : impel::detail::system_policy<tag, impel::detail::gpu::backend<vendor>, impel::execution_policy<Derived>> {}; \
-  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<home::execution_policy> {      \
+  struct tag : execution_policy<tag>, impel::detail::allocator_aware_execution_policy<space::execution_policy> {     \
     using vendor_type = vendor;                                                                                      \
   };                                                                                                                 \
   IMPEL_DETAIL_GPU_POLICY(par, execute_on_stream, blocking)                                                          \
@@ -116,16 +130,16 @@ IMPEL_NAMESPACE_END
   }                                                                                                                  \
   template <class Derived>                                                                                           \
   void synchronize(const execution_policy<Derived>& policy) {                                                        \
-    impel::detail::gpu::wait<vendor>(home::stream(policy));                                                          \
+    impel::detail::gpu::wait<vendor>(space::stream(policy));                                                         \
   }                                                                                                                  \
   }                                                                                                                  \
   namespace system::name {                                                                                           \
-  using namespace impel::home;                                                                                       \
+  using namespace impel::space;                                                                                      \
   namespace detail {                                                                                                 \
-  using impel::home::execution_policy;                                                                               \
-  using impel::home::par_nosync_t;                                                                                   \
-  using impel::home::par_t;                                                                                          \
-  using impel::home::tag;                                                                                            \
+  using impel::space::execution_policy;                                                                              \
+  using impel::space::par_nosync_t;                                                                                  \
+  using impel::space::par_t;                                                                                         \
+  using impel::space::tag;                                                                                           \
   }                                                                                                                  \
   }                                                                                                                  \
   namespace name {                                                                                                   \

@@ -48,6 +48,8 @@ IMPEL_NAMESPACE_END
   template <class T>                                                          \
   using universal_pointer = impel::detail::shared_pointer<T, tag>;            \
   template <class T>                                                          \
+  using universal_host_pinned_pointer = universal_pointer<T>;                 \
+  template <class T>                                                          \
   using reference = tagged_reference<T, tag>;                                 \
   IMPEL_DETAIL_MEMORY_KIND(, device)                                          \
   IMPEL_DETAIL_MEMORY_KIND(universal_, universal)                             \

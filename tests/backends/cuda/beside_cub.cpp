@@ -9,6 +9,7 @@
 #include <cub/cub.cuh>
 #include <cuda/std/functional>
 #include <cuda/std/tuple>
+#include <cuda/stream_ref>
 
 #include "support/examples.hpp"
 
@@ -19,6 +20,16 @@ namespace {
 struct product_of_pair {
   __host__ __device__ int operator()(cuda::std::tuple<int, int> row) const {
     return cuda::std::get<0>(row) * cuda::std::get<1>(row);
+  }
+};
+
+/// Counts its waits, and does them itself.
+struct counting_policy : thrust::cuda_cub::execution_policy<counting_policy> {
+  int waits = 0;
+
+  friend cudaError_t synchronize_stream(counting_policy& policy) {
+    ++policy.waits;
+    return cudaStreamSynchronize(thrust::cuda_cub::stream(policy));
   }
 };
 
@@ -64,6 +75,29 @@ TEST_CASE("CUB takes our vectors and iterators, and agrees with our algorithms")
   });
   std::reverse(keys.begin(), keys.end());
   REQUIRE_SAME(out, keys);
+}
+
+TEST_CASE("CUB's segmented sort reads through its own cached iterators") {
+  const device_numbers in = {3, 1, 2, 9, 8};
+  const device_numbers offsets = {0, 3, 5};
+  device_numbers out(5);
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceSegmentedSort::SortKeys(scratch, bytes, in.data().get(), out.data().get(), 5, 2, offsets.begin(),
+                                              offsets.begin() + 1);
+  });
+  REQUIRE_SAME(out, (numbers{1, 2, 3, 8, 9}));
+}
+
+TEST_CASE("a policy takes a cuda::stream_ref, and may wait in its own way") {
+  const impel::stream stream;
+  device_numbers values(100);
+  const auto policy = thrust::cuda::par.on(cuda::stream_ref(stream.native_handle()));
+  CHECK(thrust::cuda_cub::stream(policy) == stream.native_handle());
+
+  counting_policy counting;
+  thrust::fill(counting, values.begin(), values.end(), 2);
+  CHECK(thrust::reduce(counting, values.begin(), values.end()) == 200);
+  CHECK(counting.waits == 2);
 }
 
 TEST_SUITE_END;

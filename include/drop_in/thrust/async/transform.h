@@ -1,4 +1,3 @@
 #pragma once
 
-#include "../../../impel/async.hpp"
-#include "../detail/config.h"
+#include "../detail/async_events.h"

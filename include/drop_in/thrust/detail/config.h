@@ -10,19 +10,15 @@
 #include "config/host_device.h"
 #include "config/host_system.h"
 
-#define THRUST_NAMESPACE_BEGIN IMPEL_DETAIL_REFUSE_FOREIGN_HEADER namespace thrust {
-#define THRUST_NAMESPACE_END }
-#define THRUST_NS_QUALIFIER ::thrust
-
-// A wrapped namespace is one more name for the same library.
-#ifdef THRUST_CUB_WRAPPED_NAMESPACE
-#define THRUST_WRAPPED_NAMESPACE THRUST_CUB_WRAPPED_NAMESPACE
-#endif
 #ifdef THRUST_WRAPPED_NAMESPACE
-namespace THRUST_WRAPPED_NAMESPACE {
-namespace thrust = ::impel;  // NOLINT(misc-unused-alias-decls)
-}
+#define THRUST_NS_QUALIFIER ::THRUST_WRAPPED_NAMESPACE::thrust
+#else
+#define THRUST_NS_QUALIFIER ::thrust
 #endif
+// clang-format off
+#define THRUST_NAMESPACE_BEGIN IMPEL_DETAIL_REFUSE_FOREIGN_HEADER IMPEL_DETAIL_WRAPPER_BEGIN namespace thrust {
+#define THRUST_NAMESPACE_END } IMPEL_DETAIL_WRAPPER_END
+// clang-format on
 
 // Programs compare these, and two undefined macros would be equal.
 #define THRUST_HOST_COMPILER_MSVC 1

@@ -2,9 +2,11 @@
 #pragma once
 
 #include <cassert>
+#include <climits>
 #include <iostream>
 
 #include "../../../impel/advance.hpp"
+#include "../../../impel/compat/libcudacxx_tuples.hpp"
 #include "../../../impel/compat/select_system.hpp"
 #include "../../../impel/copy.hpp"
 #include "../../../impel/count.hpp"
@@ -45,6 +47,15 @@
 #include "../../../impel/uninitialized_fill.hpp"
 #include "../../../impel/zip_function.hpp"
 #include "config.h"
+
+// Thrust's CUDA system brings CUB's block algorithms too, which take longer to compile than all of the above.
+#if defined(IMPEL_INCLUDE_CUB) && IMPEL_DETAIL_IS_ON(IMPEL_INCLUDE_CUB) && IMPEL_DETAIL_CUDA_COMPILER
+#include <cub/block/block_radix_sort.cuh>
+#include <cub/block/block_reduce.cuh>
+#include <cub/block/block_scan.cuh>
+#include <cub/warp/warp_reduce.cuh>
+#include <cub/warp/warp_scan.cuh>
+#endif
 
 #if IMPEL_USE_LIBCUDACXX
 #include <cuda/std/__functional/identity.h>

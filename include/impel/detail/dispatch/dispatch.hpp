@@ -7,6 +7,7 @@
 
 #include <type_traits>
 
+#include "../../compat/libcudacxx_iterators.hpp"
 #include "../memory/raw_reference_cast.hpp"
 #include "customization.hpp"
 #include "immediate.hpp"

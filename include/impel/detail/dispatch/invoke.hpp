@@ -23,7 +23,16 @@ decltype(auto) invoke_from_host(Policy& policy, Args&&... args) {
     const gpu::device_scope<vendor> on_its_device(options.device);
     if (options.blocks()) gpu::refuse_under_capture<vendor>(options.stream);
     const gpu::error_scope<vendor> uninterrupted(options.stream, options.blocks());
-    return Algorithm::call(policy, args...);
+    if constexpr (!synchronizes_itself_v<Policy>) {
+      return Algorithm::call(policy, args...);
+    } else if constexpr (std::is_void_v<decltype(Algorithm::call(policy, args...))>) {
+      Algorithm::call(policy, args...);
+      vendor::check(synchronize_stream(policy), Algorithm::title);
+    } else {
+      auto result = Algorithm::call(policy, args...);
+      vendor::check(synchronize_stream(policy), Algorithm::title);
+      return result;
+    }
   } else {
     return Algorithm::call(policy, args...);
   }

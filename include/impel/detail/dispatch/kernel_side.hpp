@@ -1,4 +1,5 @@
-// The vocabulary of whichever side is being compiled: for code that users call in their own kernels, and on the host.
+// The thread and group traits of the side that is being compiled, for code that users call both in their own kernels
+// and on the host.
 #pragma once
 
 #include "../primitives/runtime.hpp"

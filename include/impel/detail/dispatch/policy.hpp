@@ -71,6 +71,10 @@ using most_threads_t = decltype(T::most_threads);
 template <class Backend>
 using reason_t = typename Backend::reason;
 
+/// Whether a GPU policy overloads synchronize_stream. Its calls are then queued, and end with a call of that overload.
+template <class Policy, class = void>
+inline constexpr bool synchronizes_itself_v = false;
+
 /// The backend for one call. It may refer to `policy`, which must outlive it.
 template <class Policy>
 IMPEL_HOST_DEVICE backend_t<Policy> backend_of(const execution_policy_base<Policy>& base) {
@@ -80,6 +84,7 @@ IMPEL_HOST_DEVICE backend_t<Policy> backend_of(const execution_policy_base<Polic
   if constexpr (is_gpu_policy_v<Policy>) {
     backend.stream = get_stream(policy);
     apply_call_options(policy, backend);
+    if constexpr (synchronizes_itself_v<Policy>) backend.ends = gpu::completion::queued;
   }
   if constexpr (is_detected_v<most_threads_t, backend_t<Policy>>) backend.most_threads = policy.most_threads;
   if constexpr (hooks::supplies_scratch_v<Policy>) {

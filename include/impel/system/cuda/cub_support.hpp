@@ -76,23 +76,5 @@ namespace launcher {
 using detail::triple_chevron;
 }  // namespace launcher
 
-namespace core {
-namespace detail {
-
-template <class Tuning, class Iterator>
-struct LoadIterator {  // NOLINT(readability-identifier-naming)
-  using type = try_unwrap_contiguous_iterator_t<Iterator>;
-};
-
-template <class Tuning, class Iterator>
-IMPEL_INLINE try_unwrap_contiguous_iterator_t<Iterator> make_load_iterator(const Tuning& /*tuning*/, Iterator first) {
-  return impel::try_unwrap_contiguous_iterator(first);
-}
-
-}  // namespace detail
-using detail::LoadIterator;
-using detail::make_load_iterator;
-}  // namespace core
-
 }  // namespace cuda_cub
 IMPEL_NAMESPACE_END

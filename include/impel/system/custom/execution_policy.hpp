@@ -1,4 +1,4 @@
-// custom::par: the GPU vocabulary in the file that IMPEL_VENDOR_HEADER names.
+// custom::par: the GPU whose device traits are in the file that IMPEL_VENDOR_HEADER names.
 #pragma once
 
 #include IMPEL_VENDOR_HEADER

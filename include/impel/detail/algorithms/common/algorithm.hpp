@@ -12,6 +12,9 @@
 #include "../../primitives/views.hpp"
 #include "../../views/composed_views.hpp"
 #include "../../views/lower.hpp"
+#if IMPEL_DETAIL_HAS_LIBCUDACXX_ITERATORS
+#include "../../../compat/libcudacxx_lowering.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -1,4 +1,4 @@
 #pragma once
 
-#include "../../../../../../impel/system/cuda/cub_support.hpp"
+#include "../../../../../../impel/system/cuda/cub_load_iterator.hpp"
 #include "../../../../detail/config.h"

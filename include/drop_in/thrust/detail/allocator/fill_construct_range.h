@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../../impel/compat/allocator_ranges.hpp"
+#include "../config.h"

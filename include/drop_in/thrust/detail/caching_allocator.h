@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/compat/caching_allocator.hpp"
+#include "config.h"

@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/compat/memory_algorithms.hpp"
+#include "config.h"

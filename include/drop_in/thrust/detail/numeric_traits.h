@@ -1,0 +1,4 @@
+#pragma once
+
+#include "../../../impel/compat/numeric_traits.hpp"
+#include "config.h"
