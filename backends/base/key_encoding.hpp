@@ -14,6 +14,14 @@ namespace detail {
 template <class T>
 inline constexpr bool is_radix_key_v = std::is_arithmetic_v<T> && sizeof(T) <= 8 && !std::is_same_v<T, long double>;
 
+/// Whether T is a vendor's 16-bit floating-point class, with the sign in its top bit and the magnitude below it. Each
+/// vendor's folder specialises this. Such a type can be encoded too, though it is not an arithmetic type.
+template <class T>
+inline constexpr bool is_half_float_v = false;
+
+template <class T>
+inline constexpr bool is_encodable_v = is_radix_key_v<T> || is_half_float_v<T>;
+
 enum class direction { ascending, descending };
 
 /// -0.0 ties with +0.0. NaNs go beyond the infinity of their sign.
@@ -26,10 +34,10 @@ struct arithmetic_encoder {
     constexpr bits top = bits{1} << (bit_count - 1);
     constexpr bits all = top | (top - 1);
     bits code = 0;
-    if constexpr (std::is_floating_point_v<T>) {
+    if constexpr (std::is_floating_point_v<T> || is_half_float_v<T>) {
       // Sign and magnitude to offset binary, which has one zero and keeps trailing zero bits constant.
       const auto raw = detail::bit_cast<bits>(key);
-      code = (raw & top) != 0 ? bits{0} - raw : raw | top;
+      code = static_cast<bits>((raw & top) != 0 ? bits{0} - raw : raw | top);
     } else {
       code = static_cast<bits>(static_cast<bits>(key) ^ (std::is_signed_v<T> ? top : 0));
     }

@@ -6,6 +6,7 @@
 
 #include "../gpu/runtime/stream_runtime.hpp"
 #include "context.hpp"
+#include "half.hpp"
 #ifdef __CUDACC__
 #include "thread.hpp"
 #endif

@@ -1,6 +1,6 @@
 // Which sorts are radix sorts, and their encoders (backends/base/key_encoding.hpp).
 //
-// A radix key is an arithmetic value or a tuple of radix keys. Its fields are packed, the first one highest, into as
+// A radix key is a number or a tuple of radix keys. Its fields are packed, the first one highest, into as
 // many 64-bit words as they need, and none is split. Word 0 is the most significant.
 #pragma once
 
@@ -21,7 +21,7 @@ struct packing {
 };
 
 template <class Key, int Start>
-struct packing<Key, Start, std::enable_if_t<is_radix_key_v<Key>>> {
+struct packing<Key, Start, std::enable_if_t<is_encodable_v<Key>>> {
   static constexpr bool is_radix = true;
   static constexpr int width = arithmetic_encoder<Key, direction::ascending>::bit_count;
   static constexpr int word = (Start + width - 1) / word_bits;
@@ -86,7 +86,7 @@ struct natural_order {
 
   template <int Word>
   using encoder_type =
-      std::conditional_t<is_radix_key_v<Key>, arithmetic_encoder<Key, Direction>, word_encoder<Key, Direction, Word>>;
+      std::conditional_t<is_encodable_v<Key>, arithmetic_encoder<Key, Direction>, word_encoder<Key, Direction, Word>>;
   template <int Word>
   encoder_type<Word> encoder() const {
     return {};
