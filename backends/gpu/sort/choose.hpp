@@ -13,13 +13,14 @@ namespace detail::gpu {
 
 /// In the order in which they are tried.
 enum class sort_path : std::uint8_t {
-  enumeration,     // enumeration_sort.hpp
-  nearly_sorted,   // nearly_sorted/nearly_sorted_sort.hpp
-  sample,          // sample/sample_sort.hpp
-  multiway_merge,  // merge/multiway_sort.hpp
-  hybrid_radix,    // radix/radix_sorter.hpp
-  lsd_radix,       // radix/radix_sorter.hpp
-  merge,           // merge/merge_sort.hpp
+  enumeration,        // enumeration_sort.hpp
+  nearly_sorted,      // nearly_sorted/nearly_sorted_sort.hpp
+  speculative_radix,  // speculative_radix_sort.hpp
+  sample,             // sample/sample_sort.hpp
+  multiway_merge,     // merge/multiway_sort.hpp
+  hybrid_radix,       // radix/radix_sorter.hpp
+  lsd_radix,          // radix/radix_sorter.hpp
+  merge,              // merge/merge_sort.hpp
   none,
 };
 
@@ -65,9 +66,9 @@ struct sort_problem {
   int multiprocessors;
   sort_context context;
   sort_order order;
-  int item_bytes;  // of a key and its value
-  int tile;        // how many items one block sorts in shared memory
-  int code_bits = 0;
+  int item_bytes;     // of a key and its value
+  int tile;           // how many items one block sorts in shared memory
+  int code_bits = 0;  // of the radix code. Under a comparator, it is 0 unless that may be the order of such a code.
 };
 
 class sort_path_set {
@@ -95,15 +96,16 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
   const bool radix = problem.order == sort_order::radix;
   const bool blocking = problem.context == sort_context::blocking;
   const bool nested = problem.context == sort_context::nested;
+  const bool has_codes = problem.code_bits > 0;
   const bool long_codes = problem.code_bits > 16;
   // The fast comparison sorts take samples, and hold positions in 32 bits and bucket numbers in 24.
   const bool may_sample = !radix && blocking && n >= problem.tile && n <= UINT32_MAX;
   const bool few_buckets = n <= index{problem.tile} << 19;
-  const int tiny = tuning::enumeration_sort::tile(problem.item_bytes);
-  const int small = radix ? limits::most_for_multiway_radix : limits::most_for_multiway_merge;
-  const int large = problem.order == sort_order::indirect_comparator
-                        ? limits::least_for_indirect_sample_sort
-                        : limits::least_for_sample_sort(problem.item_bytes);
+  const bool may_enumerate = !radix && !nested && n <= tuning::enumeration_sort::tile(problem.item_bytes);
+  const int multiway_limit = radix ? limits::most_for_multiway_radix : limits::most_for_multiway_merge;
+  const int sample_limit = problem.order == sort_order::indirect_comparator
+                               ? limits::least_for_indirect_sample_sort
+                               : limits::least_for_sample_sort(problem.item_bytes);
 
   enum { fast, general, last_resort };  // a fast path may give up; a last resort follows a forced one that did
   const struct {
@@ -113,14 +115,15 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
     bool pays_off;
   } table[] = {
       // clang-format off
-      // path                     kind         can run                          pays off
-      {sort_path::enumeration,    general,     !radix && !nested && n <= tiny,  load <= limits::most_for_enumeration},
-      {sort_path::nearly_sorted,  fast,        may_sample,                      load >= limits::least_for_probe},
-      {sort_path::sample,         fast,        may_sample && few_buckets,       load >= large},
-      {sort_path::multiway_merge, general,     n <= longest_multiway_merge,     load <= small},
-      {sort_path::hybrid_radix,   fast,        radix && blocking && long_codes, true},
-      {sort_path::lsd_radix,      last_resort, radix,                           true},
-      {sort_path::merge,          last_resort, !radix,                          true},
+      // path                        kind         can run                          pays off
+      {sort_path::enumeration,       general,     may_enumerate,                   load <= limits::most_to_enumerate},
+      {sort_path::nearly_sorted,     fast,        may_sample,                      load >= limits::least_for_probe},
+      {sort_path::speculative_radix, fast,        may_sample && has_codes,         load >= limits::least_for_probe},
+      {sort_path::sample,            fast,        may_sample && few_buckets,       load >= sample_limit},
+      {sort_path::multiway_merge,    general,     n <= longest_multiway_merge,     load <= multiway_limit},
+      {sort_path::hybrid_radix,      fast,        radix && blocking && long_codes, true},
+      {sort_path::lsd_radix,         last_resort, radix,                           true},
+      {sort_path::merge,             last_resort, !radix,                          true},
       // clang-format on
   };
 

@@ -9,6 +9,7 @@
 #include "nearly_sorted/nearly_sorted_sort.hpp"
 #include "probe.hpp"
 #include "sample/sample_sort.hpp"
+#include "speculative_radix_sort.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -20,39 +21,43 @@ class comparison_sorters {
                      const Compare& before)
       : n_(n), user_(user), before_(before), merge_(paths, n, before) {
     if (paths.contains(sort_path::nearly_sorted)) nearly_sorted_.set(nearly_sorted_type(call, n, before));
+    if constexpr (may_speculate) {
+      if (paths.contains(sort_path::speculative_radix)) speculative_.set(speculative_type(call, n, before));
+    }
     if (paths.contains(sort_path::sample)) sample_.set(sample_type(call, n, before));
   }
 
   void sort(call<Vendor>& call) {
-    const bool has_room = take_scratch(call);
-    if (has_room && nearly_sorted_) {
-      const auto result = call.template make_pinned_result<bool>();
-      // If the merge sort is next in line, its first kernel runs while the host waits for the probe. That kernel does
-      // nothing if the input looks sorted, and it is the one that passes the result to the host.
-      const bool starts_merge = !sample_;
-      call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_,
-                                                 starts_merge ? pinned_result<bool>{} : result});
-      if (starts_merge) merge_.sort_tiles(call, {looks_sorted_, result});
-      const bool looks_sorted = call.wait_for(result);
-      const sort_outcome outcome = looks_sorted ? (*nearly_sorted_).sort(call) : sort_outcome::gave_up;
-      if (sort_trace.record(sort_path::nearly_sorted, outcome)) return;
-      if (starts_merge && !looks_sorted) return merge_tiles(call, rejection_flag(call));
+    if (!take_scratch(call)) return merge_sort(call);
+    if (nearly_sorted_ || speculative_) {
+      // If no other fast path is in line, the merge sort starts while the host waits for the probe.
+      const bool starts_merge = !speculative_ && !sample_;
+      const probe_result probed = starts_merge ? probe_and_sort_tiles(call) : probe(call);
+      if (nearly_sorted_) {
+        const sort_outcome outcome = probed.looks_sorted ? (*nearly_sorted_).sort(call) : sort_outcome::gave_up;
+        if (sort_trace.record(sort_path::nearly_sorted, outcome)) return;
+      }
+      if (starts_merge && !probed.looks_sorted) return merge_tiles(call, rejection_flag(call));
+      if constexpr (may_speculate) {
+        if (speculative_ && sort_trace.record(sort_path::speculative_radix, (*speculative_).sort(call, probed))) return;
+      }
     }
-    if (has_room && sample_ && sort_trace.record(sort_path::sample, (*sample_).sort(call))) return;
-    std::uint32_t* const rejected = rejection_flag(call);  // this may throw, so it precedes any change to the items
-    merge_.sort_tiles(call);
-    merge_tiles(call, rejected);
+    if (sample_ && sort_trace.record(sort_path::sample, (*sample_).sort(call))) return;
+    merge_sort(call);
   }
 
  private:
+  static constexpr bool may_speculate = may_be_numeric_order_v<Keys, Compare>;
   using nearly_sorted_type = nearly_sorted_sorter<Vendor, Keys, Values, Compare>;
+  using speculative_type =
+      std::conditional_t<may_speculate, speculative_radix_sorter<Vendor, Keys, Values, Compare>, no_storage>;
   using sample_type = sample_sorter<Vendor, Keys, Values, Compare>;
 
   /// The fast paths need more scratch than the merge sort. Returns false if there is only enough for the merge sort.
   bool take_scratch(call<Vendor>& call) {
     try {
       call.take_scratch([&](arena& memory) {
-        looks_sorted_ = memory.take<bool>(nearly_sorted_ ? 1 : 0);
+        looks_sorted_ = memory.take<bool>(nearly_sorted_ || speculative_ ? 1 : 0);
         const arena start = memory;
         const auto overlay = [&](auto& sorter) {
           arena own = start;
@@ -60,15 +65,38 @@ class comparison_sorters {
           if (own.used() > memory.used()) memory = own;
         };
         if (nearly_sorted_) overlay(*nearly_sorted_);
+        if constexpr (may_speculate) {
+          if (speculative_) overlay(*speculative_);
+        }
         if (sample_) overlay(*sample_);
         overlay(merge_);
       });
       return true;
     } catch (const std::bad_alloc&) {
-      if (!nearly_sorted_ && !sample_) throw;
+      if (!nearly_sorted_ && !speculative_ && !sample_) throw;
     }
     call.take_scratch([&](arena& memory) { merge_.lay_out(memory, user_); });
     return false;
+  }
+
+  probe_result probe(call<Vendor>& call) const {
+    const auto result = call.template make_pinned_result<probe_result>();
+    call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_, result});
+    return call.wait_for(result);
+  }
+
+  /// The kernel that sorts the tiles passes the probe's result to the host, and does nothing if the input looks sorted.
+  probe_result probe_and_sort_tiles(call<Vendor>& call) const {
+    const auto looks_sorted = call.template make_pinned_result<bool>();
+    call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_, {}});
+    merge_.sort_tiles(call, {looks_sorted_, looks_sorted});
+    return {call.wait_for(looks_sorted)};
+  }
+
+  void merge_sort(call<Vendor>& call) const {
+    std::uint32_t* const rejected = rejection_flag(call);  // this may throw, so it precedes any change to the items
+    merge_.sort_tiles(call);
+    merge_tiles(call, rejected);
   }
 
   /// The word through which a merge pass tells the host that the comparator is inconsistent (merge/passes.hpp). It is
@@ -88,6 +116,7 @@ class comparison_sorters {
   key_value_view<Keys, Values> user_;
   Compare before_;
   maybe<nearly_sorted_type> nearly_sorted_;
+  maybe<speculative_type> speculative_;
   maybe<sample_type> sample_;
   merge_sorter<Keys, Values, Compare> merge_;
   bool* looks_sorted_ = nullptr;  // in device memory
@@ -97,10 +126,11 @@ template <class Vendor, class Keys, class Values, class Compare>
 void comparison_sort(call<Vendor>& call, index n, const key_value_view<Keys, Values>& user, const Compare& before) {
   if (n < 2) return;
   const sort_order order = sizeof(Compare) >= sizeof(void*) ? sort_order::indirect_comparator : sort_order::comparator;
-  const sort_path_set paths =
-      gpu::choose_sort_paths({n, call.multiprocessors(), call.blocks() ? sort_context::blocking : sort_context::queued,
-                              order, item_bytes_v<Keys, Values>, block_merge_sort<Keys, Values, Compare>::tile},
-                             sort_trace.forced);
+  const int code_bits = may_be_numeric_order_v<Keys, Compare> ? 8 * sizeof(value_t<Keys>) : 0;
+  const sort_path_set paths = gpu::choose_sort_paths(
+      {n, call.multiprocessors(), call.blocks() ? sort_context::blocking : sort_context::queued, order,
+       item_bytes_v<Keys, Values>, block_merge_sort<Keys, Values, Compare>::tile, code_bits},
+      sort_trace.forced);
   if (paths.contains(sort_path::enumeration)) {
     enumeration::sort(call, static_cast<int>(n), user, before);
     sort_trace[sort_path::enumeration] = sort_outcome::finished;

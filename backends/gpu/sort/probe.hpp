@@ -1,26 +1,55 @@
-// Compares a few keys to predict whether the input is nearly sorted. It is one block and one round of loads.
+// Compares a few keys to predict which fast comparison sort will succeed. It is one block and one round of loads.
 #pragma once
 
+#include "../../base/function.hpp"
+#include "../../base/key_encoding.hpp"
 #include "../runtime/pinned_result.hpp"
 #include "key_value.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
+
+/// Whether a comparator might be the numeric order: the keys are numbers, and the comparator is the user's own. The
+/// library's comparators of numbers are never that, since they treat the numbers as positions.
+template <class Keys, class Compare>
+inline constexpr bool may_be_numeric_order_v = false;
+template <class T, class F>
+inline constexpr bool may_be_numeric_order_v<span<T>, device_function<bool, F>> =
+    is_radix_key_v<T> && !std::is_same_v<T, bool>;
+
+/// Whether the comparator orders two keys as `<` orders the two codes.
+template <class Compare, class Key, class Code>
+IMPEL_KERNEL_CODE bool orders_alike(const Compare& before, Key a, Key b, Code a_code, Code b_code) {
+  return before(a, b) == (a_code < b_code) && before(b, a) == (b_code < a_code);
+}
+
+struct probe_result {
+  bool looks_sorted;
+  // Whether the comparator agreed with that numeric order on all the keys that were compared.
+  bool may_be_less = false;
+  bool may_be_greater = false;
+};
 
 template <class Keys, class Compare>
 struct probe_kernel {
   static constexpr int threads = 128;
   static constexpr int resident_blocks = 1;
 
+  /// How many threads found each kind of evidence.
+  struct votes {
+    int descent;
+    int not_less;
+    int not_greater;
+  };
   template <int Width>
   struct storage {
-    std::uint32_t warp_descents[threads / Width];
+    votes of_warp[threads / Width];
   };
 
   index n;
   Keys keys;
   Compare before;
-  bool* looks_sorted;
-  pinned_result<bool> to_host;
+  bool* looks_sorted;  // a copy in device memory, for the next kernel
+  pinned_result<probe_result> to_host;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -29,17 +58,28 @@ struct probe_kernel {
     const index i = group.rank() * part + static_cast<index>((detail::scrambled(group.rank()) >> 40) * part >> 24);
     value_t<Keys> own = keys(i);
     value_t<Keys> next = keys(i + 1);
-    value_t<Keys> far = keys(i + part);
-    const auto lanes = group.ballot(before(next, own) || before(far, own));
-    if (group.lane() == 0) shared.warp_descents[group.warp()] = Group::popcount(lanes);
+    value_t<Keys> distant = keys(i + part);
+    const auto count = [&](bool vote) { return Group::popcount(group.ballot(vote)); };
+    votes found{count(before(next, own) || before(distant, own)), 1, 1};
+    if constexpr (may_be_numeric_order_v<Keys, Compare>) {
+      const arithmetic_encoder<value_t<Keys>, direction::ascending> code;
+      found.not_less = count(!gpu::orders_alike(before, own, next, code(own), code(next)) ||
+                             !gpu::orders_alike(before, own, distant, code(own), code(distant)));
+      found.not_greater = count(!gpu::orders_alike(before, own, next, code(next), code(own)) ||
+                                !gpu::orders_alike(before, own, distant, code(distant), code(own)));
+    }
+    if (group.lane() == 0) shared.of_warp[group.warp()] = found;
     group.sync();
 
-    // Count the threads that found a descent. In a random input, two in three do.
+    // Add up the votes. In a random input, two threads in three find a descent.
     if (group.rank() != 0) return;
-    std::uint32_t descents = 0;
-    for (const std::uint32_t count : shared.warp_descents) descents += count;
-    *looks_sorted = descents < threads / 4;
-    to_host.publish(group, descents < threads / 4);
+    votes total{0, 0, 0};
+    for (const votes& more : shared.of_warp) {
+      total = {total.descent + more.descent, total.not_less + more.not_less, total.not_greater + more.not_greater};
+    }
+    const probe_result result{total.descent < threads / 4, total.not_less == 0, total.not_greater == 0};
+    *looks_sorted = result.looks_sorted;
+    to_host.publish(group, result);
   }
 };
 

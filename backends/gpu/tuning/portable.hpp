@@ -211,13 +211,14 @@ struct portable {
 
   /// Where each path of sort/choose.hpp pays off, in items for each multiprocessor.
   struct sort_choice {
-    static constexpr int most_for_enumeration = 16;
+    static constexpr int most_to_enumerate = 16;
     static constexpr int most_for_multiway_radix = 500;
     static constexpr int most_for_multiway_merge = 1500;
     /// The host has to wait for the probe of the input, which a smaller sort would not repay.
     static constexpr int least_for_probe = 1000;
-    /// The cheaper an item is to move and to compare, the longer the merge sort stays ahead.
-    static constexpr int least_for_sample_sort(int item_bytes) { return item_bytes >= 8 ? 12000 : 40000; }
+    /// The cheaper an item is to move and to compare, the longer the merge sort stays ahead. Below eight bytes, it
+    /// always does.
+    static constexpr int least_for_sample_sort(int item_bytes) { return item_bytes >= 8 ? 12000 : INT32_MAX; }
     static constexpr int least_for_indirect_sample_sort = 4000;
   };
 
@@ -286,7 +287,12 @@ struct portable {
     /// Safety factors on that estimate: for two digits of skewed keys, and for three digits or more.
     static constexpr float margin_if_skewed = 4;
     static constexpr float margin_of_many_digits = 32;
+    /// Keys count as grouped if the squared difference of two bins is usually over this many times their sum, as it is
+    /// for groups of about a dozen. Groups do no harm in buckets with at most `most_bits_with_groups` unsorted bits.
+    static constexpr float most_dispersion = 5;
+    static constexpr int most_bits_with_groups = 10;
     static constexpr int shortest_partition = 1024;
+    static constexpr int list_threads = 256;
   };
 
   struct radix_copy {
@@ -322,6 +328,13 @@ struct portable {
     static constexpr int shared_levels(int key_bytes) {
       return detail::log2_of((48 << 10) / detail::max(key_bytes, 6));
     }
+  };
+
+  struct speculative_radix_sort {
+    static constexpr int check_threads = 256;
+    static constexpr int check_items = 8;
+    /// A failure costs up to half the time of the merge sort that follows, and this spreads that over many sorts.
+    static constexpr int skipped_after_failure = 31;
   };
 
   struct segmented_sort {

@@ -18,8 +18,8 @@ using gpu::sort_path;
 using gpu::sort_trace;
 using words = std::vector<std::uint32_t>;
 
-constexpr std::array<const char*, 7> path_names = {"enumeration",  "nearly_sorted", "sample", "multiway_merge",
-                                                   "hybrid_radix", "lsd_radix",     "merge"};
+constexpr std::array<const char*, 8> path_names = {"enumeration",    "nearly_sorted", "speculative_radix", "sample",
+                                                   "multiway_merge", "hybrid_radix",  "lsd_radix",         "merge"};
 static_assert(path_names.size() == static_cast<std::size_t>(sort_path::none));
 
 /// Joins describe(path) for all paths with commas, leaving out the empty strings.
@@ -47,9 +47,11 @@ std::string take_trace() {
 
 /// One type for all comparators here, so that the kernels are compiled once.
 struct test_order {
-  enum kind_type { coarse, tolerant, always } kind;  // only the first is a strict weak order
+  enum kind_type { less, greater, coarse, tolerant, always } kind;  // the last two are not strict weak orders
 
   IMPEL_HOST_DEVICE bool operator()(std::uint32_t a, std::uint32_t b) const {
+    if (kind == less) return a < b;
+    if (kind == greater) return a > b;
     if (kind == coarse) return a / 16 < b / 16;
     return kind == always || std::uint64_t{a} + 1'000'000 < b;
   }
@@ -57,7 +59,7 @@ struct test_order {
 constexpr test_order coarse{test_order::coarse};
 constexpr impel::less<std::uint32_t> by_radix;
 
-bool is_strict_weak(const test_order& before) { return before.kind == test_order::coarse; }
+bool is_strict_weak(const test_order& before) { return before.kind < test_order::tolerant; }
 bool is_strict_weak(impel::less<std::uint32_t> /*before*/) { return true; }
 
 words keys_of(shape kind, std::size_t n) {
@@ -99,7 +101,8 @@ words two_pass_keys(std::size_t dependent) {
 
 /// The paths for 8-byte items on a device with 100 multiprocessors.
 std::string chosen(std::int64_t n, sort_order order, sort_context context = sort_context::blocking,
-                   sort_path forced = sort_path::none, int code_bits = 32) {
+                   sort_path forced = sort_path::none, int numeric_bits = 0) {
+  const int code_bits = numeric_bits == 0 && order == sort_order::radix ? 32 : numeric_bits;
   const auto paths = gpu::choose_sort_paths({n, 100, context, order, 8, 5'000, code_bits}, forced);
   return for_all_paths([&](sort_path path, const std::string& name) { return paths.contains(path) ? name : ""; });
 }
@@ -118,6 +121,8 @@ TEST_CASE("the choice follows the size and the order") {
   CHECK_EQ(chosen(500'000, sort_order::comparator), "nearly_sorted, merge");
   CHECK_EQ(chosen(500'000, sort_order::indirect_comparator), "nearly_sorted, sample, merge");
   CHECK_EQ(chosen(10'000'000, sort_order::comparator), "nearly_sorted, sample, merge");
+  CHECK_EQ(chosen(10'000'000, sort_order::comparator, sort_context::blocking, sort_path::none, 32),
+           "nearly_sorted, speculative_radix, sample, merge");
   CHECK_EQ(chosen(5'000'000'000, sort_order::comparator), "merge");
 }
 
@@ -145,7 +150,13 @@ TEST_CASE("a sort that forces nothing takes the chosen path") {
   if (shrink() > 1 && !on_emulator) return;
   const std::size_t n = on_emulator ? 30'000 : 8'000'000;
   check_trace(sort_path::none, keys_of(shape::random, n), by_radix, "hybrid_radix");
-  check_trace(sort_path::none, keys_of(shape::random, n), coarse, "nearly_sorted gave up, sample");
+  // A forced success clears what earlier tests have taught the speculative sort about this comparator type.
+  check_trace(sort_path::speculative_radix, keys_of(shape::random, 10'000), test_order{test_order::less},
+              "speculative_radix");
+  check_trace(sort_path::none, keys_of(shape::random, n), test_order{test_order::less},
+              "nearly_sorted gave up, speculative_radix");
+  check_trace(sort_path::none, keys_of(shape::clustered, n), coarse,
+              "nearly_sorted gave up, speculative_radix gave up, sample");
   check_trace(sort_path::none, keys_of(shape::nearly_sorted, n), coarse, "nearly_sorted");
 }
 
@@ -182,7 +193,33 @@ TEST_CASE("the nearly sorted sort gives up on other input") {
 
 TEST_CASE("the hybrid sort gives up on keys that it expects to overfill a bucket, or that do") {
   check_trace(sort_path::hybrid_radix, keys_of(shape::one_heavy, 20'000), by_radix, "hybrid_radix gave up, lsd_radix");
-  check_trace(sort_path::hybrid_radix, two_pass_keys(12), by_radix, "hybrid_radix gave up, lsd_radix");
+  check_trace(sort_path::hybrid_radix, two_pass_keys(13), by_radix, "hybrid_radix gave up, lsd_radix");
+}
+
+TEST_CASE("the hybrid sort finishes a few overfull buckets apart from the rest") {
+  // The last bucket is one of them, so the gathered tiles end with a partial one.
+  words keys = two_pass_keys(6);
+  for (std::uint32_t& key : keys) key = ~key;
+  check_trace(sort_path::hybrid_radix, keys, by_radix, "hybrid_radix repaired");
+}
+
+TEST_CASE("numbers are radix sorted only if the comparator proves to be less or greater") {
+  words keys = keys_of(shape::random, 10'000);
+  for (std::uint32_t& key : keys) key = key / 16 * 16;
+  keys[10] = keys[20];
+  const sort_path path = sort_path::speculative_radix;
+  check_trace(path, keys, test_order{test_order::less}, "speculative_radix");
+  check_trace(path, keys, test_order{test_order::greater}, "speculative_radix");
+  check_trace(path, keys, coarse, "speculative_radix");
+  // Now two different keys tie, and the radix sort reverses them. The probe does not see them.
+  keys[10] = keys[20] + 1;
+  check_trace(path, keys, coarse, "speculative_radix gave up, merge");
+  if (on_emulator) {
+    // After that failure, a comparator of the same type is not trusted for a while.
+    check_trace(sort_path::none, keys, test_order{test_order::less},
+                "nearly_sorted gave up, speculative_radix gave up, merge");
+  }
+  check_trace(path, keys, test_order{test_order::less}, "speculative_radix");
 }
 
 TEST_CASE("an inconsistent comparator shows in the trace" * doctest::skip(is_checked)) {

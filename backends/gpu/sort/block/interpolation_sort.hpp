@@ -29,23 +29,17 @@ class block_interpolation_sort {
  public:
   static constexpr int tile = merge_sorter::tile;
 
-  struct key_range {
-    code least;
-    code greatest;
-    int count;
-  };
-
   /// Of the items [first, first + count) of `from`, sorts those with codes up to `limit` into the same range of `to`,
-  /// and returns their number and range. There must be at least one, and they must all precede the others. `from` and
+  /// and returns their number. There must be at least one, and they must all precede the others. `from` and
   /// `to` may be the same view, and `count` is at most `tile`.
   template <class Group>
-  IMPEL_KERNEL_CODE key_range operator()(const Group& group, const view& from, const view& to, index first, int count,
-                                         code limit, const Encoder& encode) {
+  IMPEL_KERNEL_CODE int operator()(const Group& group, const view& from, const view& to, index first, int count,
+                                   code limit, const Encoder& encode) {
     // Load the keys and find their range.
     slot<key> keys[items];
     load_striped(group, shifted<Keys>{from.keys, first}, count, keys);
     clear_bins(group);
-    const key_range range = find_range(group, keys, count, limit, encode);
+    const key_range range = find_range(group, keys, count, encode(from.keys(first)), limit, encode);
     const interpolation map(group, range);
 
     // Count the keys of each bin. Two 16-bit counters share a word. `ranks` gets each key's bin in its upper half, and
@@ -65,14 +59,14 @@ class block_interpolation_sort {
     // Scan the counts. Fall back to the merge sort if ranking within the bins would take too long.
     if (scan_bins(group, collisions) > most_collisions) {
       merge_sorter_(group, from, to, first, range.count, encoded_less<Encoder>{encode});
-      return range;
+      return range.count;
     }
 
     // Rank the keys within their bins, and move the items to their ranks.
     rank_in_bins(group, range.count, ranks,
                  [&](int k) { return map.tag(encode(keys[k].value), k * threads + group.rank()); });
     scatter(group, from, to, first, range.count, keys, ranks);
-    return range;
+    return range.count;
   }
 
  private:
@@ -91,6 +85,15 @@ class block_interpolation_sort {
   static constexpr int tags_bytes = tile * static_cast<int>(sizeof(code));
   static constexpr int starts_offset = tags_bytes + starts_bytes <= tuning::sort_tile_bytes ? tags_bytes : 0;
 
+  static constexpr int code_bits = 8 * sizeof(code);
+
+  struct key_range {
+    code least;
+    code greatest;
+    std::uint32_t significant_bits;  // the codes differ only in this many of their top bits
+    int count;
+  };
+
   /// Maps a key's code and position to a bin, and to a tag that gives the stable order within that bin.
   struct interpolation {
     code least;
@@ -100,8 +103,10 @@ class block_interpolation_sort {
 
     template <class Group>
     IMPEL_KERNEL_CODE interpolation(const Group& /*group*/, const key_range& range) : least(range.least) {
-      const code spread = range.greatest - least;
-      shift = detail::max(Group::highest_bit(static_cast<code>(spread | 1)) + 1 - bin_bits, 0);
+      // Low bits that are the same in all codes would leave most bins empty, so they are shifted out.
+      const int constant_bits = code_bits - static_cast<int>(range.significant_bits);
+      const code spread = (range.greatest - least) >> constant_bits;
+      shift = constant_bits + detail::max(Group::highest_bit(static_cast<code>(spread | 1)) + 1 - bin_bits, 0);
       if (spread >= bin_count / 3) return;
       // This division is in floating point because SYCL's CPU device executes it even when the function has returned
       // above, and an integer division by zero would trap.
@@ -163,28 +168,34 @@ class block_interpolation_sort {
     for (int k = 0; k < bin_count / 8; k += threads) vectors[k + group.rank()] = {};
   }
 
-  /// A block-wide reduction over the keys whose codes are at most `limit`. Every thread gets the result.
+  /// A block-wide reduction over the keys whose codes are at most `limit`. `reference` is the code of any one of them.
+  /// Every thread gets the result.
   template <class Group>
-  IMPEL_KERNEL_CODE key_range find_range(const Group& group, const slot<key> (&keys)[items], int count, code limit,
-                                         const Encoder& encode) {
-    key_range own{~code{0}, 0, 0};
+  IMPEL_KERNEL_CODE key_range find_range(const Group& group, const slot<key> (&keys)[items], int count, code reference,
+                                         code limit, const Encoder& encode) {
+    key_range own{~code{0}, 0, 0, 0};
+    code differences = code{1} << (code_bits - 1);
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       if (k * threads + group.rank() >= count) continue;
       const code next = encode(keys[k].value);
-      if (next <= limit) own = {detail::min(own.least, next), detail::max(own.greatest, next), own.count + 1};
+      differences |= next ^ reference;
+      if (next <= limit) own = {detail::min(own.least, next), detail::max(own.greatest, next), 0, own.count + 1};
     }
+    own.significant_bits = code_bits - Group::highest_bit(static_cast<code>(differences & (code{0} - differences)));
     const auto warp_reduce = [&](const key_range& part) {
       return key_range{static_cast<code>(~group.warp_max(static_cast<code>(~part.least))),
-                       group.warp_max(part.greatest), static_cast<int>(group.warp_sum(part.count))};
+                       group.warp_max(part.greatest), group.warp_max(part.significant_bits),
+                       static_cast<int>(group.warp_sum(part.count))};
     };
     own = warp_reduce(own);
     if (group.lane() == 0) warp_ranges_[group.warp()] = own;
     group.sync();
-    own = {~code{0}, 0, 0};
+    own = {~code{0}, 0, 0, 0};
     for (int warp = group.lane(); warp < threads / Group::width; warp += Group::width) {
       const key_range& other = warp_ranges_[warp];
-      own = {detail::min(own.least, other.least), detail::max(own.greatest, other.greatest), own.count + other.count};
+      own = {detail::min(own.least, other.least), detail::max(own.greatest, other.greatest),
+             detail::max(own.significant_bits, other.significant_bits), own.count + other.count};
     }
     return warp_reduce(own);
   }

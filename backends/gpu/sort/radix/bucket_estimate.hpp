@@ -53,6 +53,7 @@ struct bucket_estimator {
     const float safe_size = config::largest_fill * static_cast<float>(capacity);
     bucket_choice choice{0, 0, 0, static_cast<float>(n)};
     float top_bin_fraction = 1;
+    bool has_groups = true;
     IMPEL_NO_UNROLL
     for (int number = digits - 1; number >= detail::max(counted.first_counted, 1) && choice.passes < most_passes;
          --number) {
@@ -60,11 +61,15 @@ struct bucket_estimator {
       if (largest_bin == n) continue;
       choice = {choice.passes + 1, number, digit::at(number, counted.offset).shift,
                 choice.largest_bucket * one_key * static_cast<float>(largest_bin)};
+      has_groups &= statistics[number].is_overdispersed;
       if (choice.passes == 1) {
         if (largest_bin <= capacity) return choice;
         top_bin_fraction = choice.largest_bucket * one_key;
         continue;
       }
+      // Groups of equal or close keys crowd the bins of the interpolation sort, unless so few bits are left that it
+      // spreads them by position. The buckets then cost more than the two passes that they would save.
+      if (has_groups && varying - choice.passes <= 2 && choice.unsorted_bits > config::most_bits_with_groups) return {};
       // The more skewed the keys are, the less independent their digits tend to be.
       const bool is_skewed = counted.first_counted == 0 && top_bin_fraction > 1.0F / 16;
       const float margin = choice.passes > 2 ? config::margin_of_many_digits : is_skewed ? config::margin_if_skewed : 1;

@@ -5,11 +5,13 @@
 
 #include "../block/interpolation_sort.hpp"
 #include "digits.hpp"
+#include "overflow.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
 
-/// Finds the start of each partition. Partition b starts with the bucket that holds item b * length.
+/// Finds the start of each partition. Partition b starts with the bucket that holds item b * length, or at that very
+/// item if the bucket is too large to be sorted here anyway.
 template <class Keys, class Encoder>
 struct partition_kernel {
   static constexpr int threads = 64;  // the smallest block; only its first warp works
@@ -22,6 +24,7 @@ struct partition_kernel {
   Encoder encode;
   int unsorted_bits;
   index* starts;
+  overflow_flags overflow;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
@@ -30,10 +33,14 @@ struct partition_kernel {
     const auto bucket = encode(keys(position)) >> unsorted_bits;
     const auto is_earlier = [&](index i) { return encode(keys(i)) >> unsorted_bits < bucket; };
     // Most buckets are short, so test whether a search of the nearest keys is enough.
-    constexpr int near = 1023;
-    const index low = position > near && is_earlier(position - near) ? position - near : 0;
+    const int nearby = detail::min(1023, overflow.capacity);
+    const index earliest = position - overflow.capacity;
+    const index low =
+        position > nearby && is_earlier(position - nearby) ? position - nearby : detail::max<index>(earliest, 0);
     const index start = gpu::warp_partition_point(group, detail::log2_of(Group::width), low, position, is_earlier);
-    if (group.lane() == 0) starts[group.block()] = start;
+    if (group.lane() != 0) return;
+    if (start == earliest) overflow.divide_at(position);
+    starts[group.block()] = start == earliest ? position : start;
   }
 };
 
@@ -49,7 +56,6 @@ struct bucket_kernel {
   struct storage {
     sorter sort;
     index last;
-    code greatest;  // of the tiles sorted so far
   };
 
   index n;
@@ -60,14 +66,12 @@ struct bucket_kernel {
   const index* starts;  // partition b starts at starts[b * stride], or at b * stride if this is null
   int stride;
   int unsorted_bits;
-  std::uint32_t* needs_fallback;  // set if a bucket is larger than a tile and is left unsorted
+  bool is_in_place;
+  overflow_flags overflow;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    if (group.rank() == 0) {
-      shared.last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
-      shared.greatest = 0;
-    }
+    if (group.rank() == 0) shared.last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
     index first = start_of(group.block());
     for (group.sync(); first < shared.last; group.sync()) {
       const index remaining = shared.last - first;
@@ -75,21 +79,25 @@ struct bucket_kernel {
       if (group.rank() == 0) gpu::prefetch(group, source.values, 0, tile, remaining);
       if (group.rank() == Group::width) gpu::prefetch(group, source.keys, tile, tile, remaining);
 
-      // Leave out the bucket that extends past the end of this tile, unless it fills the whole tile.
+      // Leave out the bucket that extends past the end of this tile. If that is the only bucket, it overflows and will
+      // be sorted later, so this tile need only reach `to`.
       code limit = ~code{0};
       if (remaining > tile) {
         const code next_bucket = encode(source.keys(tile)) & ~code{0} << unsorted_bits;
-        if (encode(source.keys(0)) < next_bucket) limit = next_bucket - 1;
+        if (encode(source.keys(0)) < next_bucket) {
+          limit = next_bucket - 1;
+        } else {
+          if (group.rank() == 0) overflow.divide_at(first + tile);
+          if (is_in_place) {
+            first += tile;
+            continue;
+          }
+        }
       }
 
-      // Sort the tile, and check that it follows the previous one.
+      // Sort the tile.
       const int count = gpu::tile_count(remaining, 0, tile);
-      const auto sorted = shared.sort(gpu::with_opaque_rank<threads>(group), from, to, first, count, limit, encode);
-      if (group.rank() == 0) {
-        if (sorted.least < shared.greatest) *needs_fallback = 1;
-        shared.greatest = sorted.greatest;
-      }
-      first += sorted.count;
+      first += shared.sort(gpu::with_opaque_rank<threads>(group), from, to, first, count, limit, encode);
     }
   }
 
@@ -97,8 +105,9 @@ struct bucket_kernel {
   template <class Call, class Passes>
   static void sort_tiles(Call& call, const Passes& passes, int run, const Encoder& encode) {
     const index blocks = detail::divide_up<index>(passes.n, run);
-    call.launch(blocks, bucket_kernel{passes.n, passes.buffers.user, passes.first_input(), encode, blocks, nullptr, run,
-                                      0, nullptr});
+    call.launch(
+        blocks,
+        bucket_kernel{passes.n, passes.buffers.user, passes.first_input(), encode, blocks, nullptr, run, 0, false, {}});
   }
 
  private:

@@ -16,6 +16,9 @@ namespace radix {
 struct digit_statistics {
   index largest_bin;
   int highest_varying_bit;
+  /// Whether most neighbouring bins differ by far more than they would if the keys were independent draws. They do if
+  /// the keys come in groups, such as duplicates: groups of k multiply the variance of a count by k.
+  bool is_overdispersed;
 };
 
 template <class Keys, class Encoder>
@@ -171,6 +174,19 @@ IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint6
   }
   const std::uint32_t varying = group.warp_max(last_used) ^ (bins - 1 - group.warp_max(first_used_from_end));
 
+  // Compare the bins in pairs. For independent keys, the squared difference of two counts is about their sum.
+  std::uint32_t used_pairs = 0;
+  std::uint32_t uneven_pairs = 0;
+  IMPEL_UNROLL
+  for (int k = 0; k < own_bins; k += 2) {
+    const auto a = static_cast<float>(counts[k]);
+    const auto b = static_cast<float>(counts[k + 1]);
+    if (a * b == 0) continue;
+    ++used_pairs;
+    uneven_pairs += (a - b) * (a - b) > tuning::radix_buckets::most_dispersion * (a + b) ? 1 : 0;
+  }
+  const bool is_overdispersed = 2 * group.warp_sum(uneven_pairs) > group.warp_sum(used_pairs);
+
   // Scan. Warps scan 32-bit words, so each sum is split into two parts that cannot overflow.
   std::uint64_t start = (std::uint64_t{gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum >> 24))} << 24) +
                         gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum & 0xffffff)) - sum;
@@ -179,7 +195,7 @@ IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint6
     starts[first + k] = static_cast<index>(start);
     start += counts[k];
   }
-  return {static_cast<index>(group.warp_max(largest)), Group::highest_bit(varying | 1)};
+  return {static_cast<index>(group.warp_max(largest)), Group::highest_bit(varying | 1), is_overdispersed};
 }
 
 }  // namespace radix

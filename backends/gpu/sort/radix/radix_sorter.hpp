@@ -4,12 +4,12 @@
 //
 // The hybrid sort runs passes for only the top few digits, which leaves buckets that are small enough to finish in
 // shared memory. Stehle and Jacobsen's hybrid radix sort (2017) also ends that way. Here the passes over the top digits
-// go from the least significant up, so the sort is stable.
+// go from the least significant up, so the sort is stable. Buckets that overflow are gathered, and get the LSD sort.
 #pragma once
 
 #include "../choose.hpp"
 #include "buckets.hpp"
-#include "copy_back.hpp"
+#include "copy.hpp"
 #include "onesweep.hpp"
 #include "plan.hpp"
 
@@ -21,7 +21,7 @@ class radix_sorter {
   using plan_kernel = radix::plan_kernel<Keys, Encoder>;
   using pass_kernel = radix::onesweep_kernel<Keys, Values, Encoder>;
   using bucket_kernel = radix::bucket_kernel<Keys, Values, Encoder>;
-  using copy_back_kernel = radix::copy_back_kernel<Keys, Values>;
+  using copy_kernel = radix::copy_kernel<Keys, Values>;
   static constexpr int digits = radix::digits_v<Encoder>;
 
  public:
@@ -36,11 +36,14 @@ class radix_sorter {
     partition_length_ = detail::max<index>(detail::divide_up(n, resident), tuning::radix_buckets::shortest_partition);
   }
 
+  void set_encoder(const Encoder& encode) { encode_ = encode; }
+
   void lay_out(arena& memory, const key_value_view<Keys, Values>& user) {
     buffers_ = {user, key_value_view<Keys, Values>::allocate(memory, n_)};
     plan_ = memory.take<radix::pass_plan>(1);
     bin_starts_ = memory.take<index>((portions() + 1) * digits * radix::bins);
-    statuses_ = memory.take<std::uint32_t>(status_words());
+    statuses_ = memory.take<std::uint32_t>(status_words() + copy_tiles());
+    overflow_list_ = memory.take<std::uint32_t>(copy_tiles());
     partition_starts_ = memory.take<index>(detail::divide_up(n_, partition_length_));
   }
 
@@ -61,7 +64,12 @@ class radix_sorter {
       if (plan.passes % 2 != 0) launch_copy_back(call);
       return sort_outcome::gave_up;
     }
-    if (sort_buckets(call, plan)) return sort_outcome::finished;
+    const radix::overflow_flags overflow{n_, copy_kernel::tile, bucket_kernel::tile, statuses_ + status_words(),
+                                         &call.pinned_flag()};
+    sort_buckets(call, plan, overflow);
+    call.finish();
+    if (*overflow.any == 0) return sort_outcome::finished;
+    if (sort_overflow(call, overflow)) return sort_outcome::repaired;
     sort_lsd(call);
     return sort_outcome::gave_up;
   }
@@ -70,7 +78,8 @@ class radix_sorter {
   index tile() const { return index{pass_kernel::threads} * active_items_; }
   index tiles() const { return detail::divide_up(n_, tile()); }
   index portions() const { return detail::divide_up(tiles(), portion_tiles_); }
-  /// The status words of all tiles, followed by a tile counter for each launch.
+  index copy_tiles() const { return detail::divide_up<index>(n_, copy_kernel::tile); }
+  /// The status words of all tiles, followed by a tile counter for each launch. The overflow flags come after these.
   index status_words() const { return tiles() * radix::bins + digits * portions(); }
 
   /// Also launches the first pass, which keeps the device busy while the host waits for the plan.
@@ -97,7 +106,7 @@ class radix_sorter {
                                     to_host,
                                     bin_starts_,
                                     statuses_,
-                                    status_words()});
+                                    status_words() + copy_tiles()});
   }
 
   void launch_pass(call<Vendor>& call, int pass) const {
@@ -125,13 +134,13 @@ class radix_sorter {
   }
 
   void launch_copy_back(call<Vendor>& call) const {
-    call.launch(detail::divide_up<index>(n_, copy_back_kernel::tile), copy_back_kernel{n_, buffers_, plan_});
+    call.launch(copy_tiles(), copy_kernel{n_, buffers_.alternate, buffers_.user, plan_});
   }
 
-  /// Returns whether every bucket is sorted. The items end in the user's arrays, with equal keys in their original
-  /// order.
-  bool sort_buckets(call<Vendor>& call, const radix::plan_summary& plan) const {
-    const key_value_view<Keys, Values>& from = plan.passes % 2 == 0 ? buffers_.user : buffers_.alternate;
+  /// The items end in the user's arrays. Equal keys keep their order even in a bucket that overflows.
+  void sort_buckets(call<Vendor>& call, const radix::plan_summary& plan, const radix::overflow_flags& overflow) const {
+    const bool is_in_place = plan.passes % 2 == 0;
+    const key_value_view<Keys, Values>& from = is_in_place ? buffers_.user : buffers_.alternate;
     index blocks = detail::divide_up(n_, partition_length_);
     const index* starts = partition_starts_;
     int stride = 1;
@@ -142,13 +151,27 @@ class radix_sorter {
       stride = radix::bins / static_cast<int>(blocks);
     } else {
       call.launch(blocks, radix::partition_kernel<Keys, Encoder>{partition_length_, from.keys, encode_,
-                                                                 plan.unsorted_bits, partition_starts_});
+                                                                 plan.unsorted_bits, partition_starts_, overflow});
     }
-    std::uint32_t& needs_fallback = call.pinned_flag();
     call.launch(blocks, bucket_kernel{n_, from, buffers_.user, encode_, blocks, starts, stride, plan.unsorted_bits,
-                                      &needs_fallback});
-    call.finish();
-    return needs_fallback == 0;
+                                      is_in_place, overflow});
+  }
+
+  /// Gathers the flagged tiles into the alternate buffer, sorts them there, and scatters them back. Returns false,
+  /// having moved nothing, if they fill more than half of it, since their sort needs an alternate buffer of its own.
+  bool sort_overflow(call<Vendor>& call, const radix::overflow_flags& overflow) const {
+    const auto listed = call.template make_pinned_result<index>();
+    call.launch(1, radix::list_overflow_kernel<tuning::radix_buckets::list_threads>{overflow, overflow_list_, listed});
+    radix_sorter gathered = *this;
+    gathered.n_ = call.wait_for(listed);
+    if (gathered.n_ > n_ / 2) return false;
+    gathered.buffers_ = {buffers_.alternate, buffers_.alternate.advanced(gathered.n_)};
+
+    const index blocks = gathered.copy_tiles();
+    call.launch(blocks, copy_kernel{n_, buffers_.user, buffers_.alternate, nullptr, overflow_list_, nullptr});
+    gathered.sort_lsd(call);
+    call.launch(blocks, copy_kernel{n_, buffers_.alternate, buffers_.user, nullptr, nullptr, overflow_list_});
+    return true;
   }
 
   index n_;
@@ -160,6 +183,7 @@ class radix_sorter {
   radix::pass_plan* plan_ = nullptr;
   index* bin_starts_ = nullptr;
   std::uint32_t* statuses_ = nullptr;
+  std::uint32_t* overflow_list_ = nullptr;
   index* partition_starts_ = nullptr;
   std::uint64_t* counters_ = nullptr;
 };

@@ -1,0 +1,70 @@
+// Keeps track of the buckets of the hybrid radix sort that are too large for shared memory, such as that of a hot key.
+//
+// The bucket kernel has to divide such a bucket, and so leaves it unsorted. It flags the tiles of the input around each
+// division. Every item outside the flagged tiles is then in its final position, so the host finishes the sort by
+// gathering those tiles, sorting them as one array, and scattering them back.
+#pragma once
+
+#include "../../../base/known_operators.hpp"
+#include "../../block/prefix.hpp"
+#include "../../runtime/pinned_result.hpp"
+
+IMPEL_TUNED_NAMESPACE_BEGIN
+namespace radix {
+
+struct overflow_flags {
+  index n;
+  int tile;              // the items for each flag
+  int capacity;          // of a bucket
+  std::uint32_t* flags;  // zeroed by the plan kernel
+  std::uint32_t* any;    // in pinned memory
+
+  /// One thread calls this where it divides a bucket. No part of a divided bucket is longer than `capacity`, so the
+  /// items within that distance of a division include the whole bucket.
+  IMPEL_KERNEL_CODE void divide_at(index position) const {
+    const index last = detail::min(position + capacity, n);
+    IMPEL_NO_UNROLL
+    for (index t = (position - capacity) / tile; t * tile < last; ++t) flags[t] = 1;
+    *any = 1;
+  }
+};
+
+/// One block lists the flagged tiles in ascending order, and tells the host how many items they hold.
+template <int Threads>
+struct list_overflow_kernel {
+  static constexpr int threads = Threads;
+  static constexpr int resident_blocks = 1;
+  template <int Width>
+  using storage = block_prefix<std::uint32_t, threads, Width>;
+
+  overflow_flags overflow;
+  std::uint32_t* list;
+  pinned_result<index> to_host;
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& prefix) const {
+    // Each thread counts the flags in a range of tiles.
+    const index tiles = detail::divide_up<index>(overflow.n, overflow.tile);
+    const index length = detail::divide_up<index>(tiles, threads);
+    const index first = group.rank() * length;
+    const index last = detail::min(first + length, tiles);
+    slot<std::uint32_t> count;
+    count.put(0);
+    for (index t = first; t < last; ++t) count.value += overflow.flags[t];
+
+    // Scan the counts, and write the list.
+    const auto from_zero = [](slot<std::uint32_t>& /*total*/) { return maybe<std::uint32_t>(0); };
+    std::uint32_t listed = *prefix(group, count, threads, known::plus{}, from_zero);
+    IMPEL_NO_UNROLL
+    for (index t = first; t < last; ++t) {
+      if (overflow.flags[t] != 0) list[listed++] = static_cast<std::uint32_t>(t);
+    }
+    if (group.rank() != threads - 1) return;
+    const index missing =
+        overflow.flags[tiles - 1] != 0 ? tiles * overflow.tile - overflow.n : 0;  // from the last tile
+    to_host.publish(group, index{listed} * overflow.tile - missing);
+  }
+};
+
+}  // namespace radix
+IMPEL_TUNED_NAMESPACE_END
