@@ -1,4 +1,4 @@
-// The book of every block that impel has from a system: what memory_stats reports, and where leaks show.
+// Records every memory block that impel has allocated for a user. memory_stats and the leak check read these records.
 #pragma once
 
 #include <atomic>
@@ -10,7 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The totals of one device, or of the host.
+/// The memory statistics of one device, or of the host.
 struct memory_account {
   std::atomic<std::size_t> held_bytes{0};
   std::atomic<std::size_t> peak_bytes{0};
@@ -24,10 +24,10 @@ struct memory_account {
   }
 };
 
-/// Users' blocks, which come back by address alone.
+/// Maps the address of each user allocation to its size and account, because deallocation is given only the address.
 class allocation_table {
  public:
-  /// Leaked, since static destructors still free memory.
+  /// The table is never destroyed, because static destructors may still free memory.
   static allocation_table& instance() {
     static auto* const only = new allocation_table;
     return *only;

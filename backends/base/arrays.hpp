@@ -1,4 +1,5 @@
-// The arrays behind a view: where they are, and how wide.
+// arrays_of<View> describes the contiguous arrays behind a view (views.hpp): their addresses and element sizes.
+// Backends use it to choose tile sizes, test alignment and vectorise loads and stores.
 #pragma once
 
 #include "segments.hpp"
@@ -7,18 +8,18 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// For a view of unknown structure.
+/// The primary template covers a view of unknown structure, which exposes no arrays.
 template <class View>
 struct arrays_of {
-  /// The bytes of one element over all arrays, and the fewest in any one.
+  /// `bytes` is the sum of the element sizes of all arrays, and `narrowest` is the smallest of those sizes.
   static constexpr int bytes = 0;
   static constexpr int narrowest = 1 << 30;
 
   template <class F>
   static IMPEL_INLINE void visit(const View& /*view*/, const F& /*f*/) {}
 
-  /// The view from `first` on, told that its runs of Run elements are aligned, so that the compiler joins their
-  /// accesses into 16-byte ones. Functors still get references to the elements themselves.
+  /// Returns the view from `first` on, marked so that the compiler knows each run of Run elements to be aligned and can
+  /// use 16-byte accesses. Functors still get references to the elements themselves.
   template <int Run>
   static IMPEL_INLINE shifted<View> aligned(const View& view, index first) {
     return {view, first};
@@ -39,7 +40,7 @@ struct arrays_of<span<T>> {
   }
   template <int Run>
   static IMPEL_INLINE span<T> aligned(const span<T>& view, index first) {
-    // Clearing bits that are clear already convinces every compiler; __builtin_assume_aligned does not convince nvcc.
+    // Masking bits that are already zero tells every compiler the alignment. nvcc ignores __builtin_assume_aligned.
     const auto address = reinterpret_cast<std::uintptr_t>(view.data + first) & ~(run_alignment_v<T, Run> - 1);
     return {reinterpret_cast<T*>(address)};  // NOLINT(performance-no-int-to-ptr)
   }
@@ -52,6 +53,7 @@ IMPEL_INLINE auto aligned_from(const View& view, index first) {
 template <int Run, class View>
 using aligned_t = decltype(detail::aligned_from<Run>(std::declval<View>(), 0));
 
+/// Combines the arrays of several views.
 template <class... Views>
 struct arrays_of_all {
   static constexpr int bytes = (arrays_of<Views>::bytes + ... + 0);

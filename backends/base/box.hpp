@@ -1,4 +1,4 @@
-// Rectangles of up to three dimensions, and what lies beyond their edges.
+// Pitched arrays of up to three dimensions, their division into tiles, and boundary conditions for stencils.
 #pragma once
 
 #include "integers.hpp"
@@ -7,16 +7,17 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// A position or a size. Fewer dimensions leave out z, and then y: their size is 1.
+/// A position or a size. A 2-D size has z = 1, and a 1-D size also has y = 1.
 struct triple {
   index z, y, x;
 
   IMPEL_INLINE index volume() const { return z * y * x; }
-  /// The position that has this number, with x running fastest.
+  /// Converts a linear index within this size to a position, with x varying fastest.
   IMPEL_INLINE triple position(index number) const { return {number / x / y, number / x % y, number % x}; }
   IMPEL_INLINE triple operator+(const triple& other) const { return {z + other.z, y + other.y, x + other.x}; }
 };
 
+/// A pitched array. The pitches are counted in elements.
 template <class T>
 struct box {
   T* data;
@@ -33,7 +34,7 @@ IMPEL_INLINE box<T> packed_box(T* data, const triple& size) {
   return {data, size, size.x, size.y * size.x};
 }
 
-/// A box cut into tiles, of which the last in each direction may be smaller.
+/// A box divided into tiles. The last tile in each dimension may be partial.
 struct tiling {
   triple whole;
   triple tile;
@@ -52,7 +53,7 @@ struct tiling {
 
 enum class edge_rule { clamp, wrap, mirror, constant };
 
-/// The position in [0, n) that `p` stands for, or -1 for the constant.
+/// Maps `p` to a position in [0, n) by the boundary rule. Returns -1 if the constant is to be read instead.
 IMPEL_INLINE index resolve(edge_rule rule, index p, index n) {
   if (p >= 0 && p < n) return p;
   if (rule == edge_rule::constant) return -1;
@@ -71,7 +72,7 @@ struct unbounded_box {
   edge_rule rule;
   slot<T> outside;  // under edge_rule::constant
 
-  /// Null if the row holds the constant.
+  /// Returns the start of a row, or null if the row is outside the box and reads as the constant.
   IMPEL_INLINE const T* row(index z, index y) const {
     const triple p{detail::resolve(rule, z, inside.size.z), detail::resolve(rule, y, inside.size.y), 0};
     return p.z < 0 || p.y < 0 ? nullptr : inside.at(p);

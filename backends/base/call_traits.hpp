@@ -8,11 +8,11 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// What calling an F gives.
+/// The type that an F returns when called with `Args`.
 template <class F, class... Args>
 using call_t = decltype(std::declval<F&>()(std::declval<Args>()...));
 
-/// What a source (views.hpp) gives.
+/// The type that a source (views.hpp) returns for one element.
 template <class Source>
 using element_t = call_t<const Source, index>;
 

@@ -1,5 +1,7 @@
-// Columns: what the sorts work on. They are a `memory` of bytewise elements, a `zipped` of columns, or `discard`.
-// Scratch has the same type as the user's data, so one instantiation of a pass runs in both directions.
+// Columns are the structure-of-arrays layout that the backends sort. A view is columns if it is a `span` of bytewise
+// copyable elements, a `zipped` of columns, or `discard`. A row is the elements at one index of all columns.
+//
+// A scratch copy has the same view type as the user's data, so one instantiation of a sort pass copies either way.
 #pragma once
 
 #include "views.hpp"
@@ -30,10 +32,12 @@ inline constexpr std::size_t row_bytes_v<span<T>> = sizeof(T);
 template <class Value, class Reference, class... Columns>
 inline constexpr std::size_t row_bytes_v<zipped<Value, Reference, Columns...>> = (row_bytes_v<Columns> + ... + 0);
 
-/// Rows over these limits never reach a backend's sort: the frontend sorts their indices and moves them once.
+/// Keys and values of more bytes than this never reach a backend's sort. The frontend sorts their indices instead, and
+/// then moves each of them once.
 inline constexpr std::size_t widest_sorted_key = 32;
 inline constexpr std::size_t widest_sorted_value = 16;
-/// The keys' limit in a CPU's comparison sort, where moving two cache lines costs less than a miss in each comparison.
+/// The key limit for a CPU's comparison sort, where moving two cache lines costs less than a cache miss in each
+/// comparison.
 inline constexpr std::size_t widest_key_compared_on_cpu = 128;
 
 /// Calls f(pointer, other pointers...) for each column of one or more views of the same shape.
@@ -53,7 +57,7 @@ IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns.
   }
 }
 
-/// A copy of `columns` after f(pointer&, other pointers...) has set each of its pointers.
+/// Returns a copy of `columns` in which f(pointer&, other pointers...) has set each column's pointer.
 template <class Columns, class F, class... Others>
 IMPEL_INLINE Columns with_pointers(Columns columns, const F& f, const Others&... others) {
   detail::for_each_column(
@@ -62,7 +66,8 @@ IMPEL_INLINE Columns with_pointers(Columns columns, const F& f, const Others&...
   return columns;
 }
 
-/// Hands out aligned arrays from one block. Without a block it only measures, so one function both sizes and lays out.
+/// A bump allocator for aligned arrays in one block. Without a block it only adds up the sizes, so the same function
+/// can first measure a layout and then create it.
 class arena {
  public:
   static constexpr std::size_t host_alignment = 256;
@@ -78,7 +83,7 @@ class arena {
     return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + offset);
   }
 
-  /// `count` rows in the shape of `like`.
+  /// Allocates `count` rows with the same column types as `like`.
   template <class Columns>
   IMPEL_INLINE Columns take_like(const Columns& like, index count) {
     return detail::with_pointers(

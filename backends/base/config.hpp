@@ -9,7 +9,7 @@
 #define IMPEL_BACKEND_SEQ 4
 #define IMPEL_BACKEND_HIP 5
 #define IMPEL_BACKEND_SYCL 6
-#define IMPEL_BACKEND_CUSTOM 7  // a GPU vocabulary from outside the library, in the file IMPEL_VENDOR_HEADER
+#define IMPEL_BACKEND_CUSTOM 7  // a GPU backend from outside the library, in the file IMPEL_VENDOR_HEADER
 
 #if __has_include(<thrust/impel_drop_in.h>)
 #define IMPEL_DETAIL_DROP_IN 1
@@ -69,10 +69,11 @@
 #define IMPEL_DETAIL_JOIN_EXPANDED(left, right) left##right
 #define IMPEL_DETAIL_JOIN(left, right) IMPEL_DETAIL_JOIN_EXPANDED(left, right)
 
-/// Whether a macro that is defined is empty, or not 0.
+/// Whether an option's macro, which must be defined, is empty or nonzero.
 #define IMPEL_DETAIL_IS_ON(option) (~(~option + 0) != 0 || ~(~option + 1) == 1)
 
-// Symbols also differ where a file asks for other tuples than its backend's, and where iterators are checked.
+// The ABI tag also records whether a file uses another tuple type than its backend's default, and whether it is a
+// checked build.
 #if defined(IMPEL_USE_LIBCUDACXX) && IMPEL_USE_LIBCUDACXX != (IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA)
 #define IMPEL_DETAIL_TYPES_TAG IMPEL_DETAIL_JOIN(IMPEL_DETAIL_BACKEND_TAG, _other_tuples)
 #else
@@ -137,7 +138,7 @@
 #define IMPEL_INLINE IMPEL_HOST_DEVICE inline __attribute__((always_inline))
 #define IMPEL_KERNEL_CODE IMPEL_DEVICE inline __attribute__((always_inline))
 #if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
-// Its compiler takes minutes over what a GPU wants unrolled.
+// The compiler for SYCL's CPU device takes minutes on the loops that are unrolled for a GPU.
 #define IMPEL_UNROLL _Pragma("unroll 1")
 #else
 #define IMPEL_UNROLL _Pragma("unroll")
@@ -150,7 +151,7 @@
 #define IMPEL_NO_UNROLL
 #endif
 
-// For host code. nvcc warns of the host compiler's pragma.
+// Unrolls a loop in host code. It is empty under nvcc, which warns about the host compiler's pragma.
 #ifdef __NVCC__
 #define IMPEL_DETAIL_HOST_UNROLL(times)
 #else
@@ -199,13 +200,13 @@
 #endif
 // clang-format on
 
-// One template serves host-only and device arguments, so nvcc's warnings about calls across that line are off inside
-// the library. device_check.hpp turns the cases that matter into errors.
+// The same templates serve host-only and device arguments, so nvcc's warnings about calls between host and device
+// functions are suppressed inside the library. device_check.hpp turns the cases that matter into errors.
 #ifdef __NVCC__
 #define IMPEL_DETAIL_QUIET_BEGIN _Pragma("nv_diagnostic push") _Pragma("nv_diag_suppress 20011,20012,20013,20014,20015")
 #define IMPEL_DETAIL_QUIET_END _Pragma("nv_diagnostic pop")
-// Before a template that copies a user's value. A warning about an initializer has no location, so the pragmas above
-// miss it.
+// Put this before a template that copies a user's value. nvcc's warning about an initializer has no source location, so
+// the pragmas above do not suppress it.
 #define IMPEL_DETAIL_EXEC_CHECK_DISABLE _Pragma("nv_exec_check_disable")
 #else
 #define IMPEL_DETAIL_EXEC_CHECK_DISABLE

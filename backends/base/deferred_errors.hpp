@@ -1,4 +1,5 @@
-// Exceptions that arise in a stream's queued work, where nobody can catch them. That stream's next wait throws them.
+// Holds exceptions that arise in a stream's queued work, where no caller can catch them. The next wait on that stream
+// throws them.
 #pragma once
 
 #include <atomic>
@@ -12,7 +13,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// A stream is known by its vendor's stream_key.
+/// The pending error of each stream. Streams are identified by the vendor's stream_key.
 class deferred_errors {
  public:
   static deferred_errors& instance() {
@@ -20,7 +21,7 @@ class deferred_errors {
     return *only;
   }
 
-  /// Keeps a stream's first error.
+  /// Records an error, unless the stream already has one.
   void post(std::uint64_t stream, const std::exception_ptr& error) {
     const std::lock_guard<std::mutex> lock(mutex_);
     count_ += of_stream_.emplace(stream, error).second ? 1 : 0;
@@ -42,10 +43,10 @@ class deferred_errors {
   std::map<std::uint64_t, std::exception_ptr> of_stream_;
 };
 
-/// What the calling host thread is in the middle of.
+/// The state of the calling host thread that decides when deferred errors are thrown.
 struct thread_state {
   int deferrals = 0;       // while positive, a wait throws no deferred error
-  int blocking_calls = 0;  // algorithms that will have waited when they return
+  int blocking_calls = 0;  // the number of active algorithm calls that wait before they return
   bool has_waited = false;
 
   static thread_state& of_this_thread() {
@@ -57,14 +58,15 @@ struct thread_state {
   static std::uint64_t thread_key() { return reinterpret_cast<std::uintptr_t>(&of_this_thread()); }
 };
 
-/// While one lives, this thread's waits leave deferred errors for a later wait.
+/// While this object exists, waits on this thread leave deferred errors for a later wait.
 struct deferral_scope {
   deferral_scope() { ++thread_state::of_this_thread().deferrals; }
   deferral_scope(const deferral_scope&) = delete;
   ~deferral_scope() { --thread_state::of_this_thread().deferrals; }
 };
 
-/// A deferral_scope whose waits do not make the algorithm around it throw a deferred error either.
+/// A deferral_scope for the library's internal waits, which also do not make the enclosing algorithm throw a deferred
+/// error.
 class internal_wait_scope : deferral_scope {
  public:
   ~internal_wait_scope() { thread_state::of_this_thread().has_waited = had_waited_; }

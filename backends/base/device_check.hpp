@@ -4,10 +4,11 @@
 // but it warns whether or not a kernel ever gets there, so the library keeps that warning off (config.hpp).
 //
 // Instead, each operation that a kernel will perform on a user's type is repeated in a device-only function, which
-// never runs. nvcc refuses that function, and names the user's. A check is a class whose run() instantiates such
-// functions. Other compilers refuse these calls by themselves, and instantiate no check.
+// never runs. nvcc rejects that function if the user's code is host-only, and the error names the user's function. A
+// check is a class whose run() instantiates such functions. Other compilers reject these calls by themselves, so they
+// instantiate no check.
 //
-// Under `seq`, only the optimiser knows whether a kernel makes the call. There the check is left to the assembler.
+// Under the `seq` policy, only the optimiser knows whether a kernel makes the call, so the assembler does the check.
 #pragma once
 
 #include <new>
@@ -19,15 +20,16 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::device_check {
 
-/// Whether a backend's calls are made in kernels. A GPU's are, and another may say so in `runs_in_kernels`.
+/// Whether a backend calls user code in kernels. GPU backends do, and any other can declare it in `runs_in_kernels`.
 template <class Backend, class = void>
 inline constexpr bool applies_to_v = Backend::is_gpu;
 template <class Backend>
 inline constexpr bool applies_to_v<Backend, std::void_t<decltype(Backend::runs_in_kernels)>> = Backend::runs_in_kernels;
 
-/// When a check refuses a host function.
+/// The condition under which a check rejects a host-only function.
 enum class refusal { always, if_a_kernel_calls_it };
 
+/// Runs several checks.
 template <class... Checks>
 struct all {
   template <refusal When>
@@ -36,7 +38,8 @@ struct all {
   }
 };
 
-/// The first makes a check, as a statement, if `applies`. The second is for code that may also be the host's.
+/// IMPEL_DETAIL_DEVICE_CHECK is a statement that runs a check if `applies` is true. IMPEL_DETAIL_EITHER_SIDE_CHECK is
+/// for code that may run on either the host or the device.
 #if IMPEL_DETAIL_NVCC && IMPEL_DETAIL_DEVICE_PASS
 #define IMPEL_DETAIL_DEVICE_CHECK(applies, ...)                                                                     \
   std::conditional_t<(applies), ::impel::detail::device_check::__VA_ARGS__, ::impel::detail::device_check::all<>>:: \
@@ -91,7 +94,7 @@ struct operation_if_valid<std::void_t<decltype(Operation::is_valid(std::declval<
     if constexpr (When == refusal::always) {
       if (false) perform(static_cast<std::remove_reference_t<Operands>*>(nullptr)...);  // NOLINT(*-boolean-expr)
     } else {
-      // Taking its address has the probe assembled, but only if a kernel gets here.
+      // Taking the probe's address makes nvcc assemble it, but only if a kernel reaches this line.
       IMPEL_DETAIL_PTX("" : : "l"(&Operation::template probe<Operands...>));
     }
   }
@@ -101,33 +104,33 @@ struct operation_if_valid<std::void_t<decltype(Operation::is_valid(std::declval<
   }
 };
 
-/// What an operation on a library type does to the user's types inside it. Tuples specialise this.
+/// Checks what an operation on a library type does to the user's types inside it. Tuples specialise this.
 template <class Void, class Operation, class... Operands>
 struct inner_operations : operation_if_valid<void, Operation, Operands...> {};
 
-/// Built-in types run no user code.
+/// Checks one operation. Operations on built-in types run no user code and need no check.
 template <class Operation, class... Operands>
 struct operation : std::conditional_t<(std::is_arithmetic_v<std::remove_reference_t<Operands>> && ...), all<>,
                                       inner_operations<void, Operation, Operands...>> {};
 
-/// Whether making a T from a `From` runs no user code. nvcc calls any construction of a scalar trivial, even one that
-/// goes through a conversion operator.
+/// Whether constructing a T from a `From` runs no user code. Scalars are tested separately, because nvcc reports any
+/// construction of a scalar as trivial, even one that uses a conversion operator.
 template <class T, class From>
 inline constexpr bool is_plain_copy_v =
     std::is_scalar_v<T> ? std::is_scalar_v<std::remove_reference_t<From>> : std::is_trivially_constructible_v<T, From>;
 
-/// A T made from a `From`.
+/// Checks the construction of a T from a `From`.
 template <class T, class From>
 struct conversion : std::conditional_t<is_plain_copy_v<T, From>, all<>, operation_if_valid<void, construct, T*, From>> {
 };
 
 // ---- Functors.
 
-/// What another library's wrapper does with the functor that it holds.
+/// Checks the calls that another library's wrapper makes to the functor that it holds.
 template <class F, class Void, class... Args>
 struct wrapped_calls : all<> {};
 
-/// What a functor of the library's does with its arguments. Each that runs user code specialises this.
+/// Checks what one of impel's functors does with its arguments. Each functor that runs user code specialises this.
 template <class F, class... Args>
 struct inner_calls : wrapped_calls<F, void, Args...> {};
 
@@ -149,7 +152,8 @@ using declarer_t = typename declarer<std::remove_cv_t<F>>::type;
 template <class F, class... Args>
 struct functor : all<operation_if_valid<void, call, F&, Args...>, inner_calls<declarer_t<F>, Args...>> {};
 
-/// For a functor that device-only code calls, which checks that call itself. Kernels also copy their arguments.
+/// Checks a functor that is passed to a kernel: its copy and its inner calls. The compiler checks the call itself,
+/// because device-only code makes it.
 template <class F, class... Args>
 struct kernel_argument : all<conversion<F, const F&>, inner_calls<declarer_t<F>, Args...>> {};
 
@@ -160,23 +164,24 @@ struct store_to_element : all<> {};
 template <class Sink, class Value>
 struct store_to_element<Sink, Value, std::void_t<element_t<Sink>>> : operation<assign, element_t<Sink>, Value> {};
 
-/// sink(i, value). A sink that is also a source assigns to its element. One that passes the value on specialises this.
+/// Checks sink(i, value). A sink that is also a source assigns to its element. A sink that forwards the value
+/// specialises this.
 template <class Sink, class Value>
 struct store : store_to_element<Sink, Value> {};
 
-/// The elements of a source serve as positions.
+/// Checks that the elements of a source convert to indices.
 template <class Source>
 struct positions : conversion<index, element_t<Source>> {};
 
-/// sink(i, source(i)), for each sink.
+/// Checks sink(i, source(i)) for each sink.
 template <class Source, class... Sinks>
 struct transfer : all<store<Sinks, element_t<Source>>...> {};
 
-/// The elements of two sources go to one sink, and their positions to another.
+/// Checks a merge: the elements of two sources go to one sink, and their input positions to another.
 template <class A, class B, class Sink, class Origins>
 struct merged : all<transfer<A, Sink>, transfer<B, Sink>, store<Origins, index>> {};
 
-/// T total = source(i), copies of that, and sink(i, total).
+/// Checks a reduction or scan: T total = source(i), copies of the total, and sink(i, total).
 template <class T, class Source, class Sink>
 struct accumulation : all<conversion<T, element_t<Source>>, conversion<T, const T&>, store<Sink, T&>> {};
 

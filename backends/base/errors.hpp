@@ -19,7 +19,7 @@ class system_error : public std::system_error {
 
 namespace detail {
 
-/// A std::bad_alloc that says what was asked for.
+/// A std::bad_alloc whose message says what was requested.
 class bad_alloc : public std::bad_alloc {
  public:
   explicit bad_alloc(const std::string& cause) : message_("std::bad_alloc: " + cause) {}

@@ -1,4 +1,5 @@
-// The only way a user's functor reaches a backend. Both wrappers are callable when const, whatever the functor is.
+// Wrappers through which every user functor reaches a backend. They convert the result, check at compile time that the
+// functor can run where it is called, and are callable when const even if the functor is not.
 #pragma once
 
 #include <type_traits>
@@ -9,11 +10,13 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// In place of a result type: return a copy of whatever the functor returns, which may refer to a temporary argument.
-/// Host code cannot ask that of a device lambda, so this suits only views whose value type no host code needs.
+/// Used as the result type, this makes a wrapper return a copy of the functor's result, since a reference could point
+/// into a temporary argument. Host code cannot deduce the result of a device lambda, so use it only for views whose
+/// value type the host does not need.
 struct deduced {};
 
-/// For host backends, and for calls that users may make on either side. `InKernel` is true where that is known.
+/// The wrapper for host backends, and for calls that may run on the host or the device. `InKernel` is true if the call
+/// is known to be in a kernel.
 template <class Result, class F, bool InKernel>
 struct host_function {
   mutable F f;
@@ -40,7 +43,8 @@ struct host_function<deduced, F, InKernel> {
   }
 };
 
-/// Device-only, so that a host-only functor is a compile error here and not a kernel that does nothing.
+/// The wrapper for GPU backends. It is device-only, so a host-only functor is a compile error and not a kernel that
+/// does nothing.
 template <class Result, class F>
 struct device_function {
   mutable F f;

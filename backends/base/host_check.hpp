@@ -11,7 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Only device code can call such a lambda, or learn what it returns.
+/// Whether F is a __device__ lambda. Only device code can call one or deduce its result type.
 template <class F>
 inline constexpr bool is_device_lambda_v =
 #if IMPEL_DETAIL_HAS_DEVICE_LAMBDAS
@@ -20,17 +20,18 @@ inline constexpr bool is_device_lambda_v =
     false;
 #endif
 
-/// A wrapper that hides one specialises this.
+/// Whether F wraps a __device__ lambda. Wrapper types specialise this.
 template <class F>
 inline constexpr bool holds_device_lambda_v = false;
 
 #if IMPEL_DETAIL_HAS_DEVICE_LAMBDAS && !IMPEL_DETAIL_DEVICE_PASS
-/// The host compiler refuses a call of this only if it compiles that call, so code that kernels alone reach is spared.
+/// A call to this function is an error only if the host compiler emits it, so code that only kernels reach still
+/// compiles.
 __attribute__((error("impel: the host would have to call a __device__ lambda. Mark it __host__ __device__"))) void
 device_lambda_is_called_on_the_host();
 #endif
 
-/// For a function that is about to call an F.
+/// Call this before calling an F. It is a compile error if the host would call a __device__ lambda.
 template <class F>
 IMPEL_INLINE constexpr void refuse_device_lambda() {
 #if IMPEL_DETAIL_HAS_DEVICE_LAMBDAS && !IMPEL_DETAIL_DEVICE_PASS
@@ -38,8 +39,8 @@ IMPEL_INLINE constexpr void refuse_device_lambda() {
 #endif
 }
 
-// ---- Functor classes. nvcc refuses the host's call of one only in a function that it instantiates at once, which is
-// one with a deduced result that is named in the signature of what the user calls.
+// ---- Functor classes. nvcc diagnoses a host call to a __device__ operator only in a function that it instantiates
+// eagerly: one that has a deduced result type and is named in the signature of the function that the user calls.
 
 template <class F, class... Parameters>
 auto call_on_host(F& f, Parameters&&... arguments) {
@@ -58,7 +59,7 @@ struct host_functor {};
 template <class F>
 struct host_functor<F, std::void_t<decltype(detail::host_call_like(std::declval<F&>(), &F::operator()))>> {};
 
-/// A wrapper or an iterator of the library's that holds functors specialises this.
+/// Checks the functors in an argument of type T. impel's wrappers and iterators that hold functors specialise this.
 template <class T>
 struct host_functors : host_functor<T> {};
 
@@ -67,8 +68,8 @@ struct host_callable : std::enable_if<true> {};
 template <class... Args>
 struct host_callable<true, Args...> : std::enable_if<(sizeof(host_functors<Args>) + ...) != 0> {};
 
-/// `void`, once the host is known to be able to call each functor among a call's arguments. One whose call operator is
-/// a template is not examined.
+/// This is `void`, and naming it checks that the host can call each functor among a call's arguments. Functors whose
+/// call operator is a template are not checked.
 #if IMPEL_DETAIL_NVCC
 template <bool OnHost, class... Args>
 using host_callable_t = typename host_callable<OnHost, Args...>::type;
@@ -77,10 +78,10 @@ template <bool OnHost, class... Args>
 using host_callable_t = void;
 #endif
 
-// ---- What nvcc still lets through ends the program. That at least names its cause.
+// ---- A call that escapes these checks exits the program at run time. An exit handler then explains why.
 
 #if IMPEL_DETAIL_NVCC && !IMPEL_DETAIL_DEVICE_PASS
-/// Lives as long as a host algorithm.
+/// Records the name of the running host algorithm for the exit handler.
 class exit_explanation {
  public:
   explicit exit_explanation(const char* algorithm) : outer_(std::exchange(running(), algorithm)) {

@@ -1,4 +1,4 @@
-// The index type and the integer arithmetic that tiles and trees are made of.
+// The index type, and small integer functions that both host and device code can call.
 #pragma once
 
 #include <cstddef>
@@ -10,7 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Every position and count that crosses the boundary between frontend and backend.
+/// The type of every position and count that the frontend passes to a backend.
 using index = std::int64_t;
 
 template <std::size_t Bytes>
@@ -25,8 +25,8 @@ struct type_identity {
 template <class T>
 using type_identity_t = typename type_identity<T>::type;
 
-// std::min and its kin are host functions to a GPU compiler. The nested namespace hides these from argument-dependent
-// lookup, which would offer them to a user's own call of min.
+// A GPU compiler treats std::min, std::max and std::clamp as host functions. The nested namespace hides these
+// replacements from argument-dependent lookup, which would otherwise find them for a user's unqualified call.
 namespace ordering {
 
 template <class T>
@@ -73,7 +73,7 @@ IMPEL_INLINE constexpr T ceil_power_of_two(T n) {
   return power;
 }
 
-/// The position of the highest set bit. For constants: it is a loop.
+/// The position of the highest set bit. This is a loop, so it is meant for compile-time constants.
 template <class T>
 IMPEL_INLINE constexpr int log2_of(T n) {
   int log = 0;
@@ -81,7 +81,7 @@ IMPEL_INLINE constexpr int log2_of(T n) {
   return log;
 }
 
-/// A fixed, well-mixed function of `number`, for sampling.
+/// A fixed hash of `number`, used to choose sample positions.
 IMPEL_INLINE constexpr std::uint64_t scrambled(std::uint64_t number) {
   constexpr std::uint64_t golden = 0x9e3779b97f4a7c15;
   number *= golden;

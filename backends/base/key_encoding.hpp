@@ -24,7 +24,7 @@ inline constexpr bool is_encodable_v = is_radix_key_v<T> || is_half_float_v<T>;
 
 enum class direction { ascending, descending };
 
-/// -0.0 ties with +0.0. NaNs go beyond the infinity of their sign.
+/// The encoder for numbers. -0.0 and +0.0 compare equal, and a NaN sorts beyond the infinity of its sign.
 template <class T, direction Direction>
 struct arithmetic_encoder {
   using bits = unsigned_of<sizeof(T)>;
@@ -35,7 +35,7 @@ struct arithmetic_encoder {
     constexpr bits all = top | (top - 1);
     bits code = 0;
     if constexpr (std::is_floating_point_v<T> || is_half_float_v<T>) {
-      // Sign and magnitude to offset binary, which has one zero and keeps trailing zero bits constant.
+      // Convert sign-magnitude to offset binary, which has a single zero and keeps trailing zero bits constant.
       const auto raw = detail::bit_cast<bits>(key);
       code = static_cast<bits>((raw & top) != 0 ? bits{0} - raw : raw | top);
     } else {

@@ -10,12 +10,13 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::known {
 
-/// The type that T computes in. Integers wrap, since a reassociated sum may overflow where the left fold would not.
+/// The type in which sums of T are computed. Integers use unsigned arithmetic, because a reassociated sum may overflow
+/// where the sequential sum would not.
 template <class T>
 using wrapping_t = std::conditional_t<std::is_integral_v<T> && sizeof(T) <= 8,
                                       std::common_type_t<unsigned_of<sizeof(T)>, unsigned>, T>;
 
-/// Each has a `identity` element for integers.
+/// The base of the commutative operators. Each of them has an `identity`, which is valid for integers.
 struct commutative {};
 
 struct plus : commutative {
@@ -48,7 +49,7 @@ struct maximum : commutative {
   }
 };
 
-/// Whether every order and grouping gives the same bits, which frees a backend from the tree order.
+/// Whether every order and grouping gives the same bits, so that a backend need not follow tree_order.hpp.
 template <class Op, class T>
 inline constexpr bool is_order_free_v = std::is_base_of_v<commutative, Op> && std::is_integral_v<T>;
 
@@ -66,7 +67,7 @@ struct greater {
   }
 };
 
-// ---- min_element and max_element: reduce arg_min over mapped<locate<T>, indices, Source>.
+// ---- min_element and max_element reduce (value, position) pairs with arg_min. `locate` makes the pairs.
 
 template <class T>
 struct located {
@@ -90,7 +91,7 @@ struct arg_min {
   }
 };
 
-// ---- minmax_element, likewise.
+// ---- minmax_element does the same with two pairs at once.
 
 template <class T>
 struct extremes {

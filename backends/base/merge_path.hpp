@@ -1,5 +1,5 @@
-// Where to cut two sorted ranges so that the pieces can be merged, or combined as sets, independently.
-// Green, McColl and Bader, "GPU merge path" (2012); the balanced path is Baxter's.
+// Finds where to split two sorted ranges so that the partitions can be merged, or combined as sets, independently. See
+// Green, McColl and Bader, "GPU merge path" (2012). The balanced path, for set operations, is Baxter's.
 #pragma once
 
 #include "integers.hpp"
@@ -7,7 +7,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The first position in [low, high) where `holds` is false, given that it is true before and false after.
+/// Binary search: returns the first position in [low, high) where `holds` is false. It must be true before that
+/// position and false from there on.
 template <class Position, class Predicate>
 IMPEL_INLINE Position bisect(Position low, Position high, const Predicate& holds) {
   while (low < high) {
@@ -21,9 +22,9 @@ IMPEL_INLINE Position bisect(Position low, Position high, const Predicate& holds
   return low;
 }
 
-/// bisect, where a few positions may give the wrong answer: a NaN, or the rows that one has displaced. A wrong
-/// answer can send a bisection anywhere. Here each step counts the votes of several probes, and leaves room for one of
-/// them to be wrong. It takes about five times as many probes.
+/// A binary search that tolerates a few wrong answers from `holds`, caused by a NaN or by the elements that a NaN has
+/// displaced. One wrong answer can send a plain binary search anywhere. Here each step counts how many of several
+/// probes hold, and narrows the range so that one of them may be wrong. It takes about five times as many probes.
 template <class Position, class Predicate>
 IMPEL_INLINE Position bisect_by_vote(Position low, Position high, const Predicate& holds) {
   constexpr int probes = 7;
@@ -39,7 +40,7 @@ IMPEL_INLINE Position bisect_by_vote(Position low, Position high, const Predicat
   return low;
 }
 
-/// How many of the first `limit` positions hold, where they are expected to be few: the time is the answer's logarithm.
+/// Exponential search: returns how many of the first `limit` positions hold, in time logarithmic in the result.
 template <class Position, class Predicate>
 IMPEL_INLINE Position gallop(Position limit, const Predicate& holds) {
   Position low = 0;
@@ -47,7 +48,7 @@ IMPEL_INLINE Position gallop(Position limit, const Predicate& holds) {
   return detail::bisect(low, detail::min(2 * low, limit), holds);
 }
 
-/// The search for how many of the first `diagonal` elements of the stable merge come from `a`.
+/// The predicate and bounds of the binary search along one diagonal of the merge matrix.
 template <class Position, class A, class B, class Compare>
 struct diagonal_search {
   const A& a;
@@ -66,7 +67,8 @@ struct diagonal_search {
   }
 };
 
-/// How many of the first `diagonal` elements of the stable merge come from `a`. In bounds for any comparator.
+/// Returns how many of the first `diagonal` elements of the stable merge come from `a`. The result is in bounds even if
+/// the comparator is inconsistent.
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE Position merge_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                  const Compare& before) {
@@ -74,7 +76,8 @@ IMPEL_INLINE Position merge_path(const A& a, Position a_count, const B& b, Posit
   return detail::bisect(search.low(), search.high(), search);
 }
 
-/// The same, where a few elements may be out of order. If the elements around the cut do not bear it out, they vote.
+/// merge_path for inputs in which a few elements may be out of order. It checks the split against nearby elements, and
+/// repeats the search with bisect_by_vote if they contradict it.
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE Position checked_merge_path(const A& a, Position a_count, const B& b, Position b_count, Position diagonal,
                                          const Compare& before) {
@@ -95,12 +98,12 @@ struct position_pair {
   Position b;
 };
 
-/// Moves a cut of the merge path so that it never parts the k-th copy of a key in `a` from the k-th copy in `b`.
-/// The result lies on the same diagonal or one past it.
+/// Moves a merge-path split so that it never separates the k-th copy of a key in `a` from the k-th copy in `b`. The
+/// result lies on the same diagonal or one past it.
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE position_pair<Position> balanced(const A& a, const B& b, Position b_count, position_pair<Position> at,
                                               const Compare& before) {
-  // A merge takes equal keys from `a` first, so only b(at.b) can have a partner on the other side of the cut.
+  // A merge takes equal keys from `a` first, so only b(at.b) can have a match on the other side of the split.
   if (at.b == b_count) return at;
   auto&& key = b(at.b);
   const Position a_copies = detail::gallop(at.a, [&](Position k) {
@@ -122,6 +125,7 @@ IMPEL_INLINE position_pair<Position> balanced(const A& a, const B& b, Position b
   return {at.a - detail::min(taken, a_copies - b_copies - taken), at.b + taken};
 }
 
+/// The split for set operations: the merge-path split at `diagonal`, adjusted by `balanced`.
 template <class Position, class A, class B, class Compare>
 IMPEL_INLINE position_pair<Position> balanced_path(const A& a, Position a_count, const B& b, Position b_count,
                                                    Position diagonal, const Compare& before) {

@@ -14,17 +14,17 @@ namespace detail {
 
 enum class memory_kind { device, universal, pinned };
 
-/// The most idle scratch that a cache keeps by default in a form that the driver or the system cannot take back.
+/// The default limit on idle scratch memory that a cache keeps in a form that the driver or the system cannot reclaim.
 inline constexpr std::size_t most_resident_idle_bytes = std::size_t{32} << 20;
 
-/// A policy's allocator with its type erased, so that it multiplies no instantiations. Empty means the cache.
+/// A policy's allocator, type-erased so that it adds no template instantiations. If it is empty, the cache is used.
 struct scratch_allocator {
   void* self = nullptr;
   void* (*allocate)(void* self, std::size_t bytes) = nullptr;
   void (*deallocate)(void* self, void* block, std::size_t bytes) = nullptr;
 };
 
-/// One call's hold on a block, aligned to `alignment`.
+/// Owns a block of scratch memory for the duration of one call. data() is aligned to `alignment`.
 class scratch_block {
  public:
   static constexpr std::size_t alignment = 256;
@@ -42,7 +42,7 @@ class scratch_block {
     if (release_ != nullptr) release_(owner_, block_, bytes_);
   }
 
-  /// A user's allocator may be one for `char`, so the block has room to be aligned.
+  /// Allocates from a user's allocator. That may align only for `char`, so the block is padded.
   static scratch_block from(const scratch_allocator& allocator, std::size_t bytes) {
     const std::size_t padded = bytes + alignment - 1;
     return {allocator.allocate(allocator.self, padded), padded, allocator.self, allocator.deallocate};
@@ -66,13 +66,13 @@ class scratch_block {
   release_function release_ = nullptr;
 };
 
-/// `Memory` has:
+/// Caches idle blocks of one kind of memory. `Memory` must provide:
 ///   allocate(bytes)                  an aligned block, or null
 ///   release(block)
 ///   mark_reclaimable(block, bytes)   lets the system take an idle block's pages if it needs them; false if it cannot
 ///   trim_pool()                      frees whatever else is idle in the same memory
 ///
-/// Any thread may call.
+/// All member functions are thread-safe.
 /// Caches are leaked at exit: static destructors may still sort, and the device runtime may be gone before ours run.
 template <class Memory>
 class scratch_cache {
@@ -85,14 +85,15 @@ class scratch_cache {
     if (bytes == 0) return {};
     const block found = take_best_fit(bytes);
     if (found.bytes >= bytes) return {found.data, found.bytes, this, give_back};
-    // Replacing the outgrown block keeps as many blocks as were ever in use at once, and no more.
+    // Free the block that is too small, so that the cache holds no more blocks than were ever in use at once.
     if (found.data != nullptr) release(found);
-    // The margin, at most 3%, serves a size that creeps up from call to call.
+    // A margin of at most 3% avoids reallocation when the size grows slowly from call to call.
     const std::size_t rounded = with_margin(bytes, 32);
     return {acquire(rounded), rounded, this, give_back};
   }
 
-  /// The same, but it never frees a block, now or when this one comes back. Empty if the cap leaves no room.
+  /// Like lease, but never frees a block, now or when this one is returned. The result is empty if the cap leaves no
+  /// room.
   scratch_block lease_within_cap(std::size_t bytes) {
     const std::size_t rounded = with_margin(bytes, 8);
     {
@@ -107,7 +108,8 @@ class scratch_cache {
     return {acquire(rounded), rounded, this, give_back};
   }
 
-  /// For a long-lived owner, which must not sit on a block that is much too large: one of its own size class.
+  /// Allocates for a long-lived owner, which returns the block with `put`. Only a block of the same size class is
+  /// reused, so that the owner does not tie up a much larger one.
   void* take(std::size_t bytes) {
     const std::size_t rounded = with_margin(bytes, 8);
     {
@@ -120,7 +122,8 @@ class scratch_cache {
   }
   void put(void* data, std::size_t bytes) noexcept { give_back(this, data, with_margin(bytes, 8)); }
 
-  /// A user's block, which comes from `allocate` and bypasses the cache. The ledger strikes it off.
+  /// Allocates a user's block with `allocate`, bypassing the cache, and records it in the allocation_table. Whoever
+  /// frees the block erases that record.
   template <class Allocate>
   void* allocate_for_user(std::size_t bytes, Allocate allocate) {
     void* const data = allocate_or_throw(bytes, allocate);
@@ -132,7 +135,7 @@ class scratch_cache {
     return data;
   }
 
-  /// Calls `allocate`, and once more with all idle memory freed if that gave null.
+  /// Calls `allocate`. If that returns null, frees all idle memory and tries once more.
   template <class Allocate>
   void* allocate_or_throw(std::size_t bytes, Allocate allocate) {
     if (void* data = allocate()) return data;
@@ -146,7 +149,7 @@ class scratch_cache {
     memory_.trim_pool();
   }
 
-  /// A cap that is set on purpose also holds for blocks that the system cannot reclaim.
+  /// Unlike the default cap, an explicit one lets the cache keep blocks that the system cannot reclaim, up to the cap.
   void set_cap(std::size_t bytes) {
     cap_ = bytes;
     has_default_cap_ = false;
@@ -164,7 +167,7 @@ class scratch_cache {
   };
   using position = typename std::vector<block>::iterator;
 
-  /// Rounded up by at most one part in `parts`, and to whole pages.
+  /// Rounds `bytes` up by at most 1/`parts` of itself, and to whole pages.
   static std::size_t with_margin(std::size_t bytes, std::size_t parts) {
     const std::size_t rounded = detail::round_up(bytes, detail::max(floor_power_of_two(bytes) / parts, 4096));
     return detail::max(rounded, bytes);
@@ -190,7 +193,8 @@ class scratch_cache {
     while (idle_bytes_ > bytes) release(remove(idle_.begin()));
   }
 
-  /// Leaves the newest idle blocks resident, up to the limit. The rest become the system's to reclaim, or are released.
+  /// Keeps the newest idle blocks resident, up to most_resident_idle_bytes. Older ones are marked as reclaimable by the
+  /// system, or else released.
   void limit_resident_bytes() {
     std::size_t resident = 0;
     for (std::size_t i = idle_.size(); i-- > 0;) {

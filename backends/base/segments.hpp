@@ -1,4 +1,4 @@
-// Keyed scans as plain scans: each value carries a flag, and the operator never looks left across one.
+// Turns a scan by key into a plain scan: each value carries a head flag, and the operator restarts at each flag.
 #pragma once
 
 #include "views.hpp"
@@ -6,7 +6,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The fold of a run of values from its last segment head on, and whether it holds a head.
+/// The total of a run of values from its last segment head on, and whether the run contains a head.
 template <class T>
 struct flagged {
   T value;
@@ -18,6 +18,7 @@ inline constexpr bool is_flagged_v = false;
 template <class T>
 inline constexpr bool is_flagged_v<flagged<T>> = true;
 
+/// Extends `Op` to flagged values. The result is associative if `Op` is.
 template <class Op>
 struct segmented {
   Op op;
@@ -30,7 +31,7 @@ struct segmented {
   }
 };
 
-/// The source that says whether key i starts a segment.
+/// A source whose element i is true if key i starts a segment.
 template <class Keys, class Equal>
 struct segment_heads {
   Keys keys;

@@ -1,4 +1,4 @@
-// Room for values that have no default constructor.
+// Storage for values that may have no default constructor: `slot` is uninitialised, and `maybe` is an optional.
 #pragma once
 
 #include <new>
@@ -14,7 +14,7 @@ namespace detail {
 template <class T>
 inline constexpr bool is_bytewise_v = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
-/// Uninitialised room for a T. The owner knows whether it holds one, and destroys it if that matters.
+/// Uninitialised storage for a T. The owner tracks whether it holds a value, and destroys that value if necessary.
 template <class T, bool = is_bytewise_v<T>>
 union slot {
   T value;
@@ -44,30 +44,30 @@ union slot<T, false> {
 
 template <class T, bool = is_bytewise_v<T>>
 struct maybe_state {
-  slot<T> room;
+  slot<T> storage;
   bool present = false;
 };
 
 template <class T>
 struct maybe_state<T, false> {
-  slot<T> room;
+  slot<T> storage;
   bool present = false;
 
   maybe_state() = default;
   IMPEL_INLINE maybe_state(const maybe_state& other) : present(other.present) {
-    if (present) room.put(other.room.value);
+    if (present) storage.put(other.storage.value);
   }
   IMPEL_INLINE ~maybe_state() {
-    if (present) room.value.~T();
+    if (present) storage.value.~T();
   }
   maybe_state& operator=(const maybe_state&) = delete;
 };
 
-/// A value or nothing: a prefix that may be empty, since operators need have no identity.
+/// An optional that works in kernels. It holds a prefix that may be empty, since an operator need not have an identity.
 template <class T>
 class maybe {
  public:
-  IMPEL_INLINE maybe() {}                             // NOLINT(modernize-use-equals-default): leaves the room alone
+  IMPEL_INLINE maybe() {}                             // NOLINT(modernize-use-equals-default): skips zeroing
   IMPEL_INLINE maybe(const T& value) { set(value); }  // NOLINT(google-explicit-constructor)
   maybe(const maybe&) = default;
   IMPEL_INLINE maybe& operator=(const maybe& other) {
@@ -77,28 +77,28 @@ class maybe {
   }
 
   IMPEL_INLINE explicit operator bool() const { return state_.present; }
-  IMPEL_INLINE T& operator*() { return state_.room.value; }
-  IMPEL_INLINE const T& operator*() const { return state_.room.value; }
+  IMPEL_INLINE T& operator*() { return state_.storage.value; }
+  IMPEL_INLINE const T& operator*() const { return state_.storage.value; }
 
-  /// `value` must not refer to the value held now.
+  /// Replaces the value. The argument must not refer to the value that is held now.
   template <class U>
   IMPEL_INLINE void set(U&& value) {
     reset();
-    state_.room.put(static_cast<U&&>(value));
+    state_.storage.put(static_cast<U&&>(value));
     state_.present = true;
   }
 
   IMPEL_INLINE void reset() {
-    if (state_.present) state_.room.value.~T();
+    if (state_.present) state_.storage.value.~T();
     state_.present = false;
   }
 
-  /// Extends the prefix on its right.
+  /// Replaces the value by op(value, right), or by `right` if there is none.
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class Op>
   IMPEL_INLINE void append(const Op& op, T right) {
     if (state_.present) {
-      set(op(state_.room.value, right));
+      set(op(state_.storage.value, right));
     } else {
       set(static_cast<T&&>(right));
     }

@@ -12,7 +12,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// node(first, Count), unrolled.
+/// Computes node(first, Count), fully unrolled.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <int Count, class T, class Source, class Op, class Position>
 IMPEL_INLINE T tree_node(const Source& source, Position first, const Op& op) {
@@ -25,8 +25,8 @@ IMPEL_INLINE T tree_node(const Source& source, Position first, const Op& op) {
   }
 }
 
-/// Takes nodes of one size from left to right, and keeps those that no larger node covers yet: one per bit of the
-/// count.
+/// Builds the tree incrementally from nodes of one size, pushed from left to right. Like a binary counter, it holds one
+/// node for each set bit of the number pushed.
 template <class T, int Levels = 63>
 class tree_stack {
  public:
@@ -47,7 +47,7 @@ class tree_stack {
     ++height_;
   }
 
-  /// `prefix` extended by all that was pushed.
+  /// Returns `prefix` combined with everything that was pushed.
   template <class Op>
   IMPEL_INLINE maybe<T> after(maybe<T> prefix, const Op& op) const {
     for (int level = 0; level < height_; ++level) prefix.append(op, nodes_[level].value);
@@ -60,7 +60,7 @@ class tree_stack {
   index count_ = 0;
 };
 
-// ---- What a scan writes at i, given P(i) and x[i]. Where P(0) is empty it writes x[0].
+// ---- These compute a scan's output at i from P(i) and x[i]. If P(0) is empty, the scan writes x[0] instead.
 
 struct inclusive {
   template <class Op, class T>

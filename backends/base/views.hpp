@@ -1,4 +1,4 @@
-// Sources and sinks: all that a backend knows of a range.
+// Sources and sinks, together called views, are the form in which a backend sees a range.
 //
 // A source is callable as source(i) and gives element i, by reference if it is stored. A sink is callable as
 // sink(i, value). Both are cheap to copy and callable when const. The views here expose their structure, which lets
@@ -41,7 +41,7 @@ struct span {
   IMPEL_INLINE T& operator()(index i) const { return data[i]; }
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
-    // A const proxy can still be written.
+    // A const element is accepted if it is assignable, as a proxy is.
     static_assert(std::disjunction_v<std::negation<std::is_const<T>>, std::is_assignable<T&, U>>,
                   "impel: this call writes to a range that is const");
     if constexpr (is_std_pair_v<T> && std::is_same_v<std::decay_t<U>, T> && is_bytewise_v<T>) {
@@ -58,12 +58,12 @@ struct device_check::store<span<std::pair<First, Second>>, Value>
                          all<operation<assign, First&, const First&>, operation<assign, Second&, const Second&>>,
                          operation<assign, std::pair<First, Second>&, Value>> {};
 
-/// The source 0, 1, 2, ...
+/// A source whose element i is i.
 struct indices {
   IMPEL_INLINE index operator()(index i) const { return i; }
 };
 
-/// The source that gives one value everywhere.
+/// A source that returns the same value at every index.
 template <class T>
 struct repeated {
   using value_type = T;
@@ -73,7 +73,8 @@ struct repeated {
   IMPEL_INLINE T operator()(index /*i*/) const { return value; }
 };
 
-/// The sink that keeps nothing. It also stands for a sink, or a column of values, that a call does not have.
+/// A sink that ignores what it is given. It also stands for an output, or a column of values, that a call does not
+/// have.
 struct discard {
   template <class U>
   IMPEL_INLINE void operator()(index /*i*/, U&& /*value*/) const {}
@@ -102,7 +103,7 @@ struct member {
   View view;
 };
 
-/// Several views as one aggregate: a tuple that every kernel language can copy.
+/// A minimal tuple of views. It is an aggregate, so CUDA, HIP and SYCL can all copy it to a kernel.
 template <class Positions, class... Views>
 struct members;
 template <std::size_t... Positions, class... Views>
@@ -126,8 +127,8 @@ IMPEL_INLINE const View& view_at(const member<Position, View>& bundled) {
   return bundled.view;
 }
 
-/// A source whose elements may live inside an iterator gives copies of them. Its member `cursor(i)` instead holds that
-/// iterator, so that get() can give the element itself until the end of the expression.
+/// Some iterators return references into themselves, so a source over one must return copies. Such a source also has
+/// cursor(i), which keeps the iterator alive so that get() can return the reference until the end of the expression.
 template <class Source, class = void>
 inline constexpr bool has_cursor_v = false;
 template <class Source>
@@ -150,13 +151,13 @@ IMPEL_INLINE auto cursor_at(const Source& source, index i) {
   }
 }
 
-/// The source f(sources(i)...).
+/// A source whose element i is f(sources(i)...).
 template <class F, class... Sources>
 struct mapped {
   F f;
   bundle<Sources...> sources;
 
-  // A reference in the result could point into a temporary element, so it is kept only where all elements are stored.
+  // A returned reference could point into a temporary element, so return one only if all the elements are in memory.
   IMPEL_INLINE decltype(auto) operator()(index i) const {
     if constexpr (((std::is_reference_v<element_t<Sources>> && !has_cursor_v<Sources>) && ...)) {
       return sources.apply_at(i, f);
@@ -182,7 +183,7 @@ IMPEL_INLINE mapped<F, Sources...> map_over(const F& f, const Sources&... source
   return {f, {{sources}...}};
 }
 
-/// The sink that passes f(value) on to `sink`.
+/// A sink that passes f(value) on to `sink`.
 template <class F, class Sink>
 struct premapped {
   F f;
@@ -209,7 +210,8 @@ IMPEL_INLINE decltype(auto) field(Tuple&& row) {
 }  // namespace tuple_access
 using tuple_access::field;
 
-/// Columns seen as rows. `Value` is a tuple of values and `Reference` a tuple of whatever the columns give.
+/// Several views zipped into one view of tuples. `Value` is a tuple of values, and `Reference` is a tuple of whatever
+/// the columns return.
 template <class Value, class Reference, class... Columns>
 struct zipped {
   using value_type = Value;
@@ -232,10 +234,11 @@ struct zipped {
   }
 };
 
-/// Whether a sink of `select` may be the memory that its source or predicate reads, from the same start.
+/// Whether an output of `select` may start at the same address as the memory that its source or predicate reads.
 enum class aliasing { none, in_place };
 
-// ---- Results. A primitive that computes one value takes a destination: to_caller, or a sink that gets it at index 0.
+// ---- Results. A primitive that computes one value takes a destination. With to_caller it returns the value, and with
+// a sink it stores the value at index 0.
 
 struct to_caller {};
 
@@ -252,7 +255,7 @@ IMPEL_INLINE void deliver(const Sink& destination, T result) {
   destination(0, static_cast<T&&>(result));
 }
 
-/// A map as the body of a for_each_index.
+/// The body of a for_each_index that copies a source to a sink.
 template <class Source, class Sink>
 struct transfer_element {
   Source source;

@@ -34,8 +34,8 @@ struct async_call<reduce_algorithm> {
       const auto& block =
           work.stream().keep(std::make_shared<scratch_block>(backend_t<policy_in_t<Given>>().scratch(sizeof(T))));
       total = static_cast<T*>(block.data());
-      detail::fold(detail::queued_on(work, policy).backend, first, last, init, op,
-                   lifetime::constructing<T, true>{total});
+      detail::reduce_range(detail::queued_on(work, policy).backend, first, last, init, op,
+                           lifetime::constructing<T, true>{total});
     } else {
       total = &work.stream().keep(std::make_shared<T>(impel::reduce(policy, first, last, init, op)));
     }

@@ -1,4 +1,4 @@
-/// What a view's insert reports.
+/// The outcome of an insertion through a concurrent container's view.
 #pragma once
 
 #include "../detail/config.hpp"

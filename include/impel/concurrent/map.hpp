@@ -6,9 +6,9 @@
 ///       map.insert_or_update(word, 1, impel::plus<int>());
 ///     });
 ///
-/// Keys and values are trivially copyable, and no value is reserved. A view's calls may run at once, except that an
-/// update or a for_each of a key must not overlap an erase of it. None waits for a thread of its own warp. The host
-/// object's calls must not overlap work that uses a view.
+/// Keys and values are trivially copyable, and no value is reserved as a sentinel. A view's calls may run concurrently,
+/// except that an update or a for_each of a key must not overlap an erase of that key. No call waits for a thread of
+/// its own warp. The host object's calls must not overlap work that uses a view.
 #pragma once
 
 #include "../optional.hpp"
@@ -18,19 +18,19 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
 
 template <class T, class F>
-IMPEL_INLINE void update_atomically(cell<T>& value, F& change) {
-  static_assert(cell<T>::count == 1, "impel: an atomic update needs a value of at most 8 bytes");
-  for (unsigned losses = 0;; this_thread::back_off(++losses)) {
-    const cell<T> old{{this_thread::load(value.words)}};
-    if (this_thread::replace(value.words, old.words[0], cell<T>::of(change(old.get())).words[0])) return;
+IMPEL_INLINE void update_atomically(atomic_words<T>& value, F& change) {
+  static_assert(atomic_words<T>::count == 1, "impel: an atomic update needs a value of at most 8 bytes");
+  for (unsigned retries = 0;; this_thread::back_off(++retries)) {
+    const atomic_words<T> old{{this_thread::load(value.words)}};
+    if (this_thread::replace(value.words, old.words[0], atomic_words<T>::of(change(old.get())).words[0])) return;
   }
 }
 
 template <class T, class Op>
-IMPEL_INLINE void combine_atomically(cell<T>& value, const T& operand, [[maybe_unused]] Op& op) {
+IMPEL_INLINE void combine_atomically(atomic_words<T>& value, const T& operand, [[maybe_unused]] Op& op) {
   if constexpr (std::is_integral_v<T> && sizeof(T) >= 4 && is_standard_on_v<Op, T> &&
                 std::is_same_v<known_t<Op>, known::plus>) {
-    this_thread::add(value.words, static_cast<typename cell<T>::word>(operand));
+    this_thread::add(value.words, static_cast<typename atomic_words<T>::word>(operand));
   } else {
     IMPEL_DETAIL_DEVICE_CHECK(device_is_gpu, functor<Op, const T&, const T&>);
     auto change = [&](const T& old) -> T { return op(old, operand); };
@@ -47,7 +47,7 @@ class map_view : public table_view<Key, Table> {
     return this->table_.template insert<Unique>(key, value).outcome;
   }
 
-  /// In a multimap, any one of the key's values.
+  /// Returns the key's value, if it is present. A multimap returns any one of the key's values.
   IMPEL_INLINE optional<T> find(const Key& key) const {
     slot<T> value;
     gpu::zero_fill(value);
@@ -64,13 +64,14 @@ class map_owner : public table_owner<Unique, Key, T, Hash, Equal> {
   using mapped_type = T;
   using owner::owner;
 
-  /// Grows the map if the entries do not fit. Of a map's equal keys, an earlier call's wins, and otherwise any.
+  /// Inserts a range, growing the map if the entries do not fit. A map keeps the value of a key that is already
+  /// present, and any one of the values of a key that is repeated in the range.
   template <class Keys, class Values>
   void insert(Keys first, Keys last, Values values) {
     this->insert_range(first, last, values);
   }
 
-  /// Writes a value for each key, or `missing` for one that is not there.
+  /// Writes each key's value, or `missing` for a key that is not present.
   template <class Keys, class Output>
   Output find(Keys first, Keys last, Output result, const T& missing) const {
     return this->look_up(first, last, result,
@@ -96,10 +97,11 @@ class concurrent_map : public detail::concurrent::map_owner<true, Key, T, Hash, 
    public:
     using view_type::map_view::map_view;
 
-    /// Whether it was there.
+    /// Returns whether the key was present.
     IMPEL_INLINE bool erase(const Key& key) const { return this->table_.erase(key); }
 
-    /// Atomically replaces the key's value by change(value), which may be called again. False if there is no such key.
+    /// Atomically replaces the key's value by change(value). `change` may be called more than once. Returns false if
+    /// there is no such key.
     template <class F>
     IMPEL_INLINE bool update(const Key& key, F change) const {
       IMPEL_DETAIL_DEVICE_CHECK(detail::device_is_gpu, functor<F, T>);
@@ -108,7 +110,7 @@ class concurrent_map : public detail::concurrent::map_owner<true, Key, T, Hash, 
       return at != 0;
     }
 
-    /// Inserts, or else atomically replaces the key's value by op(that, value).
+    /// Inserts the entry or, if the key is present, atomically replaces its value by op(old value, value).
     template <class Op>
     IMPEL_INLINE insertion insert_or_update(const Key& key, const T& value, Op op) const {
       const auto placed = this->table_.template insert<true>(key, value);
@@ -132,7 +134,7 @@ class concurrent_multimap : public detail::concurrent::map_owner<false, Key, T, 
    public:
     using view_type::map_view::map_view;
 
-    /// Erases all of the key's entries, and says how many.
+    /// Erases all of the key's entries, and returns their number.
     IMPEL_HOST_DEVICE std::size_t erase(const Key& key) const {
       std::size_t erased = 0;
       while (this->table_.erase(key)) ++erased;
@@ -143,20 +145,21 @@ class concurrent_multimap : public detail::concurrent::map_owner<false, Key, T, 
       return visit(key, [](const auto& /*value*/) {});
     }
 
-    /// Calls f(value) for each of the key's values, and says how many there are.
+    /// Calls f(value) for each of the key's values, and returns their number.
     template <class F>
     IMPEL_HOST_DEVICE std::size_t for_each(const Key& key, F f) const {
       return visit(key, [&](const auto& value) { f(value.load()); });
     }
 
-    /// Atomically replaces each of them by change(value), which may be called again.
+    /// Atomically replaces each of the key's values by change(value). `change` may be called more than once.
     template <class F>
     IMPEL_HOST_DEVICE std::size_t update(const Key& key, F change) const {
       return visit(key, [&](auto& value) { detail::concurrent::update_atomically(value, change); });
     }
 
    private:
-    /// When another key's erasure spoils the walk, it starts again and skips past the last entry that it visited.
+    /// If the erasure of another key invalidates the iteration, it restarts and skips the entries up to the last one
+    /// visited.
     template <class F>
     IMPEL_HOST_DEVICE std::size_t visit(const Key& key, const F& f) const {
       const auto& table = this->table_;

@@ -1,7 +1,7 @@
 /// A hash set that all threads of a kernel share. The host object owns the memory; kernels get its view().
 ///
-/// Keys are trivially copyable, and no value is reserved. Any of a view's calls may run at once, and none waits for a
-/// thread of its own warp. The host object's calls must not overlap work that uses a view.
+/// Keys are trivially copyable, and no value is reserved as a sentinel. A view's calls may run concurrently, and no
+/// call waits for a thread of its own warp. The host object's calls must not overlap work that uses a view.
 #pragma once
 
 #include "../iterator/constant_iterator.hpp"
@@ -20,7 +20,7 @@ class concurrent_set : public detail::concurrent::table_owner<true, Key, detail:
     using view_type::table_view::table_view;
 
     IMPEL_INLINE insertion insert(const Key& key) const { return this->table_.template insert<true>(key, {}).outcome; }
-    /// Whether it was there.
+    /// Returns whether the key was present.
     IMPEL_INLINE bool erase(const Key& key) const { return this->table_.erase(key); }
   };
 
@@ -28,7 +28,7 @@ class concurrent_set : public detail::concurrent::table_owner<true, Key, detail:
 
   view_type view() { return view_type(this->table()); }
 
-  /// Grows the set if the keys do not fit.
+  /// Inserts a range, growing the set if the keys do not fit.
   template <class Keys>
   void insert(Keys first, Keys last) {
     this->insert_range(first, last, constant_iterator<detail::concurrent::no_value>());

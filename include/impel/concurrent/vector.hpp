@@ -23,14 +23,14 @@ class concurrent_vector {
 
   class view_type {
    public:
-    /// False if the vector is full.
+    /// Returns false if the vector is full.
     IMPEL_INLINE bool push_back(const T& value) const {
       const std::uint64_t position = detail::this_thread::add(requests_, 1);
       if (position < capacity_) ::new (static_cast<void*>(data_ + position)) T(value);
       return position < capacity_;
     }
 
-    /// An element from before this kernel.
+    /// Accesses an element that was appended before the current kernel started.
     IMPEL_INLINE T& operator[](size_type i) const { return data_[i]; }
     IMPEL_INLINE size_type capacity() const { return capacity_; }
 
@@ -51,7 +51,7 @@ class concurrent_vector {
   size_type capacity() const { return slots_.size(); }
   size_type size() const { return detail::min<size_type>(requests(), capacity()); }
   bool empty() const { return size() == 0; }
-  /// How many calls of push_back found it full, since it was last cleared or grown.
+  /// The number of push_back calls that found the vector full since it was last cleared or grown.
   size_type refused() const { return detail::max<size_type>(requests(), capacity()) - capacity(); }
 
   iterator data() { return iterator(reinterpret_cast<T*>(slots_.data().get())); }
@@ -63,7 +63,7 @@ class concurrent_vector {
 
   void clear() { requests_.assign(1, 0); }
 
-  /// Growth ends the life of earlier views and iterators.
+  /// Growing the vector invalidates existing views and iterators.
   void reserve(size_type n) {
     if (n <= capacity()) return;
     const size_type kept = size();
@@ -72,7 +72,7 @@ class concurrent_vector {
     requests_.assign(1, kept);
   }
 
-  /// Appends a range of any system, and grows if it must.
+  /// Appends a range of any system, growing the vector if necessary.
   template <class Input>
   void insert(Input first, Input last) {
     const size_type needed = size() + static_cast<size_type>(impel::distance(first, last));
@@ -83,13 +83,13 @@ class concurrent_vector {
   }
 
  private:
-  struct room {
+  struct storage {
     alignas(T) unsigned char bytes[sizeof(T)];
   };
 
   std::uint64_t requests() const { return requests_.empty() ? 0 : std::uint64_t{requests_[0]}; }
 
-  device_vector<room> slots_;
+  device_vector<storage> slots_;
   device_vector<detail::dependent_t<std::uint64_t, T>> requests_;
 };
 

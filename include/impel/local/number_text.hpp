@@ -13,7 +13,7 @@ namespace detail::local {
 
 enum class parsed { number, nothing, out_of_range };
 
-/// A cursor over text, which has skipped leading space and a sign.
+/// A cursor over text. The constructor skips leading white space and a sign.
 struct number_reader {
   text source;
   std::size_t position = 0;
@@ -136,7 +136,7 @@ IMPEL_HOST_DEVICE string to_string(T value, heap_view heap = {}) {
   return digits;
 }
 
-/// Whether all of `text` is a number that T can hold. If not, `value` stays as it was.
+/// Returns whether all of `text` is a number that T can hold. If it is not, `value` is unchanged.
 template <class T>
 [[nodiscard]] IMPEL_HOST_DEVICE bool try_parse(detail::local::text text, T& value, int base = 10) {
   detail::local::number_reader reader(text);

@@ -3,68 +3,18 @@
 /// number_text.hpp converts numbers.
 #pragma once
 
+#include "detail/text.hpp"
 #include "vector.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace local {
+
 template <std::size_t Inline = 31>
-class basic_string;
-}  // namespace local
-
-namespace detail::local {
-
-/// Characters that somebody else owns.
-struct text {
-  const char* data;
-  std::size_t size;
-
-  IMPEL_INLINE text(const char* first, std::size_t n) : data(first), size(n) {}
-  IMPEL_INLINE text(const char* terminated) : data(terminated), size(0) {
-    while (data[size] != '\0') ++size;
-  }
-  template <std::size_t Inline>
-  IMPEL_INLINE text(const impel::local::basic_string<Inline>& string) : data(string.data()), size(string.size()) {}
-
-  IMPEL_INLINE text part(std::size_t first, std::size_t n) const {
-    return {data + local::position_below(first, size + 1), detail::min(n, size - first)};
-  }
-
-  IMPEL_INLINE bool holds(char wanted) const {
-    for (std::size_t i = 0; i < size; ++i) {
-      if (data[i] == wanted) return true;
-    }
-    return false;
-  }
-
-  IMPEL_HOST_DEVICE int compare(text other) const {
-    for (std::size_t i = 0; i < size && i < other.size; ++i) {
-      if (data[i] != other.data[i])
-        return static_cast<unsigned char>(data[i]) - static_cast<unsigned char>(other.data[i]);
-    }
-    return size < other.size ? -1 : size > other.size ? 1 : 0;
-  }
-};
-
-/// Found for any comparison in which a local string takes part.
-struct compared_as_text {
-  IMPEL_INLINE friend bool operator==(text left, text right) { return left.compare(right) == 0; }
-  IMPEL_INLINE friend bool operator!=(text left, text right) { return left.compare(right) != 0; }
-  IMPEL_INLINE friend bool operator<(text left, text right) { return left.compare(right) < 0; }
-  IMPEL_INLINE friend bool operator>(text left, text right) { return left.compare(right) > 0; }
-  IMPEL_INLINE friend bool operator<=(text left, text right) { return left.compare(right) <= 0; }
-  IMPEL_INLINE friend bool operator>=(text left, text right) { return left.compare(right) >= 0; }
-};
-
-}  // namespace detail::local
-
-namespace local {
-
-template <std::size_t Inline>
 class basic_string : detail::local::compared_as_text {
   using text = detail::local::text;
   template <class Iterator>
   using if_iterator = detail::require<detail::is_iterator_v<Iterator>>;
-  /// Deduced, since a literal 0 converts to a pointer as readily as to a position.
+  /// The pointer type is deduced, because a literal 0 converts to a pointer as readily as to a position.
   template <class Pointer>
   using if_own_iterator = detail::require<std::is_same_v<Pointer, char*> || std::is_same_v<Pointer, const char*>>;
 
@@ -118,7 +68,7 @@ class basic_string : detail::local::compared_as_text {
   }
   IMPEL_HOST_DEVICE basic_string& operator=(const char* terminated) { return assign(terminated); }
   IMPEL_HOST_DEVICE basic_string& operator=(char character) { return assign(1, character); }
-  /// Also what `s = {}` means, rather than a null pointer or a null character.
+  /// This overload also makes `s = {}` mean an empty string, and not a null pointer or a null character.
   IMPEL_HOST_DEVICE basic_string& operator=(std::initializer_list<char> characters) {
     return assign(characters.begin(), characters.size());
   }
@@ -163,7 +113,7 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_INLINE size_type length() const { return size(); }
   IMPEL_INLINE size_type capacity() const { return bytes_.capacity() - 1; }
 
-  // ---- Changes. One that finds no memory leaves the string as it was.
+  // ---- Changes. If memory runs out, the string is unchanged.
 
   [[nodiscard]] IMPEL_HOST_DEVICE bool try_reserve(size_type n) { return n < npos && bytes_.try_reserve(n + 1); }
   [[nodiscard]] IMPEL_HOST_DEVICE bool try_append(text more) { return try_replace(size(), 0, more); }
@@ -323,8 +273,8 @@ class basic_string : detail::local::compared_as_text {
 
   /// Moves the characters from `tail` on to the earlier position `to`.
   IMPEL_INLINE void move_tail(size_type tail, size_type to) {
-    const detail::seq::swappable_items<detail::span<char>, detail::discard> rows{{data()}, {}};
-    rows.rotate(signed_size(to), signed_size(tail), signed_size(size()));
+    const detail::seq::swappable_items<detail::span<char>, detail::discard> characters{{data()}, {}};
+    characters.rotate(signed_size(to), signed_size(tail), signed_size(size()));
   }
 
   IMPEL_INLINE bool occurs_at(size_type i, text wanted) const {

@@ -1,9 +1,9 @@
 /// std::vector for one thread, in a kernel or on the host. The first `Inline` elements live in the object. More come
 /// from a heap (heap.hpp), or without one from malloc. Elements that are local containers inherit the heap.
 ///
-/// Each `try_` form returns false, and changes nothing, where the plain one reports that memory is out. After such a
-/// report, positions past the end refer to the last element, so that a kernel that runs on stays within bounds.
-/// `at` out of range throws on the host, and traps in a kernel.
+/// If memory runs out, each `try_` form returns false and changes nothing, and the plain form reports the failure.
+/// After such a report, positions past the end refer to the last element, so that a kernel that keeps running stays
+/// within bounds. `at` out of range throws on the host, and traps in a kernel.
 #pragma once
 
 #include <initializer_list>
@@ -35,7 +35,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   using reverse_iterator = impel::reverse_iterator<iterator>;
   using const_reverse_iterator = impel::reverse_iterator<const_iterator>;
 
-  IMPEL_INLINE vector() {}  // NOLINT(modernize-use-equals-default): leaves the inline room alone
+  IMPEL_INLINE vector() {}  // skips zeroing the inline storage
   IMPEL_INLINE explicit vector(heap_view heap) : heap_(heap) {}
   IMPEL_HOST_DEVICE explicit vector(size_type n, heap_view heap = {}) : vector(heap) { resize(n); }
   IMPEL_HOST_DEVICE vector(size_type n, const T& value, heap_view heap = {}) : vector(heap) { resize(n, value); }
@@ -76,7 +76,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   IMPEL_HOST_DEVICE void assign(std::initializer_list<T> values) { assign(values.begin(), values.end()); }
 
   IMPEL_INLINE heap_view heap() const { return heap_; }
-  /// Takes `heap` as its own, if it has none and holds nothing from malloc.
+  /// Adopts `heap`, unless the vector already has a heap or holds memory from malloc.
   IMPEL_INLINE void inherit_heap(heap_view heap) {
     if (heap_ != heap_view() || spilled_ != nullptr) return;
     heap_ = heap;
@@ -118,7 +118,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
   [[nodiscard]] IMPEL_HOST_DEVICE bool try_reserve(size_type n) { return n <= capacity_ || move_to_block_of(n); }
   IMPEL_HOST_DEVICE void reserve(size_type n) {
-    if (!try_reserve(n)) refuse(n);
+    if (!try_reserve(n)) report_failure(n);
   }
 
   IMPEL_HOST_DEVICE void shrink_to_fit() {
@@ -129,13 +129,13 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   /// New elements are made from `value`, or are T() without one.
   template <class... Value>
   [[nodiscard]] IMPEL_HOST_DEVICE bool try_resize(size_type n, Value... value) {
-    if (!make_room(n)) return false;
+    if (!try_grow(n)) return false;
     while (size_ > n) pop_back();
     while (size_ < n) construct_back(value...);
     return true;
   }
-  IMPEL_HOST_DEVICE void resize(size_type n) { resize_or_refuse(n); }
-  IMPEL_HOST_DEVICE void resize(size_type n, const T& value) { resize_or_refuse(n, value); }
+  IMPEL_HOST_DEVICE void resize(size_type n) { resize_or_report(n); }
+  IMPEL_HOST_DEVICE void resize(size_type n, const T& value) { resize_or_report(n, value); }
 
   // ---- Changes.
 
@@ -150,18 +150,18 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
 
   template <class... Args>
   IMPEL_INLINE T& emplace_back(Args&&... args) {
-    if (has_refused_ && size_ == capacity_) return back();  // one sweep of a full heap is enough
-    if (!try_emplace_back(static_cast<Args&&>(args)...)) refuse(size_ + 1);
+    if (allocation_failed_ && size_ == capacity_) return back();  // do not search a full heap again
+    if (!try_emplace_back(static_cast<Args&&>(args)...)) report_failure(size_ + 1);
     return back();
   }
   IMPEL_INLINE void push_back(const T& value) { emplace_back(value); }
   IMPEL_INLINE void push_back(T&& value) { emplace_back(static_cast<T&&>(value)); }
 
   IMPEL_INLINE void pop_back() {
-    if (size_ > 0 && !(has_refused_ && size_ == 1)) data()[--size_].~T();
+    if (size_ > 0 && !(allocation_failed_ && size_ == 1)) data()[--size_].~T();
   }
   IMPEL_INLINE void clear() {
-    has_refused_ = false;
+    allocation_failed_ = false;
     while (size_ > 0) data()[--size_].~T();
   }
 
@@ -179,7 +179,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   IMPEL_HOST_DEVICE iterator insert(const_iterator position, Iterator first, Iterator last) {
     return insert_with(position, [&] {
       if constexpr (detail::is_random_access_v<Iterator>) {
-        static_cast<void>(make_room(size_ + static_cast<size_type>(last - first)));
+        static_cast<void>(try_grow(size_ + static_cast<size_type>(last - first)));
       }
       for (; first != last; ++first) emplace_back(*first);
     });
@@ -228,28 +228,28 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     const auto first = static_cast<detail::index>(offset_of(position));
     const auto middle = static_cast<detail::index>(size_);
     append();
-    const detail::seq::swappable_items<detail::span<T>, detail::discard> rows{{data()}, {}};
-    rows.rotate(first, middle, static_cast<detail::index>(size_));
+    const detail::seq::swappable_items<detail::span<T>, detail::discard> items{{data()}, {}};
+    items.rotate(first, middle, static_cast<detail::index>(size_));
     return begin() + first;
   }
 
   template <class... Value>
-  IMPEL_HOST_DEVICE void resize_or_refuse(size_type n, const Value&... value) {
+  IMPEL_HOST_DEVICE void resize_or_report(size_type n, const Value&... value) {
     if (try_resize(n, value...)) return;
-    refuse(n);
+    report_failure(n);
     static_cast<void>(try_resize(capacity_, value...));
   }
 
-  IMPEL_HOST_DEVICE void refuse(size_type n) {
+  IMPEL_HOST_DEVICE void report_failure(size_type n) {
     heap_.report_exhaustion(detail::min(n, max_size()) * sizeof(T));
-    has_refused_ = true;
+    allocation_failed_ = true;
   }
 
-  IMPEL_HOST_DEVICE bool make_room(size_type n) {
+  IMPEL_HOST_DEVICE bool try_grow(size_type n) {
     return n <= capacity_ || (n < 2 * capacity_ && move_to_block_of(2 * capacity_)) || move_to_block_of(n);
   }
 
-  /// Raises `capacity` to what the block really holds.
+  /// Allocates a block, and raises `capacity` to what the block really holds.
   IMPEL_HOST_DEVICE T* allocate(size_type& capacity) const {
     if (capacity > max_size()) return nullptr;
     capacity = heap_.block_bytes(capacity * sizeof(T)) / sizeof(T);
@@ -262,7 +262,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     return block != nullptr;
   }
 
-  /// Null means the inline room.
+  /// Moves the elements to `block`, or to the inline storage if that is null.
   IMPEL_HOST_DEVICE void move_to(T* block, size_type capacity) {
     relocate(data(), block != nullptr ? block : __builtin_addressof(inline_[0].value));
     if (spilled_ != nullptr) heap_.deallocate(spilled_, capacity_ * sizeof(T));
@@ -282,13 +282,13 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     move_to(nullptr, Inline);
   }
 
-  /// This one must be empty and inline.
+  /// Takes the other vector's contents. This vector must be empty and have no allocated block.
   IMPEL_HOST_DEVICE void take(vector& other) {
     heap_ = other.heap_;
     spilled_ = other.spilled_;
     size_ = other.size_;
     capacity_ = other.capacity_;
-    has_refused_ = other.has_refused_;
+    allocation_failed_ = other.allocation_failed_;
     if (spilled_ == nullptr) relocate(other.data(), data());
     other.spilled_ = nullptr;
     other.size_ = 0;
@@ -299,7 +299,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   T* spilled_ = nullptr;
   size_type size_ = 0;
   size_type capacity_ = Inline;
-  bool has_refused_ = false;  // then it keeps an element for stray positions to refer to
+  bool allocation_failed_ = false;  // if set, one element is always kept for positions past the end to refer to
   detail::slot<T> inline_[Inline];
 };
 

@@ -1,5 +1,5 @@
-/// columns(x, y, z) stands for several vectors of one length that travel together, as keys or as values. As keys, a
-/// row is a tuple.
+/// columns(x, y, z) groups several vectors of the same length, to be used together as keys or as values. As keys, the
+/// elements at one index form a tuple.
 #pragma once
 
 #include <tuple>
@@ -28,7 +28,7 @@ columns_t<First, Rest...> columns(First& first, Rest&... rest) {
 
 namespace detail::mpi {
 
-// A table is a vector, several columns, or `discard`.
+// A table is a single vector, several columns, or `discard`.
 
 template <class Vector, class F>
 void for_each_vector(Vector& vector, const F& f) {
@@ -66,15 +66,15 @@ auto view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& ta
 }
 
 template <class Keys, class Values>
-struct row_views {
+struct key_value_views {
   Keys keys;
   Values values;
 };
 
-/// They hold until the vectors' capacities change.
+/// The views stay valid until a vector's capacity changes.
 template <class Backend, class Keys, class Values>
 auto views_of(const Backend& backend, Keys& keys, Values& values) {
-  return row_views<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
+  return key_value_views<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
       mpi::view_of(backend, keys), mpi::view_of(backend, values)};
 }
 
@@ -86,7 +86,7 @@ void copy_columns_back(const Backend& backend, index n, const Columns& from, con
   if (n > 0) detail::for_each_column(copy, from, to);
 }
 
-/// The backend that reaches all of these iterators.
+/// The backend that can access all of these iterators.
 template <class... Iterators>
 auto backend_over() {
   return detail::backend_of(detail::system_for<Iterators...>());
@@ -116,7 +116,8 @@ void reserve_all(index n, Tables&... tables) {
   (mpi::for_each_vector(tables, [&](auto& vector) { vector.reserve(static_cast<std::size_t>(n)); }), ...);
 }
 
-/// Within the capacity. New rows are about to be overwritten, so their type needs no default constructor.
+/// Resizes within the capacity. New elements are zero bytes that are about to be overwritten, so their type needs no
+/// default constructor.
 template <class... Tables>
 void resize_all(index n, Tables&... tables) {
   const auto resize = [&](auto& vector) {

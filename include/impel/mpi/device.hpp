@@ -1,5 +1,5 @@
-/// assign_device(comm) makes a device of its own current for each rank on a node, and returns its number. With more
-/// ranks than devices, they take turns. Call it before any vector is made.
+/// assign_device(comm) gives each rank on a node its own device, makes that device current, and returns its number. If
+/// there are more ranks than devices, they are assigned round-robin. Call it before creating any vector.
 #pragma once
 
 #include "../devices.hpp"

@@ -1,5 +1,5 @@
-/// rebalance(comm, vector...) moves rows between ranks until their shares differ by at most one, the longer ones first.
-/// It keeps the order. If memory runs out, the vectors are as they were.
+/// rebalance(comm, vector...) moves elements between ranks until their lengths differ by at most one, the longer ones
+/// first. It keeps the order. If memory runs out, the vectors are unchanged.
 #pragma once
 
 #include <optional>
@@ -17,20 +17,20 @@ void rebalance(MPI_Comm comm, Vectors&&... vectors) {
   auto table = mpi::columns(vectors...);
   auto& ranks = inner::communicator::of(comm);
   auto backend = inner::backend_over_tables(table);
-  const inner::distribution rows(ranks, table);
-  if (rows.present == rows.even) return;
+  const inner::distribution sizes(ranks, table);
+  if (sizes.present == sizes.even) return;
 
-  decltype(inner::view_of(backend, table)) arrived{};
+  decltype(inner::view_of(backend, table)) received{};
   std::optional<detail::workspace<decltype(backend)>> space;
   ranks.together([&] {
-    inner::reserve_all(rows.share, table);
+    inner::reserve_all(sizes.share, table);
     inner::exchange<decltype(backend)>::prepare(ranks, backend);
-    space.emplace(backend, [&](detail::arena& memory) { arrived = memory.take_like(arrived, rows.share); });
+    space.emplace(backend, [&](detail::arena& memory) { received = memory.take_like(received, sizes.share); });
   });
-  inner::exchange(ranks, backend, rows.cuts_by_position(ranks.rank())).run(inner::view_of(backend, table), arrived);
+  inner::exchange(ranks, backend, sizes.splits_by_position(ranks.rank())).run(inner::view_of(backend, table), received);
   ranks.together([&] {
-    inner::resize_all(rows.share, table);
-    inner::copy_columns_back(backend, rows.share, arrived, inner::view_of(backend, table));
+    inner::resize_all(sizes.share, table);
+    inner::copy_columns_back(backend, sizes.share, received, inner::view_of(backend, table));
   });
 }
 

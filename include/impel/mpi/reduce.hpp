@@ -1,6 +1,6 @@
-/// reduce and transform_reduce give every rank the fold of `init`, which must be the same on all, and of all ranks'
-/// elements in order. Each rank folds its own, and then those totals are folded, so the bits depend only on how the
-/// elements are spread.
+/// reduce and transform_reduce give every rank the reduction of `init`, which must be the same on all ranks, and of all
+/// ranks' elements in order. Each rank reduces its own elements, and then those totals are reduced, so the result's
+/// bits depend only on how the elements are distributed.
 ///
 /// reduce_by_key writes each run of adjacent equal keys on the rank where it starts, and returns this rank's ends.
 #pragma once
@@ -16,7 +16,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
-/// What other ranks need to know of this one's runs.
+/// The first and last runs of one rank, which may continue on its neighbours.
 template <class Key, class T>
 struct run_edges {
   index runs;

@@ -1,5 +1,5 @@
-/// inclusive_scan and exclusive_scan of all ranks' elements in order. `init` must be the same on all, and is used once.
-/// The output may be the input. The bits depend only on how the elements are spread.
+/// inclusive_scan and exclusive_scan scan all ranks' elements in rank order. `init` must be the same on all ranks, and
+/// is used once. The output may be the input. The result's bits depend only on how the elements are distributed.
 #pragma once
 
 #include "../detail/primitives/scan.hpp"
@@ -14,11 +14,12 @@ Output scan_across(MPI_Comm comm, Input first, Input last, Output result, const 
   const communicator& ranks = communicator::of(comm);
   const auto backend = mpi::backend_over<Input, Output>();
   const auto source = detail::lower(backend, first);
-  const auto fold = detail::lower_operator<T>(backend, op);
+  const auto combine = detail::lower_operator<T>(backend, op);
   const index n = last - first;
-  const bool is_last = ranks.rank() == ranks.size() - 1;  // whose total nobody needs
-  const maybe<T> prefix = mpi::reduce_ranks(ranks, backend, is_last ? 0 : n, source, init, fold, ranks.rank());
-  ranks.together([&] { primitives::scan(backend, n, source, prefix, fold, finish, detail::lower(backend, result)); });
+  const bool is_last = ranks.rank() == ranks.size() - 1;  // no rank needs the last one's total
+  const maybe<T> prefix = mpi::reduce_ranks(ranks, backend, is_last ? 0 : n, source, init, combine, ranks.rank());
+  ranks.together(
+      [&] { primitives::scan(backend, n, source, prefix, combine, finish, detail::lower(backend, result)); });
   return result + n;
 }
 

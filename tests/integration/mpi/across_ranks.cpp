@@ -180,7 +180,7 @@ TEST_CASE("many runs merge stably, over several levels") {
       const numbers order = stable_order(n, [&](int a, int b) { return keys[a] < keys[b]; });
       numbers values = first_numbers(n);
       numbers scratch(2 * n);
-      const inner::row_views<column, column> from{{keys.data()}, {values.data()}};
+      const inner::key_value_views<column, column> from{{keys.data()}, {values.data()}};
       const auto merged = inner::merge_runs(backend, before, runs, from, {{scratch.data()}, {scratch.data() + n}});
       CHECK_SAME(numbers(merged.values.data, merged.values.data + n), order);
       CHECK(std::is_sorted(merged.keys.data, merged.keys.data + n));

@@ -1,8 +1,8 @@
 // Inserting a whole range into a table that no other thread uses.
 //
-// A long range is sorted by home bucket first. One thread then owns each bucket and fills it with plain stores, in the
-// order of memory, where the general insertion takes two compare-and-swaps and a fence at a random address. Only what
-// its home has no room for goes the general way.
+// A long range is first sorted by home bucket. One thread then owns each bucket and fills it with plain stores, in
+// memory order, whereas the concurrent insertion takes two compare-and-swaps and a fence at a random address. Only
+// entries that do not fit in their home bucket use the concurrent insertion.
 #pragma once
 
 #include "../../detail/algorithms/common/filters.hpp"
@@ -21,16 +21,18 @@ struct entries_from {
   IMPEL_INLINE typename Table::entry_type operator()(index i) const { return Table::entry_of(keys(i), values(i)); }
 };
 
+/// The entries to insert, each with its home bucket and whether it still has to be inserted.
 template <class Table>
-struct arrivals {
+struct pending_entries {
   using entry_type = typename Table::entry_type;
   span<std::uint32_t> homes;
   span<entry_type> entries;
-  span<bool> are_left;
+  span<bool> is_pending;
 };
 
+/// Fills a pending_entries from the input.
 template <class Table, class Entries>
-struct address_entries : arrivals<Table> {
+struct hash_entries : pending_entries<Table> {
   Table table;
   Entries source;
 
@@ -38,13 +40,14 @@ struct address_entries : arrivals<Table> {
     const auto own = source(i);
     this->homes(i, table.home_of(own.key.get()));
     this->entries(i, own);
-    this->are_left(i, true);
+    this->is_pending(i, true);
   }
 };
 
-/// The thread of a bucket's first arrival places the first few, so that a common key makes no long loop.
+/// Fills the home buckets from the sorted entries. The thread of a bucket's first entry places at most `most_placed` of
+/// them, so that a frequent key does not cause a long loop.
 template <bool Unique, class Table>
-struct fill_homes : arrivals<Table> {
+struct fill_home_buckets : pending_entries<Table> {
   static constexpr index most_placed = 16;
   Table table;
   index n;
@@ -53,8 +56,8 @@ struct fill_homes : arrivals<Table> {
     const std::uint32_t home = this->homes(i);
     if (i > 0 && this->homes(i - 1) == home) return;
     for (const index last = detail::min(i + most_placed, n); i < last && this->homes(i) == home; ++i) {
-      if (!table.template insert_at_rest<Unique>(home, this->entries(i))) return;
-      this->are_left(i, false);
+      if (!table.template insert_unsynchronized<Unique>(home, this->entries(i))) return;
+      this->is_pending(i, false);
     }
   }
 };
@@ -72,26 +75,26 @@ struct insert_each {
   }
 };
 
-/// Sets `was_full` if some entry found no room.
+/// Inserts `n` entries, and sets `was_full` if any of them did not fit.
 template <bool Unique, class Backend, class Table, class Entries>
 void bulk_insert(const Backend& backend, const Table& table, index n, const Entries& entries, std::uint64_t* was_full) {
   using entry_type = typename Table::entry_type;
-  constexpr index shortest_sorted = 1 << 17;  // H200
-  // A range that outnumbers the slots could need far more scratch than the table has memory.
+  constexpr index shortest_sorted = 1 << 17;  // the crossover on an H200
+  // Sorting a range with more entries than the table has slots could need far more scratch than the table itself.
   if (n < shortest_sorted || n > table.capacity()) {
     return primitives::for_each_index(backend, n, insert_each<Unique, Table, Entries>{table, entries, was_full});
   }
 
-  arrivals<Table> all{};
+  pending_entries<Table> all{};
   const workspace space(backend, [&](arena& memory) {
     all = {{memory.take<std::uint32_t>(n)}, {memory.take<entry_type>(n)}, {memory.take<bool>(n)}};
   });
   const auto& queued = space.without_waiting();
-  primitives::for_each_index(queued, n, address_entries<Table, Entries>{all, table, entries});
+  primitives::for_each_index(queued, n, hash_entries<Table, Entries>{all, table, entries});
   detail::sort_views(backend, n, all.homes, all.entries, less<std::uint32_t>());
-  primitives::for_each_index(queued, n, fill_homes<Unique, Table>{all, table, n});
-  const index left = primitives::select<aliasing::in_place>(backend, n, all.entries, detail::if_position(all.are_left),
-                                                            all.entries, discard{}, to_caller{});
+  primitives::for_each_index(queued, n, fill_home_buckets<Unique, Table>{all, table, n});
+  const index left = primitives::select<aliasing::in_place>(
+      backend, n, all.entries, detail::if_position(all.is_pending), all.entries, discard{}, to_caller{});
   primitives::for_each_index(backend, left, insert_each<Unique, Table, span<entry_type>>{table, all.entries, was_full});
 }
 

@@ -1,82 +1,19 @@
 // The table behind the concurrent set, map and multimap.
 //
-// A bucket is one header word and a few slots, in one cache line where they fit. A key's home bucket takes it if it
-// can; otherwise a slot is borrowed anywhere and pushed on the home's list. Either way one compare-and-swap on the
-// home's header makes the entry exist, so two threads cannot both insert a key, and no key value has a meaning of its
-// own. Erasing frees the slot outright, so there are no tombstones; list nodes are marked and then unlinked, as in
-// Harris (2001). Each removal advances the home's version, by which readers notice that a slot may have been reused.
+// A bucket is one header word and a few slots, in one cache line if they fit. An entry goes into its key's home bucket
+// if that has a vacant slot. Otherwise it takes an overflow slot in any other bucket, which is linked into the home
+// bucket's list. Either way, one compare-and-swap on the home bucket's header publishes the entry, so two threads
+// cannot both insert a key, and no key value is reserved as a sentinel.
+//
+// Erasing frees the slot at once, so there are no tombstones. List nodes are marked and then unlinked, as in Harris
+// (2001). Each removal increments the home bucket's version, which tells readers that a slot may have been reused.
 #pragma once
 
-#include "../../detail/dispatch/kernel_side.hpp"
-#include "../../detail/primitives/runtime.hpp"
 #include "../insertion.hpp"
+#include "bucket.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
-
-/// A value as words that threads may read while another writes them.
-template <class T>
-struct cell {
-  static_assert(is_bytewise_v<T>, "impel: a concurrent container's keys and values must be trivially copyable");
-  using word = std::conditional_t<detail::divide_up(sizeof(T), 4) % 2 == 0, std::uint64_t, std::uint32_t>;
-  static constexpr std::size_t count = detail::divide_up(sizeof(T), sizeof(word));
-  word words[count];
-
-  static IMPEL_INLINE cell of(const T& value) {
-    cell copy{};
-    __builtin_memcpy(copy.words, static_cast<const void*>(__builtin_addressof(value)), sizeof(T));
-    return copy;
-  }
-  /// Where no thread writes.
-  IMPEL_INLINE T get() const {
-    slot<T> room;
-    __builtin_memcpy(static_cast<void*>(&room), words, sizeof(T));
-    return room.value;
-  }
-
-  IMPEL_INLINE T load() const {
-    cell copy;
-    IMPEL_UNROLL
-    for (std::size_t w = 0; w < count; ++w) copy.words[w] = this_thread::load(words + w);
-    return copy.get();
-  }
-  IMPEL_INLINE void store(const T& value) {
-    const cell copy = of(value);
-    IMPEL_UNROLL
-    for (std::size_t w = 0; w < count; ++w) this_thread::store(words + w, copy.words[w]);
-  }
-};
-
-struct no_value {};
-
-template <class Key, class Value>
-struct entry {
-  cell<Key> key;
-  cell<Value> value;
-};
-template <class Key>
-struct entry<Key, no_value> {
-  cell<Key> key;
-};
-
-template <class Key, class Value>
-IMPEL_INLINE Value value_in([[maybe_unused]] const entry<Key, Value>& stored) {
-  if constexpr (std::is_same_v<Value, no_value>) {
-    return {};
-  } else {
-    return stored.value.get();
-  }
-}
-
-template <class Entry>
-struct alignas(sizeof(Entry) <= 16 ? 8 * floor_power_of_two(sizeof(Entry)) : 8) bucket {
-  static constexpr int slots = sizeof(Entry) == 4 ? 6 : 7;
-  std::uint64_t header;  // from the top: the version, the list's first slot, and two bits of state for each slot
-  Entry entries[slots];
-};
-
-/// 8 * bucket + position + 1, which leaves 0 for none.
-using slot_id = std::uint32_t;
 
 template <class Key, class Value, class Hash, class Equal>
 class hash_table {
@@ -87,10 +24,10 @@ class hash_table {
   using bucket_type = bucket<entry_type>;
   static constexpr std::size_t most_buckets = (std::size_t{1} << 29) - 1;
 
-  /// `census`, `buckets` and `links`, of which there are eight to a bucket, start at zero.
-  hash_table(word* census, bucket_type* buckets, word* links, std::uint32_t bucket_count, const Hash& hash,
+  /// `counters`, `buckets` and `links` must be zeroed. There are eight links for each bucket.
+  hash_table(word* counters, bucket_type* buckets, word* links, std::uint32_t bucket_count, const Hash& hash,
              const Equal& equal)
-      : census_(census),
+      : counters_(counters),
         buckets_(buckets),
         links_(links),
         bucket_count_(bucket_count),
@@ -103,44 +40,45 @@ class hash_table {
 
   static IMPEL_INLINE entry_type entry_of(const Key& key, [[maybe_unused]] const Value& value) {
     if constexpr (std::is_same_v<Value, no_value>) {
-      return {cell<Key>::of(key)};
+      return {atomic_words<Key>::of(key)};
     } else {
-      return {cell<Key>::of(key), cell<Value>::of(value)};
+      return {atomic_words<Key>::of(key), atomic_words<Value>::of(value)};
     }
   }
 
   index capacity() const { return index{bucket_count_} * bucket_type::slots; }
   IMPEL_INLINE std::uint32_t home_of(const Key& key) const { return bucket_for(static_cast<word>(hash_(key))); }
 
-  /// A walk over the entries of one key, as its home's header showed them.
+  /// The state of an iteration over one key's entries, based on a snapshot of its home bucket's header.
   struct cursor {
     std::uint32_t home;
     word header;
-    std::uint32_t unvisited_members;
+    std::uint32_t unvisited_slots;
     slot_id next;
     slot_id at = 0;
-    word link = 0;  // of `at`, if that is on the list
+    word link = 0;  // the link of `at`, if that slot is on the overflow list
     bool is_listed = false;
     bool is_stale = false;
   };
 
   IMPEL_INLINE cursor start(const Key& key) const { return start_at(home_of(key)); }
 
-  /// Whether it has moved to an entry of `key`. What is read there counts only if is_current holds afterwards.
+  /// Moves to the next entry of `key`, and returns whether there is one. A value read from that entry is valid only if
+  /// is_current holds afterwards.
   IMPEL_INLINE bool advance(cursor& walk, const Key& key) const {
-    while (walk.unvisited_members != 0 || walk.next != 0) {
-      walk.is_listed = walk.unvisited_members == 0;
+    while (walk.unvisited_slots != 0 || walk.next != 0) {
+      walk.is_listed = walk.unvisited_slots == 0;
       if (walk.is_listed) {
         walk.at = walk.next;
         walk.link = this_thread::load(links_ + walk.at);
         walk.next = static_cast<slot_id>(walk.link);
       } else {
-        walk.at = id_of(walk.home, lowest_slot(walk.unvisited_members));
-        walk.unvisited_members &= walk.unvisited_members - 1;
+        walk.at = id_of(walk.home, lowest_slot(walk.unvisited_slots));
+        walk.unvisited_slots &= walk.unvisited_slots - 1;
       }
       const Key candidate = entry_at(walk.at).key.load();
       // A stale link may lead anywhere, and a key of several words may be torn, which `equal` must never see.
-      if ((walk.is_listed || cell<Key>::count > 1) && !is_current(walk)) return false;
+      if ((walk.is_listed || atomic_words<Key>::count > 1) && !is_current(walk)) return false;
       if ((walk.link & erased) == 0 && equal_(candidate, key)) return true;
     }
     return false;
@@ -151,7 +89,8 @@ class hash_table {
     return !walk.is_stale;
   }
 
-  /// The slot of an entry of `key`, or 0. It calls read(entry) on it, perhaps after calls on others.
+  /// Returns the slot of an entry of `key`, or 0. It calls read(entry) on that entry, and on a retry may have called it
+  /// on others first.
   template <class Read>
   IMPEL_INLINE slot_id find(const Key& key, const Read& read) const {
     for (;;) {
@@ -162,13 +101,13 @@ class hash_table {
     }
   }
 
-  /// Where no thread writes: with plain loads, which a GPU caches.
-  IMPEL_INLINE const entry_type* find_at_rest(const Key& key) const {
+  /// A lookup for when no thread is writing. It uses plain loads, which a GPU caches.
+  IMPEL_INLINE const entry_type* find_unsynchronized(const Key& key) const {
     const bucket_type& home = buckets_[home_of(key)];
     const word header = home.header;
     IMPEL_UNROLL
     for (int k = 0; k < bucket_type::slots; ++k) {
-      if (state_of(header, k) == member && equal_(home.entries[k].key.get(), key)) return home.entries + k;
+      if (state_of(header, k) == committed && equal_(home.entries[k].key.get(), key)) return home.entries + k;
     }
     for (slot_id id = head_of(header); id != 0; id = static_cast<slot_id>(links_[id])) {
       if (equal_(entry_at(id).key.get(), key)) return &entry_at(id);
@@ -176,21 +115,22 @@ class hash_table {
     return nullptr;
   }
 
-  /// For the only thread that touches this bucket. False if the entry must borrow a slot, which is left undone.
+  /// An insertion for a thread that has the home bucket to itself. If the entry would need an overflow slot, it inserts
+  /// nothing and returns false.
   template <bool Unique>
-  IMPEL_INLINE bool insert_at_rest(std::uint32_t home, const entry_type& arrival) const {
-    if (Unique && find_at_rest(arrival.key.get()) != nullptr) return true;
+  IMPEL_INLINE bool insert_unsynchronized(std::uint32_t home, const entry_type& added) const {
+    if (Unique && find_unsynchronized(added.key.get()) != nullptr) return true;
     bucket_type& own = buckets_[home];
     const std::uint32_t vacancies = slots_in(own.header, vacant);
     if (vacancies == 0) return false;
-    const word header = with_state(own.header, lowest_slot(vacancies), member);
-    own.entries[lowest_slot(vacancies)] = arrival;
+    const word header = with_state(own.header, lowest_slot(vacancies), committed);
+    own.entries[lowest_slot(vacancies)] = added;
     own.header = header;
-    if (settled(header) != 0) this_thread::add(census_, 1);
+    if (full_count(header) != 0) this_thread::add(counters_, 1);
     return true;
   }
 
-  IMPEL_INLINE bool is_used_at_rest(slot_id id) const {
+  IMPEL_INLINE bool is_used_unsynchronized(slot_id id) const {
     return position_of(id) < bucket_type::slots && state_of(buckets_[bucket_of(id)].header, position_of(id)) != vacant;
   }
 
@@ -204,11 +144,13 @@ class hash_table {
   template <bool Unique>
   IMPEL_INLINE placement insert(const Key& key, const Value& value) const {
     const std::uint32_t home = home_of(key);
-    std::uint32_t probe = bucket_count_;  // none yet
-    for (unsigned losses = 0;; this_thread::back_off(++losses)) {
+    // the next bucket to search for an overflow slot; bucket_count_ means not chosen yet
+    std::uint32_t probe = bucket_count_;
+    for (unsigned retries = 0;; this_thread::back_off(++retries)) {
       placement placed{};
-      // An attempt settles its own claim, and may wait only for other warps' claims. That needs all of it to stay
-      // inside this loop, also where lanes run in lock-step, so the compiler must not know which way the loop goes.
+      // An attempt commits or releases the slot that it claims, and may wait only for other warps' claims. So the whole
+      // attempt must stay inside this loop, even where lanes run in lock-step. The volatile keeps the compiler from
+      // moving any of it past the loop's exit.
       const volatile bool is_decided = attempt<Unique>(home, key, value, probe, placed);
       if (is_decided) return placed;
     }
@@ -216,7 +158,7 @@ class hash_table {
 
   /// Erases one entry of `key`, if there is any.
   IMPEL_HOST_DEVICE bool erase(const Key& key) const {
-    for (unsigned losses = 0;; this_thread::back_off(++losses)) {
+    for (unsigned retries = 0;; this_thread::back_off(++retries)) {
       cursor walk = start(key);
       if (!advance(walk, key)) {
         if (!walk.is_stale) return false;
@@ -232,15 +174,17 @@ class hash_table {
   }
 
  private:
-  // The upper bit says that a slot is settled: only an erasure, or a borrower's withdrawal, frees it.
-  enum state : std::uint32_t { vacant = 0, claimed = 1, member = 2, lent = 3 };
+  // The upper bit marks a slot as occupied: it is freed only by an erasure, or by an overflow insertion that rolls
+  // back.
+  enum state : std::uint32_t { vacant = 0, claimed = 1, committed = 2, overflow = 3 };
   static constexpr int state_bits = 14;
-  static constexpr std::uint32_t low_bits = 0x5555U >> 2 * (8 - bucket_type::slots);  // one of each slot
+  static constexpr std::uint32_t low_bits = 0x5555U >> 2 * (8 - bucket_type::slots);  // the low state bit of each slot
 
-  // A link holds the next slot, this flag, and above it a count of the slot's uses, which tells them apart.
+  // A link holds the next slot, this flag, and above it a count of the slot's reuses, which prevents the ABA problem.
   static constexpr word erased = word{1} << 32;
-  // The census counts the buckets whose slots are all settled, and above them the borrowers that may yet withdraw.
-  static constexpr word one_borrower = word{1} << 32;
+  // The low half of the counters word counts the buckets whose slots are all occupied. The high half counts the
+  // overflow insertions that may still roll back.
+  static constexpr word one_pending_overflow = word{1} << 32;
 
   static IMPEL_INLINE slot_id id_of(std::uint32_t bucket, int position) {
     return 8 * bucket + static_cast<slot_id>(position) + 1;
@@ -260,7 +204,8 @@ class hash_table {
     const std::uint32_t bit = slots & (0 - slots);
     return ((bit & 0x4444) != 0 ? 1 : 0) + ((bit & 0x5050) != 0 ? 2 : 0) + ((bit & 0x5500) != 0 ? 4 : 0);
   }
-  static IMPEL_INLINE word settled(word header) { return (header >> 1 & low_bits) == low_bits ? 1 : 0; }
+  /// 1 if every slot of the bucket is occupied, and otherwise 0.
+  static IMPEL_INLINE word full_count(word header) { return (header >> 1 & low_bits) == low_bits ? 1 : 0; }
 
   IMPEL_INLINE slot_id head_of(word header) const {
     return static_cast<slot_id>((header & (version_unit_ - 1)) >> state_bits);
@@ -269,7 +214,7 @@ class hash_table {
     return header ^ word { head_of(header) ^ head } << state_bits;
   }
   static IMPEL_INLINE bool same_entries(word a, word b) {
-    return (a ^ b) >> state_bits == 0 && slots_in(a, member) == slots_in(b, member);
+    return (a ^ b) >> state_bits == 0 && slots_in(a, committed) == slots_in(b, committed);
   }
 
   IMPEL_INLINE std::uint32_t bucket_for(word bits) const {
@@ -279,16 +224,18 @@ class hash_table {
 
   IMPEL_INLINE cursor start_at(std::uint32_t home) const {
     const word header = header_of(home);
-    return {home, header, slots_in(header, member), head_of(header)};
+    return {home, header, slots_in(header, committed), head_of(header)};
   }
 
+  /// Compares and swaps a bucket's header, and updates the count of full buckets.
   IMPEL_INLINE bool change(std::uint32_t bucket, word from, word to) const {
     if (!this_thread::replace(&buckets_[bucket].header, from, to)) return false;
-    if (settled(to) != settled(from)) this_thread::add(census_, settled(to) - settled(from));
+    if (full_count(to) != full_count(from)) this_thread::add(counters_, full_count(to) - full_count(from));
     return true;
   }
 
-  /// `header` is a recent one. It is the bucket's last known one afterwards.
+  /// Takes a vacant slot of `bucket`, or returns 0. `header` must be a recent value of the bucket's header, and is
+  /// updated to the last value seen.
   IMPEL_INLINE slot_id take_slot(std::uint32_t bucket, word& header, state as) const {
     for (; slots_in(header, vacant) != 0; header = header_of(bucket)) {
       const int position = lowest_slot(slots_in(header, vacant));
@@ -307,19 +254,21 @@ class hash_table {
     }
   }
 
-  /// Looks at a few buckets from `probe` on. With a slot, the caller is a borrower until it says otherwise.
-  IMPEL_HOST_DEVICE slot_id borrow(std::uint32_t& probe) const {
-    if (static_cast<std::uint32_t>(this_thread::load(census_)) == bucket_count_) return 0;
-    this_thread::add(census_, one_borrower);
+  /// Searches a few buckets from `probe` on for an overflow slot. On success the caller is counted as a pending
+  /// overflow insertion, and must remove that count.
+  IMPEL_HOST_DEVICE slot_id take_overflow_slot(std::uint32_t& probe) const {
+    if (static_cast<std::uint32_t>(this_thread::load(counters_)) == bucket_count_) return 0;
+    this_thread::add(counters_, one_pending_overflow);
     this_thread::fence();
     for (int step = 0; step < 32; ++step, probe = probe + 1 == bucket_count_ ? 0 : probe + 1) {
       word header = header_of(probe);
-      if (const slot_id id = take_slot(probe, header, lent)) return id;
+      if (const slot_id id = take_slot(probe, header, overflow)) return id;
     }
-    this_thread::add(census_, 0 - one_borrower);
+    this_thread::add(counters_, 0 - one_pending_overflow);
     return 0;
   }
 
+  /// One try at an insertion. Returns true and sets `placed` if the outcome is decided.
   template <bool Unique>
   IMPEL_INLINE bool attempt(std::uint32_t home, const Key& key, [[maybe_unused]] const Value& value,
                             std::uint32_t& probe, placement& placed) const {
@@ -332,51 +281,54 @@ class hash_table {
 
     word header = walk.header;
     slot_id own = take_slot(home, header, claimed);
-    const bool borrows = own == 0;
-    if (borrows && slots_in(header, claimed) != 0) return false;  // it may be for this very key
-    if (borrows) {
-      // Each search starts somewhere else, also for one key in one thread, and then goes round the table.
+    const bool overflows = own == 0;
+    if (overflows && slots_in(header, claimed) != 0) return false;  // the claimed slot may be for this same key
+    if (overflows) {
+      // Each search starts at a different bucket, even for the same key and thread, and then wraps around the table.
       if (probe == bucket_count_) probe = bucket_for(detail::scrambled(this_thread::number() + home) + header);
-      own = borrow(probe);
+      own = take_overflow_slot(probe);
     }
     if (own == 0) {
       placed = {insertion::full, 0};
-      return this_thread::load(census_) == bucket_count_ && same_entries(header_of(home), walk.header);
+      return this_thread::load(counters_) == bucket_count_ && same_entries(header_of(home), walk.header);
     }
 
     entry_at(own).key.store(key);
     if constexpr (!std::is_same_v<Value, no_value>) entry_at(own).value.store(value);
-    placed = commit<Unique>(walk, header, own, borrows, key);
+    placed = commit<Unique>(walk, header, own, overflows, key);
     if (placed.outcome == insertion::present) vacate(own);
-    if (borrows) {
+    if (overflows) {
       this_thread::fence();
-      this_thread::add(census_, 0 - one_borrower);
+      this_thread::add(counters_, 0 - one_pending_overflow);
     }
     return true;
   }
 
-  /// `walk` has found no entry of `key`.
+  /// Publishes the entry in slot `own`, unless another thread inserts the key first. `walk` must have found no entry of
+  /// `key`.
   template <bool Unique>
-  IMPEL_INLINE placement commit(cursor& walk, word header, slot_id own, bool borrows, const Key& key) const {
-    for (unsigned losses = 0;; this_thread::back_off(++losses), header = header_of(walk.home)) {
+  IMPEL_INLINE placement commit(cursor& walk, word header, slot_id own, bool overflows, const Key& key) const {
+    for (unsigned retries = 0;; this_thread::back_off(++retries), header = header_of(walk.home)) {
       if (Unique && (walk.is_stale || !same_entries(header, walk.header))) {
         walk = start_at(walk.home);
         if (advance(walk, key) && is_current(walk)) return {insertion::present, walk.at};
         if (walk.is_stale) continue;
         header = walk.header;
       }
-      if (borrows) {
+      if (overflows) {
         const word uses = (this_thread::load(links_ + own) | (2 * erased - 1)) + 1;
         this_thread::store(links_ + own, uses | head_of(header));
       }
       this_thread::fence();
-      if (change(walk.home, header, borrows ? with_head(header, own) : with_state(header, position_of(own), member))) {
+      if (change(walk.home, header,
+                 overflows ? with_head(header, own) : with_state(header, position_of(own), committed))) {
         return {insertion::inserted, own};
       }
     }
   }
 
-  /// One step toward taking `own`, which is marked, off the list. False once it is gone.
+  /// Unlinks the first marked node of the list, as a step toward removing the marked node `own`. Returns false once
+  /// `own` is gone.
   IMPEL_HOST_DEVICE bool unlink_first_erased(std::uint32_t home, slot_id own) const {
     cursor walk = start_at(home);
     slot_id previous = 0;
@@ -403,7 +355,7 @@ class hash_table {
     return false;
   }
 
-  word* census_;
+  word* counters_;
   bucket_type* buckets_;
   word* links_;  // by slot_id
   std::uint32_t bucket_count_;

@@ -1,4 +1,4 @@
-// The host's side of a hash table: its memory, growth, and the calls on whole ranges.
+// The host side of a hash table: its memory, its growth, and the bulk operations on ranges.
 #pragma once
 
 #include "../../count.hpp"
@@ -13,7 +13,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
 
-/// What the views of all three containers can do.
+/// The operations that the views of the set, the map and the multimap share.
 template <class Key, class Table>
 class table_view {
  public:
@@ -30,7 +30,7 @@ class table_view {
 template <class Table>
 struct used_slots {
   Table table;
-  IMPEL_INLINE bool operator()(index i) const { return table.is_used_at_rest(static_cast<slot_id>(i + 1)); }
+  IMPEL_INLINE bool operator()(index i) const { return table.is_used_unsynchronized(static_cast<slot_id>(i + 1)); }
 };
 
 template <class Table>
@@ -41,7 +41,7 @@ struct slot_entries {
   }
 };
 
-/// The sink that writes a slot's key and value.
+/// A sink that takes a slot's index, and writes that slot's key and value.
 template <class Table, class Keys, class Values>
 struct entry_writer {
   slot_entries<Table> entries;
@@ -69,7 +69,7 @@ struct rehash {
 template <class Key, class Table>
 struct presence_of {
   Table table;
-  IMPEL_INLINE bool operator()(const Key& key) const { return table.find_at_rest(key) != nullptr; }
+  IMPEL_INLINE bool operator()(const Key& key) const { return table.find_unsynchronized(key) != nullptr; }
 };
 
 template <class Key, class Value, class Table>
@@ -78,7 +78,7 @@ struct value_or_missing {
   Value missing;
 
   IMPEL_INLINE Value operator()(const Key& key) const {
-    const auto* const found = table.find_at_rest(key);
+    const auto* const found = table.find_unsynchronized(key);
     return found != nullptr ? found->value.get() : missing;
   }
 };
@@ -92,14 +92,14 @@ class table_owner {
   using key_type = Key;
   using size_type = std::size_t;
 
-  /// It is fastest up to about half of its capacity.
+  /// A table is fastest while it is at most about half full.
   explicit table_owner(size_type capacity, const Hash& hash = {}, const Equal& equal = {})
       : words_(words_for(capacity)), hash_(hash), equal_(equal) {}
 
-  /// Exactly this many entries fit.
+  /// The exact number of entries that fit.
   size_type capacity() const { return bucket_count() * bucket_type::slots; }
 
-  /// Counts them, in a pass over the table.
+  /// Counts the entries, in a pass over the table.
   size_type size() const {
     const on_own_device scope(words_.device());
     return static_cast<size_type>(detail::count_where(backend{}, slot_count(), used_slots<table_type>{table()}));
@@ -111,7 +111,7 @@ class table_owner {
     impel::fill(words_.begin(), words_.end(), std::uint64_t{0});
   }
 
-  /// Growth ends the life of earlier views.
+  /// Growing the table invalidates existing views.
   void reserve(size_type n) {
     if (n <= capacity()) return;
     const on_own_device scope(words_.device());
@@ -120,7 +120,7 @@ class table_owner {
     words_.swap(larger.words_);
   }
 
-  /// Writes, for each key, whether it is there.
+  /// Writes, for each key, whether it is in the table.
   template <class Keys, class Output>
   Output contains(Keys first, Keys last, Output result) const {
     return look_up(first, last, result, presence_of<Key, table_type>{table()});
@@ -134,14 +134,14 @@ class table_owner {
     return {first, buckets, links, static_cast<std::uint32_t>(bucket_count()), hash_, equal_};
   }
 
-  /// Grows the table as far as it must.
+  /// Inserts a range, growing the table as needed.
   template <class Keys, class Values>
   void insert_range(Keys first, Keys last, Values values) {
     require_reach<Keys, Values>();
     const on_own_device scope(words_.device());
     const backend runner{};
     const auto n = static_cast<size_type>(last - first);
-    reserve(1);  // it may have been moved from
+    reserve(1);  // a moved-from table has no buckets
     if constexpr (!Unique) {
       if (const size_type needed = size() + n; needed > capacity()) reserve(2 * needed);
     }
@@ -149,8 +149,8 @@ class table_owner {
         detail::lower(runner, first), detail::lower(runner, values)};
     check_ranges("insert", last - first, entries.keys, 0, discard{});
     check_ranges("insert", last - first, entries.values, 0, discard{});
-    // A second round adds only what the first could not, since keys are unique wherever there is one. The range
-    // may be mostly repeats, so its length is only a bound on the growth.
+    // Retrying the whole range is safe: only tables with unique keys can fill up here, and they ignore repeated keys.
+    // The range may be mostly duplicates, so its length is only an upper bound on the growth.
     for (;; reserve(2 * (capacity() + detail::min(n, 4 * capacity())))) {
       concurrent::bulk_insert<Unique>(runner, table(), last - first, entries,
                                       impel::raw_pointer_cast(words_.data()) + was_full);
@@ -194,7 +194,8 @@ class table_owner {
   using bucket_type = typename table_type::bucket_type;
   using on_own_device = gpu::device_scope<device_vendor>;
 
-  // In words: the census and the flag of a bulk insertion, then the buckets, then their links.
+  // The layout, in words: the table's counters and the `was_full` flag of a bulk insertion, the buckets, and their
+  // links.
   static constexpr std::size_t was_full = 16;
   static constexpr std::size_t preamble = 32;
   static constexpr std::size_t words_per_bucket = sizeof(bucket_type) / sizeof(std::uint64_t) + 8;

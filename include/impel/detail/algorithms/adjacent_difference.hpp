@@ -1,4 +1,7 @@
-// The definitions of the algorithms that <impel/adjacent_difference.hpp> declares.
+// Implements <impel/adjacent_difference.hpp>.
+//
+// Out of place, each output is computed independently by for_each_index. In place, that would overwrite an element
+// before its successor reads it, so the work is done by a scan whose prefix at i is element i - 1.
 #pragma once
 
 #include "../primitives/scan.hpp"
@@ -8,6 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+/// Writes output i of the out-of-place form.
 template <bool InKernel, class Op, class Source, class Sink>
 struct store_difference {
   Op op;
@@ -33,6 +37,7 @@ struct keep_right {
   }
 };
 
+/// Computes the scan's output from an element and its predecessor.
 template <class Op>
 struct difference_from_prefix {
   Op op;

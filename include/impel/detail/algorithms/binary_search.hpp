@@ -1,4 +1,5 @@
-// The definitions of the algorithms that <impel/binary_search.hpp> declares.
+// Implements <impel/binary_search.hpp>. Each query is one binary search. The primitives search_one and search_each run
+// a single query and a range of queries.
 #pragma once
 
 #include <cstdint>
@@ -12,7 +13,7 @@ namespace detail {
 
 enum class search_goal { lower_bound, upper_bound, equal_range, presence };
 
-/// Maps a value to what a search for it finds.
+/// A functor that searches a sorted range for a value and returns the result that `Goal` names.
 template <search_goal Goal, class Sorted, class Compare>
 struct sorted_search {
   Sorted sorted;
@@ -28,7 +29,7 @@ struct sorted_search {
     }
   }
 
-  /// Whether the position sought is past i.
+  /// Whether the position being searched for is greater than i.
   template <class T>
   IMPEL_INLINE bool lies_after(T& value, index i) const {
     if constexpr (Goal == search_goal::upper_bound) {
@@ -71,13 +72,13 @@ struct sorted_search {
 
   template <class Predicate>
   IMPEL_INLINE index bisect(const Predicate& holds) const {
-    // A GPU takes two instructions for each step of 64-bit arithmetic.
+    // Use 32-bit positions where possible, because 64-bit arithmetic takes a GPU two instructions for each operation.
     if (IMPEL_DETAIL_DEVICE_PASS && n <= INT32_MAX) return detail::bisect(0U, static_cast<unsigned>(n), holds);
     return detail::bisect(index{0}, n, holds);
   }
 };
 
-/// The search for values of type T.
+/// Makes the sorted_search of [first, last) for values of type T.
 template <search_goal Goal, class T, class Backend, class Iterator, class Compare>
 IMPEL_HOST_DEVICE auto search_in(const Backend& backend, const Iterator& first, const Iterator& last,
                                  const Compare& before) {

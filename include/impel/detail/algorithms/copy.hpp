@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/copy.hpp> declares.
+// Implements <impel/copy.hpp>.
 #pragma once
 
 #include "common/assigning.hpp"
@@ -13,7 +13,7 @@ inline constexpr bool copies_bytes_v =
     is_contiguous_iterator_v<Input> && is_contiguous_iterator_v<Output> &&
     std::is_same_v<iterator_value_t<Input>, iterator_value_t<Output>> && is_bytewise_v<iterator_value_t<Output>>;
 
-/// Through the GPU's runtime, which reaches host memory too.
+/// Copies with the GPU runtime's memcpy, in stream order. Either range may be in host memory.
 template <class Backend, class Input, class Output>
 IMPEL_HOST_DEVICE void copy_bytes_in_order(const Backend& backend, const Input& first, index n, const Output& result) {
   if constexpr (is_checking_v<Backend>)
@@ -29,7 +29,7 @@ IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first,
     detail::copy_bytes_in_order(backend, first, n, result);  // one side may really be on the host
   } else {
     if constexpr (is_gpu_policy_v<Policy> && copies_bytes_v<Input, Output>) {
-      // A kernel could not reach another device's memory.
+      // A kernel may be unable to access another device's memory.
       if (gpu::has_several_devices<vendor_t<Policy>>()) return detail::copy_bytes_in_order(backend, first, n, result);
     }
     detail::copy_view(backend, n, detail::read_once<Input>(detail::lower(backend, first)),

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/count.hpp> declares.
+// Implements <impel/count.hpp>.
 #pragma once
 
 #include "../primitives/reduce.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/equal.hpp> declares.
+// Implements <impel/equal.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"
@@ -11,7 +11,7 @@ template <class Policy, class Input1, class Input2, class Equal = equal_to<>>
 IMPEL_HOST_DEVICE bool equal(execution_policy<Policy>& policy, Input1 first1, Input1 last1, Input2 first2,
                              Equal same = {}) {
   const auto backend = detail::backend_for(policy);
-  return detail::holds_for_none(backend, last1 - first1, detail::refuted(backend, same, first1, first2));
+  return detail::holds_for_none(backend, last1 - first1, detail::applied_negated(backend, same, first1, first2));
 }
 
 }  // namespace detail::generic

@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/extrema.hpp> declares.
+// Implements <impel/extrema.hpp>.
+//
+// Each algorithm is one reduction over (value, position) pairs, with the operators of
+// backends/base/known_operators.hpp. Ties keep the earlier position. max_element is min_element with the comparator's
+// arguments swapped.
 #pragma once
 
 #include "../primitives/reduce.hpp"
@@ -25,6 +29,7 @@ IMPEL_INLINE flipped<Compare> opposite(const Compare& before) {
 IMPEL_INLINE known::greater opposite(known::less /*before*/) { return {}; }
 IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
 
+/// Extracts the positions from the result of the reduction.
 struct positions_of {
   template <class T>
   IMPEL_INLINE index operator()(const known::located<T>& found) const {

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/fill.hpp> declares.
+// Implements <impel/fill.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

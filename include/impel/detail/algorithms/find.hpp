@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/find.hpp> declares.
+// Implements <impel/find.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"
@@ -16,7 +16,7 @@ IMPEL_HOST_DEVICE Input find_if(execution_policy<Policy>& policy, Input first, I
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE Input find_if_not(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return first + detail::position_where(backend, first, last, detail::refuted(backend, predicate, first));
+  return first + detail::position_where(backend, first, last, detail::applied_negated(backend, predicate, first));
 }
 
 IMPEL_DETAIL_EXEC_CHECK_DISABLE

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/for_each.hpp> declares.
+// Implements <impel/for_each.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"
@@ -27,13 +27,13 @@ IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first
   return first + n;
 }
 
-/// Returns the furthest that the end can be.
+/// The overload for a count in device memory. The host does not know the count, so it returns first + length.bound.
 template <class Policy, class Input, class Count, class F>
 IMPEL_HOST_DEVICE Input for_each_n(execution_policy<Policy>& policy, Input first, stored_count_t<Count> length, F f) {
   const auto backend = detail::backend_for(policy);
   const below_count<lowered_t<decltype(backend), Count>> is_present{detail::lower(backend, length.count)};
   const auto body = detail::applied_once<void>(backend, f, first);
-  if constexpr (is_checking_v<decltype(backend)>) backend.check_room(length.bound, body, 0, discard{});
+  if constexpr (is_checking_v<decltype(backend)>) backend.check_lengths(length.bound, body, 0, discard{});
   primitives::for_each_index(backend, length.bound,
                              conditional_call<decltype(is_present), decltype(body)>{is_present, body});
   return first + length.bound;

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/gather.hpp> declares.
+// Implements <impel/gather.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

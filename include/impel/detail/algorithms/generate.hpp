@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/generate.hpp> declares.
+// Implements <impel/generate.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

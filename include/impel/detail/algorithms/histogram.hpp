@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/histogram.hpp> declares.
+// Implements <impel/histogram.hpp>.
+//
+// lower_bins turns each way of specifying bins into a functor from an element to its bin: fixed-point arithmetic for
+// even integer bins, one multiplication for even floating-point bins, and a binary search for explicit edges. The
+// `histogram` primitive does the counting, and ignores bin numbers that are out of range.
 #pragma once
 
 #include <cmath>
@@ -42,7 +46,8 @@ IMPEL_INLINE bool is_below(A a, B b) {
   return a_is_negative != b_is_negative ? a_is_negative : static_cast<std::uint64_t>(a) < static_cast<std::uint64_t>(b);
 }
 
-/// Multiplies by bins / width, in fixed point. Rounding the fraction up makes that exact for a width of up to 2^32.
+/// Maps an integer to its bin by multiplying by bins / width in fixed point. The fraction is rounded up, which makes
+/// the result exact for a width of up to 2^32.
 template <class Bound>
 struct even_integer_bin {
   even_bins_t<Bound> range;
@@ -111,7 +116,7 @@ auto lower_bins(const Backend& /*backend*/, const even_bins_t<Bound>& range, ind
     if constexpr (std::is_floating_point_v<Real>) {
       if (!std::isfinite(scale))
         throw std::invalid_argument("impel::histogram: the bins are too narrow for their type");
-      // Rounded down, it would put an element that lies on an edge in the bin below.
+      // If the scale were rounded down, an element exactly on an edge would fall into the bin below.
       if (std::fma(scale, high - low, -static_cast<Real>(bins)) < 0) scale = std::nextafter(scale, 2 * scale);
     }
     return even_real_bin<Real>{low, high, scale, bins};

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/inner_product.hpp> declares.
+// Implements <impel/inner_product.hpp>.
 #pragma once
 
 #include "common/accumulator.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/logical.hpp> declares.
+// Implements <impel/logical.hpp>.
 #pragma once
 
 #include "../primitives/find.hpp"
@@ -11,7 +11,7 @@ namespace detail::generic {
 template <class Policy, class Input, class Predicate>
 IMPEL_HOST_DEVICE bool all_of(execution_policy<Policy>& policy, Input first, Input last, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::holds_for_none(backend, last - first, detail::refuted(backend, predicate, first));
+  return detail::holds_for_none(backend, last - first, detail::applied_negated(backend, predicate, first));
 }
 
 template <class Policy, class Input, class Predicate>

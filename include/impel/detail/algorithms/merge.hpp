@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/merge.hpp> declares.
+// Implements <impel/merge.hpp>.
 #pragma once
 
 #include "../primitives/merge.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/mismatch.hpp> declares.
+// Implements <impel/mismatch.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"
@@ -12,7 +12,7 @@ IMPEL_HOST_DEVICE pair<Input1, Input2> mismatch(execution_policy<Policy>& policy
                                                 Input2 first2, Equal equal = {}) {
   const auto backend = detail::backend_for(policy);
   const index position =
-      detail::position_where(backend, first1, last1, detail::refuted(backend, equal, first1, first2));
+      detail::position_where(backend, first1, last1, detail::applied_negated(backend, equal, first1, first2));
   return {first1 + position, first2 + position};
 }
 

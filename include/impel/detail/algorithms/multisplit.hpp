@@ -1,4 +1,7 @@
-// The definitions of the algorithms that <impel/multisplit.hpp> declares.
+// Implements <impel/multisplit.hpp>.
+//
+// It computes each element's bucket number into scratch, checks that all are in range, and stably sorts the elements
+// with those numbers as keys. Binary searches in the sorted numbers then give the offsets.
 #pragma once
 
 #include <stdexcept>
@@ -12,8 +15,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Maps every number out of range to `buckets`.
-struct bucket_or_beyond {
+/// Maps every bucket number that is out of range to `buckets`.
+struct bucket_or_invalid {
   index buckets;
   IMPEL_INLINE std::uint32_t operator()(index bucket) const {
     return static_cast<std::uint32_t>(bucket >= 0 && bucket < buckets ? bucket : buckets);
@@ -36,12 +39,12 @@ void multisplit(execution_policy<Policy>& policy, Iterator first, Iterator last,
   span<std::uint32_t> numbers{};
   const workspace space(backend, [&](arena& memory) { numbers.data = memory.take<std::uint32_t>(n); });
   primitives::map(space.without_waiting(), n,
-                  detail::map_over(bucket_or_beyond{buckets}, detail::applied<index>(backend, bucket_of, first)),
+                  detail::map_over(bucket_or_invalid{buckets}, detail::applied<index>(backend, bucket_of, first)),
                   numbers);
-  const equals_value<std::uint32_t> is_beyond{static_cast<std::uint32_t>(buckets)};
-  if (const index stray = primitives::find_first(backend, n, detail::map_over(is_beyond, numbers), to_caller{});
-      stray < n) {
-    throw std::invalid_argument("impel::multisplit: element " + std::to_string(stray) + " belongs to none of the " +
+  const equals_value<std::uint32_t> is_invalid{static_cast<std::uint32_t>(buckets)};
+  if (const index invalid = primitives::find_first(backend, n, detail::map_over(is_invalid, numbers), to_caller{});
+      invalid < n) {
+    throw std::invalid_argument("impel::multisplit: element " + std::to_string(invalid) + " belongs to none of the " +
                                 std::to_string(buckets) + " buckets");
   }
   detail::sort_views(backend, n, numbers, detail::lower(backend, first), less<std::uint32_t>());

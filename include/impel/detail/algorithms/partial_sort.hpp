@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/partial_sort.hpp> declares.
+// Implements <impel/partial_sort.hpp>.
+//
+// A sorted sample gives two pivots that very probably enclose the wanted ranks. Stable partitions around them narrow
+// the range, and only what lies between them is sorted. Short ranges, and keys that are wide or have constructors, are
+// sorted whole.
 #pragma once
 
 #include "common/rank_sample.hpp"
@@ -7,19 +11,21 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+/// Selects the elements that precede the pivot and, with `or_equal`, those equivalent to it.
 template <class T, class Compare>
-struct ahead_of_pivot {
+struct before_pivot {
   T* pivot;
   Compare before;
-  bool or_level;
+  bool or_equal;
 
   template <class Element>
   IMPEL_INLINE bool operator()(index /*i*/, Element&& element) const {
-    return or_level ? !before(*pivot, element) : before(element, *pivot);
+    return or_equal ? !before(*pivot, element) : before(element, *pivot);
   }
 };
 
-/// Leaves the rows from `wanted.a` up to `wanted.b` as a stable sort would, and the others on their own side of those.
+/// Puts the elements of ranks [wanted.a, wanted.b) where a stable sort would, and every other element on the correct
+/// side of them.
 template <class Backend, class Keys, class Compare>
 void sort_ranks(const Backend& backend, index n, const Keys& keys, const position_pair<index>& wanted,
                 const Compare& before) {
@@ -31,15 +37,17 @@ void sort_ranks(const Backend& backend, index n, const Keys& keys, const positio
     const position_pair<index> pivots{sample.bracket(wanted.a).a, sample.bracket(wanted.b).b};
     if (n >= sample.shortest_range && (pivots.a >= 0 || pivots.b < sample.size)) {
       detail::expect_to_wait(backend);
-      const workspace space(backend, [&](arena& memory) { sample.rows.lay_out(memory); });
+      const workspace space(backend, [&](arena& memory) { sample.selected.lay_out(memory); });
       sample.take(backend, space, before);
-      // A boundary that misses its mark is no use, but does no harm: the partitions are stable.
-      const auto split = [&](index pivot, bool or_level) {
+      // If a pivot falls on the wrong side of the wanted ranks, the range is not narrowed. The result is still correct,
+      // because the partitions are stable.
+      const auto split = [&](index pivot, bool or_equal) {
         if (pivot < 0 || pivot >= sample.size) return;
-        const ahead_of_pivot<value_t<Keys>, function_for<Backend, bool, Compare>> leads{
-            sample.rows.copies.data + pivot, {before}, or_level};
-        const index boundary = unsorted.a + detail::partition_through_scratch(backend, unsorted.b - unsorted.a,
-                                                                              detail::from(unsorted.a, keys), leads);
+        const before_pivot<value_t<Keys>, function_for<Backend, bool, Compare>> goes_first{
+            sample.selected.copies.data + pivot, {before}, or_equal};
+        const index boundary =
+            unsorted.a + detail::partition_through_scratch(backend, unsorted.b - unsorted.a,
+                                                           detail::from(unsorted.a, keys), goes_first);
         if (boundary <= wanted.a) unsorted.a = boundary;
         if (boundary >= wanted.b) unsorted.b = boundary;
       };

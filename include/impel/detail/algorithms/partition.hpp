@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/partition.hpp> declares.
+// Implements <impel/partition.hpp>. Every partition is stable.
+//
+// The copying forms are one `select` with two outputs. The in-place forms compact the selected elements in place, send
+// the rejected ones to scratch, and copy those back after the boundary. Inside a kernel there is no scratch, so they
+// use rotations. is_partitioned is a find_first over neighbours, and partition_point is a binary search.
 #pragma once
 
 #include "../primitives/select.hpp"
@@ -11,10 +15,11 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// For one thread with no scratch, in O(n log n): partitioned blocks are joined as a binary counter carries.
+/// A stable partition for one thread with no scratch, in O(n log n). Like a bottom-up merge sort, it joins neighbouring
+/// partitioned blocks of equal size, each pair with one rotation.
 template <class View, class Keep>
 IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const Keep& keep) {
-  const seq::swappable_items<View, discard> rows{view, {}};
+  const seq::swappable_items<View, discard> items{view, {}};
   struct block {
     index first, boundary;
   };
@@ -26,7 +31,7 @@ IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const K
     last = {i, keep(i, element) ? i + 1 : i};
     for (index carries = i; height > 0 && (carries % 2 == 1 || i == n - 1); carries /= 2) {
       const block left = earlier[--height];
-      rows.rotate(left.boundary, last.first, last.boundary);
+      items.rotate(left.boundary, last.first, last.boundary);
       last = {left.first, left.boundary + (last.boundary - last.first)};
     }
     earlier[height++] = last;
@@ -34,7 +39,7 @@ IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const K
   return last.boundary;
 }
 
-// The positions from a boundary that only the device knows, and whether they are below `n`.
+// For a boundary that is stored in device memory, these give position boundary + i, and whether that is below `n`.
 struct after_boundary {
   const index* boundary;
 
@@ -47,18 +52,19 @@ struct before_end {
   IMPEL_INLINE bool operator()(index i) const { return *boundary + i < n; }
 };
 
-/// The kept elements close up where they are, while the others wait in scratch.
+/// Compacts the selected elements in place, and moves the rejected ones through scratch to the end. Returns the
+/// boundary.
 template <class Backend, class View, class Keep>
 index partition_through_scratch(const Backend& backend, index n, const View& view, const Keep& keep) {
   detail::expect_to_wait(backend);
-  room_for_t<View> others{};
+  scratch_for_t<View> others{};
   span<index> stored{};
   const workspace<Backend> space(backend, [&](arena& memory) {
-    others = detail::take_room_for(memory, view, n);
+    others = detail::take_scratch_for(memory, view, n);
     stored.data = memory.take<index>(stores_result_v<Backend> ? 1 : 0);
   });
   index boundary = 0;
-  detail::occupy(backend, n, others, [&] {
+  detail::with_cleanup(backend, n, others, [&] {
     if constexpr (stores_result_v<Backend>) {
       primitives::select<aliasing::in_place>(backend.plain(), n, view, keep, view, others, stored);
       detail::map_where(backend, n, before_end{stored.data, n}, detail::moved_from(others),
@@ -92,7 +98,7 @@ IMPEL_HOST_DEVICE pair<Kept, Rejected> partition_into(const Backend& backend, co
   return {kept + count, rejected + (n - count)};
 }
 
-/// True for two neighbours of which only the second belongs in front.
+/// True for two neighbours that are in the wrong order: the predicate holds for the second but not the first.
 template <class Predicate>
 struct out_of_partition {
   Predicate holds;

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/reduce.hpp> declares.
+// Implements <impel/reduce.hpp>.
 #pragma once
 
 #include "../primitives/reduce.hpp"
@@ -11,19 +11,20 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Backend, class Input, class T, class Op, class Destination>
-IMPEL_HOST_DEVICE void fold(const Backend& backend, const Input& first, const Input& last, const T& init, const Op& op,
-                            const Destination& destination) {
+IMPEL_HOST_DEVICE void reduce_range(const Backend& backend, const Input& first, const Input& last, const T& init,
+                                    const Op& op, const Destination& destination) {
   using total = accumulator_t<Op, T, iterator_value_t<Input>>;
   detail::reduce_or_store_init<total>(backend, last - first, detail::lower(backend, first), init, op, destination);
 }
 
-/// The fold of those elements of a run that lie below a stored count. They come first, if there are any.
+/// The total of the elements of a run that lie below a stored count. `has_elements` is false if there are none.
 template <class T>
 struct counted_total {
   T value;
   bool has_elements;
 };
 
+/// A source that gives the elements below a stored count, and empty totals after them.
 template <class T, class Source, class Count>
 struct counted_items {
   Source source;
@@ -49,8 +50,8 @@ struct combine_present {
 
 struct value_of_total {
   template <class T>
-  IMPEL_INLINE T operator()(const counted_total<T>& fold) const {
-    return fold.value;
+  IMPEL_INLINE T operator()(const counted_total<T>& total) const {
+    return total.value;
   }
 };
 
@@ -68,7 +69,7 @@ template <class Policy, class Input, class Output, class T = iterator_value_t<In
 IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first, Input last, Output result,
                                    T init = detail::zero<T>(), Op op = {}) {
   const auto backend = detail::backend_for(policy);
-  detail::fold(backend, first, last, init, op, detail::lower(backend, result));
+  detail::reduce_range(backend, first, last, init, op, detail::lower(backend, result));
 }
 
 template <class Policy, class Input, class Count, class Output, class T = iterator_value_t<Input>, class Op = plus<T>>
@@ -80,7 +81,7 @@ IMPEL_HOST_DEVICE void reduce_into(execution_policy<Policy>& policy, Input first
   const auto start = static_cast<total>(init);
   const counted_items<total, lowered_t<backend_type, Input>, lowered_t<backend_type, Count>> items{
       detail::lower(backend, first), {detail::lower(backend, length.count)}, start};
-  if constexpr (is_checking_v<backend_type>) backend.check_room(length.bound, items.source, 0, discard{});
+  if constexpr (is_checking_v<backend_type>) backend.check_lengths(length.bound, items.source, 0, discard{});
   const auto lowered = detail::lower_operator<total>(backend, op);
   primitives::reduce(backend, length.bound, items, maybe<counted_total<total>>(counted_total<total>{start, true}),
                      combine_present<decltype(lowered)>{lowered},
@@ -98,8 +99,8 @@ IMPEL_HOST_DEVICE pair<KeyOutput, ValueOutput> reduce_by_key(execution_policy<Po
   detail::expect_to_wait(backend);
   const auto key_sink = detail::lower(backend, keys_result);
   const auto value_sink = detail::lower(backend, values_result);
-  const auto keys = detail::kept_apart(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);
-  const auto values = detail::kept_apart(backend, n, detail::lower(backend, values_first), key_sink, value_sink);
+  const auto keys = detail::copy_if_aliased(backend, n, detail::lower(backend, keys_first), key_sink, value_sink);
+  const auto values = detail::copy_if_aliased(backend, n, detail::lower(backend, values_first), key_sink, value_sink);
   const index runs =
       primitives::reduce_runs<total>(backend, n, keys.view, values.view, detail::wrap<bool>(backend, equal),
                                      detail::lower_operator<total>(backend, op), key_sink, value_sink, to_caller{});

@@ -1,4 +1,7 @@
-// The definitions of the algorithms that <impel/reduce_pairs.hpp> declares.
+// Implements <impel/reduce_pairs.hpp>.
+//
+// The n x n matrix of pairs is divided into square tiles. for_each_index runs tasks that each reduce a few rows of one
+// tile to a partial total, and `reduce` then combines the partial totals.
 #pragma once
 
 #include "../../combinations.hpp"
@@ -9,8 +12,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The square of all pairs is cut into tiles. A task takes a few rows of one tile on or above the diagonal, and walks
-/// along its columns: neighbouring threads read the same column at once, and each load serves several pairs.
+/// Divides the matrix of pairs into tiles and tasks. A task takes a few rows of one tile on or above the diagonal and
+/// iterates over its columns, so neighbouring threads read the same column at once and each load serves several pairs.
 struct pair_tiling {
   static constexpr int rows = 4;
   index n;
@@ -26,6 +29,7 @@ struct pair_tiling {
   index task_count() const { return tile_count() * (side / rows); }
 };
 
+/// Runs one task. Its partial total is empty if the task has no pairs.
 template <class T, class Source, class F, class Op>
 struct pair_reducer {
   static constexpr int rows = pair_tiling::rows;
@@ -33,7 +37,7 @@ struct pair_reducer {
   Source source;
   F f;
   Op op;
-  maybe<T>* folds;
+  maybe<T>* partials;
 
   IMPEL_INLINE void operator()(index task) const {
     const index tasks_in_tile = tiling.side / rows;
@@ -43,7 +47,7 @@ struct pair_reducer {
     const index row = static_cast<index>(rest) * tiling.side + task % tasks_in_tile * rows;
     const index first = across * tiling.side;
     const index last = detail::min(first + tiling.side, tiling.n);
-    ::new (static_cast<void*>(folds + task))
+    ::new (static_cast<void*>(partials + task))
         maybe<T>(row < first ? above_diagonal(row, first, last) : on_diagonal(row, last));
   }
 
@@ -108,20 +112,20 @@ Init reduce_pairs(execution_policy<Policy>& policy, Input first, Input last, F f
   if (last - first < 2) return detail::trivial_result(backend, init);
   detail::expect_to_wait(backend);
   const pair_tiling tiling(last - first);
-  maybe<T>* folds = nullptr;
-  const workspace space(backend, [&](arena& memory) { folds = memory.take<maybe<T>>(tiling.task_count()); });
+  maybe<T>* partials = nullptr;
+  const workspace space(backend, [&](arena& memory) { partials = memory.take<maybe<T>>(tiling.task_count()); });
 
   auto source = detail::lower(backend, first);
   auto term = detail::wrap<T>(backend, f);
-  auto fold = detail::lower_operator<T>(backend, op);
+  auto combine = detail::lower_operator<T>(backend, op);
   primitives::for_each_index(
       space.without_waiting(), tiling.task_count(),
-      pair_reducer<T, decltype(source), decltype(term), decltype(fold)>{tiling, source, term, fold, folds});
+      pair_reducer<T, decltype(source), decltype(term), decltype(combine)>{tiling, source, term, combine, partials});
   maybe<maybe<T>> start;
   start.set(maybe<T>(static_cast<T>(init)));
   const auto finish = [&](const auto& destination) {
-    return primitives::reduce(backend, tiling.task_count(), span<const maybe<T>>{folds}, start,
-                              combine_maybes<decltype(fold)>{fold}, destination);
+    return primitives::reduce(backend, tiling.task_count(), span<const maybe<T>>{partials}, start,
+                              combine_maybes<decltype(combine)>{combine}, destination);
   };
   if constexpr (stores_result_v<decltype(backend)>) {
     finish(premapped<present_as<Init>, result_sink_t<decltype(backend)>>{{}, backend.result_sink});

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/remove.hpp> declares.
+// Implements <impel/remove.hpp>.
 #pragma once
 
 #include "common/filters.hpp"
@@ -18,8 +18,8 @@ template <class Policy, class Iterator, class Stencil, class Predicate>
 IMPEL_HOST_DEVICE Iterator remove_if(execution_policy<Policy>& policy, Iterator first, Iterator last, Stencil stencil,
                                      Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::in_place>(backend, first, last,
-                                            detail::if_position(detail::refuted(backend, predicate, stencil)), first);
+  return detail::filter<aliasing::in_place>(
+      backend, first, last, detail::if_position(detail::applied_negated(backend, predicate, stencil)), first);
 }
 
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
@@ -40,8 +40,8 @@ template <class Policy, class Input, class Stencil, class Output, class Predicat
 IMPEL_HOST_DEVICE Output remove_copy_if(execution_policy<Policy>& policy, Input first, Input last, Stencil stencil,
                                         Output result, Predicate predicate) {
   const auto backend = detail::backend_for(policy);
-  return detail::filter<aliasing::none>(backend, first, last,
-                                        detail::if_position(detail::refuted(backend, predicate, stencil)), result);
+  return detail::filter<aliasing::none>(
+      backend, first, last, detail::if_position(detail::applied_negated(backend, predicate, stencil)), result);
 }
 
 IMPEL_DETAIL_EXEC_CHECK_DISABLE

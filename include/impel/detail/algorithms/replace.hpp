@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/replace.hpp> declares.
+// Implements <impel/replace.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/reverse.hpp> declares.
+// Implements <impel/reverse.hpp>.
 #pragma once
 
 #include "../primitives/map.hpp"

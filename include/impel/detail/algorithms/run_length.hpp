@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/run_length.hpp> declares.
+// Implements <impel/run_length.hpp>.
+//
+// Encoding is reduce_by_key over a constant 1. Decoding reduces the lengths to validate them and find the output size,
+// scans them to find where each run ends, and expands the runs with a load-balancing search: the merge path of the run
+// ends and the output indices is split into equal partitions.
 #pragma once
 
 #include <stdexcept>
@@ -12,28 +16,27 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// A sum that one negative term turns into -1.
+/// Adds lengths. The sum is -1 if any of them is negative.
 struct sum_of_lengths {
   IMPEL_INLINE index operator()(index a, index b) const { return a < 0 || b < 0 ? -1 : a + b; }
 };
 
-/// Writes every `tasks`th stretch of the output. Stretches are equal shares of the merge of the runs' ends with the
-/// outputs.
+/// Writes the output of every `tasks`-th partition of the merge path of the run ends and the output indices.
 template <class Values, class Sink>
 struct run_expander {
   span<const index> ends;
   index runs;
   index tasks;
-  index share;
+  index partition_size;
   Values values;
   Sink sink;
 
   IMPEL_INLINE void operator()(index task) const {
     const index total = ends(runs - 1);
-    for (index start = task * share; total > 0 && start < runs + total; start += tasks * share) {
+    for (index start = task * partition_size; total > 0 && start < runs + total; start += tasks * partition_size) {
       index run = detail::merge_path(ends, runs, indices{}, total, start, known::less{});
       index written = start - run;
-      for (index step = 0; step < share && written < total; ++step) {
+      for (index step = 0; step < partition_size && written < total; ++step) {
         ends(run) <= written ? static_cast<void>(++run) : sink(written++, values(run));
       }
     }
@@ -67,10 +70,12 @@ Output run_length_decode(execution_policy<Policy>& policy, Values values_first, 
   span<index> ends{};
   const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
   primitives::scan(backend, runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
-  const index share = decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
-  const index tasks = knows_total ? detail::divide_up(runs + total, share) : (1 << 21) / share;
+  const index partition_size =
+      decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
+  const index tasks = knows_total ? detail::divide_up(runs + total, partition_size) : (1 << 21) / partition_size;
   primitives::for_each_index(
-      backend, tasks, run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, tasks, share, values, sink});
+      backend, tasks,
+      run_expander<decltype(values), decltype(sink)>{{ends.data}, runs, tasks, partition_size, values, sink});
   return result + total;
 }
 

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/scan.hpp> declares.
+// Implements <impel/scan.hpp>.
 #pragma once
 
 #include "../primitives/scan.hpp"

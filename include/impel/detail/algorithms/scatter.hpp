@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/scatter.hpp> declares.
+// Implements <impel/scatter.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/segmented_reduce.hpp> declares.
+// Implements <impel/segmented_reduce.hpp>.
 #pragma once
 
 #include "../primitives/segmented_reduce.hpp"

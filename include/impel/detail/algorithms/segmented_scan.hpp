@@ -1,4 +1,7 @@
-// The definitions of the algorithms that <impel/segmented_scan.hpp> declares.
+// Implements <impel/segmented_scan.hpp>.
+//
+// One pass over the offsets validates them and sets a bit at each segment head. A scan of flagged values
+// (common/keyed_scan.hpp) then reads its head flags from that bit array.
 #pragma once
 
 #include "../primitives/offset_check.hpp"
@@ -14,7 +17,7 @@ template <class Offsets>
 struct head_marker {
   Offsets offsets;
   std::uint32_t* bits;
-  std::uint32_t* is_wrong;  // for the scan that follows
+  std::uint32_t* is_wrong;  // tells the scan that follows to write nothing
   primitives::offset_error_flag error;
 
   IMPEL_INLINE void operator()(index s) const {
@@ -32,6 +35,7 @@ struct marked_heads {
   IMPEL_INLINE bool operator()(index i) const { return i == 0 || (bits[i >> 5] >> (i & 31) & 1) != 0; }
 };
 
+/// A sink that writes only between the first and the last offset, and only if all offsets are valid.
 template <class Offsets, class Sink>
 struct within_segments {
   Offsets offsets;
@@ -51,7 +55,7 @@ Output scan_between_offsets(const Backend& backend, const char* algorithm, Input
   auto offsets = detail::lower_offsets(backend, n, offsets_first, offsets_last);
   auto sink = detail::lower(backend, result);
   if constexpr (is_checking_v<Backend>) backend.check_ranges(0, discard{}, n, sink);
-  const index words = n / 32 + 2;  // the last says whether an offset is wrong
+  const index words = n / 32 + 2;  // the last word records whether an offset is invalid
   std::uint32_t* bits = nullptr;
   const workspace space(backend, [&](arena& memory) { bits = memory.take<std::uint32_t>(words); });
   const bool are_valid = primitives::run_checking_offsets(backend, [&](primitives::offset_error_flag error) {

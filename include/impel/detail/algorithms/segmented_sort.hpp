@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/segmented_sort.hpp> declares.
+// Implements <impel/segmented_sort.hpp>.
+//
+// The sort_short_segments primitive sorts every segment up to a length limit, on chip or with one thread each. If any
+// remain, a reduction counts them and `select` lists them. A few long segments are then sorted one by one, and many are
+// sorted together (common/sort_segments_together.hpp).
 #pragma once
 
 #include <limits>
@@ -13,30 +17,34 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-struct segment_survey {
+/// The numbers of invalid offsets, of long segments, and of elements in those segments.
+struct segment_counts {
   index wrong_offsets;
   index long_segments;
-  index long_rows;
+  index long_elements;
 
   struct sum {
-    IMPEL_INLINE segment_survey operator()(const segment_survey& a, const segment_survey& b) const {
-      return {a.wrong_offsets + b.wrong_offsets, a.long_segments + b.long_segments, a.long_rows + b.long_rows};
+    IMPEL_INLINE segment_counts operator()(const segment_counts& a, const segment_counts& b) const {
+      return {a.wrong_offsets + b.wrong_offsets, a.long_segments + b.long_segments, a.long_elements + b.long_elements};
     }
   };
 };
 
-/// The segments of more than `limit` rows.
+/// Finds the segments of more than `limit` elements. It serves as the source of their counts and as a predicate for
+/// `select`.
 template <class Offsets>
 struct long_segments {
   Offsets offsets;
   index limit;
 
-  IMPEL_INLINE index rows_in(index s) const {
+  IMPEL_INLINE index length_if_long(index s) const {
     const position_pair<index> own = s < offsets.count ? offsets.bounds(s) : position_pair<index>{};
     return own.b - own.a > limit ? own.b - own.a : 0;
   }
-  IMPEL_INLINE segment_survey operator()(index s) const { return {offsets.is_wrong(s), rows_in(s) > 0, rows_in(s)}; }
-  IMPEL_INLINE bool operator()(index s, index /*same*/) const { return rows_in(s) > 0; }
+  IMPEL_INLINE segment_counts operator()(index s) const {
+    return {offsets.is_wrong(s), length_if_long(s) > 0, length_if_long(s)};
+  }
+  IMPEL_INLINE bool operator()(index s, index /*same*/) const { return length_if_long(s) > 0; }
 };
 
 template <class Offsets>
@@ -45,8 +53,7 @@ struct bounds_of {
   IMPEL_INLINE position_pair<index> operator()(index s) const { return offsets.bounds(s); }
 };
 
-/// Short segments are sorted on chip, or by one thread each. A few long ones are sorted one by one. Many are sorted
-/// together.
+/// Runs the steps of one segmented sort.
 template <class Backend, class Keys, class Values, class Offsets, class Compare>
 class segment_sorter {
   using comparator = function_for<Backend, bool, Compare>;
@@ -62,10 +69,10 @@ class segment_sorter {
         [this](const auto& thread, const position_pair<index>& own) { this->sort_one(thread, own); });
     if (all_sorted) return;
     const long_segments<Offsets> longer{offsets_, limit};
-    const segment_survey survey = primitives::reduce(backend_, offsets_.count + 1, longer, maybe<segment_survey>(),
-                                                     segment_survey::sum{}, to_caller{});
-    if (survey.wrong_offsets > 0) detail::require_valid(backend_, algorithm, offsets_);
-    if (survey.long_segments > 0) sort_long(longer, survey);
+    const segment_counts counts = primitives::reduce(backend_, offsets_.count + 1, longer, maybe<segment_counts>(),
+                                                     segment_counts::sum{}, to_caller{});
+    if (counts.wrong_offsets > 0) detail::require_valid(backend_, algorithm, offsets_);
+    if (counts.long_segments > 0) sort_long(longer, counts);
   }
 
  private:
@@ -74,20 +81,20 @@ class segment_sorter {
     detail::sort_views(sorter, own.b - own.a, detail::from(own.a, keys_), detail::from(own.a, values_), before_);
   }
 
-  void sort_long(const long_segments<Offsets>& longer, const segment_survey& survey) const {
+  void sort_long(const long_segments<Offsets>& longer, const segment_counts& counts) const {
     span<position_pair<index>> list{};
     const workspace space(backend_,
-                          [&](arena& memory) { list.data = memory.take<position_pair<index>>(survey.long_segments); });
+                          [&](arena& memory) { list.data = memory.take<position_pair<index>>(counts.long_segments); });
     primitives::select<aliasing::none>(backend_, offsets_.count, indices{}, longer,
                                        premapped<bounds_of<Offsets>, span<position_pair<index>>>{{offsets_}, list},
                                        discard{}, to_caller{});
     if constexpr (primitives::batches_long_segments_v<Backend>) {
-      // A sort of its own fills the device from about 2^20 rows on.
-      const index count = survey.long_segments;
-      if (count > 2 + (survey.long_rows >> 20) && count <= std::numeric_limits<segment_number>::max())
-        return detail::sort_segments_together(backend_, list, count, survey.long_rows, keys_, values_, before_);
+      // A separate sort for each segment fills the device only from about 2^20 elements on.
+      const index count = counts.long_segments;
+      if (count > 2 + (counts.long_elements >> 20) && count <= std::numeric_limits<segment_number>::max())
+        return detail::sort_segments_together(backend_, list, count, counts.long_elements, keys_, values_, before_);
     }
-    std::vector<position_pair<index>> on_host(static_cast<std::size_t>(survey.long_segments));
+    std::vector<position_pair<index>> on_host(static_cast<std::size_t>(counts.long_segments));
     backend_.copy_bytes(on_host.data(), list.data, on_host.size() * sizeof(position_pair<index>));
     for (const position_pair<index>& own : on_host) sort_one(backend_, own);
   }

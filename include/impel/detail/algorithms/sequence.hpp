@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/sequence.hpp> declares.
+// Implements <impel/sequence.hpp>.
 #pragma once
 
 #include "tabulate.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/set_operations.hpp> declares.
+// Implements <impel/set_operations.hpp>.
 #pragma once
 
 #include "../primitives/merge_select.hpp"

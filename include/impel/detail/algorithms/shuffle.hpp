@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/shuffle.hpp> declares.
+// Implements <impel/shuffle.hpp>.
+//
+// The engine seeds a pseudo-random permutation of the indices (random/random_bijection.hpp) that any thread can
+// evaluate at any index. shuffle_copy is a gather through it. shuffle moves the range to scratch and gathers it back,
+// or swaps in place inside a kernel.
 #pragma once
 
 #include "../primitives/sort_in_place.hpp"
@@ -13,7 +17,8 @@ IMPEL_INLINE permuted<value_t<View>, View, random_bijection> shuffled(const View
   return {view, order};
 }
 
-/// For one thread with no scratch: an element that has been swapped away is found by following the permutation.
+/// Applies the permutation in place, for one thread with no scratch. An element that has already been swapped away is
+/// found by following the permutation.
 template <class View>
 IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_bijection& order) {
   for (index i = 0; i < n; ++i) {
@@ -26,9 +31,9 @@ IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_
 
 template <class Backend, class View>
 void shuffle_through_scratch(const Backend& backend, index n, const View& view, const random_bijection& order) {
-  room_for_t<View> copy{};
-  const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_room_for(memory, view, n); });
-  detail::occupy(backend, n, copy, [&] {
+  scratch_for_t<View> copy{};
+  const workspace<Backend> space(backend, [&](arena& memory) { copy = detail::take_scratch_for(memory, view, n); });
+  detail::with_cleanup(backend, n, copy, [&] {
     primitives::map(space.without_waiting(), n, detail::moved_from(view), copy);
     primitives::map(backend, n, detail::moved_from(detail::shuffled(copy, order)), view);
   });
@@ -59,7 +64,7 @@ IMPEL_HOST_DEVICE void shuffle_copy(execution_policy<Policy>& policy, Input firs
 }  // namespace generic
 }  // namespace detail
 
-// The engine passes by reference, so the declarations that the macro makes would not be the best match.
+// The engine is passed by reference, so the declarations that IMPEL_DETAIL_ALGORITHM makes would not be the best match.
 namespace detail::customization {
 template <class Policy, class Iterator, class Engine>
 not_overloaded shuffle(execution_policy<Policy>&, Iterator, Iterator, Engine&&);

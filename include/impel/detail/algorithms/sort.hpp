@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/sort.hpp> declares.
+// Implements <impel/sort.hpp>.
 #pragma once
 
 #include "../primitives/find.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/stencil.hpp> declares.
+// Implements <impel/stencil.hpp>.
 #pragma once
 
 #include "../../grid.hpp"
@@ -17,6 +17,7 @@ struct constant_boundary {
   T value;
 };
 
+/// Calls the user's functor with the window around one element.
 template <class T, int N, class F>
 struct on_window {
   F f;
@@ -27,7 +28,8 @@ struct on_window {
   }
 };
 
-/// Two boxes with one pitch may take turns, row by row, as the halves of an image do.
+/// Whether two boxes overlap. Boxes with the same pitch may interleave row by row without overlapping, as the left and
+/// right halves of an image do.
 template <class T, class U>
 bool share_memory(const box<T>& a, const box<U>& b) {
   const auto address = [](const auto* element) {
@@ -60,10 +62,10 @@ void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, i
   using T = std::remove_const_t<In>;
   static_assert(is_bytewise_v<T>, "impel: a stencil's input must have trivially copyable elements");
   const auto backend = detail::backend_for(policy);
-  // First, because a grid that overruns its vector may seem to overlap the other.
+  // Check the bounds first, because a grid that overruns its vector may seem to overlap the other.
   if constexpr (is_checking_v<decltype(backend)>) {
-    backend.check_room(detail::footprint(box_of(in)), span<In>{in.data()}, detail::footprint(box_of(out)),
-                       span<U>{out.data()});
+    backend.check_lengths(detail::footprint(box_of(in)), span<In>{in.data()}, detail::footprint(box_of(out)),
+                          span<U>{out.data()});
   }
   detail::check_stencil<N>(box_of(in), box_of(out), radius);
   if (out.size() == 0) return;

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/swap_ranges.hpp> declares.
+// Implements <impel/swap_ranges.hpp>.
 #pragma once
 
 #include "../tuple/swap_values.hpp"
@@ -30,7 +30,8 @@ namespace device_check {
 
 IMPEL_DETAIL_OPERATION(own_swap, swap(a, b...))
 
-/// As swap_values chooses.
+/// Checks the operations that exchange_at performs: the type's own swap if swap_values would use it, and copies
+/// otherwise.
 template <class Left, class Right, class T = value_t<Left>>
 struct exchange : std::conditional_t<std::is_same_v<element_t<Left>, T&> && std::is_same_v<element_t<Right>, T&> &&
                                          swapping::has_own_v<T> && !std::is_trivially_copy_assignable_v<T>,

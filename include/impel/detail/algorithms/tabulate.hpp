@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/tabulate.hpp> declares.
+// Implements <impel/tabulate.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

@@ -1,4 +1,5 @@
-// The definitions of the algorithms that <impel/tiles.hpp> declares.
+// Implements <impel/tiles.hpp>. for_each_tile runs one team for each tile. reduce_tiles gives each tile to a thread, a
+// warp or a block, depending on the tile's size.
 #pragma once
 
 #include "../../grid.hpp"
@@ -13,6 +14,7 @@ class tile;
 
 namespace detail {
 
+/// A source whose element i is the i-th tile of a grid.
 template <class T, int N>
 struct tile_source {
   box<T> whole;
@@ -44,6 +46,7 @@ struct on_tile {
   IMPEL_INLINE void operator()(const team& members, index number) const { f(members, tiles(number)); }
 };
 
+/// Reduces one tile, with either one thread or a team.
 template <class Tiles, class T, class Op, class Sink>
 struct tile_reducer {
   Tiles tiles;
@@ -52,15 +55,15 @@ struct tile_reducer {
   Sink sink;
 
   template <class Backend>
-  IMPEL_INLINE T fold(const Backend& backend, index number) const {
+  IMPEL_INLINE T reduce_tile(const Backend& backend, index number) const {
     const auto part = tiles(number);
     return primitives::reduce(backend, part.size(), detail::lower(backend, part.begin()), maybe<T>(init), op,
                               to_caller{});
   }
 
-  IMPEL_INLINE void operator()(index number) const { sink(number, fold(seq::backend{}, number)); }
+  IMPEL_INLINE void operator()(index number) const { sink(number, reduce_tile(seq::backend{}, number)); }
   IMPEL_INLINE void operator()(const team& members, index number) const {
-    const T total = fold(members.make_backend(), number);
+    const T total = reduce_tile(members.make_backend(), number);
     if (members.rank() == 0) sink(number, total);
   }
 };
@@ -74,7 +77,7 @@ void for_each_tile(execution_policy<Policy>& policy, grid<T, N> elements, extent
   const tile_source<T, N> tiles(elements, shape);
   if (elements.size() == 0) return;
   if constexpr (is_checking_v<decltype(backend)>)
-    backend.check_room(detail::footprint(tiles.whole), span<T>{elements.data()}, 0, discard{});
+    backend.check_lengths(detail::footprint(tiles.whole), span<T>{elements.data()}, 0, discard{});
   detail::require_reach(backend, tiles.whole);
   detail::run_teams<IsBlock>(backend, tiles.counts.volume(),
                              on_tile<tile_source<T, N>, function_for<decltype(backend), void, F>>{tiles, {f}});
@@ -88,21 +91,21 @@ Output reduce_tiles(execution_policy<Policy>& policy, grid<Element, N> elements,
   const index count = tiles.counts.volume();
   if (count == 0) return result;
   if constexpr (is_checking_v<decltype(backend)>) {
-    backend.check_room(detail::footprint(tiles.whole), span<Element>{elements.data()}, count,
-                       detail::lower(backend, result));
+    backend.check_lengths(detail::footprint(tiles.whole), span<Element>{elements.data()}, count,
+                          detail::lower(backend, result));
   }
   detail::require_reach(backend, tiles.whole);
   using total = accumulator_t<Op, T, std::remove_const_t<Element>>;
-  auto fold = detail::lower_operator<total>(backend, op);
-  const tile_reducer<tile_source<Element, N>, total, decltype(fold), lowered_t<decltype(backend), Output>> folder{
-      tiles, static_cast<total>(init), fold, detail::lower(backend, result)};
+  auto combine = detail::lower_operator<total>(backend, op);
+  const tile_reducer<tile_source<Element, N>, total, decltype(combine), lowered_t<decltype(backend), Output>> reducer{
+      tiles, static_cast<total>(init), combine, detail::lower(backend, result)};
   const index volume = tiles.tiles.tile.volume();
   if (volume <= 16) {
-    primitives::for_each_index(backend, count, folder);
+    primitives::for_each_index(backend, count, reducer);
   } else if (volume <= 2048) {
-    detail::run_teams<false>(backend, count, folder);
+    detail::run_teams<false>(backend, count, reducer);
   } else {
-    detail::run_teams<true>(backend, count, folder);
+    detail::run_teams<true>(backend, count, reducer);
   }
   return result + count;
 }

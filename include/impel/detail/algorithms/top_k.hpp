@@ -1,4 +1,8 @@
-// The definitions of the algorithms that <impel/top_k.hpp> declares.
+// Implements <impel/top_k.hpp>.
+//
+// A sorted sample gives a pivot whose rank is very probably a little over k. `select` collects the positions of the
+// candidates up to that pivot, those are sorted, and the first k are gathered. If the input is short, k is a large part
+// of it, or the pivot yields too few or too many candidates, all positions are sorted instead.
 #pragma once
 
 #include "../primitives/select.hpp"
@@ -8,8 +12,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Keeps the positions up to a pivot's, in the order of key and then position. No two tie, so the count of those
-/// follows the pivot's rank however many keys are equal.
+/// Selects the elements up to the pivot in the order of (key, position). That order has no ties, so the number selected
+/// depends only on the pivot's rank, however many keys are equal.
 template <class Keys, class Compare>
 struct up_to_pivot {
   Keys keys;
@@ -23,38 +27,40 @@ struct up_to_pivot {
   }
 };
 
-/// Calls use(positions) with those of the first k rows of a stable sort. False if the sample was unlucky.
+/// Calls use(positions) with the positions of the first k elements of a stable sort. Returns false without calling it
+/// if sampling does not apply or gave a bad pivot.
 template <class Backend, class Keys, class Compare, class Use>
-bool with_leaders_by_sample(const Backend& backend, index n, const Keys& keys, index k, const Compare& before,
-                            const Use& use) {
+bool try_top_positions_by_sample(const Backend& backend, index n, const Keys& keys, index k, const Compare& before,
+                                 const Use& use) {
   rank_sample<Keys> sample(n, keys);
   const index pivot = sample.bracket(k).b;
   if (n < sample.shortest_range || pivot > sample.size / 3) return false;
-  selected_keys<Keys> leaders{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
+  selected_keys<Keys> candidates{keys, (pivot + pivot / 4 + 64) * (n / sample.size + 1)};
   const workspace space(backend, [&](arena& memory) {
-    sample.rows.lay_out(memory);
-    leaders.lay_out(memory);
+    sample.selected.lay_out(memory);
+    candidates.lay_out(memory);
   });
   sample.take(backend, space, before);
-  const up_to_pivot<Keys, function_for<Backend, bool, Compare>> leads{
-      keys, sample.rows.positions.data + pivot, {before}};
-  const index count = primitives::select<aliasing::none>(backend, n, indices{}, detail::if_position(leads), leaders,
-                                                         discard{}, to_caller{});
-  if (count < k || count > leaders.capacity) return false;
-  leaders.sort(backend, space, count, before);
-  use(leaders.positions);
+  const up_to_pivot<Keys, function_for<Backend, bool, Compare>> is_candidate{
+      keys, sample.selected.positions.data + pivot, {before}};
+  const index count = primitives::select<aliasing::none>(backend, n, indices{}, detail::if_position(is_candidate),
+                                                         candidates, discard{}, to_caller{});
+  if (count < k || count > candidates.capacity) return false;
+  candidates.sort(backend, space, count, before);
+  use(candidates.positions);
   return true;
 }
 
+/// Calls use(k, positions) with the positions of the top k elements in order, and returns k, which is at most n.
 template <class Backend, class Keys, class Compare, class Use>
-index with_leaders(const Backend& backend, index n, const Keys& keys, index wanted, const Compare& before,
-                   const Use& use) {
+index with_top_positions(const Backend& backend, index n, const Keys& keys, index wanted, const Compare& before,
+                         const Use& use) {
   if (wanted < 0) throw std::invalid_argument("impel::top_k: k must not be negative");
   const index k = detail::min(wanted, n);
   if (k == 0) return 0;
   detail::expect_to_wait(backend);
   const auto use_first = [&](const span<index>& positions) { use(k, positions); };
-  if (detail::with_leaders_by_sample(backend, n, keys, k, before, use_first)) return k;
+  if (detail::try_top_positions_by_sample(backend, n, keys, k, before, use_first)) return k;
   selected_keys<Keys> all{keys, n};
   const workspace space(backend, [&](arena& memory) { all.lay_out(memory); });
   primitives::map(space.without_waiting(), n, indices{}, all);
@@ -70,9 +76,10 @@ Output top_k(execution_policy<Policy>& policy, Input first, Input last, index k,
   const auto backend = detail::backend_for(policy);
   const auto keys = detail::lower(backend, first);
   return result +
-         detail::with_leaders(backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
-           primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, result));
-         });
+         detail::with_top_positions(
+             backend, last - first, keys, k, before, [&](index count, const span<index>& positions) {
+               primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, result));
+             });
 }
 
 template <class Policy, class Keys, class Values, class KeyOutput, class ValueOutput,
@@ -82,7 +89,7 @@ pair<KeyOutput, ValueOutput> top_k_by_key(execution_policy<Policy>& policy, Keys
                                           ValueOutput values_result, Compare before = {}) {
   const auto backend = detail::backend_for(policy);
   const auto keys = detail::lower(backend, keys_first);
-  const index written = detail::with_leaders(
+  const index written = detail::with_top_positions(
       backend, keys_last - keys_first, keys, k, before, [&](index count, const span<index>& positions) {
         primitives::map(backend, count, detail::gathered(keys, positions), detail::lower(backend, keys_result));
         primitives::map(backend, count, detail::gathered(detail::lower(backend, values_first), positions),

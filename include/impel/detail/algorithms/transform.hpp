@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/transform.hpp> declares.
+// Implements <impel/transform.hpp>.
 #pragma once
 
 #include "common/algorithm.hpp"

@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/transform_reduce.hpp> declares.
+// Implements <impel/transform_reduce.hpp>.
 #pragma once
 
 #include "common/accumulator.hpp"

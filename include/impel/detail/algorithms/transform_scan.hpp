@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/transform_scan.hpp> declares.
+// Implements <impel/transform_scan.hpp>.
 #pragma once
 
 #include "../primitives/scan.hpp"

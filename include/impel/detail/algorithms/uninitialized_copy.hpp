@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/uninitialized_copy.hpp> declares.
+// Implements <impel/uninitialized_copy.hpp>.
 #pragma once
 
 #include "../primitives/map.hpp"
@@ -11,7 +11,7 @@ namespace detail::generic {
 template <class Policy, class Input, class Size, class Output>
 IMPEL_HOST_DEVICE Output uninitialized_copy_n(execution_policy<Policy>& policy, Input first, Size count,
                                               Output result) {
-  // Between systems only bytes can travel.
+  // A copy between systems can only move bytes, so it cannot run constructors.
   if constexpr (is_mixed_v<Policy> || assignment_constructs_v<Output, iterator_value_t<Input>>) {
     return generic::copy_n(policy, first, count, result);
   } else {

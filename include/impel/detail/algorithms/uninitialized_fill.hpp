@@ -1,4 +1,4 @@
-// The definitions of the algorithms that <impel/uninitialized_fill.hpp> declares.
+// Implements <impel/uninitialized_fill.hpp>.
 #pragma once
 
 #include "../primitives/map.hpp"

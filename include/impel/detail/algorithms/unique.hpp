@@ -1,4 +1,5 @@
-// The definitions of the algorithms that <impel/unique.hpp> declares.
+// Implements <impel/unique.hpp>. Each algorithm is a `select` of the elements that differ from their predecessor,
+// except that unique_count only counts them. The by-key forms select from the zipped keys and values.
 #pragma once
 
 #include "../../iterator/zip_iterator.hpp"
@@ -10,6 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+/// Returns a source whose element i is true if key i starts a run of equal keys.
 template <class Backend, class Keys, class Equal>
 IMPEL_HOST_DEVICE auto run_heads(const Backend& backend, const Keys& keys, const Equal& equal) {
   return segment_heads<decltype(detail::lower(backend, keys)), function_for<Backend, bool, Equal>>{

@@ -1,4 +1,4 @@
-// The backend of a checked build: each primitive inspects its views, and then runs as usual.
+// The backend wrapper of a checked build. Each primitive validates its views and then runs on the wrapped backend.
 #pragma once
 
 #include "../primitives/find.hpp"
@@ -17,21 +17,21 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::checked {
 
-/// Drops what a sink has no room for. The count then tells of it.
+/// A sink that drops writes beyond the capacity of another. The overflow is detected afterwards, from the count.
 template <class Sink>
 struct bounded {
   Sink sink;
-  index room;
+  index capacity;
 
   template <class T>
   IMPEL_INLINE void operator()(index i, T&& value) const {
-    if (i < room) sink(i, static_cast<T&&>(value));
+    if (i < capacity) sink(i, static_cast<T&&>(value));
   }
 };
 
 template <class Sink>
 bounded<Sink> bound(const Sink& sink) {
-  return {sink, checked::room_in(sink)};
+  return {sink, checked::capacity_of(sink)};
 }
 inline discard bound(discard sink) { return sink; }
 
@@ -45,11 +45,11 @@ const Sink& output_of(const values_by_origin<Values1, Values2, Sink>& origins) {
 }
 
 template <class Sink>
-void require_room_for(index count, const Sink& sink) {
-  const index room = checked::room_in(sink);
-  if (count <= room) return;
-  throw mistake_in_data("an output range is too short: it needs " + std::to_string(count) +
-                        " elements, and its vector has " + std::to_string(room) + " from there on");
+void require_capacity(index count, const Sink& sink) {
+  const index capacity = checked::capacity_of(sink);
+  if (count <= capacity) return;
+  throw data_error("an output range is too short: it needs " + std::to_string(count) +
+                   " elements, and its vector has " + std::to_string(capacity) + " from there on");
 }
 
 template <class Base>
@@ -59,7 +59,7 @@ struct backend : Base {
   template <class F>
   void for_each_index(index n, const F& f) const {
     run_checked(discard{}, [&] {
-      inspect().add(n, f, access::read).check_spans(sharing::in_place).check_positions(n, f, access::read);
+      inspect().add(n, f, access::read).check_memory(sharing::in_place).check_positions(n, f, access::read);
       primitives::for_each_index(plain(), n, f);
     });
   }
@@ -105,20 +105,20 @@ struct backend : Base {
       auto views = inspect();
       views.add(n, source, access::read).add(n, keep, access::read).add(1, destination, access::write);
       if constexpr (Aliasing == aliasing::in_place) {
-        views.add(n, kept, access::write).check_spans(sharing::in_place).check_positions(n, source, access::read);
+        views.add(n, kept, access::write).check_memory(sharing::in_place).check_positions(n, source, access::read);
         return primitives::select<Aliasing>(plain(), n, source, keep, kept, rejected, destination);
       } else {
-        views.add_start_of(kept).add_start_of(rejected).check_spans(sharing::none);
+        views.add_start_of(kept).add_start_of(rejected).check_memory(sharing::none);
         views.check_positions(n, source, access::read);
         return count_then_check(
-            destination, detail::min(checked::room_in(kept), checked::room_in(rejected)) >= n,
+            destination, detail::min(checked::capacity_of(kept), checked::capacity_of(rejected)) >= n,
             [&, &base = plain()](const auto& to) {
               return primitives::select<Aliasing>(base, n, source, keep, checked::bound(kept), checked::bound(rejected),
                                                   to);
             },
             [&](index count) {
-              checked::require_room_for(count, kept);
-              checked::require_room_for(n - count, rejected);
+              checked::require_capacity(count, kept);
+              checked::require_capacity(n - count, rejected);
             });
       }
     });
@@ -131,17 +131,17 @@ struct backend : Base {
     return run_checked(destination, [&] {
       auto views = inspect();
       views.add(n, keys, access::read).add(n, values, access::read).add(1, destination, access::write);
-      views.add_start_of(key_sink).add_start_of(value_sink).check_spans(sharing::none);
+      views.add_start_of(key_sink).add_start_of(value_sink).check_memory(sharing::none);
       views.check_positions(n, keys, access::read).check_positions(n, values, access::read);
       return count_then_check(
-          destination, detail::min(checked::room_in(key_sink), checked::room_in(value_sink)) >= n,
+          destination, detail::min(checked::capacity_of(key_sink), checked::capacity_of(value_sink)) >= n,
           [&, &base = plain()](const auto& to) {
             return primitives::reduce_runs<T>(base, n, keys, values, equal, op, checked::bound(key_sink),
                                               checked::bound(value_sink), to);
           },
           [&](index runs) {
-            checked::require_room_for(runs, key_sink);
-            checked::require_room_for(runs, value_sink);
+            checked::require_capacity(runs, key_sink);
+            checked::require_capacity(runs, value_sink);
           });
     });
   }
@@ -165,27 +165,27 @@ struct backend : Base {
       auto views = inspect();
       views.add_start_of(sink).add_start_of(output_of(origins)).add(1, destination, access::write);
       check_merge<Rule::keeps_only_in_second>(views, a_count, a, b_count, b, before, origins);
-      const index room = detail::min(checked::room_in(sink), checked::room_in(output_of(origins)));
+      const index capacity = detail::min(checked::capacity_of(sink), checked::capacity_of(output_of(origins)));
       return count_then_check(
-          destination, room >= a_count + b_count,
+          destination, capacity >= a_count + b_count,
           [&, &base = plain()](const auto& to) {
-            return primitives::merge_select<Rule>(base, a_count, a, b_count, b, before, bounded<Sink>{sink, room},
-                                                  bounded<Origins>{origins, room}, to);
+            return primitives::merge_select<Rule>(base, a_count, a, b_count, b, before, bounded<Sink>{sink, capacity},
+                                                  bounded<Origins>{origins, capacity}, to);
           },
           [&](index count) {
-            checked::require_room_for(count, sink);
-            checked::require_room_for(count, output_of(origins));
+            checked::require_capacity(count, sink);
+            checked::require_capacity(count, output_of(origins));
           });
     });
   }
 
-  // ---- For the frontend, where an algorithm is more than one primitive shows. False: leave the call undone.
+  // ---- Checks that the frontend calls for algorithms made of several primitives. If one returns false, skip the call.
 
   template <class Keys, class Values, class Compare>
   bool allows_sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
     return allows([&] {
       auto views = inspect();
-      views.add(n, keys, access::write).add(n, values, access::write).check_spans(sharing::none);
+      views.add(n, keys, access::write).add(n, values, access::write).check_memory(sharing::none);
       views.check_positions(n, keys, access::write).check_positions(n, values, access::write);
       checked::require_strict(plain(), n, keys, before);
     });
@@ -193,16 +193,16 @@ struct backend : Base {
 
   template <class Source, class Sink>
   void check_ranges(index n, const Source& source, index outputs, const Sink& sink) const {
-    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_spans(sharing::none);
+    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_memory(sharing::none);
   }
 
-  /// Lengths alone, for ranges of which a call may touch only a part.
+  /// Checks only the lengths, for ranges of which a call may touch only a part.
   template <class Source, class Sink>
-  void check_room(index n, const Source& source, index outputs, const Sink& sink) const {
-    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_room();
+  void check_lengths(index n, const Source& source, index outputs, const Sink& sink) const {
+    inspect().add(n, source, access::read).add(outputs, sink, access::write).check_lengths();
   }
 
-  /// A copy by the runtime, which reaches all memory.
+  /// Checks a copy by the GPU runtime, which can access all memory.
   template <class Source, class Sink>
   void check_copy(index n, const Source& source, const Sink& sink) const {
     inspect().add(n, source, access::read).add(n, sink, access::write).check_layout(sharing::in_place);
@@ -211,7 +211,7 @@ struct backend : Base {
   template <class T, class Sorted, class Compare>
   void check_search(index n, const Sorted& sorted, const Compare& before) const {
     allows([&] {
-      inspect().add(n, sorted, access::read).check_spans(sharing::none);
+      inspect().add(n, sorted, access::read).check_memory(sharing::none);
       checked::require_sorted_against<T>(plain(), n, sorted, before);
     });
   }
@@ -219,7 +219,7 @@ struct backend : Base {
   template <class Source, class Compare>
   void check_order(index n, const Source& source, const Compare& before) const {
     allows([&] {
-      inspect().add(n, source, access::read).check_spans(sharing::none);
+      inspect().add(n, source, access::read).check_memory(sharing::none);
       checked::require_strict(plain(), n, source, before);
     });
   }
@@ -228,7 +228,7 @@ struct backend : Base {
   const Base& plain() const { return *this; }
   inspection<Base> inspect() const { return inspection<Base>(plain()); }
 
-  /// Queued work with a mistake in its data is left undone, and its stream's next wait throws.
+  /// Runs a check. In queued work, an error in the data makes this return false, and the stream's next wait throws it.
   template <class Check>
   bool allows(const Check& check) const {
     if constexpr (Base::is_gpu) {
@@ -238,7 +238,7 @@ struct backend : Base {
         try {
           check();
           return true;
-        } catch (const mistake_in_data&) {
+        } catch (const data_error&) {
           deferred_errors::instance().post(Base::vendor::stream_key(this->stream), std::current_exception());
           return false;
         }
@@ -262,14 +262,14 @@ struct backend : Base {
   template <class Source, class Sink>
   void check_passing(index n, const Source& source, const Sink& sink) const {
     auto views = inspect();
-    views.add(n, source, access::read).add(n, sink, access::write).check_spans(sharing::in_place);
+    views.add(n, source, access::read).add(n, sink, access::write).check_memory(sharing::in_place);
     views.check_positions(n, source, access::read).check_positions(n, sink, access::write);
   }
 
   template <class Source, class Destination>
   void check_query(index n, const Source& source, const Destination& destination) const {
-    inspect().add(n, source, access::read).check_spans(sharing::none).check_positions(n, source, access::read);
-    inspect().add(1, destination, access::write).check_spans(sharing::none);  // it is written last, so it may overlap
+    inspect().add(n, source, access::read).check_memory(sharing::none).check_positions(n, source, access::read);
+    inspect().add(1, destination, access::write).check_memory(sharing::none);  // it is written last, so it may overlap
   }
 
   template <bool ReadsSecondValues = true, class A, class B, class Compare, class Origins>
@@ -280,12 +280,13 @@ struct backend : Base {
       views.add(a_count, origins.values1, access::read);
       views.add(ReadsSecondValues ? b_count : 0, origins.values2, access::read);
     }
-    views.check_spans(sharing::none);
+    views.check_memory(sharing::none);
     checked::require_sorted_against<value_t<B>>(plain(), a_count, a, before);
     checked::require_sorted_against<value_t<A>>(plain(), b_count, b, before);
   }
 
-  /// Where an output may be too short, the host has to see the count even if the caller does not want it.
+  /// If an output may be too short, the host must read the count, even if the caller asked for it to stay on the
+  /// device.
   template <class Destination, class Run, class Check>
   delivered_t<index, Destination> count_then_check(const Destination& destination, [[maybe_unused]] bool must_fit,
                                                    const Run& run, const Check& check) const {

@@ -9,7 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::checked {
 
-/// Streams are known by their vendor's stream_key. One that was not opened is ignored.
+/// Streams are identified by their vendor's stream_key. A stream that was not registered with `open` is ignored.
 class stream_order {
  public:
   static stream_order& instance() {
@@ -28,22 +28,24 @@ class stream_order {
     streams_.erase(key);
   }
 
-  /// The user has the native handle, and so may order the stream in ways that we cannot see.
+  /// Stops reporting races for a stream whose native handle the user has, since they may order it in ways that impel
+  /// cannot see.
   void share(std::uint64_t key) {
     const lock held(mutex_);
     if (streams_.count(key) != 0) streams_[key].is_shared = true;
   }
 
-  void follow(std::uint64_t key, std::uint64_t leader) {
+  /// Records that stream `key` waits for the work queued so far on `predecessor`.
+  void follow(std::uint64_t key, std::uint64_t predecessor) {
     const lock held(mutex_);
     if (streams_.count(key) == 0) return;
-    if (streams_.count(leader) == 0) streams_[key].is_shared = true;
-    if (streams_.count(leader) == 0) return;
+    if (streams_.count(predecessor) == 0) streams_[key].is_shared = true;
+    if (streams_.count(predecessor) == 0) return;
     clock& own = streams_[key].seen;
-    for (const auto& [other, time] : streams_[leader].seen) own[other] = detail::max(own[other], time);
+    for (const auto& [other, time] : streams_[predecessor].seen) own[other] = detail::max(own[other], time);
   }
 
-  /// The host has seen the stream's work end, and so all that it waited for.
+  /// Records that the host has seen the stream's work complete, and with it all the work that the stream waited for.
   void finish(std::uint64_t key) {
     const lock held(mutex_);
     if (streams_.count(key) == 0) return;
@@ -51,12 +53,13 @@ class stream_order {
     drop([&](const access& each) { return each.time <= seen[each.stream]; });
   }
 
-  /// Freeing waits for the work on a block, whose address may then come back.
+  /// Forgets the accesses to a freed block. Freeing waits for them, and the address may be reused.
   void forget(const bytes& block) noexcept {
     const lock held(mutex_);
     drop([&](const access& each) { return each.memory.overlaps(block); });
   }
 
+  /// Records an access, and throws if it races with one on another stream.
   void touch(std::uint64_t key, const bytes& memory, bool writes) {
     const lock held(mutex_);
     if (streams_.count(key) == 0) return;
@@ -64,9 +67,9 @@ class stream_order {
     for (const access& earlier : accesses_) {
       if (!earlier.memory.overlaps(memory) || !(writes || earlier.writes)) continue;
       if (earlier.time <= own.seen[earlier.stream] || own.is_shared || streams_[earlier.stream].is_shared) continue;
-      throw mistake(std::string("a race between two streams: it ") + (writes ? "writes" : "reads") + " memory that " +
-                    earlier.algorithm + (earlier.writes ? " writes" : " reads") +
-                    " on another stream. Order them with wait_for or wait");
+      throw usage_error(std::string("a race between two streams: it ") + (writes ? "writes" : "reads") +
+                        " memory that " + earlier.algorithm + (earlier.writes ? " writes" : " reads") +
+                        " on another stream. Order them with wait_for or wait");
     }
     drop([&](const access& each) {
       return each.stream == key && memory.first <= each.memory.first && each.memory.last <= memory.last &&
@@ -77,7 +80,7 @@ class stream_order {
 
  private:
   using lock = std::lock_guard<std::mutex>;
-  /// For each stream, the time of its last access that is known to come earlier.
+  /// A vector clock: for each stream, the time of its last access that is known to happen before.
   using clock = std::map<std::uint64_t, std::uint64_t>;
 
   struct stream_state {
@@ -100,7 +103,7 @@ class stream_order {
 
   std::mutex mutex_;
   std::map<std::uint64_t, stream_state> streams_;
-  std::vector<access> accesses_;  // those that may not have ended
+  std::vector<access> accesses_;  // the accesses that may not have completed
   std::uint64_t now_ = 0;
 };
 

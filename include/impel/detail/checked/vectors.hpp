@@ -1,4 +1,4 @@
-// Where every vector's elements are, in a checked build.
+// A registry of every live vector's memory, which a checked build uses for bounds and lifetime checks.
 #pragma once
 
 #include <iterator>
@@ -8,7 +8,7 @@
 #include <shared_mutex>
 
 #include "../config.hpp"
-#include "mistake.hpp"
+#include "usage_error.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::checked {
@@ -28,7 +28,7 @@ class vectors {
     return *only;
   }
 
-  /// Numbers a new block. Addresses recur, and these numbers never do.
+  /// Registers a new block and returns its number. Unlike addresses, these numbers are never reused.
   std::uint64_t open(const void* block, std::size_t capacity_bytes) {
     const std::lock_guard<std::shared_mutex> lock(mutex_);
     blocks_[address_of(block)] = {0, capacity_bytes};
@@ -46,14 +46,14 @@ class vectors {
     live_.erase(number);
   }
 
-  /// 0 is the number of an iterator that was made from a pointer.
+  /// Throws if the block has been freed. An iterator that was made from a pointer has number 0, and is not checked.
   void require_live(std::uint64_t number) const {
     const std::shared_lock<std::shared_mutex> lock(mutex_);
-    if (number != 0 && live_.count(number) == 0) throw mistake("an iterator's vector was freed or reallocated");
+    if (number != 0 && live_.count(number) == 0) throw usage_error("an iterator's vector was freed or reallocated");
   }
 
-  /// The elements of the vector whose block holds `address`. An empty vector has a null block; other memory has no
-  /// bounds that we know.
+  /// Returns the elements of the vector whose block holds `address`. A null address is an empty vector, and memory that
+  /// belongs to no vector is treated as unbounded.
   bytes elements_around(std::uintptr_t address) const {
     if (address == 0) return {};
     const std::shared_lock<std::shared_mutex> lock(mutex_);

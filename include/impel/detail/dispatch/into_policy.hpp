@@ -39,7 +39,7 @@ struct into_policy : execution_policy<into_policy<Policy, Output, ResultCount>> 
   auto make_backend() {
     const auto plain = detail::backend_for(policy);
     const auto sink = detail::lower(plain, result);
-    if constexpr (is_checking_v<decltype(plain)>) plain.check_room(0, discard{}, ResultCount, sink);
+    if constexpr (is_checking_v<decltype(plain)>) plain.check_lengths(0, discard{}, ResultCount, sink);
     return into_backend<std::remove_const_t<decltype(plain)>, std::remove_const_t<decltype(sink)>>{plain, {sink}};
   }
 };

@@ -1,4 +1,4 @@
-// What the standard's allocator_traits lack: the references that go with fancy pointers, and the memory's system.
+// Extends std::allocator_traits with the reference types of fancy pointers and the system that the memory belongs to.
 #pragma once
 
 #include <memory>

@@ -1,5 +1,5 @@
-// The allocator behind impel::heap: one bit for each unit of memory. Freed neighbours join by themselves, a request
-// usually takes one atomic operation, and no thread ever waits for another.
+// The allocator behind impel::heap: a bitmap with one bit for each unit of memory. Adjacent free blocks need no
+// coalescing, a request usually takes one atomic operation, and no thread ever waits for another.
 #pragma once
 
 #include "../dispatch/kernel_side.hpp"
@@ -7,7 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Lies at the start of the heap's block, before its bitmap and its pages.
+/// The heap's header, which is stored at the start of its block, before the bitmap and the pages.
 struct bitmap_heap {
   static constexpr std::size_t unit_bytes = 64;
   static constexpr std::size_t page_bytes = 64 * unit_bytes;  // one word of the bitmap
@@ -16,7 +16,7 @@ struct bitmap_heap {
   char* pages;
   std::uint64_t page_count;
   std::uint64_t number;    // differs from every other heap's
-  error_slot* own_errors;  // for a user's own kernel, whose launch has no slot
+  error_slot* own_errors;  // for a user's own kernel, whose launch has no error slot
 
   /// What a request is rounded up to: a power of two within a page, and whole pages beyond.
   static IMPEL_INLINE std::size_t block_bytes(std::size_t bytes) {
@@ -24,19 +24,19 @@ struct bitmap_heap {
     return detail::ceil_power_of_two(detail::max(bytes, unit_bytes));
   }
 
-  /// For a size from block_bytes. Null only if a sweep of the whole heap found no room.
+  /// Allocates a size that block_bytes returned. The result is null only if a search of the whole heap found no room.
   IMPEL_HOST_DEVICE void* allocate(std::size_t bytes) const {
     const std::uint64_t span = detail::divide_up(bytes, page_bytes);
     const std::uint64_t places = page_count / span;
     if (places == 0) return nullptr;
-    // Threads start apart, so that they seldom race. Small blocks start in the lower half and large ones in the upper,
-    // since one small block spoils a large one's place.
+    // Threads start at pseudo-random places, so that they seldom contend. Small blocks start in the lower half and
+    // large ones in the upper half, because one small block makes a place unusable for a large one.
     const std::uint64_t half = detail::divide_up(places, 2);
-    const std::uint64_t own = this_thread::number() * guesses;
+    const std::uint64_t own = this_thread::number() * random_probes;
     std::uint64_t place = 0;
-    for (std::uint64_t attempt = 0; attempt < guesses + places; ++attempt) {
-      if (attempt < guesses) {
-        place = detail::scrambled(own + attempt) % (attempt < guesses / 2 ? half : places);
+    for (std::uint64_t attempt = 0; attempt < random_probes + places; ++attempt) {
+      if (attempt < random_probes) {
+        place = detail::scrambled(own + attempt) % (attempt < random_probes / 2 ? half : places);
         if (bytes > page_bytes) place = places - 1 - place;
       } else {
         place = place + 1 == places ? 0 : place + 1;
@@ -54,7 +54,7 @@ struct bitmap_heap {
   }
 
  private:
-  static constexpr std::uint64_t guesses = 16;
+  static constexpr std::uint64_t random_probes = 16;
   static constexpr std::uint64_t all_units = ~std::uint64_t{0};
 
   static IMPEL_INLINE std::uint64_t run_of(std::size_t bytes) { return all_units >> (64 - bytes / unit_bytes); }

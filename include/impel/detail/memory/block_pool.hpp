@@ -1,4 +1,4 @@
-// The one pool behind those of pool.hpp. It never reads or writes the memory that it hands out.
+// The implementation of the pool resources in mr/pool.hpp. It never reads or writes the memory that it hands out.
 #pragma once
 
 #include <cstdint>
@@ -20,7 +20,9 @@ struct no_mutex {
   void unlock() {}
 };
 
-/// Its records are in host memory from `Bookkeeper`. Freeing a block adds none, and so cannot fail.
+/// Small blocks are carved from chunks and kept in one free list for each power-of-two size. Oversized blocks come from
+/// upstream one by one. The records are in host memory from `Bookkeeper`. Freeing a block adds no record, so it cannot
+/// fail.
 template <class Upstream, class Bookkeeper, class Mutex>
 class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::validator2<Upstream, Bookkeeper> {
  public:
@@ -42,7 +44,7 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
   }
 
   block_pool(Upstream* upstream, Bookkeeper* bookkeeper, mr::pool_options options = get_default_options())
-      : upstream_(upstream), books_(bookkeeper), options_(options) {
+      : upstream_(upstream), records_(bookkeeper), options_(options) {
     if (upstream == nullptr || bookkeeper == nullptr) throw std::invalid_argument("impel: a pool's resource is null");
     if (!options.validate()) throw std::invalid_argument("impel: a pool's options contradict each other");
   }
@@ -55,37 +57,37 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
   /// Gives all memory back upstream, even what is still in use.
   void release() {
     const std::lock_guard<Mutex> lock(mutex_);
-    for (auto* const held : {&chunks_, &lent_, &cached_}) give_back(*held);
-    shelves_.clear();
+    for (auto* const held : {&chunks_, &in_use_, &cached_}) release_all(*held);
+    size_classes_.clear();
   }
 
   [[nodiscard]] pointer do_allocate(std::size_t bytes, std::size_t alignment = mr::default_alignment) override {
     const std::lock_guard<Mutex> lock(mutex_);
     bytes = detail::max(bytes, options_.smallest_block_size);
-    if (is_oversized(bytes, alignment)) return lend(bytes, alignment);
+    if (is_oversized(bytes, alignment)) return allocate_oversized(bytes, alignment);
     const std::size_t size = block_size(bytes);
-    shelf& stock = shelves_.try_emplace(size, &books_).first->second;
-    if (stock.free.empty()) restock(stock, size);
-    const pointer block = stock.free.back();
-    stock.free.pop_back();
+    size_class& blocks = size_classes_.try_emplace(size, &records_).first->second;
+    if (blocks.free.empty()) add_chunk(blocks, size);
+    const pointer block = blocks.free.back();
+    blocks.free.pop_back();
     return block;
   }
 
   void do_deallocate(pointer block, std::size_t bytes, std::size_t alignment = mr::default_alignment) override {
     const std::lock_guard<Mutex> lock(mutex_);
-    if (is_oversized(bytes, alignment)) return take_back(block);
-    shelves_.at(block_size(bytes)).free.push_back(block);
+    if (is_oversized(bytes, alignment)) return deallocate_oversized(block);
+    size_classes_.at(block_size(bytes)).free.push_back(block);
   }
 
  private:
-  using books = mr::fancy_pointer_resource<Bookkeeper, void*>;
+  using record_resource = mr::fancy_pointer_resource<Bookkeeper, void*>;
   template <class T>
-  using in_books = mr::allocator<T, books>;
+  using record_allocator = mr::allocator<T, record_resource>;
 
-  /// The free blocks of one size, with room for all that exist.
-  struct shelf {
-    explicit shelf(books* memory) : free(memory) {}
-    std::vector<pointer, in_books<pointer>> free;
+  /// The free blocks of one size. The vector has capacity for all blocks of that size, so freeing never allocates.
+  struct size_class {
+    explicit size_class(record_resource* memory) : free(memory) {}
+    std::vector<pointer, record_allocator<pointer>> free;
     std::size_t total = 0;
   };
 
@@ -94,8 +96,8 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
     std::size_t bytes;
     std::size_t alignment;
   };
-  using ledger =
-      std::multimap<std::size_t, allocation, std::less<>, in_books<std::pair<const std::size_t, allocation>>>;
+  using allocation_map =
+      std::multimap<std::size_t, allocation, std::less<>, record_allocator<std::pair<const std::size_t, allocation>>>;
 
   bool is_oversized(std::size_t bytes, std::size_t alignment) const {
     return bytes > options_.largest_block_size || alignment > options_.alignment;
@@ -111,52 +113,52 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
     return reinterpret_cast<std::uintptr_t>(pointer_traits<pointer>::get(block));
   }
 
-  void restock(shelf& stock, std::size_t size) {
+  void add_chunk(size_class& blocks, std::size_t size) {
     const std::size_t fewest =
         detail::max(options_.min_blocks_per_chunk, detail::divide_up(options_.min_bytes_per_chunk, size));
     const std::size_t most = detail::min(options_.max_blocks_per_chunk, options_.max_bytes_per_chunk / size);
-    const std::size_t count = detail::max<std::size_t>(detail::min(stock.total + fewest, most), 1);
-    stock.free.reserve(stock.total + count);
+    const std::size_t count = detail::max<std::size_t>(detail::min(blocks.total + fewest, most), 1);
+    blocks.free.reserve(blocks.total + count);
     using bytes = typename pointer_traits<pointer>::template rebind<char>::other;
-    const auto chunk = static_cast<bytes>(obtain(chunks_, count * size, options_.alignment));
+    const auto chunk = static_cast<bytes>(allocate_upstream(chunks_, count * size, options_.alignment));
     for (std::size_t i = count; i-- > 0;) {
-      stock.free.push_back(static_cast<pointer>(chunk + static_cast<std::ptrdiff_t>(i * size)));
+      blocks.free.push_back(static_cast<pointer>(chunk + static_cast<std::ptrdiff_t>(i * size)));
     }
-    stock.total += count;
+    blocks.total += count;
   }
 
-  /// The smallest cached block that suits, or else a new one.
-  pointer lend(std::size_t bytes, std::size_t alignment) {
+  /// Returns the smallest suitable cached block, or else a new one.
+  pointer allocate_oversized(std::size_t bytes, std::size_t alignment) {
     for (auto fit = cached_.lower_bound(bytes); fit != cached_.end(); ++fit) {
       const allocation found = fit->second;
       if (found.bytes / bytes >= options_.cached_size_cutoff_factor && found.bytes != bytes) break;
       const bool is_stricter = found.alignment > alignment;
       if (found.alignment == alignment ||
           (is_stricter && found.alignment / alignment < options_.cached_alignment_cutoff_factor)) {
-        refile(cached_.extract(fit), address_of(found.block), lent_);
+        move_record(cached_.extract(fit), address_of(found.block), in_use_);
         return found.block;
       }
     }
-    return obtain(lent_, bytes, alignment);
+    return allocate_upstream(in_use_, bytes, alignment);
   }
 
-  void take_back(const pointer& block) {
-    auto [record, last] = lent_.equal_range(address_of(block));
+  void deallocate_oversized(const pointer& block) {
+    auto [record, last] = in_use_.equal_range(address_of(block));
     while (record != last && !(record->second.block == block)) ++record;
     if (record == last) throw std::invalid_argument("impel: this block does not come from this pool");
     const allocation found = record->second;
-    if (options_.cache_oversized) return refile(lent_.extract(record), found.bytes, cached_);
-    lent_.erase(record);
+    if (options_.cache_oversized) return move_record(in_use_.extract(record), found.bytes, cached_);
+    in_use_.erase(record);
     upstream_->do_deallocate(found.block, found.bytes, found.alignment);
   }
 
-  static void refile(typename ledger::node_type record, std::size_t key, ledger& to) {
+  static void move_record(typename allocation_map::node_type record, std::size_t key, allocation_map& to) {
     record.key() = key;
-    to.insert(static_cast<typename ledger::node_type&&>(record));
+    to.insert(static_cast<typename allocation_map::node_type&&>(record));
   }
 
-  /// From upstream, which gets the cache back if it is short of memory.
-  pointer obtain(ledger& to, std::size_t bytes, std::size_t alignment) {
+  /// Allocates from upstream. If that is out of memory, it releases the cached blocks and tries again.
+  pointer allocate_upstream(allocation_map& to, std::size_t bytes, std::size_t alignment) {
     std::optional<pointer> block;
     try {
       block.emplace(upstream_->do_allocate(bytes, alignment));
@@ -166,23 +168,24 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
       if (block) upstream_->do_deallocate(*block, bytes, alignment);
       if (cached_.empty()) throw;
     }
-    give_back(cached_);
-    return obtain(to, bytes, alignment);
+    release_all(cached_);
+    return allocate_upstream(to, bytes, alignment);
   }
 
-  void give_back(ledger& held) {
+  void release_all(allocation_map& held) {
     for (const auto& [key, record] : held) upstream_->do_deallocate(record.block, record.bytes, record.alignment);
     held.clear();
   }
 
   Upstream* upstream_;
-  books books_;
+  record_resource records_;
   mr::pool_options options_;
   Mutex mutex_;
-  std::map<std::size_t, shelf, std::less<>, in_books<std::pair<const std::size_t, shelf>>> shelves_{&books_};
-  ledger chunks_{&books_};
-  ledger lent_{&books_};    // oversized blocks in use, by address
-  ledger cached_{&books_};  // and free, by size
+  std::map<std::size_t, size_class, std::less<>, record_allocator<std::pair<const std::size_t, size_class>>>
+      size_classes_{&records_};
+  allocation_map chunks_{&records_};
+  allocation_map in_use_{&records_};  // oversized blocks in use, by address
+  allocation_map cached_{&records_};  // free oversized blocks, by size
 };
 
 }  // namespace detail

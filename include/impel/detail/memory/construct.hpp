@@ -1,4 +1,4 @@
-// Starting and ending the lives of elements in raw memory, on any backend.
+// Constructs and destroys elements in raw memory, on any backend.
 #pragma once
 
 #include <new>
@@ -10,7 +10,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::lifetime {
 
-/// Device-only for a GPU, so that a host-only constructor is a compile error and not a kernel that does nothing.
+/// Placement new. For a GPU it is device-only, so that a host-only constructor is a compile error and not a kernel that
+/// does nothing.
 template <bool OnGpu>
 struct placement {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
@@ -35,7 +36,7 @@ struct placement<true> {
   }
 };
 
-/// The sink that constructs element i from its arguments, of which there may be none.
+/// A sink that constructs element i from its arguments, of which there may be none.
 template <class T, bool OnGpu>
 struct constructing {
   T* data;
@@ -52,7 +53,8 @@ struct destroying {
 
   IMPEL_INLINE void operator()(index i) const { data[i].~T(); }
 };
-// Many types have an empty destructor that is not marked for the device. nvcc's own warning suits those.
+// Many types have an empty destructor that is not marked for the device, so this case gets nvcc's own warning, not an
+// error.
 IMPEL_DETAIL_QUIET_END
 template <class T>
 struct destroying<T, true> {
@@ -62,7 +64,8 @@ struct destroying<T, true> {
 };
 IMPEL_DETAIL_QUIET_BEGIN
 
-/// For destructors, which cannot report that a device has failed or, at exit, is already gone.
+/// Destroys `n` elements without throwing, because a destructor cannot report that a device has failed or, at exit, is
+/// already gone.
 template <class Backend, class Destroy>
 void destroy_each(const Backend& backend, index n, const Destroy& destroy) noexcept {
   try {
@@ -72,8 +75,9 @@ void destroy_each(const Backend& backend, index n, const Destroy& destroy) noexc
   }
 }
 
+/// A sink that counts the writes that have completed.
 template <class Sink>
-struct tallied {
+struct counting_sink {
   Sink sink;
   index* finished;
 
@@ -84,8 +88,8 @@ struct tallied {
   }
 };
 
-/// Calls construct(backend, sink). If a constructor throws on the host, `destroy` gets the elements made before it.
-/// Only one thread can know which those are, so elements that need destroying are made in order.
+/// Calls construct(backend, sink). If a constructor throws on the host, the elements constructed before it are passed
+/// to `destroy`. To know which those are, one thread constructs elements with nontrivial destructors in order.
 template <class Backend, class Sink, class Construct, class Destroy>
 void construct_all_or_none(const Backend& backend, const Sink& sink, Construct construct, const Destroy& destroy) {
   if constexpr (Backend::is_gpu || std::is_trivially_destructible_v<std::remove_pointer_t<decltype(sink.data)>>) {
@@ -93,7 +97,7 @@ void construct_all_or_none(const Backend& backend, const Sink& sink, Construct c
   } else {
     index finished = 0;
     try {
-      construct(seq::backend{}, tallied<Sink>{sink, &finished});
+      construct(seq::backend{}, counting_sink<Sink>{sink, &finished});
     } catch (...) {
       lifetime::destroy_each(seq::backend{}, finished, destroy);
       throw;

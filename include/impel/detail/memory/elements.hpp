@@ -1,6 +1,6 @@
-// What a container does to runs of its elements, wherever its allocator puts them.
+// Constructs, copies, moves and destroys ranges of a container's elements, in whichever memory its allocator uses.
 //
-// On a GPU, elements whose bytes are their value need no kernel, so a plain C++ file can own a vector of them.
+// On a GPU, bytewise copyable elements need no kernel, so a plain C++ file can own a vector of them.
 #pragma once
 
 #include <algorithm>
@@ -14,7 +14,7 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Asks a vector for new elements that are initialised as by `T x;`, which leaves numbers indeterminate.
 struct default_init_t {};
-/// The same, for types whose default constructor does nothing; any other is a compile error.
+/// Like default_init_t, but a type whose default constructor is not trivial is a compile error.
 struct no_init_t {};
 inline constexpr default_init_t default_init{};
 inline constexpr no_init_t no_init{};
@@ -27,7 +27,7 @@ using construct_call_t = decltype(std::declval<Allocator&>().construct(std::decl
 template <class Allocator, class T>
 using destroy_call_t = decltype(std::declval<Allocator&>().destroy(std::declval<T*>()));
 
-/// Whether an allocator has a say in it. Those of std::allocator add nothing.
+/// Whether an allocator has its own construct or destroy. Those of std::allocator do nothing special, and are ignored.
 template <template <class...> class Call, class Allocator, class T, class... Args>
 inline constexpr bool is_customised_v =
     !std::is_same_v<Allocator, std::allocator<T>> && is_detected_v<Call, Allocator, T, Args...>;
@@ -51,7 +51,7 @@ struct destroying_through {
   IMPEL_INLINE void operator()(index i) const { allocator.destroy(data + i); }
 };
 
-/// The source that gives one value by reference, so that each element costs one copy.
+/// A source that returns one value by reference, so that each element costs one copy.
 template <class T>
 struct prototype {
   using value_type = T;
@@ -60,7 +60,8 @@ struct prototype {
   IMPEL_INLINE const T& operator()(index /*i*/) const { return value; }
 };
 
-/// The source that gives up its elements, unless a move could throw and leave neither array whole.
+/// A source that moves from its elements. It copies them if a move could throw, which would leave both arrays
+/// incomplete.
 template <class T>
 struct moving {
   T* data;
@@ -88,7 +89,7 @@ class elements {
  public:
   explicit elements(Allocator& allocator) : allocator_(allocator), policy_(detail::policy_of(allocator)) {}
 
-  // ---- Into raw memory.
+  // ---- Construction in raw memory.
 
   void construct(T* first, index n) {
     if constexpr (on_gpu && is_bytewise_v<T> && !allocator_default_constructs) {
@@ -115,7 +116,7 @@ class elements {
     } else if constexpr (std::is_arithmetic_v<T> && !allocator_constructs_v<const T&>) {
       primitives::map(backend(), n, repeated<T>{value}, span<T>{first});
     } else if constexpr (on_gpu) {
-      crossing::within<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
+      copying::on_one_backend<T>(backend(), n, lifetime::prototype<T>{value}, sink<const T&>(first));
     } else {
       construct_with(sink<const T&>(first), [&](const auto& worker, const auto& make) {
         primitives::for_each_index(
@@ -129,19 +130,19 @@ class elements {
     using system = iterator_system_t<Input>;
     construct_with(sink<iterator_value_t<Input>>(first), [&](const auto& worker, const auto& make) {
       if constexpr (std::is_same_v<system, any_system_tag>) {
-        crossing::copy_range(policy_, source, n, worker, make);
+        copying::copy_range(policy_, source, n, worker, make);
       } else {
         system from{};
-        crossing::copy_range(from, source, n, worker, make);
+        copying::copy_range(from, source, n, worker, make);
       }
     });
   }
 
-  /// The elements at `source` still need destroying.
+  /// Move-constructs from the elements at `source`, which the caller must still destroy.
   void move(T* first, index n, T* source) {
     using view = std::conditional_t<is_bytewise_v<T>, span<const T>, lifetime::moving<T>>;
     construct_with(sink<T>(first), [&](const auto& worker, const auto& make) {
-      crossing::copy<T>(worker, view{source}, n, worker, make);
+      copying::copy<T>(worker, view{source}, n, worker, make);
     });
   }
 
@@ -153,7 +154,7 @@ class elements {
     }
   }
 
-  // ---- On live elements.
+  // ---- Operations on constructed elements.
 
   void destroy([[maybe_unused]] T* first, [[maybe_unused]] index n) noexcept {
     if constexpr (allocator_destroys || !std::is_trivially_destructible_v<T>) {
@@ -161,13 +162,13 @@ class elements {
     }
   }
 
-  /// Brings [middle, last) in front of [first, middle).
+  /// Moves [middle, last) in front of [first, middle).
   void rotate(T* first, T* middle, T* last) {
     if (first == middle || middle == last) return;
     if constexpr (shifts_in_place()) {
       std::rotate(first, middle, last);
     } else {
-      const crossing::gathered_array<T, backend_type> old(backend(), span<const T>{first}, last - first);
+      const copying::gathered_array<T, backend_type> old(backend(), span<const T>{first}, last - first);
       overwrite(first, last - middle, old.data() + (middle - first));
       overwrite(first + (last - middle), middle - first, old.data());
     }
@@ -181,13 +182,13 @@ class elements {
     } else if (middle - first >= last - middle) {
       overwrite(first, last - middle, middle);
     } else {
-      const crossing::gathered_array<T, backend_type> tail(backend(), span<const T>{middle}, last - middle);
+      const copying::gathered_array<T, backend_type> tail(backend(), span<const T>{middle}, last - middle);
       overwrite(first, last - middle, tail.data());
     }
   }
 
  private:
-  /// A kernel takes its value as an argument, and arguments must be small.
+  /// Whether to fill without a kernel. This file may be unable to compile one, and a kernel's arguments must be small.
   static constexpr bool fills_bytes() {
     if constexpr (on_gpu && is_bytewise_v<T> && !allocator_constructs_v<const T&>) {
       return !backend_type::compiles_kernels || sizeof(T) > 256;
@@ -224,7 +225,7 @@ class elements {
 
   void overwrite(T* first, index n, const T* source) {
     using view = std::conditional_t<is_bytewise_v<T>, lifetime::constructing<T, on_gpu>, span<T>>;
-    crossing::copy<T>(backend(), span<const T>{source}, n, backend(), view{first});
+    copying::copy<T>(backend(), span<const T>{source}, n, backend(), view{first});
   }
 
   Allocator& allocator_;

@@ -15,7 +15,7 @@ class device_ptr;
 
 namespace detail {
 
-/// A pointer, a reference or a tag of a pointer, for another element type.
+/// Rebinds a pointer or reference type to another element type.
 template <class T, class Element>
 struct with_element {
   using type = T;
@@ -56,7 +56,7 @@ class pointer : public detail::pointer_base<Element, Tag, Reference, Derived>::t
   using adaptor = typename detail::pointer_base<Element, Tag, Reference, Derived>::type;
   using derived_type = typename detail::pointer_base<Element, Tag, Reference, Derived>::derived;
 
-  // A universal_ptr or a device_ptr. A pointer that names its system is no matter of inference.
+  // True for universal_ptr and device_ptr, whose system may have been inferred. Other pointers name their system.
   static constexpr bool is_on_device_system =
       std::is_same_v<Tag, device_system_tag> &&
       (std::is_reference_v<Reference> || std::is_same_v<Derived, device_ptr<Element>>);
@@ -83,7 +83,7 @@ class pointer : public detail::pointer_base<Element, Tag, Reference, Derived>::t
       : adaptor(static_cast<Element*>(other.get())) {}
 
   IMPEL_INLINE constexpr Element* get() const {
-    // Every use of the memory comes through here.
+    // Every use of the memory passes here, so this is where files are checked to agree on the device backend.
     static_cast<void>(
         sizeof(impel_agreement::user_of_device_memory<std::conditional_t<is_on_device_system, Element, void>>));
     return this->base();

@@ -1,4 +1,4 @@
-// What a pointer's type, fancy or plain, says about it.
+// Traits for raw and fancy pointers.
 #pragma once
 
 #include "pointer.hpp"

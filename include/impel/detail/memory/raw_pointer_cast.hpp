@@ -1,4 +1,4 @@
-// From any pointer, fancy or plain, to the address that it holds.
+// Converts a raw or fancy pointer to the address that it holds.
 #pragma once
 
 #include "../config.hpp"

@@ -1,4 +1,5 @@
-// From a reference that may stand for device memory to a plain one, for code that runs where the memory is.
+// Converts a proxy reference, which may refer to device memory, to a plain reference, for code that can access that
+// memory.
 #pragma once
 
 #include "../../iterator/detail/tuple_of_iterator_references.hpp"
@@ -14,7 +15,8 @@ using wrapped_hint_t = typename T::wrapped_reference_hint;
 template <class T>
 struct is_wrapped_reference : std::bool_constant<is_detected_v<wrapped_hint_t, remove_cvref_t<T>>> {};
 
-/// Whether assigning to a temporary T writes somewhere. Users specialise this for their own proxies.
+/// Whether assigning to a temporary T writes to the element that it refers to. Users specialise this for their own
+/// proxies.
 template <class T>
 struct is_proxy_reference : std::false_type {};
 
@@ -48,12 +50,13 @@ template <class T, class... References>
 struct unwrapping<T, tuple_of_iterator_references<References...>, false> {
   using type = tuple_of_iterator_references<unwrapped_t<References>...>;
 
-  static IMPEL_INLINE type apply(const tuple<References...>& row) {
-    return apply(row, std::index_sequence_for<References...>{});
+  static IMPEL_INLINE type apply(const tuple<References...>& references) {
+    return apply(references, std::index_sequence_for<References...>{});
   }
   template <std::size_t... Positions>
-  static IMPEL_INLINE type apply(const tuple<References...>& row, std::index_sequence<Positions...> /*positions*/) {
-    return type(detail::unwrap(static_cast<References>(impel::get<Positions>(row)))...);
+  static IMPEL_INLINE type apply(const tuple<References...>& references,
+                                 std::index_sequence<Positions...> /*positions*/) {
+    return type(detail::unwrap(static_cast<References>(impel::get<Positions>(references)))...);
   }
 };
 

@@ -1,4 +1,4 @@
-// reference: stands for one element of a system's memory. On the host, each read or write of a GPU's is a transfer.
+// reference: a proxy for one element in a system's memory. On the host, each read or write of GPU memory is a transfer.
 #pragma once
 
 #include <iosfwd>
@@ -12,7 +12,7 @@ IMPEL_NAMESPACE_BEGIN
 
 namespace detail {
 
-/// One element of a GPU's memory, seen from the host.
+/// Loads and stores one element of GPU memory from the host.
 template <class Backend>
 struct remote {
   template <class T>

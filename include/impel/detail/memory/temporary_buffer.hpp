@@ -11,7 +11,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::hooks {
 
-// These match better than the public functions of the same names, and worse than any overload for a derived policy.
+// These fallbacks match better than the public functions of the same names, and worse than any overload for a derived
+// policy.
 struct absent {};
 template <class T, class Policy>
 absent get_temporary_buffer(execution_policy<Policy>&, std::ptrdiff_t);
@@ -39,7 +40,7 @@ using free_t = decltype(free(std::declval<Policy&>(), std::declval<Pointer>()));
 template <class Policy>
 inline constexpr bool supplies_scratch_v = is_present_v<buffer_t<char, Policy>> || is_present_v<malloc_t<Policy>>;
 
-/// A system's own memory, from the host.
+/// Allocates a system's own memory from host code.
 template <class Backend>
 struct system_heap {
   static void* allocate(std::size_t n, std::size_t unit) {
@@ -51,7 +52,8 @@ struct system_heap {
   }
 };
 
-/// From the policy's malloc, or else its system's, or in a kernel the device's heap. Elements of void are bytes.
+/// Allocates with the policy's malloc if it has one, and otherwise from its system, or from the device heap in a
+/// kernel. For T = void, `n` counts bytes.
 template <class T, class Policy>
 IMPEL_HOST_DEVICE T* allocate_elements([[maybe_unused]] Policy& policy, std::size_t n) {
   constexpr std::size_t unit = sizeof(std::conditional_t<std::is_void_v<T>, char, T>);
@@ -101,7 +103,7 @@ IMPEL_HOST_DEVICE void return_buffer(Policy& policy, Pointer block, [[maybe_unus
   }
 }
 
-/// A block goes back as the kind of pointer that it came as.
+/// Returns a block to the policy, as the same pointer type that the policy allocated.
 template <class T, class Policy>
 void return_as_given(Policy& policy, T* block, std::ptrdiff_t count) {
   if constexpr (is_present_v<buffer_t<T, Policy>>) {
@@ -113,7 +115,7 @@ void return_as_given(Policy& policy, T* block, std::ptrdiff_t count) {
   }
 }
 
-/// All that was asked for, or bad_alloc.
+/// Allocates all `count` elements, or throws bad_alloc.
 template <class T, class Policy>
 T* take_whole_buffer(Policy& policy, std::ptrdiff_t count) {
   const buffer<T> taken = hooks::take_buffer<T>(policy, count);

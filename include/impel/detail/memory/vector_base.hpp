@@ -1,4 +1,5 @@
-// The one vector behind host_vector, device_vector and every system's own. Its allocator says where it lives.
+// The implementation of host_vector, device_vector and each system's own vector. The allocator determines where the
+// elements are stored.
 #pragma once
 
 #include <initializer_list>
@@ -14,7 +15,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// std::vector's interface. Any range or vector that it is given may belong to another system.
+/// Has the interface of std::vector. A range or vector that is passed to it may belong to another system.
 template <class T, class Allocator>
 class vector_base {
   using traits = allocator_traits<Allocator>;
@@ -43,14 +44,14 @@ class vector_base {
   vector_base() = default;
   explicit vector_base(const Allocator& allocator) : storage_(allocator) {}
   explicit vector_base(size_type n, const Allocator& allocator = Allocator()) : storage_(allocator) {
-    storage_.replace(n, made(n));
+    storage_.replace(n, constructor_of(n));
   }
   explicit vector_base(size_type n, const T& value, const Allocator& allocator = Allocator()) : storage_(allocator) {
-    storage_.replace(n, made(n, value));
+    storage_.replace(n, constructor_of(n, value));
   }
   template <class Init, if_init<Init> = 0>
   vector_base(size_type n, Init how, const Allocator& allocator = Allocator()) : storage_(allocator) {
-    storage_.replace(n, made(n, how));
+    storage_.replace(n, constructor_of(n, how));
   }
   template <class Iterator, if_iterator<Iterator> = 0>
   vector_base(Iterator first, Iterator last, const Allocator& allocator = Allocator()) : storage_(allocator) {
@@ -108,7 +109,7 @@ class vector_base {
 
   void assign(size_type n, const T& value) {
     const T kept = value;  // NOLINT(performance-unnecessary-copy-initialization): `value` may be an element
-    storage_.replace(n, made(n, kept));
+    storage_.replace(n, constructor_of(n, kept));
   }
   template <class Iterator, if_iterator<Iterator> = 0>
   void assign(Iterator first, Iterator last) {
@@ -169,7 +170,7 @@ class vector_base {
 
   void push_back(const T& value) { emplace_back(value); }
   void push_back(T&& value) { emplace_back(static_cast<T&&>(value)); }
-  /// The element is made on the host, and moved into place.
+  /// The element is constructed on the host, and then moved into place.
   template <class... Args>
   reference emplace_back(Args&&... args) {
     T value(static_cast<Args&&>(args)...);
@@ -182,7 +183,7 @@ class vector_base {
   iterator insert(const_iterator position, const T& value) { return insert(position, 1, value); }
   iterator insert(const_iterator position, size_type n, const T& value) {
     const difference_type offset = position - cbegin();
-    storage_.insert(static_cast<size_type>(offset), n, made(n, value));
+    storage_.insert(static_cast<size_type>(offset), n, constructor_of(n, value));
     return begin() + offset;
   }
   template <class Iterator, if_iterator<Iterator> = 0>
@@ -215,13 +216,14 @@ class vector_base {
   // NOLINTEND(performance-noexcept-swap)
 
  private:
-  /// Makes n elements from a value, an initialisation tag, or nothing.
+  /// Returns a function that constructs n elements from a value, an initialisation tag, or nothing.
   template <class... How>
-  static auto made(size_type n, const How&... how) {
+  static auto constructor_of(size_type n, const How&... how) {
     return [n, &how...](auto work, T* first) { work.construct(first, static_cast<index>(n), how...); };
   }
 
-  /// Calls use(n, make) for the range. One that can be read only once is collected on the host to learn its length.
+  /// Calls use(n, make), where `make` constructs copies of the range. A single-pass range is first collected on the
+  /// host to find its length.
   template <class Iterator, class Use>
   static void with_range(Iterator first, Iterator last, Use use) {
     if constexpr (std::is_base_of_v<forward_traversal_tag, iterator_traversal_t<Iterator>>) {
@@ -236,7 +238,7 @@ class vector_base {
 
   template <class... How>
   void resize_with(size_type n, const How&... how) {
-    n <= size() ? storage_.truncate(n) : storage_.append(n - size(), made(n - size(), how...));
+    n <= size() ? storage_.truncate(n) : storage_.append(n - size(), constructor_of(n - size(), how...));
   }
 
   /// Whether each of the two allocators can free the other's blocks.

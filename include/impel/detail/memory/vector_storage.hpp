@@ -1,4 +1,4 @@
-// A vector's memory: one block from an allocator, with live elements at its start.
+// The storage of a vector: one block from an allocator, with constructed elements at its start.
 #pragma once
 
 #include <cstdint>
@@ -14,8 +14,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// A call that throws leaves it as it was, except that `replace` may leave it empty. Its `make` arguments are called
-/// as make(elements, address), and construct the new elements there.
+/// A call that throws leaves the storage unchanged, except that `replace` may leave it empty. A `make` argument is
+/// called as make(elements, address), and constructs the new elements at that address.
 template <class T, class Allocator>
 class vector_storage : provenance {
   using traits = std::allocator_traits<Allocator>;
@@ -41,7 +41,7 @@ class vector_storage : provenance {
     return detail::min<std::size_t>(traits::max_size(allocator_), PTRDIFF_MAX / sizeof(T));
   }
 
-  /// The new elements are made before the old ones move, so they may be copies of them.
+  /// The new elements are constructed before the old ones move, so they may be copies of old ones.
   template <class Make>
   void append(std::size_t n, Make make) {
     if (n == 0) return;
@@ -96,7 +96,7 @@ class vector_storage : provenance {
     set_size(size);
   }
 
-  /// `capacity` is at least size().
+  /// `capacity` must be at least size().
   void set_capacity(std::size_t capacity) {
     if (capacity == 0) return release();
     const on_device scope(device_);
@@ -130,7 +130,8 @@ class vector_storage : provenance {
   elements<T, Allocator> work() { return elements<T, Allocator>(allocator_); }
   T* at(std::size_t position) const { return impel::raw_pointer_cast(data_) + position; }
 
-  /// An allocator's stream has the first say.
+  /// The device for the first allocation: that of the allocator's stream if it has one, and otherwise the current
+  /// device.
   int first_device() {
     if constexpr (!std::is_same_v<vendor, immediate>) {
       const int of_stream = detail::backend_of(detail::policy_of(allocator_)).device;

@@ -1,4 +1,5 @@
-// What the random distributions share: each has two parameters, and draws with those or with a pair that it is given.
+// The base of the random distributions. Each has two parameters, and draws with its own or with a pair that is passed
+// to it.
 #pragma once
 
 #include "../../pair.hpp"

@@ -52,7 +52,7 @@ class random_bijection {
     auto low = static_cast<std::uint32_t>(position & ((std::uint64_t{1} << low_bits_) - 1));
     IMPEL_UNROLL
     for (int round = 0; round < rounds; round += 2) {
-      // Adding, unlike exclusive or, also reaches the odd permutations.
+      // Addition, unlike exclusive or, can also produce odd permutations.
       high = (high + scramble(low, keys_[round], high_bits_)) & ~0U >> (32 - high_bits_);
       low = (low + scramble(high, keys_[round + 1], low_bits_)) & ~0U >> (32 - low_bits_);
     }

@@ -8,8 +8,9 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Derived supplies `==`, and `visit_state(visit)`, which calls `visit` on each number or engine that it holds.
-/// The text is Thrust's, decimal numbers between spaces, with enough digits that a real comes back exactly.
+/// Derived supplies `==`, and `visit_state(visit)`, which calls `visit` on each number or engine that it holds. The
+/// text format is Thrust's: decimal numbers separated by spaces, with enough digits to restore a floating-point value
+/// exactly.
 template <class Derived>
 class random_state {
   friend IMPEL_HOST_DEVICE bool operator!=(const Derived& a, const Derived& b) { return !(a == b); }

@@ -18,21 +18,22 @@ inline constexpr in_place_t in_place{};
 namespace detail {
 
 template <class T, bool = std::is_trivially_destructible_v<T>>
-union optional_cell {
-  IMPEL_HOST_DEVICE constexpr optional_cell() : none() {}
+union optional_union {
+  IMPEL_HOST_DEVICE constexpr optional_union() : none() {}
   template <class... Args>
-  IMPEL_HOST_DEVICE constexpr explicit optional_cell(in_place_t, Args&&... args) : value(std::forward<Args>(args)...) {}
+  IMPEL_HOST_DEVICE constexpr explicit optional_union(in_place_t, Args&&... args)
+      : value(std::forward<Args>(args)...) {}
 
   char none;
   T value;
 };
 
 template <class T>
-union optional_cell<T, false> {
-  IMPEL_HOST_DEVICE optional_cell() : none() {}
+union optional_union<T, false> {
+  IMPEL_HOST_DEVICE optional_union() : none() {}
   template <class... Args>
-  IMPEL_HOST_DEVICE explicit optional_cell(in_place_t, Args&&... args) : value(std::forward<Args>(args)...) {}
-  IMPEL_HOST_DEVICE ~optional_cell() {}  // NOLINT(modernize-use-equals-default): the default would be deleted
+  IMPEL_HOST_DEVICE explicit optional_union(in_place_t, Args&&... args) : value(std::forward<Args>(args)...) {}
+  IMPEL_HOST_DEVICE ~optional_union() {}  // NOLINT(modernize-use-equals-default): the default would be deleted
 
   char none;
   T value;
@@ -44,35 +45,35 @@ class plain_optional_storage {
   plain_optional_storage() = default;
   template <class... Args>
   IMPEL_HOST_DEVICE constexpr explicit plain_optional_storage(in_place_t tag, Args&&... args)
-      : cell_(tag, std::forward<Args>(args)...), full_(true) {}
+      : union_(tag, std::forward<Args>(args)...), full_(true) {}
 
   IMPEL_HOST_DEVICE constexpr bool full() const { return full_; }
-  IMPEL_HOST_DEVICE constexpr T& get() { return cell_.value; }
-  IMPEL_HOST_DEVICE constexpr const T& get() const { return cell_.value; }
+  IMPEL_HOST_DEVICE constexpr T& get() { return union_.value; }
+  IMPEL_HOST_DEVICE constexpr const T& get() const { return union_.value; }
 
   IMPEL_HOST_DEVICE void clear() {
-    if (full_) cell_.value.~T();
+    if (full_) union_.value.~T();
     full_ = false;
   }
 
   template <class... Args>
   IMPEL_HOST_DEVICE void emplace(Args&&... args) {
     clear();
-    ::new (static_cast<void*>(&cell_)) T(std::forward<Args>(args)...);
+    ::new (static_cast<void*>(&union_)) T(std::forward<Args>(args)...);
     full_ = true;
   }
 
   template <class U>
   IMPEL_HOST_DEVICE void assign(U&& value) {
     if (full_) {
-      cell_.value = std::forward<U>(value);
+      union_.value = std::forward<U>(value);
     } else {
       emplace(std::forward<U>(value));
     }
   }
 
  private:
-  optional_cell<std::remove_const_t<T>> cell_;
+  optional_union<std::remove_const_t<T>> union_;
   bool full_ = false;
 };
 
@@ -80,7 +81,8 @@ template <class T>
 class owning_optional_storage : public plain_optional_storage<T> {
   using plain = plain_optional_storage<T>;
   struct never {};
-  // For a T that cannot be copied, the two members that take this are no copy operations, and those stay deleted.
+  // If T cannot be copied, this type turns the two members that take it into ordinary overloads, so the copy operations
+  // stay deleted.
   using copyable = std::conditional_t<std::is_copy_constructible_v<T>, owning_optional_storage, never>;
 
  public:
@@ -109,7 +111,7 @@ class owning_optional_storage : public plain_optional_storage<T> {
   }
 };
 
-/// An optional reference is a pointer: assignment binds it anew.
+/// An optional reference is stored as a pointer, and assignment rebinds it.
 template <class T>
 class referring_optional_storage {
  public:

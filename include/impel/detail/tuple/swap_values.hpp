@@ -1,4 +1,4 @@
-// swap for two objects, in host or device code.
+// Swaps two objects, in host or device code.
 #pragma once
 
 #include "../config.hpp"

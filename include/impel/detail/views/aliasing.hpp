@@ -1,4 +1,5 @@
-// Whether an output is one of the inputs, for the algorithms that read neighbours and so must then take another way.
+// Detects whether an output is one of the inputs. Algorithms that read neighbouring elements need a different method
+// then.
 #pragma once
 
 #include "../algorithms/common/algorithm.hpp"
@@ -7,8 +8,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// `possible` is what the types allow, and test() whether two views of those types start at the same element.
-/// Views that hide their memory are taken to alias when their types are the same.
+/// `possible` says whether the types allow aliasing, and test() whether two views of those types start at the same
+/// element. Opaque views are assumed to alias if their types are the same.
 template <class Source, class Sink>
 struct leaf_alias {
   static constexpr bool possible = std::is_same_v<Source, Sink>;
@@ -42,8 +43,8 @@ struct sink_alias<Source, premapped<F, Sink>> {
 template <class Source, class Value, class Reference, class... Sinks>
 struct sink_alias<Source, zipped<Value, Reference, Sinks...>> {
   static constexpr bool possible = (sink_alias<Source, Sinks>::possible || ...);
-  static IMPEL_INLINE bool test(const Source& source, const zipped<Value, Reference, Sinks...>& rows) {
-    return rows.columns.apply(
+  static IMPEL_INLINE bool test(const Source& source, const zipped<Value, Reference, Sinks...>& zip) {
+    return zip.columns.apply(
         [&](const Sinks&... sinks) { return (sink_alias<Source, Sinks>::test(source, sinks) || ...); });
   }
 };
@@ -66,8 +67,8 @@ struct alias<mapped<F, Sources...>, Sink> : any_alias<Sink, Sources...> {
 };
 template <class Value, class Reference, class... Sources, class Sink>
 struct alias<zipped<Value, Reference, Sources...>, Sink> : any_alias<Sink, Sources...> {
-  static IMPEL_INLINE bool test(const zipped<Value, Reference, Sources...>& rows, const Sink& sink) {
-    return any_alias<Sink, Sources...>::test(rows.columns, sink);
+  static IMPEL_INLINE bool test(const zipped<Value, Reference, Sources...>& zip, const Sink& sink) {
+    return any_alias<Sink, Sources...>::test(zip.columns, sink);
   }
 };
 
@@ -97,9 +98,10 @@ owned_view<Columns> copy_columns(const Backend& backend, index n, const Columns&
   return {copy, static_cast<scratch_block&&>(block)};
 }
 
-/// Gives, as `.view`, the source itself, or a copy of it if a parallel backend would overwrite it through a sink.
+/// Returns an object whose `.view` is the source itself, or a copy of it if a parallel backend would overwrite it
+/// through one of the sinks.
 template <class Backend, class Source, class... Sinks>
-IMPEL_HOST_DEVICE auto kept_apart(const Backend& backend, index n, const Source& source, const Sinks&... sinks) {
+IMPEL_HOST_DEVICE auto copy_if_aliased(const Backend& backend, index n, const Source& source, const Sinks&... sinks) {
   if constexpr (!is_serial_v<Backend> && is_columns_v<Source> && (alias<Source, Sinks>::possible || ...)) {
     if (n > 0 && (alias<Source, Sinks>::test(source, sinks) || ...)) return detail::copy_columns(backend, n, source);
     return owned_view<Source>{source, {}};

@@ -17,20 +17,20 @@ struct element_of {
   }
 };
 
-/// The source source(positions(i)).
+/// Returns a source whose element i is source(positions(i)).
 template <class Source, class Positions>
 IMPEL_INLINE mapped<element_of<Source>, Positions> gathered(const Source& source, const Positions& positions) {
   return detail::map_over(element_of<Source>{source}, positions);
 }
 
-/// The source last, last - 1, ...
+/// A source whose element i is last - i.
 struct countdown {
   index last;
 
   IMPEL_INLINE index operator()(index i) const { return last - i; }
 };
 
-/// The sink that writes element i at positions(i).
+/// A sink that writes element i at positions(i).
 template <class Sink, class Positions>
 struct scattered {
   Sink sink;
@@ -49,7 +49,7 @@ IMPEL_INLINE scattered<Sink, Positions> scattered_over(const Sink& sink, const P
   return {sink, positions};
 }
 
-/// `view` from `offset` on. Columns stay columns, so that a sort can still work on them in place.
+/// Returns `view` from `offset` on. Columns keep their type, so that a sort can still work on them in place.
 template <class View>
 IMPEL_INLINE auto from(index offset, const View& view) {
   if constexpr (is_columns_v<View>) {

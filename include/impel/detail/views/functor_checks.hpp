@@ -1,4 +1,5 @@
-// What the library's functors, placeholders and tuples do to a user's types, for backends/base/device_check.hpp.
+// Tells backends/base/device_check.hpp which operations impel's functors, placeholders and tuples perform on a user's
+// types.
 #pragma once
 
 #include <functional>
@@ -18,7 +19,8 @@ template <class Predicate>
 struct host_functors<not_fn_t<Predicate>> : host_functors<Predicate> {};
 
 #if IMPEL_DETAIL_NVCC && IMPEL_USE_LIBCUDACXX
-// libcu++'s call wrappers have private names, so each is recognised by the template of one that it returns.
+// libcu++'s call wrappers have private names, so each is recognised by comparing its template with that of a sample
+// call's result.
 template <class A, class B>
 inline constexpr bool has_same_template_v = false;
 template <template <class...> class Template, class... A, class... B>
@@ -61,7 +63,7 @@ using operand_t = std::conditional_t<std::is_void_v<T>, Argument, std::add_lvalu
 #define IMPEL_DETAIL_LIBCUDACXX_FUNCTOR(name, Operation)
 #endif
 
-/// One operator: its operation, its node in a placeholder expression, and its functors.
+/// These macros declare, for one operator, its operation, its node in a placeholder expression, and its functors.
 #define IMPEL_DETAIL_NODE(name, node)     \
   template <>                             \
   struct operation_of<functional::node> { \

@@ -1,7 +1,8 @@
 // The view of an iterator that is not contiguous, and not one of the library's own.
 //
 // Element i is *(first + i), and that sum is a temporary. Some iterators, such as Boost's counting_iterator, return a
-// reference to their own member, which dies with it. No type tells those from the rest, so small elements are copied.
+// reference to their own member, which dangles once the temporary is destroyed. Their types do not reveal this, so
+// elements that could be such members are copied.
 #pragma once
 
 #include <stdexcept>
@@ -32,7 +33,8 @@ IMPEL_INLINE lvalue_t<Reference> as_lvalue(Reference&& element) {
 template <class Iterator>
 class walking_iterator;  // sequential_ranges.hpp
 
-/// The iterators of the standard containers refer to the container. Only their name tells them from others.
+/// Whether an iterator is declared in namespace std. Such iterators refer into their container, but only their name
+/// identifies them.
 template <class Iterator>
 struct is_from_std {
   static constexpr IMPEL_HOST_DEVICE bool test() {
@@ -119,7 +121,8 @@ template <class Iterator, bool OnGpu>
 inline constexpr bool copies_mutable_elements_v<iterated<Iterator, OnGpu>> =
     iterated<Iterator, OnGpu>::has_cursor && !std::is_const_v<std::remove_reference_t<reference_at_t<Iterator>>>;
 
-/// Such a view with its references, for those who may write through them later, as the users of a zip do.
+/// Wraps such a view to return the references instead, for callers that may write through them later, as the users of a
+/// zip do.
 template <class View>
 struct by_reference : View {
   using View::operator();

@@ -1,4 +1,4 @@
-// The user code behind an iterator that backends use as it is, for backends/base/device_check.hpp.
+// Tells backends/base/device_check.hpp which user code runs when a backend dereferences an opaque iterator.
 #pragma once
 
 #include "../../iterator/iterator_facade.hpp"
@@ -12,7 +12,7 @@ IMPEL_DETAIL_OPERATION(subscript, *(a + 0))
 template <class Iterator>
 struct iterator;
 
-/// An adaptor that keeps its base's dereference calls that.
+/// An adaptor that does not override dereference calls its base iterator's.
 template <class Iterator, class = void>
 struct adapted_base : all<> {};
 template <class Iterator>

@@ -1,5 +1,5 @@
-// The functors and iterators that are cheap on numbers, so that a CPU runs a short range of them on one thread. Any
-// other counts as the user's code (backends/cpu/runtime/cost_traits.hpp).
+// Marks the functors and iterators that are cheap on numbers, so that a CPU runs a short range of them on one thread.
+// Any other is treated as user code of unknown cost (backends/cpu/runtime/cost_traits.hpp).
 #pragma once
 
 #include <functional>

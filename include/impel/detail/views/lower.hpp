@@ -1,4 +1,4 @@
-// From iterators to the views that backends work on (backends/base/views.hpp).
+// Lowering converts iterators to the views that backends work on (backends/base/views.hpp).
 //
 // An iterator that is made of others specialises `lowering` in its own header and lowers its parts, so that backends
 // see the memory behind it and every functor in it is wrapped.
@@ -51,7 +51,7 @@ IMPEL_INLINE auto lower(const Backend& backend, const Iterator& iterator) {
 template <class Backend, class Iterator>
 using lowered_t = decltype(detail::lower(std::declval<const Backend&>(), std::declval<const Iterator&>()));
 
-/// Lets a sink be read, as a part of a zip must be: element i is a proxy that writes to position i.
+/// Makes a sink usable as a column of a zip, which must be readable: element i is a proxy that writes to position i.
 template <class Sink>
 struct assignable {
   struct value_type {
@@ -86,7 +86,8 @@ IMPEL_INLINE auto lower_part(const Backend& backend, const Iterator& iterator) {
   if constexpr (is_write_only_v<view>) {
     return assignable<view>{detail::lower(backend, iterator)};
   } else if constexpr (copies_mutable_elements_v<view>) {
-    // A kernel cannot look for this mistake, but an iterator with no room for a pointer shows it.
+    // A kernel cannot test for this error at run time, but an iterator that cannot contain a pointer must be committing
+    // it.
     static_assert(!Backend::is_gpu || alignof(Iterator) >= alignof(void*),
                   "impel: an iterator that is a part of another must not return a mutable reference to its own member");
     return by_reference<view>{detail::lower(backend, iterator)};
@@ -98,7 +99,7 @@ IMPEL_INLINE auto lower_part(const Backend& backend, const Iterator& iterator) {
 template <class Backend, class Iterator>
 using lowered_part_t = decltype(detail::lower_part(std::declval<const Backend&>(), std::declval<const Iterator&>()));
 
-/// The source that gives away the elements of another.
+/// A source that moves from the elements of another.
 template <class Source>
 struct moved {
   using value_type = value_t<Source>;
@@ -113,7 +114,7 @@ struct moved {
   }
 };
 
-/// The view of an Iterator, with rvalues if the iterator gives those. Each position may then be read only once.
+/// Makes the view of an Iterator return rvalues if the iterator does. Each position may then be read only once.
 template <class Iterator, class Source>
 IMPEL_INLINE auto as_given_by(const Source& source) {
   if constexpr (std::is_rvalue_reference_v<decltype(*std::declval<Iterator&>())>) {
@@ -123,7 +124,7 @@ IMPEL_INLINE auto as_given_by(const Source& source) {
   }
 }
 
-/// The same for a copy, where moving plain bytes would only hide the array behind them.
+/// as_given_by for a copy. Bytewise copyable elements are left unwrapped, so that the backend still sees their array.
 template <class Iterator, class Source>
 IMPEL_INLINE auto read_once(const Source& source) {
   if constexpr (is_bytewise_v<iterator_value_t<Iterator>>) {
@@ -149,7 +150,7 @@ struct permuted {
 template <class Value, class View, class Positions, class Written>
 struct device_check::store<permuted<Value, View, Positions>, Written> : store<View, Written> {};
 
-/// The positions -1, -2, -3, ...
+/// A source whose element i is -1 - i.
 struct backwards {
   IMPEL_INLINE index operator()(index i) const { return -1 - i; }
 };

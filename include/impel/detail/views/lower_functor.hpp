@@ -1,4 +1,5 @@
-// From users' operators and comparators to what backends take: a known operator where that is safe, else a wrapper.
+// Converts users' operators and comparators to what backends take: one of backends/base/known_operators.hpp where that
+// is safe, and otherwise a wrapper (backends/base/function.hpp).
 #pragma once
 
 #include <functional>
@@ -10,7 +11,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The known operator that a standard functor stands for, and the type that it takes, which is void for any.
+/// The known operator that a standard functor stands for, and its operand type, which is void for a transparent
+/// functor.
 template <class F>
 struct standard_functor {
   using known = void;
@@ -47,7 +49,7 @@ IMPEL_DETAIL_STANDARD_FUNCTOR(::cuda::maximum, maximum)
 template <class F>
 using known_t = typename standard_functor<F>::known;
 
-/// Whether F is a standard functor that takes a built-in T as it is.
+/// Whether F is a standard functor that takes a built-in T without conversion.
 template <class F, class T, class Operand = typename standard_functor<F>::operand>
 inline constexpr bool is_standard_on_v =
     !std::is_void_v<known_t<F>> && std::is_arithmetic_v<T> && (std::is_void_v<Operand> || std::is_same_v<Operand, T>);
@@ -56,7 +58,7 @@ template <class F>
 inline constexpr bool is_standard_order_v =
     std::is_same_v<known_t<F>, known::less> || std::is_same_v<known_t<F>, known::greater>;
 
-/// For an operator that combines two values of type T.
+/// Lowers an operator that combines two values of type T.
 template <class T, class Backend, class Operator>
 IMPEL_INLINE auto lower_operator([[maybe_unused]] const Backend& backend, [[maybe_unused]] const Operator& op) {
   if constexpr (is_standard_on_v<Operator, T> && !is_standard_order_v<Operator> && !std::is_same_v<T, bool>) {
@@ -66,7 +68,7 @@ IMPEL_INLINE auto lower_operator([[maybe_unused]] const Backend& backend, [[mayb
   }
 }
 
-/// For a comparator of two values of type T.
+/// Lowers a comparator of two values of type T.
 template <class T, class Backend, class Compare>
 IMPEL_INLINE auto lower_comparator([[maybe_unused]] const Backend& backend, [[maybe_unused]] const Compare& before) {
   if constexpr (is_standard_on_v<Compare, T> && is_standard_order_v<Compare>) {

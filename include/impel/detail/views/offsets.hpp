@@ -1,4 +1,4 @@
-// Lowering a call's offsets, and refusing wrong ones.
+// Lowers the offsets of a segmented algorithm to a view, and reports invalid ones.
 #pragma once
 
 #include <stdexcept>

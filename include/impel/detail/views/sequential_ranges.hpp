@@ -1,4 +1,4 @@
-// Lists, streams and inserters, dressed as random-access iterators for the length of one call on one thread.
+// Adapts list, stream and insert iterators to a random-access interface, for the duration of one call on one thread.
 //
 // The adapters offer what the algorithms use: last - first, first + n and *(first + i). They are fast because the
 // serial backend walks each view in order.
@@ -26,7 +26,7 @@ inline constexpr bool is_subscriptable_v = traverses_v<Iterator, random_access_t
 template <class Iterator>
 inline constexpr bool is_subscriptable_v<Iterator, std::void_t<decltype(std::declval<Iterator&>()[0])>> = true;
 
-/// Packed bits are random-access, but two threads cannot write neighbours.
+/// The bits of a std::vector<bool> are random-access, but two threads cannot write neighbouring ones.
 template <class Reference>
 inline constexpr bool is_packed_bit_v = std::is_same_v<Reference, std::vector<bool>::reference>;
 template <class... References>
@@ -48,7 +48,7 @@ struct adapted_iterator {
   using difference_type = index;
 };
 
-/// A forward iterator. Each copy remembers where it was last read.
+/// Adapts a forward iterator. Each copy remembers where it was last read.
 template <class Iterator>
 class walking_iterator : public adapted_iterator<iterator_value_t<Iterator>, decltype(*std::declval<Iterator&>())> {
  public:
@@ -87,7 +87,7 @@ struct recording {
   index position;
   std::vector<iterator_value_t<Iterator>> seen;
 
-  /// The source moves only when it must, so that a counted range takes no more from a stream than it needs.
+  /// Advances the source only as far as needed, so that a counted range reads no more from a stream than it uses.
   Iterator& seek(index i) {
     for (; position < i; ++position, ++*source) keep_current();
     return *source;
@@ -116,7 +116,7 @@ struct recording_iterator : adapted_iterator<iterator_value_t<Iterator>, iterato
   }
 };
 
-/// An output iterator. Each position is written once and in order, so the positions can be ignored.
+/// Adapts an output iterator. Each position is written once and in order, so the positions can be ignored.
 template <class Iterator>
 struct appending_iterator : adapted_iterator<appending_iterator<Iterator>, appending_iterator<Iterator>> {
   struct next_element {
@@ -176,7 +176,7 @@ using adapter_for =
                                           std::conditional_t<traverses_v<Iterator, single_pass_traversal_tag>,
                                                              input_adapter<Iterator>, output_adapter>>>;
 
-/// An algorithm's result in the caller's own iterator types.
+/// Converts an algorithm's result back to the caller's iterator types.
 template <class Result>
 IMPEL_HOST_DEVICE Result unadapted(Result result) {
   return result;

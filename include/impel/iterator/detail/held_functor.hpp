@@ -1,4 +1,4 @@
-// An iterator must be assignable even if its functor, like a lambda, is not.
+// Holds an iterator's functor. The iterator must be assignable even if its functor, like a lambda, is not.
 #pragma once
 
 #include <new>
@@ -20,7 +20,8 @@ class held_functor {
   mutable F f_;
 };
 
-/// As bytes, so that the iterator stays trivially copyable, which SYCL asks of whatever a kernel captures.
+/// Stores the functor as bytes, so that the iterator stays trivially copyable, which SYCL requires of anything that a
+/// kernel captures.
 template <class F>
 class held_functor<F, false, true> {
  public:

@@ -1,4 +1,4 @@
-// A vector's iterator: its pointer, as a type of its own.
+// A vector's iterator, which wraps its pointer in a distinct type.
 #pragma once
 
 #include "../../type_traits/is_contiguous_iterator.hpp"
@@ -7,7 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// In a checked build, which block of which vector an iterator came from (checked/vectors.hpp).
+/// In a checked build, this identifies the vector block that an iterator came from (detail/checked/vectors.hpp).
 struct provenance {
 #if IMPEL_DETAIL_CHECKED
   std::uint64_t block_number = 0;

@@ -1,4 +1,4 @@
-// What dereferencing a zip_iterator gives: a tuple that stands for a row, and writes through to it.
+// The reference type of a zip_iterator: a tuple of references that assigns through to the elements.
 #pragma once
 
 #include "../../tuple.hpp"
@@ -10,7 +10,7 @@ class reference;
 
 namespace detail {
 
-// A class, since nvcc cannot expand a member template's pack together with that of the enclosing class.
+// This is a class because nvcc cannot expand a member template's pack together with that of the enclosing class.
 template <class From, class To>
 struct converts_by_element;
 template <class... From, class... To>
@@ -33,20 +33,20 @@ class tuple_of_iterator_references : public tuple<References...> {
   tuple_of_iterator_references(const tuple_of_iterator_references&) = default;
 
   // NOLINTBEGIN(*-assign-operator*,*-self-assignment,cert-oop54-cpp): a proxy assigns what it refers to
-  IMPEL_INLINE tuple_of_iterator_references& operator=(const tuple_of_iterator_references& row) {
-    return assign(row, positions{});
+  IMPEL_INLINE tuple_of_iterator_references& operator=(const tuple_of_iterator_references& values) {
+    return assign(values, positions{});
   }
   template <class... Ts, if_same_length<Ts...> = 0>
-  IMPEL_INLINE tuple_of_iterator_references& operator=(const tuple<Ts...>& row) {
-    return assign(row, positions{});
+  IMPEL_INLINE tuple_of_iterator_references& operator=(const tuple<Ts...>& values) {
+    return assign(values, positions{});
   }
   template <class A, class B, require<sizeof...(References) == tuple_size<pair<A, B>>::value> = 0>
-  IMPEL_INLINE tuple_of_iterator_references& operator=(const pair<A, B>& row) {
-    return assign(row, positions{});
+  IMPEL_INLINE tuple_of_iterator_references& operator=(const pair<A, B>& values) {
+    return assign(values, positions{});
   }
-  template <class Row, class Pointer, class Derived>
-  IMPEL_INLINE tuple_of_iterator_references& operator=(const reference<Row, Pointer, Derived>& row) {
-    return assign(static_cast<std::remove_cv_t<Row>>(row), positions{});
+  template <class Tuple, class Pointer, class Derived>
+  IMPEL_INLINE tuple_of_iterator_references& operator=(const reference<Tuple, Pointer, Derived>& values) {
+    return assign(static_cast<std::remove_cv_t<Tuple>>(values), positions{});
   }
   // NOLINTEND(*-assign-operator*,*-self-assignment,cert-oop54-cpp)
 
@@ -58,16 +58,17 @@ class tuple_of_iterator_references : public tuple<References...> {
   }
 #endif
 
-  /// Exchanges the rows, not the references.
+  /// Swaps the elements that are referred to, not the references.
   template <class... Others>
   IMPEL_INLINE void swap(tuple_of_iterator_references<Others...> other) {
     swap_each(other, positions{});
   }
 
  private:
-  template <class Row, std::size_t... Positions>
-  IMPEL_INLINE tuple_of_iterator_references& assign(const Row& row, std::index_sequence<Positions...> /*positions*/) {
-    (static_cast<void>(impel::get<Positions>(static_cast<base&>(*this)) = impel::get<Positions>(row)), ...);
+  template <class Tuple, std::size_t... Positions>
+  IMPEL_INLINE tuple_of_iterator_references& assign(const Tuple& values,
+                                                    std::index_sequence<Positions...> /*positions*/) {
+    (static_cast<void>(impel::get<Positions>(static_cast<base&>(*this)) = impel::get<Positions>(values)), ...);
     return *this;
   }
 

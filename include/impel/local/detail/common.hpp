@@ -29,7 +29,7 @@ IMPEL_INLINE void pass_on_heap([[maybe_unused]] T& element, [[maybe_unused]] hea
   }
 }
 
-/// Gives a block back if a constructor throws, on the host.
+/// Frees a block if a constructor throws, which can happen only on the host.
 struct block_guard {
   heap_view heap;
   void* block;
@@ -45,7 +45,7 @@ IMPEL_INLINE std::size_t position_below(std::size_t position, std::size_t end) {
   return position;
 }
 
-/// Lexicographic comparison, and swap.
+/// Adds lexicographic comparisons and swap to a container.
 template <class Container>
 struct compared_by_elements {
   IMPEL_HOST_DEVICE void swap(Container& other) {

@@ -21,10 +21,10 @@ struct float_format {
 /// The number 0.d1 d2 d3 ... times 10^point, whose first digit is not 0.
 class decimal {
  public:
-  IMPEL_INLINE decimal() {}  // NOLINT(modernize-use-equals-default): leaves the digits alone
+  IMPEL_INLINE decimal() {}  // skips zeroing the digits
   IMPEL_HOST_DEVICE explicit decimal(std::uint64_t whole) { prepend(whole); }
 
-  /// A finite magnitude.
+  /// Returns the exact value of a finite T, given the bits of its magnitude.
   template <class T>
   static IMPEL_HOST_DEVICE decimal exactly(std::uint64_t bits) {
     using format = float_format<T>;
@@ -35,7 +35,7 @@ class decimal {
     return number;
   }
 
-  /// A digit after the point.
+  /// Appends a digit after the decimal point.
   IMPEL_INLINE void append(unsigned digit) {
     if (count_ == 0 && digit == 0) {
       --point_;
@@ -51,13 +51,13 @@ class decimal {
   }
   IMPEL_INLINE void scale_by_ten(int power) { point_ += power; }
 
-  /// The bits of the nearest T, with ties to even. It spends the number.
+  /// Returns the bits of the nearest T, with ties to even. This destroys the number's value.
   template <class T>
   IMPEL_HOST_DEVICE typename float_format<T>::bits nearest() {
     using format = float_format<T>;
     if (count_ == 0 || point_ < -330) return 0;
     if (point_ > 310) return format::infinity;
-    // Bring it into [1/2, 1), from above or from below.
+    // Scale the number into [1/2, 1), from above or from below.
     int exponent = -1;
     while (point_ > 0 || point_ < 0 || digits_[0] < 5) {
       const int step = point_ > 0 ? -detail::max(3 * (point_ - 1), 1) : detail::max(-3 * point_, 1);
@@ -75,7 +75,8 @@ class decimal {
     return static_cast<typename format::bits>((field << format::fraction_bits) + significand);
   }
 
-  /// Rounded to `decimals` digits after the point, with ties to even. It spends the number.
+  /// Writes the number rounded to `decimals` digits after the point, with ties to even. This destroys the number's
+  /// value.
   template <class String>
   IMPEL_HOST_DEVICE void write(String& out, int decimals) {
     if (count_ == 0) point_ = 0;
@@ -91,7 +92,7 @@ class decimal {
   }
 
  private:
-  /// A number halfway between two doubles has at most 768.
+  /// A number halfway between two doubles has at most 768 significant digits.
   static constexpr int most_digits = 800;
 
   IMPEL_INLINE unsigned digit(int i) const { return i >= 0 && i < count_ ? digits_[i] : 0; }
@@ -133,7 +134,7 @@ class decimal {
     prepend(carry);
   }
 
-  /// Long division, in place: it writes no digit before it has read that one.
+  /// Divides by 2^shift in place, by long division. No digit is overwritten before it has been read.
   IMPEL_HOST_DEVICE void divide(int shift) {
     const int former_count = count_;
     std::uint64_t rest = 0;
@@ -148,7 +149,7 @@ class decimal {
   std::uint8_t digits_[most_digits];
   int count_ = 0;
   int point_ = 0;
-  bool has_more_ = false;  // some digit beyond those is not 0
+  bool has_more_ = false;  // whether a nonzero digit was dropped after the stored ones
 };
 
 }  // namespace detail::local

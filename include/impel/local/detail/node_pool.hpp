@@ -1,4 +1,5 @@
-// Numbered nodes that never move: `Inline` of them in the object, then segments that double the total.
+// A pool of numbered tree nodes that never move. The first `Inline` nodes are in the object, and each further segment
+// doubles the capacity.
 #pragma once
 
 #include "../vector.hpp"
@@ -11,12 +12,12 @@ inline constexpr node_number no_node = UINT32_MAX;
 
 template <class Value>
 struct tree_node {
-  slot<Value> room;
-  node_number children[2];  // of a free node, the first is the next free one
-  node_number parent;       // a free node is its own
+  slot<Value> storage;
+  node_number children[2];  // in a free node, children[0] links to the next free node
+  node_number parent;       // a free node is its own parent
 };
 
-/// Its owner constructs and destroys the values.
+/// The pool's owner constructs and destroys the values.
 template <class Value, std::size_t Inline>
 class node_pool {
  public:
@@ -42,11 +43,11 @@ class node_pool {
   template <class F>
   IMPEL_HOST_DEVICE void for_each(const F& f) const {
     for (node_number number = 0; number < used_; ++number) {
-      if ((*this)[number].parent != number) f((*this)[number].room.value);
+      if ((*this)[number].parent != number) f((*this)[number].storage.value);
     }
   }
 
-  /// The node that `take` would give, or no_node if memory is out.
+  /// Returns the node that `take` would allocate, or no_node if memory has run out.
   IMPEL_HOST_DEVICE node_number next() {
     if (first_free_ != no_node) return first_free_;
     return used_ < capacity() || grow() ? used_ : no_node;
@@ -71,7 +72,8 @@ class node_pool {
     first_free_ = no_node;
   }
 
-  /// This one must have been released. The other's values end with the move.
+  /// Moves all of the other pool's nodes into this one, which must have been released. The other's values are
+  /// destroyed.
   IMPEL_HOST_DEVICE void take_all(node_pool& other) {
     for (node_number number = 0; number < other.used_ && number < Inline; ++number) {
       node& from = other.inline_[number];
@@ -80,8 +82,8 @@ class node_pool {
       to.children[1] = from.children[1];
       to.parent = from.parent;
       if (from.parent == number) continue;
-      to.room.put(static_cast<Value&&>(from.room.value));
-      from.room.value.~Value();
+      to.storage.put(static_cast<Value&&>(from.storage.value));
+      from.storage.value.~Value();
     }
     const heap_view former = heap();
     segments_.~segment_list();  // assignment would keep our heap, from which the segments did not come

@@ -1,5 +1,5 @@
-// The ordered container behind local::map and local::set: a treap (Seidel and Aragon, 1996), with no recursion.
-// A node's priority is a hash of its number, so it takes no room.
+// The ordered container behind local::map and local::set: a treap (Seidel and Aragon, 1996), with no recursion. A
+// node's priority is a hash of its number, so it is not stored.
 #pragma once
 
 #include "../../functional.hpp"
@@ -21,7 +21,7 @@ class tree_iterator {
   template <class Other, require<std::is_same_v<const Other, Value> && !std::is_same_v<Other, Value>> = 0>
   IMPEL_INLINE tree_iterator(const tree_iterator<Tree, Other>& other) : tree_(other.tree_), node_(other.node_) {}
 
-  IMPEL_INLINE Value& operator*() const { return tree_->nodes_[node_].room.value; }
+  IMPEL_INLINE Value& operator*() const { return tree_->nodes_[node_].storage.value; }
   IMPEL_INLINE Value* operator->() const { return __builtin_addressof(**this); }
 
   IMPEL_INLINE tree_iterator& operator++() { return *this = {tree_, tree_->neighbour(node_, 1)}; }
@@ -141,7 +141,7 @@ class tree {
 
   // ---- Changes.
 
-  /// False only if memory is out: a key that is there already stays as it is.
+  /// Returns false only if memory has run out. A key that is already present keeps its value.
   [[nodiscard]] IMPEL_HOST_DEVICE bool try_insert(const Value& value) {
     return try_place(key_of(value), [&] { return value; }).first != end();
   }
@@ -163,17 +163,18 @@ class tree {
   }
 
   IMPEL_HOST_DEVICE iterator erase(const_iterator position) {
-    const node_number doomed = position.node_;
-    if (doomed == no_node) return end();
-    const node_number following = neighbour(doomed, 1);
-    const node_number(&children)[2] = nodes_[doomed].children;
+    const node_number erased = position.node_;
+    if (erased == no_node) return end();
+    const node_number following = neighbour(erased, 1);
+    const node_number(&children)[2] = nodes_[erased].children;
     while (children[0] != no_node || children[1] != no_node) {
-      const bool right_rises = children[0] == no_node || (children[1] != no_node && outranks(children[1], children[0]));
-      raise(children[right_rises ? 1 : 0]);
+      const bool right_rises =
+          children[0] == no_node || (children[1] != no_node && has_priority_over(children[1], children[0]));
+      rotate_up(children[right_rises ? 1 : 0]);
     }
-    link_to(doomed) = no_node;
-    nodes_[doomed].room.value.~Value();
-    nodes_.give_back(doomed);
+    link_to(erased) = no_node;
+    nodes_[erased].storage.value.~Value();
+    nodes_.give_back(erased);
     --size_;
     return {this, following};
   }
@@ -195,7 +196,7 @@ class tree {
   }
 
  protected:
-  /// Inserts make() unless `key` is there. If memory is out, it reports that and gives some other element.
+  /// Inserts make() unless `key` is present. If memory has run out, it reports that and returns some other element.
   template <class Make>
   IMPEL_HOST_DEVICE pair<iterator, bool> place(const Key& key, const Make& make) {
     const pair<iterator, bool> placed = try_place(key, make);
@@ -223,7 +224,7 @@ class tree {
     }
   }
 
-  static IMPEL_INLINE bool outranks(node_number a, node_number b) {
+  static IMPEL_INLINE bool has_priority_over(node_number a, node_number b) {
     return detail::scrambled(a + std::uint64_t{1}) > detail::scrambled(b + std::uint64_t{1});
   }
 
@@ -231,10 +232,10 @@ class tree {
     location found;
     for (node_number at = root_; at != no_node; at = nodes_[at].children[found.side]) {
       found.parent = at;
-      found.side = before_(key_of(nodes_[at].room.value), key) ? 1 : 0;
+      found.side = before_(key_of(nodes_[at].storage.value), key) ? 1 : 0;
       if (found.side == 0) found.not_less = at;
     }
-    if (found.not_less != no_node && !before_(key, key_of(nodes_[found.not_less].room.value)))
+    if (found.not_less != no_node && !before_(key, key_of(nodes_[found.not_less].storage.value)))
       found.match = found.not_less;
     return found;
   }
@@ -244,7 +245,8 @@ class tree {
     return found.match != no_node ? neighbour(found.match, 1) : found.not_less;
   }
 
-  /// The next node (side 1) or the previous one (side 0), in a ring that no_node closes.
+  /// Returns the next node (side 1) or the previous one (side 0). no_node comes after the last node and before the
+  /// first.
   IMPEL_HOST_DEVICE node_number neighbour(node_number at, int side) const {
     node_number below = at == no_node ? root_ : nodes_[at].children[side];
     if (below != no_node) {
@@ -263,7 +265,7 @@ class tree {
   }
 
   /// Rotates a node above its parent.
-  IMPEL_HOST_DEVICE void raise(node_number child) {
+  IMPEL_HOST_DEVICE void rotate_up(node_number child) {
     const node_number parent = nodes_[child].parent;
     const int side = side_of(child);
     const node_number inner = nodes_[child].children[1 - side];
@@ -281,12 +283,12 @@ class tree {
     const node_number fresh = found.match == no_node ? nodes_.next() : no_node;
     if (fresh == no_node) return {iterator(this, found.match), false};
     tree_node<Value>& node = nodes_[fresh];
-    local::pass_on_heap(node.room.put(make()), heap());
+    local::pass_on_heap(node.storage.put(make()), heap());
     nodes_.take();
     node.children[0] = node.children[1] = no_node;
     node.parent = found.parent;
     (found.parent == no_node ? root_ : nodes_[found.parent].children[found.side]) = fresh;
-    while (node.parent != no_node && outranks(fresh, node.parent)) raise(fresh);
+    while (node.parent != no_node && has_priority_over(fresh, node.parent)) rotate_up(fresh);
     ++size_;
     return {iterator(this, fresh), true};
   }

@@ -1,4 +1,5 @@
-// Where the buckets of a sort lie in a rank's outbox, and in the sorted rows of all ranks.
+// The positions of a radix sort's buckets: in this rank's send buffer (`own`), and in the sorted output of all ranks
+// (`all`). A rank's share is the part of that output that it ends up with.
 #pragma once
 
 #include <algorithm>
@@ -13,14 +14,18 @@ struct bucket_layout {
   bounds own;
   bounds all;
 
-  /// Past the last bucket there are only empty ones.
+  /// Returns the range of bucket k. Buckets past the last one are empty.
   static seq::range at(const bounds& buckets, std::size_t k) {
     return k + 1 < buckets.size() ? seq::range{buckets[k], buckets[k + 1]} : seq::range{buckets.back(), buckets.back()};
   }
 
-  std::size_t holding(index row) const { return std::upper_bound(all.begin(), all.end(), row) - all.begin() - 1; }
+  /// The bucket that contains a position of the sorted output.
+  std::size_t bucket_of(index position) const {
+    return std::upper_bound(all.begin(), all.end(), position) - all.begin() - 1;
+  }
 
-  /// Skewed keys leave runs of nearly empty buckets, and every rank's tables grow with the most that one share has.
+  /// Merges runs of nearly empty buckets. Skewed keys produce them, and every rank's tables grow with the largest
+  /// number of buckets in any share.
   void join_small_neighbours() {
     const index small = all.back() / static_cast<index>(2 * all.size());
     std::size_t kept = 1;
@@ -33,17 +38,18 @@ struct bucket_layout {
     all.resize(kept);
   }
 
-  /// Cuts the outbox into a piece for each bucket of each share, given the `cuts` at the ends of the shares.
-  bounds pieces(const bounds& shares, const bounds& cuts) const {
+  /// Splits the send buffer into one piece for each bucket of each share, given the `splits` at the ends of the shares.
+  bounds pieces(const bounds& shares, const bounds& splits) const {
     std::size_t most = 0;
-    for (std::size_t r = 1; r < shares.size(); ++r) most = std::max(most, holding(shares[r]) - holding(shares[r - 1]));
+    for (std::size_t r = 1; r < shares.size(); ++r)
+      most = std::max(most, bucket_of(shares[r]) - bucket_of(shares[r - 1]));
     bounds sent = {0};
     for (std::size_t r = 1; r < shares.size(); ++r) {
-      const std::size_t first = holding(shares[r - 1]);
+      const std::size_t first = bucket_of(shares[r - 1]);
       for (std::size_t k = first; k < first + most; ++k) {
-        sent.push_back(detail::clamp(at(own, k).last, cuts[r - 1], cuts[r]));
+        sent.push_back(detail::clamp(at(own, k).last, splits[r - 1], splits[r]));
       }
-      sent.push_back(cuts[r]);
+      sent.push_back(splits[r]);
     }
     return sent;
   }

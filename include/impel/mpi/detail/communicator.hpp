@@ -1,4 +1,4 @@
-// Our own duplicate of a user's communicator, and the small collectives that run on it.
+// impel's private duplicate of a user's communicator, and the small collectives that run on it.
 #pragma once
 
 #include <mpi.h>
@@ -15,7 +15,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
-/// It is reached only if the user's communicator returns errors, which the duplicate inherits.
+/// Throws if an MPI call failed. That can happen only if the user's communicator returns errors, a setting that the
+/// duplicate inherits.
 inline void check(int status) {
   if (status == MPI_SUCCESS) return;
   char cause[MPI_MAX_ERROR_STRING];
@@ -24,7 +25,8 @@ inline void check(int status) {
   throw std::runtime_error("impel::mpi: " + std::string(cause, static_cast<std::size_t>(length)));
 }
 
-/// Its deduced type has it compiled at once, so that its message comes before any that follow from the mistake.
+/// The deduced return type makes the compiler instantiate this at once, so that its message precedes any follow-on
+/// errors.
 template <class... Types>
 constexpr auto require_bytewise() {
   static_assert((is_bytewise_v<Types> && ...),
@@ -33,7 +35,7 @@ constexpr auto require_bytewise() {
 
 class communicator {
  public:
-  /// Made at the first call, and freed with the user's.
+  /// Returns the duplicate, which is created at the first call and freed with the user's communicator.
   static communicator& of(MPI_Comm users) {
     int is_running = 0;
     MPI_Initialized(&is_running);
@@ -50,7 +52,7 @@ class communicator {
   int rank() const { return rank_; }
   int size() const { return size_; }
 
-  /// Runs a step that involves no other rank. If it throws on any rank, this throws on all.
+  /// Runs a step that does not communicate. If it throws on any rank, this throws on all ranks.
   template <class Step>
   void together(const Step& step) const {
     std::exception_ptr error;
@@ -59,23 +61,24 @@ class communicator {
     } catch (...) {
       error = std::current_exception();
     }
-    agree(error);
+    propagate_error(error);
   }
 
-  void agree(const std::exception_ptr& error) const {
-    int culprit = error ? rank_ : size_;
-    mpi::check(MPI_Allreduce(MPI_IN_PLACE, &culprit, 1, MPI_INT, MPI_MIN, handle_));
-    if (culprit == size_) return;
-    report what = culprit == rank_ ? describe(error) : report{};
-    mpi::check(MPI_Bcast(&what, sizeof(what), MPI_BYTE, culprit, handle_));
-    const std::string message = "impel::mpi: on rank " + std::to_string(culprit) + ": " + what.cause;
+  /// Throws on every rank if any rank has an error. The lowest such rank supplies the message.
+  void propagate_error(const std::exception_ptr& error) const {
+    int failed_rank = error ? rank_ : size_;
+    mpi::check(MPI_Allreduce(MPI_IN_PLACE, &failed_rank, 1, MPI_INT, MPI_MIN, handle_));
+    if (failed_rank == size_) return;
+    report what = failed_rank == rank_ ? describe(error) : report{};
+    mpi::check(MPI_Bcast(&what, sizeof(what), MPI_BYTE, failed_rank, handle_));
+    const std::string message = "impel::mpi: on rank " + std::to_string(failed_rank) + ": " + what.cause;
     if (what.kind == report::out_of_memory) throw system::detail::bad_alloc(message);
     if (what.kind == report::wrong_argument) throw std::invalid_argument(message);
     if (error) std::rethrow_exception(error);
     throw std::runtime_error(message);
   }
 
-  /// Every rank's value.
+  /// Returns every rank's value, as MPI_Allgather does.
   template <class T>
   std::vector<T> gather(const T& own) const {
     std::vector<T> all(static_cast<std::size_t>(size_), own);
@@ -83,7 +86,7 @@ class communicator {
     return all;
   }
 
-  /// Element by element, over all ranks or over those before this one.
+  /// Element-wise sums: `sum` is over all ranks, and `sum_before` over the ranks before this one.
   std::vector<index> sum(std::vector<index> terms) const {
     mpi::check(
         MPI_Allreduce(MPI_IN_PLACE, terms.data(), static_cast<int>(terms.size()), MPI_INT64_T, MPI_SUM, handle_));
@@ -96,18 +99,18 @@ class communicator {
 
   bool all(bool holds) const { return sum({holds ? 0 : 1})[0] == 0; }
 
-  /// Each byte is zero on all ranks but at most one. Afterwards all have it.
+  /// Gives every rank the bitwise or of all ranks' bytes. Each byte must be nonzero on at most one rank.
   void combine_bytes(void* bytes, std::size_t count) const {
     mpi::check(MPI_Allreduce(MPI_IN_PLACE, bytes, static_cast<int>(count), MPI_BYTE, MPI_BOR, handle_));
   }
 
-  /// Swaps the rth of equal parts with rank r's part for this rank.
+  /// An all-to-all in place: of the equal parts of `parts`, part r is exchanged with rank r.
   void transpose(std::vector<index>& parts) const {
     const int each = static_cast<int>(parts.size()) / size_;
     mpi::check(MPI_Alltoall(MPI_IN_PLACE, each, MPI_INT64_T, parts.data(), each, MPI_INT64_T, handle_));
   }
 
-  /// Pinned memory is slow to get, so exchanges keep theirs here.
+  /// The staging buffer of exchanges. It is kept here because pinned memory is slow to allocate.
   scratch_block staging;
 
  private:

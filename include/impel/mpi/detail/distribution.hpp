@@ -1,4 +1,4 @@
-// How rows are spread over the ranks.
+// How the elements are distributed over the ranks.
 #pragma once
 
 #include <numeric>
@@ -9,7 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
-/// Stretch k is from bounds[k] to bounds[k + 1].
+/// The boundaries of consecutive ranges: range k is [bounds[k], bounds[k + 1]).
 using bounds = std::vector<index>;
 
 inline bounds bounds_of_lengths(const std::vector<index>& lengths) {
@@ -18,14 +18,15 @@ inline bounds bounds_of_lengths(const std::vector<index>& lengths) {
   return ends;
 }
 
-/// Shares that differ by at most one, the longer ones first.
+/// Divides `total` elements into one share for each rank. The lengths differ by at most one, and the longer ones come
+/// first.
 inline bounds even_bounds(index total, int ranks) {
   bounds even(static_cast<std::size_t>(ranks) + 1);
   for (int r = 0; r <= ranks; ++r) even[r] = total / ranks * r + detail::min<index>(r, total % ranks);
   return even;
 }
 
-/// Where rows are, and where they should be.
+/// The current distribution (`present`) and the even one that is wanted. `share` is this rank's length in the even one.
 struct distribution {
   index length = 0;  // on this rank
   bounds present;
@@ -40,11 +41,11 @@ struct distribution {
     share = even[ranks.rank() + 1] - even[ranks.rank()];
   }
 
-  /// The cuts of this rank's rows that even out the shares in the present order.
-  bounds cuts_by_position(int rank) const {
-    bounds cuts = even;
-    for (index& cut : cuts) cut = detail::clamp<index>(cut - present[rank], 0, length);
-    return cuts;
+  /// Returns where to split this rank's elements to reach the even distribution without reordering them.
+  bounds splits_by_position(int rank) const {
+    bounds splits = even;
+    for (index& split : splits) split = detail::clamp<index>(split - present[rank], 0, length);
+    return splits;
   }
 };
 

@@ -1,5 +1,5 @@
-// Sends each rank its stretch of every column. A stretch may come in several pieces. Then a rank receives every rank's
-// first piece, in the order of the ranks, before their second ones.
+// An all-to-all exchange that sends each rank its range of every column. A range may consist of several pieces. A rank
+// then receives every rank's first piece, in rank order, before any second piece.
 #pragma once
 
 #include <cstdlib>
@@ -14,10 +14,11 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
-/// No message is longer, which keeps counts within an int and staging small.
+/// The largest message. It keeps counts within an int and the staging buffer small.
 inline std::size_t message_bytes = std::size_t{16} << 20;
 
-/// IMPEL_MPI_GPU_AWARE, as 0 or 1, says so for an MPI that cannot be asked.
+/// Whether MPI accepts device pointers. IMPEL_MPI_GPU_AWARE, set to 0 or 1, gives the answer for an MPI that cannot be
+/// queried.
 inline bool takes_device_memory() {
   const char* const stated = std::getenv("IMPEL_MPI_GPU_AWARE");  // NOLINT(concurrency-mt-unsafe)
   if (stated != nullptr) return std::strcmp(stated, "1") == 0;
@@ -33,7 +34,7 @@ inline bool takes_device_memory() {
 template <class Backend>
 class exchange {
  public:
-  /// Takes the memory that an exchange needs. It involves no other rank.
+  /// Allocates the memory that an exchange needs. It does not communicate.
   static void prepare([[maybe_unused]] communicator& ranks, [[maybe_unused]] const Backend& backend) {
     if constexpr (Backend::is_gpu) {
       using vendor = typename Backend::vendor;
@@ -47,7 +48,7 @@ class exchange {
     }
   }
 
-  /// `sent` bounds the pieces, of which each rank gets equally many.
+  /// `sent` holds the boundaries of the pieces to send. Each rank gets the same number of pieces.
   exchange(const communicator& ranks, const Backend& backend, bounds sent)
       : ranks_(ranks),
         backend_(backend),
@@ -67,7 +68,7 @@ class exchange {
     }
   }
 
-  /// The bounds of the pieces as they arrive. An exchange is spent once it has given them.
+  /// Returns the boundaries of the received pieces. The exchange cannot be used afterwards.
   bounds received() && { return std::move(received_); }
 
   /// In step k, each rank sends to the one k after it, so that every link has one sender at a time.
@@ -75,16 +76,16 @@ class exchange {
   void run(const Columns& from, const Columns& to) {
     const int size = ranks_.size();
     const auto each_column = [&](const auto* source, auto* target) {
-      const auto piece_of = [&](auto* column, const bounds& cuts, index k, int rank) {
-        return peer{rank, const_cast<char*>(reinterpret_cast<const char*>(column + cuts[k])),
-                    static_cast<std::size_t>(cuts[k + 1] - cuts[k]) * sizeof(*column)};
+      const auto piece_of = [&](auto* column, const bounds& ends, index k, int rank) {
+        return peer{rank, const_cast<char*>(reinterpret_cast<const char*>(column + ends[k])),
+                    static_cast<std::size_t>(ends[k + 1] - ends[k]) * sizeof(*column)};
       };
       for (int step = 0; step < size; ++step) {
         const int receiver = (ranks_.rank() + step) % size;
         const int sender = (ranks_.rank() + size - step) % size;
         for (index piece = 0; piece < pieces_; ++piece) {
-          trade(piece_of(source, sent_, receiver * pieces_ + piece, receiver),
-                piece_of(target, received_, piece * size + sender, sender));
+          send_and_receive(piece_of(source, sent_, receiver * pieces_ + piece, receiver),
+                           piece_of(target, received_, piece * size + sender, sender));
         }
         wait();
       }
@@ -109,7 +110,7 @@ class exchange {
     }
   };
 
-  void trade(peer outgoing, peer incoming) {
+  void send_and_receive(peer outgoing, peer incoming) {
     if (outgoing.rank == ranks_.rank()) return copy(incoming.data, outgoing.data, outgoing.bytes);
     while (outgoing.bytes > 0 || incoming.bytes > 0) {
       const peer out = outgoing.next_message();
@@ -132,10 +133,11 @@ class exchange {
     mpi::check(MPI_Isend(out.data, count(out), MPI_BYTE, out.rank, 0, ranks_.handle(), &requests_[posted_++]));
   }
 
-  /// All ranks post in one order of steps, pieces and messages, so the earliest unfinished one has both its ends.
+  /// This cannot deadlock: all ranks post in the same order of steps, pieces and messages, so the earliest unfinished
+  /// message has both its send and its receive posted.
   void wait() { mpi::check(MPI_Waitall(std::exchange(posted_, 0), requests_, MPI_STATUSES_IGNORE)); }
 
-  /// After a fault the messages go on, or the other ranks would wait for ever.
+  /// Records a failed copy instead of throwing. The messages must continue, or the other ranks would wait forever.
   void copy(void* to, const void* from, std::size_t bytes) {
     try {
       if (bytes > 0 && !fault_) backend_.copy_bytes(to, from, bytes);

@@ -1,5 +1,5 @@
-// The sort across ranks for any order and backend: each rank sorts its rows, sends each rank its stretch of them, and
-// merges the runs that it receives.
+// The distributed sort for any order and backend. Each rank sorts its elements, splits them at the global splitters,
+// sends each partition to its rank, and merges the runs that it receives.
 #pragma once
 
 #include <optional>
@@ -48,32 +48,33 @@ auto comparator_of_sort(const Backend& backend, const Compare& before) {
   }
 }
 
-/// What a local sort of `n` rows may take, which is also room for them and for their merges' tables.
-template <class Side, class Backend>
+/// The scratch that a local sort of `n` elements may need. It is also enough for the received elements and their
+/// merges' tables.
+template <class Buffer, class Backend>
 std::size_t working_bytes([[maybe_unused]] const Backend& backend, index n) {
   const std::size_t copy =
-      static_cast<std::size_t>(n) * (row_bytes_v<decltype(Side::keys)> + row_bytes_v<decltype(Side::values)>);
+      static_cast<std::size_t>(n) * (row_bytes_v<decltype(Buffer::keys)> + row_bytes_v<decltype(Buffer::values)>);
   std::size_t threads = 1;
   if constexpr (!Backend::is_gpu) threads = static_cast<std::size_t>(detail::host_workers(backend).size());
   return copy + copy / 2 + ((threads + 1) << 20);
 }
 
-/// Whether the order is one that only a user's comparator knows.
+/// Whether the order is given by a user's comparator.
 template <class Before>
 inline constexpr bool is_users_order_v =
     !std::is_same_v<Before, known::less> && !std::is_same_v<Before, known::greater>;
 template <class Order>
 inline constexpr bool is_users_order_v<by_words<Order>> = false;
 
-/// Merges the rows [first, middle) of one side with [middle, last), into the other.
-template <class Backend, class Before, class Side>
-void merge_two(const Backend& backend, const Before& before, index first, index middle, index last, const Side& from,
-               const Side& to) {
+/// Merges [first, middle) and [middle, last) of the buffer `from` into the buffer `to`.
+template <class Backend, class Before, class Buffer>
+void merge_two(const Backend& backend, const Before& before, index first, index middle, index last, const Buffer& from,
+               const Buffer& to) {
   using values = decltype(from.values);
   if constexpr (!Backend::is_gpu && is_users_order_v<Before>) {
-    // The sort's own merge, which a NaN does not lead astray.
-    using rows = seq::key_value_arrays<decltype(from.keys), values>;
-    const seq::run_merger<rows, Before> merger{{from.keys, from.values}, {to.keys, to.values}, before};
+    // Use the merge sort's own merge, which tolerates NaN keys.
+    using arrays = seq::key_value_arrays<decltype(from.keys), values>;
+    const seq::run_merger<arrays, Before> merger{{from.keys, from.values}, {to.keys, to.values}, before};
     cpu::parallel_merge(detail::host_workers(backend), merger, {{first, middle}, {middle, last}, first});
   } else {
     const auto merge = [&](const auto& origins) {
@@ -88,9 +89,9 @@ void merge_two(const Backend& backend, const Before& before, index first, index 
   }
 }
 
-/// Merges level by level, back and forth, and returns the side that holds the result.
-template <class Backend, class Before, class Side>
-Side merge_runs(const Backend& backend, const Before& before, bounds runs, Side from, Side to) {
+/// Merges runs pairwise, alternating between the two buffers, and returns the buffer that holds the result.
+template <class Backend, class Before, class Buffer>
+Buffer merge_runs(const Backend& backend, const Before& before, bounds runs, Buffer from, Buffer to) {
   runs.erase(std::unique(runs.begin(), runs.end()), runs.end());
   for (; runs.size() > 2; std::swap(from, to)) {
     for (std::size_t r = 0; r + 1 < runs.size(); r += 2) {
@@ -104,53 +105,54 @@ Side merge_runs(const Backend& backend, const Before& before, bounds runs, Side 
 }
 
 template <class Backend, class Keys, class Values, class Compare>
-void merge_sort(communicator& ranks, const distribution& rows, const Backend& backend, Keys& keys, Values& values,
+void merge_sort(communicator& ranks, const distribution& sizes, const Backend& backend, Keys& keys, Values& values,
                 const Compare& compare) {
-  using side = decltype(mpi::views_of(backend, keys, values));
-  using key = value_t<decltype(side::keys)>;
+  using buffer = decltype(mpi::views_of(backend, keys, values));
+  using key = value_t<decltype(buffer::keys)>;
 
-  // One block serves the local sort, and then the rows that arrive.
-  const std::size_t bytes = mpi::working_bytes<side>(backend, detail::max(rows.length, rows.share));
-  char* room = nullptr;
+  // One block serves the local sort, and then holds the received elements.
+  const std::size_t bytes = mpi::working_bytes<buffer>(backend, detail::max(sizes.length, sizes.share));
+  char* storage = nullptr;
   pivot<key>* pivots = nullptr;
   std::optional<workspace<Backend>> space;
   ranks.together([&] {
-    mpi::reserve_all(rows.share, keys, values);
+    mpi::reserve_all(sizes.share, keys, values);
     exchange<Backend>::prepare(ranks, backend);
     space.emplace(backend, [&](arena& memory) {
       pivots = memory.take<pivot<key>>(ranks.size() + 1);
-      room = memory.take<char>(static_cast<index>(bytes));
+      storage = memory.take<char>(static_cast<index>(bytes));
     });
   });
-  const side home = mpi::views_of(backend, keys, values);
+  const buffer user_data = mpi::views_of(backend, keys, values);
   constexpr bool compares_on_gpu = Backend::is_gpu && !radix_order<Compare, key>::exists;
   ranks.together([&] {
-    lent_scratch<Backend> lent(backend, room, bytes);
-    Backend sorter = lent.borrower();
-    // The comparison sorts that need the host's help also need more memory.
+    scratch_suballocator<Backend> nested(backend, storage, bytes);
+    Backend sorter = nested.backend();
+    // Queue the sort, because the comparison sorts that read results back to the host also need more memory.
     if constexpr (compares_on_gpu) sorter.ends = decltype(sorter.ends)::queued;
-    detail::sort_views(sorter, rows.length, home.keys, home.values, compare);
+    detail::sort_views(sorter, sizes.length, user_data.keys, user_data.values, compare);
     if constexpr (Backend::is_gpu) backend.wait();
   });
 
   const auto before = mpi::comparator_of_sort<key>(backend, compare);
-  exchange route(ranks, backend, splitter(ranks, rows, backend, home.keys, before, pivots).run());
-  arena layout(room);
-  const side arrived{layout.take_like(home.keys, rows.share), layout.take_like(home.values, rows.share)};
-  route.run(home.keys, arrived.keys);
-  route.run(home.values, arrived.values);
+  exchange all_to_all(ranks, backend, splitter(ranks, sizes, backend, user_data.keys, before, pivots).run());
+  arena layout(storage);
+  const buffer received{layout.take_like(user_data.keys, sizes.share), layout.take_like(user_data.values, sizes.share)};
+  all_to_all.run(user_data.keys, received.keys);
+  all_to_all.run(user_data.values, received.values);
 
-  const auto bring_home = [&](const side& held) {
-    bool is_home = true;
-    detail::for_each_column([&](auto* column, auto* users) { is_home = column == users; }, held.keys, home.keys);
-    if (is_home) return;
-    mpi::copy_columns_back(backend, rows.share, held.keys, home.keys);
-    mpi::copy_columns_back(backend, rows.share, held.values, home.values);
+  const auto copy_to_user = [&](const buffer& held) {
+    bool is_in_place = true;
+    detail::for_each_column([&](auto* column, auto* users) { is_in_place = column == users; }, held.keys,
+                            user_data.keys);
+    if (is_in_place) return;
+    mpi::copy_columns_back(backend, sizes.share, held.keys, user_data.keys);
+    mpi::copy_columns_back(backend, sizes.share, held.values, user_data.values);
   };
   ranks.together([&] {
-    mpi::resize_all(rows.share, keys, values);
-    lent_scratch<Backend> lent(backend, room + layout.used(), bytes - layout.used());
-    bring_home(mpi::merge_runs(lent.borrower(), before, std::move(route).received(), arrived, home));
+    mpi::resize_all(sizes.share, keys, values);
+    scratch_suballocator<Backend> nested(backend, storage + layout.used(), bytes - layout.used());
+    copy_to_user(mpi::merge_runs(nested.backend(), before, std::move(all_to_all).received(), received, user_data));
   });
 }
 

@@ -1,4 +1,4 @@
-// One value from each rank, brought to where a user's functor can run.
+// Combines one partial result from each rank, on the backend where the user's functor can run.
 #pragma once
 
 #include "../../detail/primitives/reduce.hpp"
@@ -28,7 +28,7 @@ maybe<T> reduce_values(const Backend& backend, const std::vector<T>& values, con
   return primitives::reduce(backend, copy.size, copy.view(), init, op, to_caller{});
 }
 
-/// The fold of `init` and the elements of the ranks below `end`.
+/// Reduces `init` and the elements of the ranks below `end`.
 template <class T, class Backend, class Source, class Op>
 maybe<T> reduce_ranks(const communicator& ranks, const Backend& backend, index n, const Source& source,
                       const maybe<T>& init, const Op& op, int end) {
@@ -42,9 +42,9 @@ maybe<T> reduce_ranks(const communicator& ranks, const Backend& backend, index n
   for (int rank = 0; rank < end; ++rank) {
     if (all[rank]) totals.push_back(*all[rank]);
   }
-  maybe<T> folded;
-  ranks.together([&] { folded = mpi::reduce_values(backend, totals, init, op); });
-  return folded;
+  maybe<T> result;
+  ranks.together([&] { result = mpi::reduce_values(backend, totals, init, op); });
+  return result;
 }
 
 }  // namespace detail::mpi

@@ -1,8 +1,8 @@
-// Cuts every rank's sorted keys at exact global ranks.
+// Finds where to split every rank's sorted keys so that the partitions have exact global sizes.
 //
-// Rows are ordered by key, then rank, then position, so no two tie and any global rank is one row. Each cut keeps a
-// window of candidates on every rank. A round picks one candidate for each cut, has all ranks count their rows before
-// it, and so drops every candidate on one side of it: a quickselect, for all cuts at once.
+// Elements are ordered by key, then by MPI rank, then by position, so there are no ties. For each split, every rank
+// keeps a window of candidate elements. Each round picks one candidate per split as a pivot, has all ranks count their
+// elements before it, and drops the candidates on one side of it. This is a quickselect for all splits at once.
 #pragma once
 
 #include <algorithm>
@@ -18,8 +18,8 @@ namespace detail::mpi {
 template <class Key>
 struct pivot {
   slot<Key> key;
-  index position;  // on its rank
-  int owner;       // 1 + that rank, or 0 for a cut that is settled
+  index position;  // on the rank that owns the pivot
+  int owner;       // 1 + that rank, or 0 if the split has been found
 };
 
 template <class Keys>
@@ -27,20 +27,20 @@ struct fetch_pivot_key {
   Keys keys;
   pivot<value_t<Keys>>* pivots;
 
-  IMPEL_INLINE void operator()(index cut) const {
-    if (pivots[cut].owner != 0) pivots[cut].key.put(keys(pivots[cut].position));
+  IMPEL_INLINE void operator()(index split) const {
+    if (pivots[split].owner != 0) pivots[split].key.put(keys(pivots[split].position));
   }
 };
 
-/// Replaces each pivot's position by the number of this rank's rows that precede it.
+/// Replaces each pivot's position by the number of this rank's elements that precede it.
 template <class Keys, class Compare>
 struct count_before_pivot {
   sorted_search<search_goal::lower_bound, Keys, Compare> search;
   pivot<value_t<Keys>>* pivots;
   int own;
 
-  IMPEL_INLINE void operator()(index cut) const {
-    auto& chosen = pivots[cut];
+  IMPEL_INLINE void operator()(index split) const {
+    auto& chosen = pivots[split];
     if (chosen.owner == 0 || chosen.owner == own) return;
     chosen.position = own < chosen.owner ? search.upper(chosen.key.value) : search.lower(chosen.key.value);
   }
@@ -51,42 +51,43 @@ class splitter {
   using pivot_type = pivot<value_t<Keys>>;
 
  public:
-  /// `on_device` has room for a pivot for each of the even bounds.
-  splitter(const communicator& ranks, const distribution& rows, const Backend& backend, const Keys& keys,
+  /// `on_device` must have space for one pivot for each boundary of the even distribution.
+  splitter(const communicator& ranks, const distribution& sizes, const Backend& backend, const Keys& keys,
            const Compare& before, pivot_type* on_device)
       : ranks_(ranks),
-        rows_(rows),
+        sizes_(sizes),
         backend_(backend),
-        search_{keys, rows.length, before},
+        search_{keys, sizes.length, before},
         on_device_(on_device),
-        targets_(rows.even),
+        targets_(sizes.even),
         low_(targets_.size()),
-        high_(targets_.size(), rows.length),
+        high_(targets_.size(), sizes.length),
         all_low_(targets_.size()),
         all_high_(targets_.size(), targets_.back()),
         pivots_(targets_.size()) {}
 
-  /// Starts a cut from a smaller window. Outside the windows, keys then need only lie on the correct side of each.
-  void confine(std::size_t cut, seq::range own, seq::range all) {
-    std::tie(low_[cut], high_[cut]) = std::pair(own.first, own.last);
-    std::tie(all_low_[cut], all_high_[cut]) = std::pair(all.first, all.last);
+  /// Starts the search for one split from a smaller window. Keys outside the windows then need not be sorted, only on
+  /// the correct side of each window.
+  void confine(std::size_t split, seq::range own, seq::range all) {
+    std::tie(low_[split], high_[split]) = std::pair(own.first, own.last);
+    std::tie(all_low_[split], all_high_[split]) = std::pair(all.first, all.last);
   }
 
-  /// If the comparator contradicts itself, the cuts only even out the shares.
+  /// Returns this rank's splits. If the comparator is inconsistent, it returns splits that only even out the lengths.
   bounds run() {
-    for (std::uint64_t round = 0; settle(); ++round) {
+    for (std::uint64_t round = 0; close_finished_windows(); ++round) {
       choose_pivots(round);
       ranks_.together([&] { on_pivots(fetch_pivot_key<Keys>{search_.sorted, on_device_}); });
       ranks_.combine_bytes(pivots_.data(), pivots_.size() * sizeof(pivot_type));
       ranks_.together([&] { on_pivots(count_before_pivot<Keys, Compare>{search_, on_device_, ranks_.rank() + 1}); });
       narrow();
     }
-    return ranks_.all(std::is_sorted(low_.begin(), low_.end())) ? low_ : rows_.cuts_by_position(ranks_.rank());
+    return ranks_.all(std::is_sorted(low_.begin(), low_.end())) ? low_ : sizes_.splits_by_position(ranks_.rank());
   }
 
  private:
-  /// Closes the windows whose cut is at one of their ends, and says whether any stays open.
-  bool settle() {
+  /// Closes the windows whose split is at one of their ends, and returns whether any window is still open.
+  bool close_finished_windows() {
     for (std::size_t k = 0; k < targets_.size(); ++k) {
       if (all_high_[k] == targets_[k]) std::tie(low_[k], all_low_[k]) = std::pair(high_[k], all_high_[k]);
       if (all_low_[k] == targets_[k]) std::tie(high_[k], all_high_[k]) = std::pair(low_[k], all_low_[k]);
@@ -94,8 +95,9 @@ class splitter {
     return all_low_ != all_high_;
   }
 
-  /// A rank is drawn by the size of its window. It offers the row that would be right if all ranks' keys were alike,
-  /// and every third round its median, which bounds the rounds whatever they are.
+  /// For each split, one rank is drawn with probability proportional to its window's size. Its pivot is the element
+  /// that would be right if all ranks had the same key distribution. Every third round it is the median instead, which
+  /// bounds the number of rounds for any keys.
   void choose_pivots(std::uint64_t round) {
     std::vector<index> widths(targets_.size());
     for (std::size_t k = 0; k < widths.size(); ++k) widths[k] = high_[k] - low_[k];
@@ -123,7 +125,8 @@ class splitter {
     backend_.copy_bytes(pivots_.data(), on_device_, bytes);
   }
 
-  /// Counts stay within their windows, so that each round drops its pivot under any comparator.
+  /// Narrows the windows. Counts are clamped to them, so that each round drops its pivot even with an inconsistent
+  /// comparator.
   void narrow() {
     std::vector<index> counts(targets_.size());
     for (std::size_t k = 0; k < counts.size(); ++k) counts[k] = detail::clamp(pivots_[k].position, low_[k], high_[k]);
@@ -141,14 +144,14 @@ class splitter {
   }
 
   const communicator& ranks_;
-  const distribution& rows_;
+  const distribution& sizes_;
   Backend backend_;
   sorted_search<search_goal::lower_bound, Keys, Compare> search_;
   pivot_type* on_device_;
   const bounds& targets_;
   bounds low_;  // the windows on this rank
   bounds high_;
-  bounds all_low_;  // and their sums over the ranks
+  bounds all_low_;  // the sums of the windows' bounds over all ranks
   bounds all_high_;
   std::vector<pivot_type> pivots_;
 };

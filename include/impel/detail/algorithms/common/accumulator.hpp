@@ -11,7 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The default initial value of a sum. T() may be uninitialised, or not zero.
+/// The default initial value of a sum. It prefers T(0), because T() may be uninitialised or nonzero.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class T>
 IMPEL_HOST_DEVICE T zero() {
@@ -25,12 +25,12 @@ IMPEL_HOST_DEVICE T zero() {
 template <class Op, class Init, class Element>
 auto choose_accumulator() {
   if constexpr (!has_visible_result_v<Op>) {
-    // Host code cannot ask a device-only lambda, so it is taken to do ordinary arithmetic.
+    // Host code cannot deduce the result of a device-only lambda, so assume the usual arithmetic conversions.
     constexpr bool is_mixed = std::is_arithmetic_v<Init> && std::is_arithmetic_v<Element>;
     return std::conditional_t<is_mixed, std::common_type<Init, Element>, type_identity<Init>>{};
   } else if constexpr (is_detected_v<call_t, Op, Init&, Element&>) {
-    // An expression template refers to its operands, so it cannot keep a total. Unlike a value, it cannot be made
-    // both from nothing and from `init`.
+    // An expression template refers to its operands, so it cannot hold a total. It is recognised by not being both
+    // default-constructible and constructible from `init`.
     using result = std::decay_t<call_t<Op, Init&, Element&>>;
     constexpr bool is_value = std::is_default_constructible_v<result> && std::is_constructible_v<result, const Init&>;
     return type_identity<std::conditional_t<is_value, result, Init>>{};
@@ -42,7 +42,8 @@ auto choose_accumulator() {
 template <class Op, class Init, class Element>
 using accumulator_t = typename decltype(detail::choose_accumulator<Op, Init, Element>())::type;
 
-/// The operator for totals of type T over `Source`. A left fold hands it each element as it is, if it takes that.
+/// Lowers the operator for totals of type T over `Source`. The serial backend passes it each element unconverted, if
+/// the operator accepts that.
 template <class T, class Source, class Backend, class Op>
 IMPEL_INLINE auto lower_reduction_operator(const Backend& backend, const Op& op) {
   const auto lowered = detail::lower_operator<T>(backend, op);
@@ -60,20 +61,22 @@ IMPEL_INLINE auto lower_reduction_operator(const Backend& backend, const Op& op)
 /// The types of a reduction of f(elements...), where `Elements` are what the iterators give.
 template <class Op, class Init, class F, class... Elements>
 struct transformed_reduction {
-  /// Host code cannot ask a device-only lambda. Its result is then converted to the operator's type.
+  /// The result type of `f`. Host code cannot deduce it for a device-only lambda, whose result is then converted to the
+  /// type of the total.
   using visible_term = result_or_t<Init, F, Elements...>;
   using total = accumulator_t<Op, Init, visible_term>;
   using term = std::conditional_t<has_visible_result_v<F> && (std::is_convertible_v<visible_term, total> ||
                                                               !std::is_constructible_v<total, visible_term>),
                                   visible_term, total>;
-  /// Whether the total is an integer only because neither `f` nor the operator has said otherwise.
-  static constexpr bool may_cut_fractions =
+  /// Whether the total is an integer only because the result types of `f` and the operator are unknown.
+  static constexpr bool may_truncate =
       !has_visible_result_v<F> && std::is_integral_v<total> &&
       (!has_visible_result_v<Op> ||
        (!std::is_void_v<known_t<Op>> && std::is_void_v<typename standard_functor<Op>::operand>));
 };
 
-/// Refuses, in device code, a device-only lambda whose fractions would be cut off since host code cannot see them.
+/// Wraps a device-only lambda, and fails to compile if its floating-point result would be truncated to an integer
+/// total.
 template <class Total, class F>
 struct integer_terms {
   mutable F f;
@@ -95,7 +98,7 @@ struct converted_to {
   }
 };
 
-/// Folds `init` and the source in type Total, and delivers that.
+/// Reduces `init` and the source in type Total, and delivers the result to `destination`.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op, class Destination>
 IMPEL_HOST_DEVICE auto reduce_to(const Backend& backend, index n, const Source& source, const Init& init, const Op& op,
@@ -104,7 +107,7 @@ IMPEL_HOST_DEVICE auto reduce_to(const Backend& backend, index n, const Source& 
                             detail::lower_reduction_operator<Total, Source>(backend, op), destination);
 }
 
-/// The same, where an empty range gives `init` itself. A Total may not hold it exactly.
+/// Like reduce_to, but an empty range stores `init` itself, which a Total may not represent exactly.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op, class Sink>
 IMPEL_HOST_DEVICE void reduce_or_store_init(const Backend& backend, index n, const Source& source, const Init& init,
@@ -115,7 +118,7 @@ IMPEL_HOST_DEVICE void reduce_or_store_init(const Backend& backend, index n, con
   detail::reduce_to<Total>(backend, n, source, init, op, sink);
 }
 
-/// The same for the caller, who gets the type of `init`.
+/// Like reduce_to, but returns the result to the caller, converted to the type of `init`.
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Total, class Backend, class Source, class Init, class Op>
 IMPEL_HOST_DEVICE Init reduce_and_convert(const Backend& backend, index n, const Source& source, const Init& init,
@@ -139,13 +142,13 @@ IMPEL_HOST_DEVICE void scan_from(const Backend& backend, index n, const Source& 
                    detail::lower_reduction_operator<Total, Source>(backend, op), inclusive{}, sink);
 }
 
-/// reduce over f(iterators[i]...).
+/// Reduces f(iterators[i]...) over all i.
 template <class Backend, class Init, class Op, class F, class... Iterators>
 IMPEL_HOST_DEVICE Init reduce_applied(const Backend& backend, index n, const Init& init, const Op& op, const F& f,
                                       const Iterators&... iterators) {
   using types = transformed_reduction<Op, Init, F, element_t<lowered_t<Backend, Iterators>>...>;
   using total = typename types::total;
-  if constexpr (types::may_cut_fractions) {
+  if constexpr (types::may_truncate) {
     return detail::reduce_and_convert<total>(
         backend, n, detail::applied<total>(backend, integer_terms<total, F>{f}, iterators...), init, op);
   } else {

@@ -19,26 +19,26 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The length that an `_n` algorithm is given. A negative one means none.
+/// Converts the count of an `_n` algorithm to an index. A negative count means an empty range.
 template <class Size>
 IMPEL_INLINE index length_of(Size n) {
   return detail::max<index>(static_cast<index>(n), 0);
 }
 
-/// The source f(iterators[i]...), converted to `Result`.
+/// Returns a source whose element i is f(iterators[i]...), converted to `Result`.
 template <class Result, class Backend, class F, class... Iterators>
 IMPEL_INLINE auto applied(const Backend& backend, const F& f, const Iterators&... iterators) {
   return detail::map_over(detail::wrap<Result>(backend, f), detail::lower(backend, iterators)...);
 }
 
-/// The same, where each position is read once, so that `f` may move from what a move iterator gives.
+/// Like `applied`, for callers that read each position once, so that `f` may move from a move iterator's elements.
 template <class Result, class Backend, class F, class... Iterators>
 IMPEL_INLINE auto applied_once(const Backend& backend, const F& f, const Iterators&... iterators) {
   return detail::map_over(detail::wrap<Result>(backend, f),
                           detail::as_given_by<Iterators>(detail::lower(backend, iterators))...);
 }
 
-/// A predicate that fails where `holds` is true. Unlike not_fn, it wraps a functor that is ready for a backend.
+/// Negates a predicate. Unlike not_fn, it takes a functor that has already been wrapped for a backend.
 template <class Predicate>
 struct negated {
   Predicate holds;
@@ -55,9 +55,9 @@ IMPEL_INLINE negated<function_for<Backend, bool, Predicate>> wrap_negated(const 
   return {detail::wrap<bool>(backend, predicate)};
 }
 
-/// The source !predicate(iterators[i]...).
+/// Returns a source whose element i is !predicate(iterators[i]...).
 template <class Backend, class Predicate, class... Iterators>
-IMPEL_INLINE auto refuted(const Backend& backend, const Predicate& predicate, const Iterators&... iterators) {
+IMPEL_INLINE auto applied_negated(const Backend& backend, const Predicate& predicate, const Iterators&... iterators) {
   return detail::map_over(detail::wrap_negated(backend, predicate), detail::lower(backend, iterators)...);
 }
 
@@ -105,7 +105,7 @@ struct call_result {
   using type = std::decay_t<call_t<F, Args...>>;
 };
 
-/// What f(args...) returns, or `Fallback` where host code cannot ask.
+/// The result type of f(args...), or `Fallback` if F is a device-only lambda, whose result host code cannot deduce.
 template <class Fallback, class F, class... Args>
 using result_or_t =
     typename std::conditional_t<has_visible_result_v<F>, call_result<F, Args...>, type_identity<Fallback>>::type;

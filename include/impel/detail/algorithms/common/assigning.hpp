@@ -1,5 +1,5 @@
-// Filling and copying within one system. These two also work in a file that the GPU's compiler does not see, as long
-// as they only move bytes.
+// Fills and copies within one system. Both also work on GPU memory in a file built by a host compiler, as long as they
+// only move bytes.
 #pragma once
 
 #include "../../primitives/map.hpp"

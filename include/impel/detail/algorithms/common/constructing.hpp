@@ -7,18 +7,19 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The sink that constructs an element where `room` has its place.
+/// A sink that constructs element i in the uninitialised memory at storage(i).
 template <class View, bool OnGpu>
 struct constructing {
-  View room;
+  View storage;
 
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
-    lifetime::placement<OnGpu>::construct(__builtin_addressof(room(i)), static_cast<U&&>(value));
+    lifetime::placement<OnGpu>::construct(__builtin_addressof(storage(i)), static_cast<U&&>(value));
   }
 };
 
-/// Whether an assignment through `Output` does all that construction from a `From` would. A proxy can only be assigned.
+/// Whether assigning through `Output` can stand in for construction from a `From`: either both are trivial, or the
+/// output is a proxy, which can only be assigned.
 template <class Output, class From, class T = iterator_value_t<Output>>
 inline constexpr bool assignment_constructs_v =
     !std::is_lvalue_reference_v<unwrapped_t<iterator_reference_t<Output>>> ||

@@ -3,13 +3,14 @@
 
 #include "../../views/lower.hpp"
 #include "../../views/sequential_ranges.hpp"
-#include "crossing.hpp"
+#include "copy_views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
-namespace crossing {
+namespace copying {
 
-/// A list or an inserter, as a view that one thread visits in order.
+/// Adapts an iterator without random access, such as a list's or an inserter, to a view that one thread visits in
+/// order.
 template <class Iterator>
 struct stepping {
   Iterator* position;
@@ -22,6 +23,7 @@ struct stepping {
   }
 };
 
+/// The policy's backend, or the serial one if the iterator can only be used by one thread.
 template <class Iterator, class Policy>
 auto backend_for_range(Policy& policy) {
   if constexpr (is_gpu_policy_v<Policy>) {
@@ -43,21 +45,21 @@ auto view_of([[maybe_unused]] const Backend& backend, Iterator& iterator) {
   }
 }
 
-/// Copies a range of the system `from` into a sink that `to` reaches.
+/// Copies a range of the system `from` into a sink that the backend `to` can access.
 template <class From, class Input, class Backend, class Sink>
 void copy_range(From& from, Input first, index n, const Backend& to, const Sink& sink) {
-  const auto reader = crossing::backend_for_range<Input>(from);
-  crossing::copy<iterator_value_t<Input>>(reader, detail::read_once<Input>(crossing::view_of(reader, first)), n, to,
-                                          sink);
+  const auto reader = copying::backend_for_range<Input>(from);
+  copying::copy<iterator_value_t<Input>>(reader, detail::read_once<Input>(copying::view_of(reader, first)), n, to,
+                                         sink);
 }
 
-}  // namespace crossing
+}  // namespace copying
 
 /// Copies n elements, waits, and returns the end of the output. `from` and `to` are the policies of the two ranges.
 template <class From, class To, class Input, class Output>
 Output copy_between(From& from, To& to, Input first, index n, Output result) {
-  const auto writer = crossing::backend_for_range<Output>(to);
-  crossing::copy_range(from, first, n, writer, crossing::view_of(writer, result));
+  const auto writer = copying::backend_for_range<Output>(to);
+  copying::copy_range(from, first, n, writer, copying::view_of(writer, result));
   if constexpr (is_random_access_v<Output>) {
     return result + static_cast<iterator_difference_t<Output>>(detail::max(n, 0));
   } else {

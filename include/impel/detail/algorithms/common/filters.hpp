@@ -1,4 +1,4 @@
-// The tests that copy_if, remove, partition and unique hand to a backend's `select`, and the call itself.
+// The predicates that copy_if, remove, partition and unique pass to the `select` primitive, and the call to it.
 #pragma once
 
 #include "../../primitives/select.hpp"
@@ -7,7 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Keeps an element for what it is, so that it is loaded once.
+/// Selects by the element's value, which `select` has already loaded.
 template <class Predicate>
 struct by_element {
   Predicate holds;
@@ -18,7 +18,7 @@ struct by_element {
   }
 };
 
-/// Keeps an element for where it is.
+/// Selects by the element's index, as a stencil does.
 template <class Test>
 struct by_position {
   Test holds;
@@ -39,7 +39,7 @@ IMPEL_INLINE by_position<Test> if_position(const Test& holds) {
   return {holds};
 }
 
-/// Packs the elements that `keep` accepts at `result`, and returns the end of them.
+/// Compacts the elements that `keep` accepts into `result`, and returns the end of the output.
 template <aliasing Aliasing, class Backend, class Input, class Keep, class Output>
 IMPEL_HOST_DEVICE Output filter(const Backend& backend, const Input& first, const Input& last, const Keep& keep,
                                 const Output& result) {

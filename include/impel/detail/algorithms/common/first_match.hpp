@@ -13,7 +13,7 @@ IMPEL_HOST_DEVICE index position_where(const Backend& backend, const Input& firs
                                        const Test& test) {
   return primitives::find_first(backend, last - first, test, to_caller{});
 }
-/// A stream is read no further than the match.
+/// The overload for single-pass input, which is read no further than the match.
 template <class Backend, class Input, class Test>
 index position_where(const Backend& /*backend*/, const recording_iterator<Input>& first,
                      const recording_iterator<Input>& last, const Test& test) {
@@ -22,7 +22,7 @@ index position_where(const Backend& /*backend*/, const recording_iterator<Input>
   return i;
 }
 
-/// Whether a search ran to the end, or with `ended` false, whether it did not.
+/// Maps a search's result to whether it found nothing. With `ended` false, maps it to whether it found a match.
 struct ended_at {
   index n;
   bool ended = true;

@@ -11,7 +11,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// All that tells an inclusive scan by key from an exclusive one.
+/// The parameters in which an inclusive scan by key differs from an exclusive one.
 template <class T, class Flag, class Op, class Finish>
 struct segment_rules {
   Flag flag;
@@ -25,7 +25,7 @@ IMPEL_HOST_DEVICE segment_rules<T, flag<T>, Op, inclusive> inclusive_segments(co
   return {{}, {}, {op}, {}};
 }
 
-/// Folds `init` into the first value of each segment.
+/// Makes flagged values for an exclusive scan, combining `init` with the first value of each segment.
 template <class T, class Op>
 struct flag_after_init {
   T init;
@@ -39,6 +39,7 @@ struct flag_after_init {
   }
 };
 
+/// Computes the output of an exclusive scan: `init` at a segment head, and the prefix elsewhere.
 template <class T>
 struct prefix_or_init {
   T init;
@@ -64,9 +65,10 @@ IMPEL_HOST_DEVICE void scan_segments(const Backend& backend, index n, const Head
                    premapped<unflag, Sink>{{}, sink});
 }
 
-// ---- When the output replaces the keys, key i - 1 may be gone by the time that element i is read.
+// ---- If the output overwrites the keys, key i - 1 may be overwritten before the head flag of element i is computed.
 
-/// For the serial backend, which reads each element once and in order.
+/// Computes head flags from a copy of the previous key. It suits the serial backend, which reads each element once and
+/// in order.
 template <class Keys, class Equal>
 struct remembered_heads {
   Keys keys;
@@ -82,7 +84,7 @@ struct remembered_heads {
   }
 };
 
-/// Maps a byte's position to the flags of eight elements, which are Stride apart.
+/// Computes one byte of a bit array: the head flags of eight elements that are Stride apart.
 template <class Heads, int Stride>
 struct pack_heads {
   Heads heads;
@@ -96,6 +98,7 @@ struct pack_heads {
   }
 };
 
+/// Reads every Stride-th head flag from the bit array, and computes the others from the keys.
 template <class Heads, int Stride>
 struct packed_heads {
   Heads heads;
@@ -111,7 +114,8 @@ struct packed_heads {
 template <class Backend, class Heads, class Values, class Sink, class Rules>
 void scan_after_marking(const Backend& backend, index n, const Heads& heads, const Values& values, const Sink& sink,
                         const Rules& rules) {
-  // Within a granule the scan reads every key before it overwrites any, so only its first flag needs saving.
+  // The scan reads all keys of a granule (an aligned run of `stride` elements) before it overwrites any, so only the
+  // first flag of each granule must be saved.
   constexpr int stride = primitives::scan_granule<Backend, std::decay_t<decltype(*rules.init)>>();
   const index byte_count = detail::divide_up(n, 8 * stride);
   const scratch_block block = backend.scratch(static_cast<std::size_t>(byte_count));

@@ -1,4 +1,4 @@
-// What merges and set operations share.
+// The comparators and the handling of values that merges and set operations share.
 #pragma once
 
 #include "algorithm.hpp"
@@ -11,7 +11,7 @@ template <class Input1, class Input2, class A = iterator_value_t<Input1>, class 
 using merge_order_t =
     std::conditional_t<std::is_arithmetic_v<A> && std::is_arithmetic_v<B> && !std::is_same_v<A, B>, less<>, less<A>>;
 
-/// A known comparator takes two keys of one type.
+/// Lowers a merge's comparator. The operators of known_operators.hpp can be used only if both key types are the same.
 template <class Input1, class Input2, class Backend, class Compare>
 IMPEL_HOST_DEVICE auto lower_merge_comparator(const Backend& backend, const Compare& before) {
   if constexpr (std::is_same_v<iterator_value_t<Input1>, iterator_value_t<Input2>>) {
@@ -21,7 +21,8 @@ IMPEL_HOST_DEVICE auto lower_merge_comparator(const Backend& backend, const Comp
   }
 }
 
-/// The `origins` sink that brings each key's value along.
+/// The `origins` sink of a merge by key. It receives each output key's position in the concatenated inputs, and copies
+/// the matching value.
 template <class Values1, class Values2, class Sink>
 struct values_by_origin {
   index count1;

@@ -1,7 +1,7 @@
-// Which sorts are radix sorts, and their encoders (backends/base/key_encoding.hpp).
+// Decides which sorts can be radix sorts, and provides their key encoders (backends/base/key_encoding.hpp).
 //
-// A radix key is a number or a tuple of radix keys. Its fields are packed, the first one highest, into as
-// many 64-bit words as they need, and none is split. Word 0 is the most significant.
+// A radix key is a number or a tuple of radix keys. Its fields are packed into as many 64-bit words as they
+// need, with the first field in the highest bits. No field spans two words. Word 0 is the most significant.
 #pragma once
 
 #include "../../../tuple.hpp"
@@ -42,8 +42,8 @@ struct packed_fields {
   static constexpr int end = Start;
 
   static constexpr int bits_in(int /*word*/) { return 0; }
-  template <int Word, direction Direction, class Row>
-  static IMPEL_INLINE void append(std::uint64_t& /*code*/, const Row& /*key*/) {}
+  template <int Word, direction Direction, class Tuple>
+  static IMPEL_INLINE void append(std::uint64_t& /*code*/, const Tuple& /*key*/) {}
 };
 
 template <int Start, std::size_t Position, class Field, class... Rest>
@@ -54,8 +54,8 @@ struct packed_fields<Start, Position, Field, Rest...> {
   static constexpr int end = tail::end;
 
   static constexpr int bits_in(int word) { return head::bits_in(word) + tail::bits_in(word); }
-  template <int Word, direction Direction, class Row>
-  static IMPEL_INLINE void append(std::uint64_t& code, const Row& key) {
+  template <int Word, direction Direction, class Tuple>
+  static IMPEL_INLINE void append(std::uint64_t& code, const Tuple& key) {
     head::template append<Word, Direction>(code, impel::get<Position>(key));
     tail::template append<Word, Direction>(code, key);
   }
@@ -66,13 +66,14 @@ struct packing<tuple<Fields...>, Start> : packed_fields<Start, 0, Fields...> {};
 template <class First, class Second, int Start>
 struct packing<pair<First, Second>, Start> : packed_fields<Start, 0, First, Second> {};
 
+/// Encodes one 64-bit word of a tuple key.
 template <class Key, direction Direction, int Word>
 struct word_encoder {
   static constexpr int bit_count = packing<Key>::bits_in(Word);
   using bits = unsigned_of<detail::divide_up(bit_count, 8)>;
 
-  template <class Row>
-  IMPEL_INLINE bits operator()(const Row& key) const {
+  template <class Tuple>
+  IMPEL_INLINE bits operator()(const Tuple& key) const {
     std::uint64_t code = 0;
     packing<Key>::template append<Word, Direction>(code, key);
     return static_cast<bits>(code);

@@ -1,5 +1,5 @@
-// Many long segments in one sort: their rows are copied out with the number of their segment, which orders them first.
-// Host code only.
+// Sorts many long segments with one sort. Their keys and values are copied to scratch, each key tagged with its
+// segment's number, then sorted by (segment, key) and copied back. Host code only.
 #pragma once
 
 #include "../../primitives/scan.hpp"
@@ -26,19 +26,20 @@ struct by_segment_then {
   }
 };
 
-/// One word of a numbered key: the segment's number, the code of the key, or the first above the second.
+/// Encodes one radix word of a numbered key: the segment number, the encoded key, or both with the segment number in
+/// the high bits.
 template <bool WithSegment, class KeyEncoder>
 struct numbered_encoder {
   static constexpr int bit_count = (WithSegment ? 32 : 0) + KeyEncoder::bit_count;
   using bits = unsigned_of<detail::divide_up(bit_count, 8)>;
   KeyEncoder encode;
 
-  template <class Row>
-  IMPEL_INLINE bits operator()(const Row& row) const {
+  template <class Numbered>
+  IMPEL_INLINE bits operator()(const Numbered& item) const {
     if constexpr (WithSegment) {
-      return bits{row.segment} << KeyEncoder::bit_count | encode(row.key);
+      return bits{item.segment} << KeyEncoder::bit_count | encode(item.key);
     } else {
-      return encode(row.key);
+      return encode(item.key);
     }
   }
 };
@@ -52,6 +53,7 @@ struct no_bits {
   }
 };
 
+/// The radix order by (segment, key). The segment number shares the key's first word if it fits there.
 template <class Order>
 struct numbered_order {
   using first_encoder = decltype(std::declval<const Order&>().template encoder<0>());
@@ -70,7 +72,7 @@ struct numbered_order {
   }
 };
 
-/// A list of segments, seen as one range. `ends` has their running lengths.
+/// A list of segments, viewed as one concatenated range. `ends` is the inclusive scan of their lengths.
 struct joined_segments {
   const position_pair<index>* bounds;
   const index* ends;
@@ -88,53 +90,54 @@ struct length_between {
 
 template <class Keys, class Values>
 struct segment_copies {
-  using row = numbered<value_t<Keys>>;
+  using numbered_key = numbered<value_t<Keys>>;
   static constexpr bool has_values = !is_discard_v<Values>;
 
   joined_segments joined;
   Keys keys;
   Values values;
-  room_for_t<span<row>> key_copies;
-  std::conditional_t<has_values, room_for_t<std::conditional_t<has_values, Values, Keys>>, discard> value_copies;
+  scratch_for_t<span<numbered_key>> key_copies;
+  std::conditional_t<has_values, scratch_for_t<std::conditional_t<has_values, Values, Keys>>, discard> value_copies;
 };
 
 template <class Copies>
 struct copy_segments_out {
-  Copies rows;
+  Copies segments;
 
   IMPEL_INLINE void operator()(index i) const {
-    const index segment = rows.joined.segment_of(i);
-    const index position = rows.joined.position_of(i, segment);
-    rows.key_copies(i, typename Copies::row{static_cast<segment_number>(segment), rows.keys(position)});
-    if constexpr (Copies::has_values) rows.value_copies(i, rows.values(position));
+    const index segment = segments.joined.segment_of(i);
+    const index position = segments.joined.position_of(i, segment);
+    segments.key_copies(i,
+                        typename Copies::numbered_key{static_cast<segment_number>(segment), segments.keys(position)});
+    if constexpr (Copies::has_values) segments.value_copies(i, segments.values(position));
   }
 };
 
 template <class Copies>
 struct copy_segments_back {
-  Copies rows;
+  Copies segments;
 
   IMPEL_INLINE void operator()(index i) const {
-    const index position = rows.joined.position_of(i, rows.key_copies(i).segment);
-    rows.keys(position, rows.key_copies(i).key);
-    if constexpr (Copies::has_values) rows.values(position, rows.value_copies(i));
+    const index position = segments.joined.position_of(i, segments.key_copies(i).segment);
+    segments.keys(position, segments.key_copies(i).key);
+    if constexpr (Copies::has_values) segments.values(position, segments.value_copies(i));
   }
 };
 
-/// Sorts each of `count` segments, which have `n` rows in all.
+/// Sorts each of `count` segments, which have `n` elements in all.
 template <class Backend, class Keys, class Values, class Compare>
 void sort_segments_together(const Backend& backend, const span<position_pair<index>>& bounds, index count, index n,
                             const Keys& keys, const Values& values, const Compare& before) {
   using copies = segment_copies<Keys, Values>;
   using key = value_t<Keys>;
   span<index> ends{};
-  copies rows{{}, keys, values, {}, {}};
-  const workspace space(backend, [&](arena& room) {
-    ends.data = room.take<index>(count);
-    rows.key_copies = detail::take_room_for(room, span<numbered<key>>{}, n);
-    if constexpr (copies::has_values) rows.value_copies = detail::take_room_for(room, values, n);
+  copies segments{{}, keys, values, {}, {}};
+  const workspace space(backend, [&](arena& storage) {
+    ends.data = storage.take<index>(count);
+    segments.key_copies = detail::take_scratch_for(storage, span<numbered<key>>{}, n);
+    if constexpr (copies::has_values) segments.value_copies = detail::take_scratch_for(storage, values, n);
   });
-  rows.joined = {bounds.data, ends.data, count};
+  segments.joined = {bounds.data, ends.data, count};
   primitives::scan(backend, count, detail::map_over(length_between{}, bounds), maybe<index>(), known::plus{},
                    inclusive{}, ends);
 
@@ -146,11 +149,11 @@ void sort_segments_together(const Backend& backend, const span<position_pair<ind
       return compared_order<by_segment_then<function_for<Backend, bool, Compare>>>{{{before}}};
     }
   }();
-  detail::occupy(backend, n, rows.key_copies, [&] {
-    detail::occupy(backend, n, rows.value_copies, [&] {
-      primitives::for_each_index(space.without_waiting(), n, copy_segments_out<copies>{rows});
-      detail::sort_pairs(backend, n, rows.key_copies, rows.value_copies, order);
-      primitives::for_each_index(backend, n, copy_segments_back<copies>{rows});
+  detail::with_cleanup(backend, n, segments.key_copies, [&] {
+    detail::with_cleanup(backend, n, segments.value_copies, [&] {
+      primitives::for_each_index(space.without_waiting(), n, copy_segments_out<copies>{segments});
+      detail::sort_pairs(backend, n, segments.key_copies, segments.value_copies, order);
+      primitives::for_each_index(backend, n, copy_segments_back<copies>{segments});
     });
   });
 }

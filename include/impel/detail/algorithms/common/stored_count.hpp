@@ -1,4 +1,4 @@
-// Lengths that stay in device memory, as impel::stored_count makes them.
+// Range lengths that are read from device memory. impel::stored_count creates them.
 #pragma once
 
 #include "../../primitives/views.hpp"
@@ -12,7 +12,7 @@ struct stored_count_t {
   std::ptrdiff_t bound;
 };
 
-/// The source that says whether i is below a stored count.
+/// A source whose element i is true if i is less than the stored count.
 template <class Count>
 struct below_count {
   Count count;

@@ -9,7 +9,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// One block, taken before the first step, so that running out of memory leaves the input as it was. Host code only.
+/// Allocates all of an algorithm's scratch as one block before its first step, so that running out of memory leaves the
+/// input unchanged. Host code only.
 template <class Backend>
 class workspace {
  public:
@@ -35,7 +36,8 @@ class workspace {
     }
   }
 
-  /// The backend for a step that needs no scratch and is not the last. A GPU keeps such steps in order unwatched.
+  /// Returns a backend that does not wait for its kernels. Use it for a step that needs no scratch and is not the last;
+  /// the stream keeps the steps in order.
   Backend without_waiting() const {
     Backend queued = backend_;
     if constexpr (Backend::is_gpu) queued.ends = decltype(queued.ends)::queued;
@@ -47,45 +49,48 @@ class workspace {
   scratch_block block_;
 };
 
-/// Lends room in a workspace to the primitives that one backend runs, and hands it out afresh for each.
+/// Serves the scratch requests of nested primitives from part of a workspace. The space is reused once all its blocks
+/// have been freed, and a request that does not fit goes to the owner's allocator.
 template <class Backend>
-class lent_scratch {
+class scratch_suballocator {
  public:
-  lent_scratch(const Backend& owner, char* room, std::size_t bytes) : owner_(owner), room_(room), bytes_(bytes) {}
-  lent_scratch(const lent_scratch&) = delete;
-  lent_scratch& operator=(const lent_scratch&) = delete;
+  scratch_suballocator(const Backend& owner, char* storage, std::size_t bytes)
+      : owner_(owner), storage_(storage), bytes_(bytes) {}
+  scratch_suballocator(const scratch_suballocator&) = delete;
+  scratch_suballocator& operator=(const scratch_suballocator&) = delete;
 
-  Backend borrower() {
-    Backend backend = owner_;
-    backend.allocator = {this, allocate, deallocate};
-    return backend;
+  Backend backend() {
+    Backend nested = owner_;
+    nested.allocator = {this, allocate, deallocate};
+    return nested;
   }
 
  private:
   static void* allocate(void* self, std::size_t bytes) {
-    auto& lent = *static_cast<lent_scratch*>(self);
-    void* const block = bytes > lent.bytes_ - lent.used_
-                            ? lent.overflow_.emplace_back(lent.owner_.scratch(bytes)).data()
-                            : lent.room_ + std::exchange(lent.used_, lent.used_ + bytes);
-    ++lent.borrowed_;
+    auto& pool = *static_cast<scratch_suballocator*>(self);
+    void* const block = bytes > pool.bytes_ - pool.used_
+                            ? pool.overflow_.emplace_back(pool.owner_.scratch(bytes)).data()
+                            : pool.storage_ + std::exchange(pool.used_, pool.used_ + bytes);
+    ++pool.live_blocks_;
     return block;
   }
 
   static void deallocate(void* self, void* /*block*/, std::size_t /*bytes*/) {
-    auto& lent = *static_cast<lent_scratch*>(self);
-    if (--lent.borrowed_ > 0) return;
-    lent.used_ = 0;
-    lent.overflow_.clear();
+    auto& pool = *static_cast<scratch_suballocator*>(self);
+    if (--pool.live_blocks_ > 0) return;
+    pool.used_ = 0;
+    pool.overflow_.clear();
   }
 
   Backend owner_;
-  char* room_;
+  char* storage_;
   std::size_t bytes_;
   std::size_t used_ = 0;
-  int borrowed_ = 0;
+  int live_blocks_ = 0;
   std::vector<scratch_block> overflow_;
 };
 
+/// Returns a source that moves from the elements of `source`.
 template <class Source>
 IMPEL_INLINE auto moved_from(const Source& source) {
   if constexpr (is_bytewise_v<value_t<Source>>) {
@@ -95,57 +100,58 @@ IMPEL_INLINE auto moved_from(const Source& source) {
   }
 }
 
-/// A source and a sink over room in which elements that have constructors come and go.
+/// A source and a sink over uninitialised scratch, for elements that have constructors. A flag for each slot records
+/// whether it holds an object.
 template <class T>
-struct cells {
+struct object_slots {
   using value_type = T;
   slot<T>* data;
-  bool* is_taken;  // apart, or each would cost the alignment of T
+  bool* is_constructed;  // a separate array, so that the flags are not padded to the alignment of T
 
   IMPEL_INLINE T& operator()(index i) const { return data[i].value; }
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
     reset(i);
     data[i].put(static_cast<U&&>(value));
-    is_taken[i] = true;
+    is_constructed[i] = true;
   }
 
   IMPEL_INLINE void reset(index i) const {
-    if (is_taken[i]) data[i].value.~T();
-    is_taken[i] = false;
+    if (is_constructed[i]) data[i].value.~T();
+    is_constructed[i] = false;
   }
 };
 
 template <class T>
-struct reset_cell {
-  cells<T> room;
-  IMPEL_INLINE void operator()(index i) const { room.reset(i); }
+struct reset_slot {
+  object_slots<T> storage;
+  IMPEL_INLINE void operator()(index i) const { storage.reset(i); }
 };
 
-/// Room for `n` elements of `like`: in the same columns, if it is made of columns.
+/// Allocates scratch for `n` elements of the view `like`, with the same columns if it is made of columns.
 template <class View>
-auto take_room_for(arena& memory, const View& like, index n) {
+auto take_scratch_for(arena& memory, const View& like, index n) {
   using T = value_t<View>;
   if constexpr (is_columns_v<View>) {
     return memory.take_like(like, n);
   } else if constexpr (is_bytewise_v<T>) {
     return detail::span<T>{memory.take<T>(n)};
   } else {
-    return cells<T>{memory.take<slot<T>>(n), memory.take<bool>(n)};
+    return object_slots<T>{memory.take<slot<T>>(n), memory.take<bool>(n)};
   }
 }
 template <class View>
-using room_for_t = decltype(detail::take_room_for(std::declval<arena&>(), std::declval<const View&>(), index{}));
+using scratch_for_t = decltype(detail::take_scratch_for(std::declval<arena&>(), std::declval<const View&>(), index{}));
 
-/// Calls `use`, which may put elements in `room`, and then destroys those.
-template <class Backend, class Room, class Use>
-void occupy(const Backend& /*backend*/, index /*n*/, const Room& /*room*/, const Use& use) {
+/// Calls `use`, which may construct elements in `storage`, and then destroys those elements, even if `use` throws.
+template <class Backend, class Storage, class Use>
+void with_cleanup(const Backend& /*backend*/, index /*n*/, const Storage& /*storage*/, const Use& use) {
   use();
 }
 template <class Backend, class T, class Use>
-void occupy(const Backend& backend, index n, const cells<T>& room, const Use& use) {
-  const auto clear = [&] { primitives::for_each_index(backend, n, reset_cell<T>{room}); };
-  primitives::map(backend, n, repeated<bool>{false}, span<bool>{room.is_taken});
+void with_cleanup(const Backend& backend, index n, const object_slots<T>& storage, const Use& use) {
+  const auto clear = [&] { primitives::for_each_index(backend, n, reset_slot<T>{storage}); };
+  primitives::map(backend, n, repeated<bool>{false}, span<bool>{storage.is_constructed});
   try {
     use();
   } catch (...) {

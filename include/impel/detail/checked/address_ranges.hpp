@@ -1,4 +1,4 @@
-// The memory that a view will touch, as far as its structure shows.
+// Finds the address ranges that a view will touch, as far as its structure shows.
 #pragma once
 
 #include "../primitives/views.hpp"
@@ -9,7 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-// Views that single algorithms define.
+// These views are defined by individual algorithms.
 template <class Left, class Right>
 struct exchange_at;
 template <bool InKernel, class Op, class Source, class Sink>
@@ -45,7 +45,7 @@ struct address_range : extent {
 
   std::uintptr_t at(index position) const { return origin + static_cast<std::uintptr_t>(position * element_bytes); }
   bytes memory() const { return {at(first), at(first + count)}; }
-  /// An address in the array. A reversed view's origin may be its end.
+  /// An address inside the array. The origin of a reversed view may be one past the end.
   std::uintptr_t inside() const {
     return is_reversed && (first < 0 || count == 0) && origin != 0 ? origin - 1 : origin;
   }
@@ -64,7 +64,7 @@ struct everywhere {
   IMPEL_INLINE bool operator()(index /*i*/) const { return true; }
 };
 
-// walk(visitor, view, extent) calls visitor.array(span) for each array behind the view, and
+// walk(visitor, view, extent) calls visitor.array(range) for each array behind the view, and
 // visitor.indexed(base, positions, extent) for each view that is read or written at computed positions.
 // visitor.only_where(test) gives the visitor for views that are touched only where test(i) holds.
 

@@ -1,4 +1,4 @@
-// Sorting some rows of a range by their positions, while the rows stay where they are. Host code only.
+// Sorts the positions of selected keys, leaving the keys themselves in place. Host code only.
 #pragma once
 
 #include "../../../sort.hpp"
@@ -7,7 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// A sink for positions, which also copies their keys if those are narrow, so that a radix sort can have them.
+/// A sink that collects positions. If the keys are narrow it also copies them, so that they can be radix sorted.
 template <class Keys>
 struct selected_keys {
   using key = value_t<Keys>;
@@ -16,31 +16,32 @@ struct selected_keys {
   Keys keys;
   index capacity;
   span<index> positions{};
-  std::conditional_t<copies_keys, room_for_t<span<key>>, discard> copies{};
-  char* sort_room = nullptr;
+  std::conditional_t<copies_keys, scratch_for_t<span<key>>, discard> copies{};
+  char* sort_scratch = nullptr;
 
   void lay_out(arena& memory) {
     positions.data = memory.take<index>(capacity);
     if constexpr (copies_keys) copies.data = memory.take<key>(capacity);
-    sort_room = memory.take<char>(static_cast<index>(sort_bytes()));
+    sort_scratch = memory.take<char>(static_cast<index>(sort_bytes()));
   }
 
-  /// Drops what does not fit.
+  /// Stores a position, unless i is beyond the capacity.
   IMPEL_INLINE void operator()(index i, index position) const {
     if (i >= capacity) return;
     positions(i, position);
     if constexpr (copies_keys) copies(i, key(keys(position)));
   }
 
-  /// Puts the first `count` in the order of their keys, stably. It need not have ended when it returns.
+  /// Sorts the first `count` positions stably by their keys. On a GPU the sort may still be running when this returns.
   template <class Backend, class Compare>
   void sort(const Backend& backend, const workspace<Backend>& space, index count, const Compare& before) const {
-    // A large sort gains more from a host that waits than the wait costs.
-    lent_scratch<Backend> lent(count <= 1 << 16 ? space.without_waiting() : backend, sort_room, sort_bytes());
+    // The fastest sorts read a value back in mid-sort, so a large sort gains more from blocking than the wait costs.
+    scratch_suballocator<Backend> nested(count <= 1 << 16 ? space.without_waiting() : backend, sort_scratch,
+                                         sort_bytes());
     if constexpr (copies_keys) {
-      detail::sort_views(lent.borrower(), count, copies, positions, before);
+      detail::sort_views(nested.backend(), count, copies, positions, before);
     } else if (count > 1) {
-      primitives::merge_sort(lent.borrower(), count, positions, discard{},
+      primitives::merge_sort(nested.backend(), count, positions, discard{},
                              by_key_at<Keys, function_for<Backend, bool, Compare>>{keys, {before}});
     }
   }

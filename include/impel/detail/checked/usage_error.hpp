@@ -1,4 +1,4 @@
-// How a checked build reports a mistake: by the name of the algorithm that the user called.
+// The exceptions of a checked build. Their messages name the algorithm that the user called.
 #pragma once
 
 #include <stdexcept>
@@ -9,7 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::checked {
 
-/// Names the running algorithm while it lives. A functor may call another.
+/// Records the name of the running algorithm. Scopes nest, because a functor may call another algorithm.
 class algorithm_scope {
  public:
   explicit algorithm_scope(const char* name) : outer_(std::exchange(current(), name)) {}
@@ -25,14 +25,14 @@ class algorithm_scope {
   const char* outer_;
 };
 
-struct mistake : std::logic_error {
-  explicit mistake(const std::string& cause)
+struct usage_error : std::logic_error {
+  explicit usage_error(const std::string& cause)
       : std::logic_error(std::string("impel::") + algorithm_scope::current() + ": " + cause) {}
 };
 
-/// One that only a look at the elements shows. Queued work reports it at the next wait.
-struct mistake_in_data : mistake {
-  using mistake::mistake;
+/// An error that is found by reading the elements. Queued work reports it at the next wait.
+struct data_error : usage_error {
+  using usage_error::usage_error;
 };
 
 }  // namespace detail::checked

@@ -1,5 +1,5 @@
-// Copies from a source on one backend to a sink on another. Only arrays cross between a host and a GPU, as bytes:
-// anything else is gathered into one first, or scattered from one afterwards.
+// Copies from a source on one backend to a sink on another. Only contiguous arrays move between the host and a GPU, as
+// bytes. Any other range is first gathered into a staging array, or is scattered from one afterwards.
 #pragma once
 
 #include <cstring>
@@ -10,7 +10,7 @@
 #include "../../primitives/map.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::crossing {
+namespace detail::copying {
 
 /// The element type of a source that is an array, or void.
 template <class Source>
@@ -26,9 +26,10 @@ struct byte_target<span<T>> : std::conditional<is_trivially_relocatable_v<T>, T,
 template <class T, bool OnGpu>
 struct byte_target<lifetime::constructing<T, OnGpu>> : std::conditional<is_bytewise_v<T>, T, void> {};
 
-/// Both ends are within the reach of one backend. Only plain values may wait in registers between load and store.
+/// Copies when one backend can access both ranges. `map` may hold values in registers between load and store, so it is
+/// used only for bytewise copyable types.
 template <class Value, class Backend, class Source, class Sink>
-void within(const Backend& backend, index n, const Source& source, const Sink& sink) {
+void on_one_backend(const Backend& backend, index n, const Source& source, const Sink& sink) {
   if constexpr (is_bytewise_v<Value>) {
     primitives::map(backend, n, source, sink);
   } else {
@@ -40,7 +41,7 @@ void within(const Backend& backend, index n, const Source& source, const Sink& s
   }
 }
 
-/// Takes the second backend if both would do.
+/// Copies a contiguous array. If either backend could do it, `to` does.
 template <class From, class To, class T>
 void copy_array([[maybe_unused]] const From& from, const T* source, index n, [[maybe_unused]] const To& to, T* target) {
   [[maybe_unused]] const std::size_t bytes = static_cast<std::size_t>(n) * sizeof(T);
@@ -61,7 +62,7 @@ void copy_array([[maybe_unused]] const From& from, const T* source, index n, [[m
 template <class Value, class From, class Source, class To, class Sink>
 void copy(const From& from, const Source& source, index n, const To& to, const Sink& sink);
 
-/// A source's elements as an array of T, in the scratch memory of the backend that reads it.
+/// A staging array that holds a source's elements as T, in the scratch memory of the backend that reads the source.
 template <class T, class Backend>
 class gathered_array {
  public:
@@ -70,7 +71,7 @@ class gathered_array {
       : backend_(backend), block_(backend.scratch(static_cast<std::size_t>(n) * sizeof(T))), size_(n) {
     lifetime::construct_all_or_none(
         backend, lifetime::constructing<T, Backend::is_gpu>{data()},
-        [&](const auto& worker, const auto& sink) { crossing::copy<T>(worker, source, n, worker, sink); },
+        [&](const auto& worker, const auto& sink) { copying::copy<T>(worker, source, n, worker, sink); },
         lifetime::destroying<T>{data()});
   }
   gathered_array(const gathered_array&) = delete;
@@ -89,40 +90,42 @@ class gathered_array {
   index size_;
 };
 
-/// Conversions happen on the host, where every constructor can run and no kernel is needed.
+/// Copies between the host and a GPU. Conversions happen on the host, where every constructor can run and no kernel is
+/// needed.
 template <class Value, class From, class Source, class To, class Sink>
-void across(const From& from, const Source& source, index n, const To& to, const Sink& sink) {
+void between_host_and_gpu(const From& from, const Source& source, index n, const To& to, const Sink& sink) {
   using element = typename array_element<Source>::type;
   using target = typename byte_target<Sink>::type;
   constexpr bool converts_first = To::is_gpu && std::is_constructible_v<target, const Value&>;
   if constexpr (std::is_void_v<element> || converts_first) {
     using staged = std::conditional_t<converts_first, target, Value>;
     const gathered_array<staged, From> array(from, source, n);
-    crossing::copy<staged>(from, span<const staged>{array.data()}, n, to, sink);
+    copying::copy<staged>(from, span<const staged>{array.data()}, n, to, sink);
   } else {
-    // The bytes are only an image of the elements, so nothing destroys them.
+    // The staging array holds only a byte copy of the elements, so no destructor runs on it.
     const scratch_block block = to.scratch(static_cast<std::size_t>(n) * sizeof(element));
     auto* const image = static_cast<element*>(block.data());
-    crossing::copy_array(from, source.data, n, to, image);
-    crossing::within<element>(to, n, span<const element>{image}, sink);
+    copying::copy_array(from, source.data, n, to, image);
+    copying::on_one_backend<element>(to, n, span<const element>{image}, sink);
   }
 }
 
-/// sink(i, source(i)) for each i, where `Value` holds a copy of an element. Waits until it is done.
+/// Performs sink(i, source(i)) for each i, and waits for completion. `Value` is a type that can hold a copy of an
+/// element.
 template <class Value, class From, class Source, class To, class Sink>
 void copy(const From& from, const Source& source, index n, const To& to, const Sink& sink) {
   using element = typename array_element<Source>::type;
   if (n <= 0) return;
   if constexpr (!std::is_void_v<element> && std::is_same_v<element, typename byte_target<Sink>::type>) {
-    crossing::copy_array(from, source.data, n, to, sink.data);
+    copying::copy_array(from, source.data, n, to, sink.data);
   } else if constexpr (From::is_gpu != To::is_gpu) {
-    crossing::across<Value>(from, source, n, to, sink);
+    copying::between_host_and_gpu<Value>(from, source, n, to, sink);
   } else if constexpr (std::is_same_v<From, seq::backend>) {
-    crossing::within<Value>(from, n, source, sink);  // its source may not be safe to share among threads
+    copying::on_one_backend<Value>(from, n, source, sink);  // its source may not be safe to share among threads
   } else {
-    crossing::within<Value>(to, n, source, sink);
+    copying::on_one_backend<Value>(to, n, source, sink);
   }
 }
 
-}  // namespace detail::crossing
+}  // namespace detail::copying
 IMPEL_NAMESPACE_END
