@@ -50,10 +50,10 @@ IMPEL_INLINE void for_each_column(F&& f, const span<T>& column, const Others&...
 }
 
 template <std::size_t Position = 0, class F, class Value, class Reference, class... Columns, class... Others>
-IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns...>& rows, const Others&... others) {
+IMPEL_INLINE void for_each_column(F&& f, const zipped<Value, Reference, Columns...>& zip, const Others&... others) {
   if constexpr (Position < sizeof...(Columns)) {
-    detail::for_each_column(f, detail::view_at<Position>(rows.columns), detail::view_at<Position>(others.columns)...);
-    detail::for_each_column<Position + 1>(f, rows, others...);
+    detail::for_each_column(f, detail::view_at<Position>(zip.columns), detail::view_at<Position>(others.columns)...);
+    detail::for_each_column<Position + 1>(f, zip, others...);
   }
 }
 

@@ -204,8 +204,8 @@ template <std::size_t>
 void get() = delete;  // lets get<I> parse as a template, for argument-dependent lookup to find the tuple's own
 
 template <std::size_t Position, class Tuple>
-IMPEL_INLINE decltype(auto) field(Tuple&& row) {
-  return get<Position>(static_cast<Tuple&&>(row));
+IMPEL_INLINE decltype(auto) field(Tuple&& fields) {
+  return get<Position>(static_cast<Tuple&&>(fields));
 }
 }  // namespace tuple_access
 using tuple_access::field;
@@ -218,9 +218,9 @@ struct zipped {
   bundle<Columns...> columns;
 
   IMPEL_INLINE Reference operator()(index i) const { return load(i, std::index_sequence_for<Columns...>{}); }
-  template <class Row>
-  IMPEL_INLINE void operator()(index i, Row&& row) const {
-    store(i, row, std::index_sequence_for<Columns...>{});
+  template <class Tuple>
+  IMPEL_INLINE void operator()(index i, Tuple&& fields) const {
+    store(i, fields, std::index_sequence_for<Columns...>{});
   }
 
  private:
@@ -228,9 +228,9 @@ struct zipped {
   IMPEL_INLINE Reference load(index i, std::index_sequence<Positions...> /*positions*/) const {
     return Reference(detail::view_at<Positions>(columns)(i)...);
   }
-  template <class Row, std::size_t... Positions>
-  IMPEL_INLINE void store(index i, Row& row, std::index_sequence<Positions...> /*positions*/) const {
-    (detail::view_at<Positions>(columns)(i, detail::field<Positions>(row)), ...);
+  template <class Tuple, std::size_t... Positions>
+  IMPEL_INLINE void store(index i, Tuple& fields, std::index_sequence<Positions...> /*positions*/) const {
+    (detail::view_at<Positions>(columns)(i, detail::field<Positions>(fields)), ...);
   }
 };
 

@@ -12,7 +12,8 @@ namespace detail {
 template <class Allocator, class T>
 using rebound_t = typename std::allocator_traits<remove_cvref_t<Allocator>>::template rebind_alloc<T>;
 
-/// Objects that the host can reach are made and destroyed there, so they need be neither movable nor device code.
+/// Whether the host can access an allocator's memory. Objects there are constructed and destroyed on the host, so they
+/// need not be movable or have device constructors.
 template <class Allocator>
 inline constexpr bool host_reaches_v = std::is_reference_v<typename allocator_traits<Allocator>::reference> ||
                                        !is_gpu_policy_v<typename allocator_system<Allocator>::type>;
@@ -76,36 +77,36 @@ auto uninitialized_allocate_unique_n(const Allocator& allocator, std::size_t n) 
 template <class T, class Allocator, class... Args>
 auto allocate_unique(const Allocator& allocator, Args&&... args) {
   using own = detail::rebound_t<Allocator, T>;
-  auto room = impel::uninitialized_allocate_unique<T>(allocator);
-  own& maker = room.get_deleter().get_allocator();
+  auto storage = impel::uninitialized_allocate_unique<T>(allocator);
+  own& own_allocator = storage.get_deleter().get_allocator();
   if constexpr (detail::host_reaches_v<own>) {
-    detail::allocator_traits<own>::construct(maker, room.get(), static_cast<Args&&>(args)...);
+    detail::allocator_traits<own>::construct(own_allocator, storage.get(), static_cast<Args&&>(args)...);
   } else {
     T value(static_cast<Args&&>(args)...);
-    detail::elements<T, own>(maker).move_from_host(impel::raw_pointer_cast(room.get()), value);
+    detail::elements<T, own>(own_allocator).move_from_host(impel::raw_pointer_cast(storage.get()), value);
   }
-  return std::unique_ptr<T, allocator_delete<T, own>>(room.release(), {maker});
+  return std::unique_ptr<T, allocator_delete<T, own>>(storage.release(), {own_allocator});
 }
 
-/// n objects, each made from the same arguments.
+/// Allocates n objects, each constructed from the same arguments.
 template <class T, class Allocator, class... Args>
 auto allocate_unique_n(const Allocator& allocator, std::size_t n, const Args&... args) {
   using own = detail::rebound_t<Allocator, T>;
-  auto room = impel::uninitialized_allocate_unique_n<T>(allocator, n);
-  own& maker = room.get_deleter().get_allocator();
-  T* const first = impel::raw_pointer_cast(room.get());
+  auto storage = impel::uninitialized_allocate_unique_n<T>(allocator, n);
+  own& own_allocator = storage.get_deleter().get_allocator();
+  T* const first = impel::raw_pointer_cast(storage.get());
   if constexpr (detail::host_reaches_v<own>) {
     std::size_t made = 0;
     try {
-      for (; made < n; ++made) std::allocator_traits<own>::construct(maker, first + made, args...);
+      for (; made < n; ++made) std::allocator_traits<own>::construct(own_allocator, first + made, args...);
     } catch (...) {
-      while (made > 0) std::allocator_traits<own>::destroy(maker, first + --made);
+      while (made > 0) std::allocator_traits<own>::destroy(own_allocator, first + --made);
       throw;
     }
   } else {
-    detail::elements<T, own>(maker).construct(first, static_cast<detail::index>(n), T(args...));
+    detail::elements<T, own>(own_allocator).construct(first, static_cast<detail::index>(n), T(args...));
   }
-  return std::unique_ptr<T[], array_allocator_delete<T, own>>(room.release(), {maker, n});
+  return std::unique_ptr<T[], array_allocator_delete<T, own>>(storage.release(), {own_allocator, n});
 }
 
 template <class T, class... Args>

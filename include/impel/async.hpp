@@ -30,7 +30,8 @@ struct async_call<reduce_algorithm> {
     auto work = detail::begin_work(policy, given);
     T* total = nullptr;
     if constexpr (queues_v<policy_in_t<Given>>) {
-      // From the cache, since a block in stream order could not be freed once the user's stream is gone.
+      // Allocate from the scratch cache, because a stream-ordered block could not be freed once the user's stream is
+      // destroyed.
       const auto& block =
           work.stream().keep(std::make_shared<scratch_block>(backend_t<policy_in_t<Given>>().scratch(sizeof(T))));
       total = static_cast<T*>(block.data());

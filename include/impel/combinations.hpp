@@ -5,8 +5,9 @@
 ///     auto subsets = impel::combinations(n, m);          // m at run time, as impel::combination_up_to<64>
 ///
 /// The order is lexicographic, and each subset ascends. M > n gives an empty range, and M = 0 one empty subset. A count
-/// of 2^63 or more is std::length_error. combinations<Most>(n, m) makes room for `Most` members in place of 64, which
-/// is faster. Elements are trivially copyable. To fold a function of all pairs, reduce_pairs.hpp is much faster.
+/// of 2^63 or more throws std::length_error. combinations<Most>(n, m) reserves space for `Most` members instead of 64,
+/// which is faster. Elements are trivially copyable. To reduce a function of all pairs, reduce_pairs.hpp is much
+/// faster.
 #pragma once
 
 #include <cmath>
@@ -21,7 +22,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// C(n, k), which must fit 63 bits. So then does every step.
+/// Returns C(n, k), which must fit in 63 bits. No intermediate value overflows then.
 IMPEL_INLINE std::uint64_t binomial(std::uint64_t n, int k) {
   if (n < static_cast<std::uint64_t>(k)) return 0;
   std::uint64_t count = 1;
@@ -51,8 +52,8 @@ inline index count_combinations(index n, index m, std::size_t most) {
   return count;
 }
 
-/// The largest c below `bound` with C(c, k) <= rest, which it takes off `rest`: one digit of the combinatorial number
-/// system.
+/// Extracts one digit of the combinatorial number system: returns the largest c below `bound` with C(c, k) <= rest, and
+/// subtracts C(c, k) from `rest`.
 IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t bound) {
   std::uint64_t c = rest;
   if (k == 2) {
@@ -70,7 +71,7 @@ IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t 
 template <class Subset, class Elements>
 class combination_iterator;
 
-template <class T, std::size_t Room, class Subset>
+template <class T, std::size_t Capacity, class Subset>
 class subset_members {
   static_assert(is_bytewise_v<T>, "impel: combinations of elements need trivially copyable ones. Combine positions");
 
@@ -93,7 +94,7 @@ class subset_members {
   template <class, class>
   friend class combination_iterator;
 
-  slot<T> members_[Room > 0 ? Room : 1];
+  slot<T> members_[Capacity > 0 ? Capacity : 1];
 };
 
 }  // namespace detail
@@ -138,7 +139,8 @@ class combination_iterator
  private:
   friend class impel::iterator_core_access;
 
-  // Counted from the last subset, and with positions counted from the last one, the order is the number system's.
+  // Lexicographic order is the order of the combinatorial number system if subsets and positions are both counted from
+  // the end.
   IMPEL_INLINE Subset dereference() const {
     Subset subset(m_);
     const auto m = static_cast<int>(subset.size());

@@ -8,7 +8,7 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// Gives out the memory of `Upstream` as device_ptrs.
+/// Presents the memory of `Upstream` as device_ptrs.
 template <class Upstream>
 using device_ptr_memory_resource = mr::fancy_pointer_resource<Upstream, device_ptr<void>>;
 

@@ -8,7 +8,7 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// Room for n elements, or n bytes if T is void.
+/// Allocates n elements, or n bytes if T is void.
 template <class T = void>
 device_ptr<T> device_malloc(std::size_t n) {
   return device_ptr<T>(impel::malloc<T>(device_system_tag(), n).get());

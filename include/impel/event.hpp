@@ -111,7 +111,7 @@ class eager_event {
       return;
     }
     if (!valid_stream()) *this = eager_event(new_stream);
-    // Only a stream's own device can mark a point in it.
+    // An event can be recorded in a stream only from that stream's device.
     work.can_continue() ? Vendor::follow(work_->native_handle(), work.native_handle()) : work.wait();
     work_->adopt(std::move(earlier.work_));
   }

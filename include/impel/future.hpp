@@ -14,7 +14,7 @@ class eager_future {
 
   eager_future() = default;
   explicit eager_future(new_stream_t tag) : event_(tag) {}
-  /// `event` keeps `content` alive, and its work writes it.
+  /// `event` must keep `content` alive, and its work writes the value there.
   eager_future(eager_event<Vendor> event, const T* content) : event_(std::move(event)), content_(content) {}
 
   bool valid_stream() const noexcept { return event_.valid_stream(); }

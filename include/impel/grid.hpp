@@ -91,7 +91,7 @@ class grid {
   IMPEL_INLINE grid(const grid<U, N>& other)
       : box_{other.data(), box_of(other).size, box_of(other).row_pitch, box_of(other).plane_pitch} {}
 
-  /// How far apart rows start, and planes. By default planes follow each other with no gap.
+  /// Sets the distance between the starts of rows, and of planes. By default planes follow each other with no gap.
   grid with_pitch(std::int64_t row_pitch) const { return with_pitch(row_pitch, row_pitch * box_.size.y); }
   grid with_pitch(std::int64_t row_pitch, std::int64_t plane_pitch) const {
     if (row_pitch < box_.size.x || plane_pitch < row_pitch * (box_.size.y - 1) + box_.size.x) {
@@ -105,7 +105,7 @@ class grid {
   IMPEL_INLINE std::int64_t extent(int axis) const { return detail::along<N>(box_.size, axis); }
   IMPEL_INLINE std::int64_t size() const { return box_.size.volume(); }
 
-  /// For the side that owns the memory.
+  /// Accesses an element. Call it on the host for host memory, and on the device for device memory.
   template <class... Positions>
   IMPEL_INLINE T& operator()(Positions... positions) const {
     return *box_.at(detail::as_triple(extents<N>(positions...), 0));
@@ -139,14 +139,14 @@ grid(Pointer, Size, Sizes...)
 
 namespace detail {
 
-/// How many elements lie from a box's first to its last, with the gaps of a pitch.
+/// The number of elements from a box's first to its last, including the gaps of a pitch.
 template <class T>
 index footprint(const box<T>& elements) {
   const triple& size = elements.size;
   return size.volume() == 0 ? 0 : (size.z - 1) * elements.plane_pitch + (size.y - 1) * elements.row_pitch + size.x;
 }
 
-/// A raw pointer does not say where it points, so the device is asked.
+/// Throws if the device cannot access a grid's memory. A raw pointer does not tell, so the runtime is asked.
 template <class Backend, class T>
 void require_reach([[maybe_unused]] const Backend& backend, [[maybe_unused]] const box<T>& elements) {
   if constexpr (Backend::is_gpu) {

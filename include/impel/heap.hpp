@@ -29,12 +29,12 @@ class heap_view {
   IMPEL_INLINE friend bool operator==(heap_view left, heap_view right) { return left.state_ == right.state_; }
   IMPEL_INLINE friend bool operator!=(heap_view left, heap_view right) { return left.state_ != right.state_; }
 
-  /// How many bytes a request really gets.
+  /// The number of bytes that a request of this size really gets.
   IMPEL_INLINE std::size_t block_bytes(std::size_t bytes) const {
     return state_ == nullptr ? bytes : detail::bitmap_heap::block_bytes(bytes);
   }
 
-  /// Null if there is no room. Aligned to 16 bytes.
+  /// Returns a block that is aligned to 16 bytes, or null if the heap is exhausted.
   IMPEL_INLINE void* allocate(std::size_t bytes) const {
     return state_ == nullptr ? detail::this_thread::allocate(bytes) : state_->allocate(block_bytes(bytes));
   }
@@ -66,7 +66,7 @@ class heap_view {
   const detail::bitmap_heap* state_ = nullptr;
 };
 
-/// It must outlive the work that uses it.
+/// Owns the memory of a heap. It must outlive the work that uses it.
 class heap {
  public:
   explicit heap(std::size_t bytes)
@@ -84,9 +84,9 @@ class heap {
   heap(const heap&) = delete;
   heap& operator=(const heap&) = delete;
 
-  /// It cannot throw, so it prints an exhaustion that no wait is left to report.
+  /// A destructor cannot throw, so it prints any exhaustion that no later wait could report.
   ~heap() {
-    block_ = {};  // which waits for the kernels that may still report
+    block_ = {};  // freeing waits for the kernels that may still report an error
     --detail::gpu::live_heaps;
     try {
       throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_orphaned_failure(number_); });
@@ -99,7 +99,7 @@ class heap {
   heap_view view() const { return heap_view(static_cast<const bitmap*>(block_.data())); }
   std::size_t capacity() const { return page_count_ * bitmap::page_bytes; }
 
-  /// For a kernel of your own, and for queued calls that you have waited for by other means than impel's.
+  /// Call this after a kernel of your own, and after queued calls that you have waited for without impel.
   void throw_if_exhausted() const {
     throw_if_refused([&](detail::gpu::error_slots& slots) { return slots.take_heap_failure(number_); });
   }
@@ -130,7 +130,8 @@ class heap {
   }
   detail::error_slot& own_errors() const { return *static_cast<detail::error_slot*>(own_errors_.data()); }
 
-  /// Looks at the heap's own slot, and at what `take` finds among the device's.
+  /// Throws if a failed request is recorded in the heap's own error slot, or in one that `take` finds among the
+  /// device's.
   template <class Take, class Vendor = detail::device_vendor>
   void throw_if_refused([[maybe_unused]] const Take& take) const {
     std::uint64_t bytes = std::exchange(own_errors().refused_bytes, 0);

@@ -37,7 +37,7 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// No policy itself, so that only the algorithms that have a result accept it.
+/// This is not itself a policy, so that only the algorithms that have a result accept it.
 template <class Policy, class Output>
 struct into_t {
   Policy policy;

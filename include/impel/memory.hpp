@@ -1,4 +1,5 @@
-// Raw memory from the system that a policy names. A policy takes these over by overloading them in its own namespace.
+// Raw memory from the system that a policy names. A policy can replace these functions by overloading them in its own
+// namespace.
 #pragma once
 
 #include "detail/memory/pointer_traits.hpp"
@@ -7,7 +8,8 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// Room for n elements, or n bytes if T is void. Out of memory is bad_alloc on the host, and null in a kernel.
+/// Allocates n elements, or n bytes if T is void. If memory runs out, it throws bad_alloc on the host and returns null
+/// in a kernel.
 template <class T = void, class Policy>
 IMPEL_HOST_DEVICE pointer<T, Policy> malloc(const detail::execution_policy_base<Policy>& policy, std::size_t n) {
   return pointer<T, Policy>(detail::hooks::allocate_elements<T>(detail::derived_cast(detail::strip_const(policy)), n));
@@ -18,7 +20,7 @@ IMPEL_HOST_DEVICE void free(const detail::execution_policy_base<Policy>& policy,
   detail::hooks::release_bytes(detail::derived_cast(detail::strip_const(policy)), block);
 }
 
-/// Room for up to n elements, and how many it holds.
+/// Allocates up to n elements, and returns the block and the number that it holds.
 template <class T, class Policy>
 IMPEL_HOST_DEVICE pair<pointer<T, Policy>, std::ptrdiff_t> get_temporary_buffer(
     const detail::execution_policy_base<Policy>& policy, std::ptrdiff_t n) {

@@ -22,7 +22,7 @@ auto& current_gpu_scratch() {
 
 }  // namespace detail
 
-// These are templates only so that what a backend lacks is not compiled.
+// These are templates only so that code which a backend lacks is not compiled.
 
 template <class Vendor = detail::device_vendor>
 memory_stats_t memory_stats() {

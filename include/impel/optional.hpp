@@ -14,7 +14,7 @@ IMPEL_NAMESPACE_BEGIN
 struct monostate {};
 
 struct nullopt_t {
-  // So that braces cannot make one.
+  // The constructor takes a tag so that `{}` cannot convert to a nullopt_t.
   IMPEL_HOST_DEVICE constexpr explicit nullopt_t(in_place_t /*tag*/) {}
 };
 inline constexpr nullopt_t nullopt{in_place};
@@ -51,7 +51,7 @@ IMPEL_HOST_DEVICE constexpr decltype(auto) call_with(F&& f, Value&& value) {
 
 }  // namespace detail
 
-// The members that hand on the value, for one kind of `*this`.
+// The members that forward the value, for one cv-ref qualification of `*this`.
 #define IMPEL_DETAIL_OPTIONAL_MEMBERS(qualifiers)                                                             \
   IMPEL_HOST_DEVICE constexpr T qualifiers operator*() qualifiers {                                           \
     return static_cast<T qualifiers>(storage_.get());                                                         \

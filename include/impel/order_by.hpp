@@ -30,7 +30,7 @@ IMPEL_INLINE order_by_t<F> order_by(F key) {
 
 namespace detail {
 
-/// A key that holds its fields, where a functor may return references to them.
+/// Converts a key type to one that stores its fields by value, since a functor may return references to them.
 template <class Key>
 struct owning : type_identity<Key> {};
 template <class Key>

@@ -1,5 +1,5 @@
-/// Run-length coding. Decoding shares out its work by output, however uneven the runs. A negative length is
-/// std::invalid_argument, before anything is written; under impel::into, it gives a negative result instead.
+/// Run-length coding. Decoding balances its work by output elements, however uneven the runs. A negative length throws
+/// std::invalid_argument before anything is written; under impel::into, it gives a negative result instead.
 #pragma once
 
 #include "detail/algorithms/run_length.hpp"

@@ -13,7 +13,7 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// What lies beyond the edges of a b c.
+/// The boundary conditions. Each comment shows what is read beyond the edges of the row a b c.
 namespace boundary {
 inline constexpr detail::edge_rule clamp = detail::edge_rule::clamp;    ///< a a | a b c | c c
 inline constexpr detail::edge_rule wrap = detail::edge_rule::wrap;      ///< b c | a b c | a b

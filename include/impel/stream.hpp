@@ -30,7 +30,7 @@ class basic_stream {
     if constexpr (is_checked) checked::stream_order::instance().open(key());
   }
 
-  /// Somebody else's stream or sycl::queue, which must outlive this one.
+  /// Wraps an existing stream or sycl::queue without owning it. That must outlive the wrapper.
   static basic_stream borrow(native_handle_type handle) { return borrow(handle, Vendor::current_device()); }
   static basic_stream borrow(native_handle_type handle, int device) {
     return basic_stream(gpu::placed_stream<Vendor>{handle, detail::existing_device<Vendor>(device)});
@@ -44,7 +44,8 @@ class basic_stream {
     return *this;
   }
 
-  /// An owner waits for its work. It can only print an error, so call wait() first to have that thrown.
+  /// If it owns the stream, the destructor waits for its work. It can only print an error, so call wait() first to have
+  /// errors thrown.
   ~basic_stream() {
     if (!is_owner_) return;
     const gpu::device_scope<Vendor> scope(place_.device, std::nothrow);
@@ -54,7 +55,7 @@ class basic_stream {
 
   int device() const { return place_.device; }
 
-  /// For your own kernels, and for other libraries.
+  /// The vendor's stream, for your own kernels and for other libraries.
   native_handle_type native_handle() const {
     if constexpr (is_checked) checked::stream_order::instance().share(key());
     return place_.handle;
@@ -78,11 +79,11 @@ class basic_stream {
     return idle;
   }
 
-  /// This stream's later work waits for all that `leader` holds now. The host does not.
-  void wait_for(const basic_stream& leader) const {
-    const gpu::device_scope<Vendor> scope(leader.place_.device);  // where the event between them must be made
-    Vendor::follow(place_.handle, leader.place_.handle);
-    if constexpr (is_checked) checked::stream_order::instance().follow(key(), leader.key());
+  /// Makes this stream's later work wait for all the work queued on `other` so far. The host does not wait.
+  void wait_for(const basic_stream& other) const {
+    const gpu::device_scope<Vendor> scope(other.place_.device);  // the event must be created on that device
+    Vendor::follow(place_.handle, other.place_.handle);
+    if constexpr (is_checked) checked::stream_order::instance().follow(key(), other.key());
   }
 
   /// Calls f() on the host once the work so far is done, and before any later work. `f` may run on another thread, and

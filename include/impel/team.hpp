@@ -77,7 +77,7 @@ class team : public execution_policy<team> {
     }
   }
 
-  /// For the algorithms.
+  /// The backend on which algorithms run when the team is their policy.
   IMPEL_INLINE backend_type make_backend() const { return {membership_}; }
 
  private:
@@ -130,7 +130,7 @@ struct team_body {
   }
 };
 
-/// Calls f(team, i) for each i, where `f` is ready for the backend.
+/// Calls f(team, i) for each i. `f` must already be wrapped for the backend.
 template <bool IsBlock, class Backend, class F>
 void run_teams(const Backend& backend, index n, const F& f) {
   primitives::for_each_team<IsBlock>(backend, n, team_body<F>{f});

@@ -10,7 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-// As variables, because device code cannot call the functions of std::numeric_limits.
+// These are variables because device code cannot call the functions of std::numeric_limits.
 template <class T>
 struct real_constants {
   static constexpr T infinity = std::numeric_limits<T>::infinity();
@@ -23,7 +23,7 @@ struct real_constants {
   static constexpr T largest_exponent = (std::numeric_limits<T>::max_exponent - 2) * log_two;  // exp stays finite
 };
 
-/// factor * e^x / divisor, also where e^x alone would overflow.
+/// Computes factor * e^x / divisor, even where e^x alone would overflow.
 template <class T>
 IMPEL_HOST_DEVICE T times_exp(T factor, T x, T divisor = 1) {
   if (x <= real_constants<T>::largest_exponent) return factor * std::exp(x) / divisor;

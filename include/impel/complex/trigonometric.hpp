@@ -9,19 +9,20 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Exchanges the parts. For an odd function f, mirror(f(mirror(z))) is its circular or hyperbolic twin.
+/// Swaps the real and imaginary parts. For an odd circular function f, mirror(f(mirror(z))) is its hyperbolic
+/// counterpart, and vice versa.
 template <class T>
 IMPEL_HOST_DEVICE complex<T> mirror(const complex<T>& z) {
   return {z.imag(), z.real()};
 }
 
-/// Whether 1 is lost beside z.
+/// Whether z is so large that adding 1 to it has no effect.
 template <class T>
-IMPEL_HOST_DEVICE bool is_vast(const complex<T>& z) {
+IMPEL_HOST_DEVICE bool is_huge(const complex<T>& z) {
   return std::fmax(std::fabs(z.real()), std::fabs(z.imag())) * real_constants<T>::epsilon > 1;
 }
 
-/// (p cosh x, q sinh x), also where cosh x alone would overflow.
+/// Computes (p cosh x, q sinh x), even where cosh x alone would overflow.
 template <class T>
 IMPEL_HOST_DEVICE complex<T> times_cosh_sinh(T p, T q, T x) {
   const T size = std::fabs(x);
@@ -31,8 +32,8 @@ IMPEL_HOST_DEVICE complex<T> times_cosh_sinh(T p, T q, T x) {
 
 /// The magnitude of the imaginary part of both asin z and acos z, given the roots of 1 - z and 1 + z.
 template <class T>
-IMPEL_HOST_DEVICE T arc_height(const complex<T>& z, const complex<T>& below, const complex<T>& above) {
-  if (detail::is_vast(z)) return detail::log_magnitude(z.real(), z.imag()) + real_constants<T>::log_two;
+IMPEL_HOST_DEVICE T inverse_imaginary_magnitude(const complex<T>& z, const complex<T>& below, const complex<T>& above) {
+  if (detail::is_huge(z)) return detail::log_magnitude(z.real(), z.imag()) + real_constants<T>::log_two;
   return std::fabs(std::asinh(below.real() * above.imag() - below.imag() * above.real()));
 }
 
@@ -83,23 +84,24 @@ IMPEL_HOST_DEVICE complex<T> acos(const complex<T>& z) {
   const complex<T> below = thrust::sqrt(T{1} - z);
   const complex<T> above = thrust::sqrt(T{1} + z);
   const T angle =
-      detail::is_vast(z) ? std::atan2(std::fabs(z.imag()), z.real()) : 2 * std::atan2(below.real(), above.real());
-  return {angle, std::copysign(detail::arc_height(z, below, above), -z.imag())};
+      detail::is_huge(z) ? std::atan2(std::fabs(z.imag()), z.real()) : 2 * std::atan2(below.real(), above.real());
+  return {angle, std::copysign(detail::inverse_imaginary_magnitude(z, below, above), -z.imag())};
 }
 
 template <class T>
 IMPEL_HOST_DEVICE complex<T> asin(const complex<T>& z) {
   const complex<T> below = thrust::sqrt(T{1} - z);
   const complex<T> above = thrust::sqrt(T{1} + z);
-  const T adjacent = detail::is_vast(z) ? std::fabs(z.imag()) : (below * above).real();
-  return {std::atan2(z.real(), adjacent), std::copysign(detail::arc_height(z, below, above), z.imag())};
+  const T adjacent = detail::is_huge(z) ? std::fabs(z.imag()) : (below * above).real();
+  return {std::atan2(z.real(), adjacent),
+          std::copysign(detail::inverse_imaginary_magnitude(z, below, above), z.imag())};
 }
 
 template <class T>
 IMPEL_HOST_DEVICE complex<T> atanh(const complex<T>& z) {
   const T x = std::fabs(z.real());
   const T y = z.imag();
-  if (detail::is_vast(z)) {
+  if (detail::is_huge(z)) {
     const T half = std::hypot(x / 2, y / 2);
     return {std::copysign(std::isinf(half) ? T{0} : x / half / half / 4, z.real()),
             std::isnan(y) ? y : std::copysign(T{detail::real_constants<T>::right_angle}, y)};

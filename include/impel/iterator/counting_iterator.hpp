@@ -12,7 +12,7 @@ class counting_iterator;
 
 namespace detail {
 
-/// A number counts with random access; an iterator counts as it moves.
+/// Counting over a number is random-access. Counting over an iterator has that iterator's traversal.
 template <class Incrementable, bool = is_iterator_v<Incrementable>>
 struct counting {
   using traversal = random_access_traversal_tag;

@@ -7,7 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// Anything converts to this, and nothing comes of it.
+/// Any value can be converted or assigned to this type, which ignores it.
 struct any_assign {
   any_assign() = default;
   template <class T>
@@ -16,7 +16,7 @@ struct any_assign {
   IMPEL_INLINE constexpr const any_assign& operator=(const T& /*value*/) const {  // NOLINT(*-assign-operator*)
     return *this;
   }
-  /// Or the one above would be ambiguous with a conversion and the implicit assignment.
+  /// Without this overload, the one above would be ambiguous with a conversion followed by the implicit assignment.
   template <class T>
   IMPEL_INLINE constexpr any_assign& operator=(const T& /*value*/) {
     return *this;

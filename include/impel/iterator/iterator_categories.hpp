@@ -55,7 +55,8 @@ struct iterator_category_to_system<Category, std::void_t<typename Category::syst
   using type = typename Category::system_type;
 };
 
-/// The category for a system and a traversal. A whole category in place of the traversal stands as it is.
+/// The category for a system and a traversal. If a full category is given in place of the traversal, it is used
+/// unchanged.
 template <class System, class Traversal, class Value = void, class Reference = void>
 struct iterator_facade_category {
  private:

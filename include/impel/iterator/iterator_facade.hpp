@@ -1,4 +1,4 @@
-// iterator_facade: a whole iterator interface from a few members.
+// iterator_facade: builds a complete iterator interface from a few core members.
 #pragma once
 
 #include "iterator_traits.hpp"
@@ -28,7 +28,7 @@ class iterator_core_access {
   static IMPEL_INLINE bool equal(const Left& left, const Right& right) {
     return left.equal(right);
   }
-  /// left - right, asked of whichever side the other converts to.
+  /// Computes left - right, using the distance_to of whichever side the other converts to.
   template <class Left, class Right>
   static IMPEL_INLINE auto distance_from(const Left& left, const Right& right) {
     if constexpr (std::is_convertible_v<Right, Left>) {
@@ -38,7 +38,7 @@ class iterator_core_access {
     }
   }
 
-  // An operation of backends/base/device_check.hpp. It never runs, and lets nvcc refuse host-only members.
+  // This is an operation for backends/base/device_check.hpp. It never runs, but lets nvcc reject host-only members.
   template <class Iterator>
   static int is_valid(Iterator&&);
   template <class Iterator>
@@ -57,7 +57,7 @@ class iterator_facade {
   using reference = Reference;
   using pointer = void;
   using difference_type = Difference;
-  using is_iterator_facade = void;  // so its category tells its system
+  using is_iterator_facade = void;  // marks that iterator_category names the system
   using iterator_category = detail::iterator_facade_category_t<System, Traversal>;
 
   IMPEL_INLINE reference operator*() const { return iterator_core_access::dereference(self()); }

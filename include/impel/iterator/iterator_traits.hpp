@@ -1,4 +1,4 @@
-// What an iterator's type says about it.
+// Iterator traits: the value, reference and difference types, the traversal and the system.
 #pragma once
 
 #include <iterator>
@@ -31,7 +31,7 @@ struct iterator_reference {
 template <class Iterator>
 using iterator_reference_t = typename iterator_reference<Iterator>::type;
 
-/// A user's traits for an output iterator may leave it out.
+/// Defaults to std::ptrdiff_t, because a user's traits for an output iterator may omit difference_type.
 template <class Iterator, class = void>
 struct iterator_difference {
   using type = std::ptrdiff_t;
@@ -87,8 +87,8 @@ struct iterator_system;
 
 namespace detail {
 
-/// Another library's adaptor has a standard category, whatever it adapts. Those in the style of std::reverse_iterator
-/// name their base, and any other that hands on a device_reference is known by that.
+/// Infers an iterator's system. Another library's adaptor has a standard category whatever it adapts, so the system is
+/// taken from its base if it names one, as std::reverse_iterator does, or else from a device_reference that it returns.
 template <class Iterator>
 auto infer_system() {
   if constexpr (is_detected_v<declared_system_t, Iterator> || is_facade_v<Iterator> ||

@@ -52,7 +52,7 @@ offset_iterator(Iterator) -> offset_iterator<Iterator>;
 
 namespace detail {
 
-/// The positions offset(0), offset(0) + 1, ...
+/// A source whose element i is offset(0) + i.
 template <class Source>
 struct counted_from {
   Source offset;

@@ -1,4 +1,4 @@
-// The same position under another system's tag, which sends algorithms on it to that system.
+// retag and reinterpret_tag: the same iterator with another system's tag, so that algorithms on it run on that system.
 #pragma once
 
 #include "../detail/memory/pointer.hpp"

@@ -17,14 +17,14 @@ namespace detail {
 template <class F, class Value>
 inline constexpr bool takes_value_v = is_detected_v<call_t, F, const Value&>;
 
-/// These hand back their argument, which may be a temporary, so their results are copied.
+/// These functors return their argument, which may be a temporary, so their results are copied.
 template <class F>
-inline constexpr bool echoes_argument_v = functional::is_actor_v<F>;
+inline constexpr bool returns_argument_v = functional::is_actor_v<F>;
 template <class T>
-inline constexpr bool echoes_argument_v<identity<T>> = true;
+inline constexpr bool returns_argument_v<identity<T>> = true;
 #if IMPEL_USE_LIBCUDACXX
 template <>
-inline constexpr bool echoes_argument_v<::cuda::std::identity> = true;
+inline constexpr bool returns_argument_v<::cuda::std::identity> = true;
 #endif
 
 template <class F, class Iterator>
@@ -36,7 +36,7 @@ struct transform_result {
              std::conditional_t<is_detected_v<call_t, F, value>, value, unwrapped_t<iterator_reference_t<Iterator>>&>>;
 
  public:
-  using type = std::conditional_t<echoes_argument_v<F>, remove_cvref_t<result>, result>;
+  using type = std::conditional_t<returns_argument_v<F>, remove_cvref_t<result>, result>;
 };
 template <class F, class Iterator>
 using transform_result_t = typename transform_result<F, Iterator>::type;
@@ -135,18 +135,18 @@ struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
   using iterator = transform_iterator<F, Iterator, Reference, Value>;
   using reference = typename iterator::reference;
   using value = typename iterator::value_type;
-  static constexpr bool is_hidden = is_device_lambda_v<F> && std::is_same_v<Reference, use_default>;
+  static constexpr bool has_hidden_result = is_device_lambda_v<F> && std::is_same_v<Reference, use_default>;
   static constexpr bool is_writable =
       std::is_lvalue_reference_v<reference> && !std::is_const_v<std::remove_reference_t<reference>>;
 
   template <class Backend>
   static IMPEL_INLINE auto apply(const Backend& backend, const iterator& transformed) {
-    // Any other reference may be to a temporary argument.
-    using result =
-        std::conditional_t<is_hidden, deduced, std::conditional_t<is_writable, reference, remove_cvref_t<reference>>>;
+    // Only a mutable reference is kept. Any other may refer to a temporary argument, so it is copied.
+    using result = std::conditional_t<has_hidden_result, deduced,
+                                      std::conditional_t<is_writable, reference, remove_cvref_t<reference>>>;
     using function = on_element<F, iterator_value_t<Iterator>, function_for<Backend, result, F>>;
     const function f{{transformed.functor()}};
-    if constexpr (is_hidden || (std::is_same_v<result, value> && !is_wrapped_reference<result>::value)) {
+    if constexpr (has_hidden_result || (std::is_same_v<result, value> && !is_wrapped_reference<result>::value)) {
       return detail::map_over(f, detail::lower_part(backend, transformed.base()));
     } else {
       return projected<value, function, lowered_part_t<Backend, Iterator>>{

@@ -31,7 +31,7 @@ template <class Iterator>
 using column_reference_t =
     std::conditional_t<std::is_void_v<iterator_reference_t<Iterator>>, Iterator, iterator_reference_t<Iterator>>;
 
-/// Everything that needs a zip's columns as a pack.
+/// Expands a zip's tuple of iterators into a parameter pack, for the types and operations that need one.
 template <class IteratorTuple, class Positions = std::make_index_sequence<tuple_size<IteratorTuple>::value>>
 struct zip_columns;
 template <class IteratorTuple, std::size_t... Positions>
@@ -63,8 +63,8 @@ struct zip_columns<IteratorTuple, std::index_sequence<Positions...>> {
 
   template <class Backend>
   static IMPEL_INLINE auto lower(const Backend& backend, const IteratorTuple& columns) {
-    using row = tuple_of_iterator_references<element_t<lowered_part_t<Backend, column<Positions>>>...>;
-    return zipped<value, row, lowered_part_t<Backend, column<Positions>>...>{
+    using lowered_reference = tuple_of_iterator_references<element_t<lowered_part_t<Backend, column<Positions>>>...>;
+    return zipped<value, lowered_reference, lowered_part_t<Backend, column<Positions>>...>{
         {{detail::lower_part(backend, impel::get<Positions>(columns))}...}};
   }
 };

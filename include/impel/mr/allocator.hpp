@@ -69,7 +69,7 @@ class stateless_resource_allocator : public allocator<T, Resource> {
     using other = stateless_resource_allocator<U, Resource>;
   };
 
-  // Allocators that derive from this one often mark their own constructors for both sides.
+  // Derived allocators often mark their constructors __host__ __device__, so this one must be too.
   IMPEL_HOST_DEVICE stateless_resource_allocator() : allocator<T, Resource>(global()) {}
   template <class U>
   IMPEL_HOST_DEVICE stateless_resource_allocator(const stateless_resource_allocator<U, Resource>& other)

@@ -52,7 +52,7 @@ Resource* get_global_resource() {
   return resource;
 }
 
-/// A base that checks its argument.
+/// A base class that checks that `Resource` is a memory resource.
 template <class Resource>
 struct validator {
   static_assert(std::is_base_of_v<memory_resource<typename Resource::pointer>, Resource>,
@@ -63,7 +63,7 @@ struct validator2 {
   static_assert(sizeof(validator<A>) != 0 && sizeof(validator<B>) != 0);
 };
 
-/// Any resource, behind one type.
+/// Wraps any resource in one type.
 template <class Pointer = void*>
 class polymorphic_adaptor_resource final : public memory_resource<Pointer> {
  public:

@@ -13,11 +13,11 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Upstream, class Mutex>
-struct self_kept_pool : block_pool<Upstream, mr::new_delete_resource, Mutex> {
+struct default_bookkeeping_pool : block_pool<Upstream, mr::new_delete_resource, Mutex> {
   using base = block_pool<Upstream, mr::new_delete_resource, Mutex>;
 
-  self_kept_pool(mr::pool_options options = base::get_default_options()) : base(options) {}
-  self_kept_pool(Upstream* upstream, mr::pool_options options = base::get_default_options())
+  default_bookkeeping_pool(mr::pool_options options = base::get_default_options()) : base(options) {}
+  default_bookkeeping_pool(Upstream* upstream, mr::pool_options options = base::get_default_options())
       : base(upstream, mr::get_global_resource<mr::new_delete_resource>(), options) {}
 };
 
@@ -26,13 +26,13 @@ struct self_kept_pool : block_pool<Upstream, mr::new_delete_resource, Mutex> {
 namespace mr {
 
 template <class Upstream>
-struct unsynchronized_pool_resource final : detail::self_kept_pool<Upstream, detail::no_mutex> {
-  using detail::self_kept_pool<Upstream, detail::no_mutex>::self_kept_pool;
+struct unsynchronized_pool_resource final : detail::default_bookkeeping_pool<Upstream, detail::no_mutex> {
+  using detail::default_bookkeeping_pool<Upstream, detail::no_mutex>::default_bookkeeping_pool;
 };
 
 template <class Upstream>
-struct synchronized_pool_resource : detail::self_kept_pool<Upstream, std::mutex> {
-  using detail::self_kept_pool<Upstream, std::mutex>::self_kept_pool;
+struct synchronized_pool_resource : detail::default_bookkeeping_pool<Upstream, std::mutex> {
+  using detail::default_bookkeeping_pool<Upstream, std::mutex>::default_bookkeeping_pool;
 };
 
 template <class Upstream, class Bookkeeper>

@@ -8,8 +8,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace mr {
 
-/// A pool rounds a request up to a power of two, a block, and cuts blocks from chunks that it gets upstream. Start from
-/// a pool's get_default_options().
+/// A pool rounds each request up to a block whose size is a power of two, and divides chunks from upstream into such
+/// blocks. Start from a pool's get_default_options().
 struct pool_options {
   // The first chunk of each block size is the smallest that these allow, and each later one is twice as large.
   std::size_t min_blocks_per_chunk;
@@ -22,12 +22,13 @@ struct pool_options {
   std::size_t largest_block_size;
   std::size_t alignment;
 
-  // Whether a freed oversized block is kept. It never serves a request that it exceeds by one of these factors.
+  // Whether a freed oversized block is cached. A cached block never serves a request whose size or alignment it exceeds
+  // by the matching factor.
   bool cache_oversized;
   std::size_t cached_size_cutoff_factor;
   std::size_t cached_alignment_cutoff_factor;
 
-  /// Whether every block size has a chunk that keeps all four limits.
+  /// Whether the options are consistent: every block size must have a chunk size that satisfies all four limits.
   bool validate() const {
     const auto has_one_bit_at_most = [](std::size_t x) { return (x & (x - 1)) == 0; };
     const bool blocks_hold = has_one_bit_at_most(smallest_block_size) && has_one_bit_at_most(largest_block_size) &&

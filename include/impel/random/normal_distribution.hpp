@@ -25,14 +25,14 @@ class normal_distribution : public thrust::detail::distribution<normal_distribut
   IMPEL_HOST_DEVICE Real min() const { return -largest; }
   IMPEL_HOST_DEVICE Real max() const { return largest; }
 
-  /// Forgets the second number of a pair.
-  IMPEL_HOST_DEVICE void reset() { has_spare_ = false; }
+  /// Discards the cached second number of a Box-Muller pair.
+  IMPEL_HOST_DEVICE void reset() { has_cached_ = false; }
 
  private:
   template <class Engine>
   IMPEL_HOST_DEVICE Real draw(Engine& engine, Real centre, Real spread) {
 #if IMPEL_DETAIL_HAS_ERFCINV
-    // The upper half mirrors the lower, so that both tails are equally fine.
+    // The upper half mirrors the lower, so that both tails have the same resolution.
     constexpr auto range = impel::detail::engine_range<Engine>::width;
     constexpr auto step = static_cast<Real>(1 / static_cast<double>(range));
     constexpr auto root_two = static_cast<Real>(1.4142135623730950488);
@@ -41,20 +41,20 @@ class normal_distribution : public thrust::detail::distribution<normal_distribut
     const Real tail = static_cast<Real>(upper ? range - drawn : drawn) * step + step / 2;
     return centre + spread * (upper ? root_two : -root_two) * ::erfcinv(2 * tail);
 #else
-    has_spare_ = !has_spare_;
-    if (!has_spare_) return centre + spread * spare_;
+    has_cached_ = !has_cached_;
+    if (!has_cached_) return centre + spread * cached_;
     constexpr Real turn = 2 * static_cast<Real>(3.14159265358979323846);
     constexpr Real least = std::numeric_limits<Real>::epsilon() / 4;
     const Real angle = turn * thrust::detail::draw_fraction<Real>(engine);
     const Real fraction = 1 - thrust::detail::draw_fraction<Real>(engine);
     const Real radius = std::sqrt(-2 * std::log(fraction > 0 ? fraction : least));  // rounding can yield 0
-    spare_ = radius * std::sin(angle);
+    cached_ = radius * std::sin(angle);
     return centre + spread * (radius * std::cos(angle));
 #endif
   }
 
-  Real spare_ = 0;
-  bool has_spare_ = false;
+  Real cached_ = 0;
+  bool has_cached_ = false;
 };
 
 }  // namespace random

@@ -8,7 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The largest x ^ y with x <= a and y <= b. Below the highest bit that a and b share, every bit can be had.
+/// The largest x ^ y with x <= a and y <= b. Every bit below the highest one that a and b share can be set.
 template <class UInt>
 constexpr UInt largest_xor(UInt a, UInt b) {
   UInt largest = a | b;
@@ -34,8 +34,8 @@ class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engin
   template <class Engine, std::size_t Shift>
   static constexpr result_type shifted_range() {
     constexpr result_type range = Engine::max - Engine::min;
-    constexpr result_type room = static_cast<result_type>(-1) >> Shift;
-    return (range < room ? range : room) << Shift;
+    constexpr result_type largest = static_cast<result_type>(-1) >> Shift;
+    return (range < largest ? range : largest) << Shift;
   }
 
  public:

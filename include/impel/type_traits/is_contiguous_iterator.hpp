@@ -1,4 +1,4 @@
-// Which iterators walk an array, and the address behind them.
+// Detects iterators over contiguous memory, and converts them to raw pointers.
 #pragma once
 
 #include <iterator>

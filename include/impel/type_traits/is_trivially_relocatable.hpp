@@ -1,4 +1,4 @@
-// Which values may cross between systems as plain bytes.
+// Detects the types that may be copied between systems as plain bytes.
 #pragma once
 
 #include "../tuple.hpp"
