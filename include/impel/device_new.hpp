@@ -8,8 +8,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class T, class... Value>
-device_ptr<T> construct_on_device(device_ptr<void> storage, std::size_t n, const Value&... value) {
-  const device_ptr<T> first(storage);
+device_ptr<T> construct_on_device(device_ptr<void> room, std::size_t n, const Value&... value) {
+  const device_ptr<T> first(room);
   device_malloc_allocator<T> allocator;
   elements<T, device_malloc_allocator<T>>(allocator).construct(first.get(), static_cast<index>(n), value...);
   return first;
@@ -17,26 +17,26 @@ device_ptr<T> construct_on_device(device_ptr<void> storage, std::size_t n, const
 
 }  // namespace detail
 
-/// Constructs n value-initialised objects in `storage`.
+/// Constructs n value-initialised objects in `room`.
 template <class T>
-device_ptr<T> device_new(device_ptr<void> storage, std::size_t n = 1) {
-  return detail::construct_on_device<T>(storage, n);
+device_ptr<T> device_new(device_ptr<void> room, std::size_t n = 1) {
+  return detail::construct_on_device<T>(room, n);
 }
 
-/// Constructs n copies of `value` in `storage`.
+/// Constructs n copies of `value` in `room`.
 template <class T>
-device_ptr<T> device_new(device_ptr<void> storage, const T& value, std::size_t n = 1) {
-  return detail::construct_on_device<T>(storage, n, value);
+device_ptr<T> device_new(device_ptr<void> room, const T& value, std::size_t n = 1) {
+  return detail::construct_on_device<T>(room, n, value);
 }
 
 /// Allocates and constructs n value-initialised objects.
 template <class T>
 device_ptr<T> device_new(std::size_t n = 1) {
-  const device_ptr<T> storage = impel::device_malloc<T>(n);
+  const device_ptr<T> room = impel::device_malloc<T>(n);
   try {
-    return detail::construct_on_device<T>(storage, n);
+    return detail::construct_on_device<T>(room, n);
   } catch (...) {
-    impel::device_free(storage);
+    impel::device_free(room);
     throw;
   }
 }

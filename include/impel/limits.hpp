@@ -1,3 +1,4 @@
+// numeric_limits: the limits of arithmetic types.
 #pragma once
 
 #include <limits>

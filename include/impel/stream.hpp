@@ -79,11 +79,11 @@ class basic_stream {
     return idle;
   }
 
-  /// Makes this stream's later work wait for all the work queued on `other` so far. The host does not wait.
-  void wait_for(const basic_stream& other) const {
-    const gpu::device_scope<Vendor> scope(other.place_.device);  // the event must be created on that device
-    Vendor::follow(place_.handle, other.place_.handle);
-    if constexpr (is_checked) checked::stream_order::instance().follow(key(), other.key());
+  /// Makes this stream's later work wait for all the work queued on `leader` so far. The host does not wait.
+  void wait_for(const basic_stream& leader) const {
+    const gpu::device_scope<Vendor> scope(leader.place_.device);  // the event must be created on that device
+    Vendor::follow(place_.handle, leader.place_.handle);
+    if constexpr (is_checked) checked::stream_order::instance().follow(key(), leader.key());
   }
 
   /// Calls f() on the host once the work so far is done, and before any later work. `f` may run on another thread, and

@@ -13,17 +13,17 @@ class zip_function {
   IMPEL_INLINE zip_function(F f) : f_(static_cast<F&&>(f)) {}
 
   template <class Tuple>
-  IMPEL_INLINE decltype(auto) operator()(Tuple&& arguments) const {
-    return apply(static_cast<Tuple&&>(arguments), std::make_index_sequence<tuple_size<std::decay_t<Tuple>>::value>{});
+  IMPEL_INLINE decltype(auto) operator()(Tuple&& row) const {
+    return apply(static_cast<Tuple&&>(row), std::make_index_sequence<tuple_size<std::decay_t<Tuple>>::value>{});
   }
 
   IMPEL_INLINE F& underlying_function() const { return f_; }
 
  private:
   template <class Tuple, std::size_t... Positions>
-  IMPEL_INLINE decltype(auto) apply(Tuple&& arguments, std::index_sequence<Positions...> /*positions*/) const {
+  IMPEL_INLINE decltype(auto) apply(Tuple&& row, std::index_sequence<Positions...> /*positions*/) const {
     detail::refuse_device_lambda<F>();
-    return f_(impel::get<Positions>(static_cast<Tuple&&>(arguments))...);
+    return f_(impel::get<Positions>(static_cast<Tuple&&>(row))...);
   }
 
   mutable F f_;

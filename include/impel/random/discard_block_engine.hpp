@@ -1,3 +1,4 @@
+// discard_block_engine: an adaptor that skips part of another engine's output, as the RANLUX generators do.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// linear_congruential_engine, and its instances minstd_rand0 and minstd_rand.
 #pragma once
 
 #include <cstdint>

@@ -1,3 +1,4 @@
+// linear_feedback_shift_engine: the shift register from which taus88 is built.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// normal_distribution: Gaussian random numbers, for host and device code.
 #pragma once
 
 #include <cmath>

@@ -1,3 +1,4 @@
+// subtract_with_carry_engine, and its instances ranlux24_base and ranlux48_base.
 #pragma once
 
 #include <cstddef>

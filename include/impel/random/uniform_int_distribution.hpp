@@ -1,3 +1,4 @@
+// uniform_int_distribution: random integers in a closed range, for host and device code.
 #pragma once
 
 #include <limits>

@@ -1,3 +1,4 @@
+// xor_combine_engine: an adaptor that combines two engines with exclusive or.
 #pragma once
 
 #include <cstddef>

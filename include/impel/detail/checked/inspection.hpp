@@ -3,7 +3,7 @@
 
 #include "../dispatch/immediate.hpp"
 #include "../primitives/find.hpp"
-#include "ranges.hpp"
+#include "address_ranges.hpp"
 #include "stream_order.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -91,7 +91,7 @@ class exchange {
       }
     };
     detail::for_each_column(each_column, from, to);
-    ranks_.agree(fault_);
+    ranks_.propagate_error(fault_);
   }
 
  private:
