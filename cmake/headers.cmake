@@ -8,9 +8,13 @@ function(_impel_use_headers target folder)
   set_property(TARGET ${target} PROPERTY SYSTEM OFF)
 endfunction()
 
+# impel's headers undefine these macros. If another Thrust is found first, its first error quotes the first of them.
+function(_impel_guard_against_other_thrusts target scope)
+  target_compile_definitions(${target} ${scope}
+    THRUST_NS_PREFIX=another_Thrust_comes_before_impel_on_the_include_path THRUST_NS_QUALIFIER=::thrust)
+endfunction()
+
 function(_impel_use_alias_headers target)
   _impel_use_headers(${target} include/drop_in)
-  # Our headers undefine these. Should another Thrust win the include path, its first error quotes the first of them.
-  target_compile_definitions(${target} INTERFACE
-    THRUST_NS_PREFIX=another_Thrust_comes_before_impel_on_the_include_path THRUST_NS_QUALIFIER=::thrust)
+  _impel_guard_against_other_thrusts(${target} INTERFACE)
 endfunction()

@@ -1,6 +1,11 @@
 // What the compiler and the build have chosen: the device backend, function annotations and the library's namespace.
 #pragma once
 
+// A missing file stops the compiler at once. After an #error, it would go on to print hundreds more.
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
+#include <impel needs C++17 or later: compile with -std=c++17>
+#endif
+
 // ---- The device backend. The numbers are those of THRUST_DEVICE_SYSTEM.
 
 #define IMPEL_BACKEND_CUDA 1

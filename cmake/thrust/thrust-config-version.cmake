@@ -1,8 +1,5 @@
-# The version that <thrust/version.h> reports. impel keeps the names that Thrust removed, so it serves earlier ones too.
+# The version that <thrust/version.h> reports. Every request is accepted: the user has asked for impel, and after a
+# refusal CMake would silently go on to another Thrust.
 set(PACKAGE_VERSION 2.8.5)
-if(PACKAGE_FIND_VERSION VERSION_LESS_EQUAL PACKAGE_VERSION)
-  set(PACKAGE_VERSION_COMPATIBLE TRUE)
-endif()
-if(PACKAGE_FIND_VERSION VERSION_EQUAL PACKAGE_VERSION)
-  set(PACKAGE_VERSION_EXACT TRUE)
-endif()
+set(PACKAGE_VERSION_COMPATIBLE TRUE)
+set(PACKAGE_VERSION_EXACT TRUE)

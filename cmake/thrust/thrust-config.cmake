@@ -1,75 +1,42 @@
-# Answers find_package(Thrust) with impel, for a project that opts in with -DThrust_DIR=<this folder>.
+# Answers find_package(Thrust) with impel, under ../switch.cmake or -DThrust_DIR=<this folder>.
 #
-#   Thrust::Thrust    the headers alone: the backend follows from the compiler
-#   thrust_create_target(<name> [HOST CPP|OMP|TBB] [DEVICE CUDA|HIP|SYCL|OMP|TBB|CPP] [GLOBAL]
-#                        [FROM_OPTIONS [HOST_OPTION <variable>] [DEVICE_OPTION <variable>]])
-#
-# As with Thrust's own package, the project enables its languages and chooses each file's compiler.
+# It has the targets, functions and variables that NVIDIA's package documents. As there, the project enables its
+# languages and chooses each file's compiler.
 if(CMAKE_VERSION VERSION_LESS 3.25)
   message(FATAL_ERROR "impel needs CMake 3.25 or later, and this is ${CMAKE_VERSION}.")
 endif()
 cmake_policy(VERSION 3.25)
 include("${CMAKE_CURRENT_LIST_DIR}/../backends.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/../headers.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/functions.cmake")
 
-set(THRUST_VERSION "${Thrust_VERSION}")
+# These are in the cache because a project may call find_package in one directory and read them in another.
 set(THRUST_HOST_SYSTEM_OPTIONS CPP OMP TBB CACHE INTERNAL "")
 set(THRUST_DEVICE_SYSTEM_OPTIONS CUDA HIP SYCL OMP TBB CPP CACHE INTERNAL "")
+set(THRUST_DISPATCH_TYPE_OPTIONS Dynamic Force32bit Force64bit CACHE INTERNAL "")
+set(THRUST_VERSION "${${CMAKE_FIND_PACKAGE_NAME}_VERSION}" CACHE INTERNAL "")
+foreach(_impel_part MAJOR MINOR PATCH TWEAK COUNT)
+  set(THRUST_VERSION_${_impel_part} "${${CMAKE_FIND_PACKAGE_NAME}_VERSION_${_impel_part}}" CACHE INTERNAL "")
+endforeach()
 
 if(NOT TARGET Thrust::Thrust)
   add_library(Thrust::Thrust INTERFACE IMPORTED GLOBAL)
   _impel_use_headers(Thrust::Thrust include)
   _impel_use_alias_headers(Thrust::Thrust)
+  # A CCCL checkout goes on to include NVIDIA's own file directly, which leaves our targets alone if this one exists.
+  add_library(Thrust::libcudacxx INTERFACE IMPORTED GLOBAL)
+  target_link_libraries(Thrust::libcudacxx INTERFACE $<TARGET_NAME_IF_EXISTS:libcudacxx::libcudacxx>)
+  target_link_libraries(Thrust::Thrust INTERFACE Thrust::libcudacxx)
+  message(STATUS "impel: stands in for Thrust ${THRUST_VERSION}")
 endif()
 
-# `role` is HOST or DEVICE.
-function(_impel_use_thrust_system target role system)
-  if(NOT system IN_LIST THRUST_${role}_SYSTEM_OPTIONS)
-    list(JOIN THRUST_${role}_SYSTEM_OPTIONS ", " choices)
-    message(FATAL_ERROR "impel: the ${role} of thrust_create_target is '${system}', but must be one of: ${choices}.")
+# A component is a system. An optional one is loaded only if the machine has it.
+foreach(_impel_system IN LISTS ${CMAKE_FIND_PACKAGE_NAME}_FIND_COMPONENTS)
+  _impel_check_thrust_system(DEVICE "${_impel_system}" "a component of find_package(Thrust)")
+  _impel_has_thrust_system(${_impel_system} _impel_is_present)
+  if(_impel_is_present OR (${CMAKE_FIND_PACKAGE_NAME}_FIND_REQUIRED
+                           AND ${CMAKE_FIND_PACKAGE_NAME}_FIND_REQUIRED_${_impel_system}))
+    _impel_load_thrust_system(${_impel_system})
   endif()
-  target_compile_definitions(${target} INTERFACE THRUST_${role}_SYSTEM=THRUST_${role}_SYSTEM_${system})
-  if(NOT system STREQUAL "CPP")
-    string(TOLOWER ${system} backend)
-    _impel_language_of(${backend})
-    if(backend STREQUAL "hip")
-      include("${_impel_toolchain}")
-    endif()
-    _impel_use_backend(${target} ${backend} ${_impel_language})
-  endif()
-endfunction()
-
-function(thrust_create_target target)
-  set(ignored IGNORE_CUB_VERSION IGNORE_CUB_VERSION_CHECK IGNORE_DEPRECATED_API IGNORE_DEPRECATED_COMPILER
-              IGNORE_DEPRECATED_CPP_11 IGNORE_DEPRECATED_CPP_DIALECT)
-  cmake_parse_arguments(PARSE_ARGV 1 given "ADVANCED;FROM_OPTIONS;GLOBAL;${ignored}"
-                        "HOST;HOST_OPTION;HOST_OPTION_DOC;DEVICE;DEVICE_OPTION;DEVICE_OPTION_DOC;DISPATCH" "")
-  if(DEFINED given_UNPARSED_ARGUMENTS)
-    message(FATAL_ERROR "impel: thrust_create_target does not know '${given_UNPARSED_ARGUMENTS}'.")
-  endif()
-  set(scope "")
-  if(given_GLOBAL)
-    set(scope GLOBAL)
-  endif()
-  add_library(${target} INTERFACE IMPORTED ${scope})
-  target_link_libraries(${target} INTERFACE Thrust::Thrust)
-
-  set(roles HOST DEVICE)
-  set(defaults CPP CUDA)
-  foreach(role system IN ZIP_LISTS roles defaults)
-    if(DEFINED given_${role})
-      set(system "${given_${role}}")
-    endif()
-    if(given_FROM_OPTIONS)
-      set(variable THRUST_${role}_SYSTEM)
-      if(DEFINED given_${role}_OPTION)
-        set(variable "${given_${role}_OPTION}")
-      endif()
-      set(${variable} "${system}" CACHE STRING "${given_${role}_OPTION_DOC}")
-      set_property(CACHE ${variable} PROPERTY STRINGS ${THRUST_${role}_SYSTEM_OPTIONS})
-      set_property(CACHE ${variable} PROPERTY ADVANCED ${given_ADVANCED})
-      set(system "${${variable}}")
-    endif()
-    _impel_use_thrust_system(${target} ${role} "${system}")
-  endforeach()
-endfunction()
+endforeach()
+thrust_update_system_found_flags()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "impel_drop_in.h"
+
 // Thrust's systems bring every algorithm, and programs rely on that.
 #include "../../impel/adjacent_difference.hpp"
 #include "../../impel/binary_search.hpp"

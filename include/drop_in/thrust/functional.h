@@ -1,5 +1,7 @@
 #pragma once
 
+#include "impel_drop_in.h"
+
 #include "../../impel/device_ptr.hpp"
 #include "../../impel/functional.hpp"
 #include "../../impel/tuple.hpp"

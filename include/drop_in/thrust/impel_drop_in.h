@@ -2,6 +2,13 @@
 // It also turns a mix of two Thrusts, which no one could debug, into an error that says what happened.
 #pragma once
 
+// The alias headers include this file first, so that no standard header complains of an old dialect before this does.
+#if (defined(_MSVC_LANG) ? _MSVC_LANG : __cplusplus) < 201703L
+#include <impel needs C++17 or later: compile with -std=c++17>
+#endif
+
+#include "../../impel/version.hpp"
+
 #ifdef THRUST_MAJOR_VERSION
 #error "impel: another Thrust was included before impel's <thrust/...> headers. Put impel first on the include path."
 #endif
@@ -9,6 +16,7 @@
 // The target impel::thrust defines these so that another Thrust's headers fail to compile, should they be found first.
 #undef THRUST_NS_PREFIX
 #undef THRUST_NS_QUALIFIER
+#define IMPEL_DETAIL_OWNS_THRUST_VERSION
 
 namespace impel_drop_in {
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "impel_drop_in.h"
+
 #include "../../impel/partition.hpp"
 #include "../../impel/remove.hpp"
 #include "../../impel/sort.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "impel_drop_in.h"
+
 #include "../../impel/compat/libcudacxx_tuples.hpp"
 #include "../../impel/tuple.hpp"
 #include "detail/config.h"

@@ -3,8 +3,6 @@
 
 #include "impel_drop_in.h"
 
-#define IMPEL_DETAIL_OWNS_THRUST_VERSION
-
 // CMake's find modules read this line.
 #define THRUST_VERSION 200805
 

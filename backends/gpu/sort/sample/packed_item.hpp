@@ -23,7 +23,8 @@ class packed_item {
 
   IMPEL_KERNEL_CODE void unpack(const key_value_view<Keys, Values>& to, index i) const {
     for_each_field(to, [&](auto* column, std::size_t offset) {
-      slot<std::remove_pointer_t<decltype(column)>> field;
+      using field_type = std::remove_pointer_t<decltype(column)>;
+      slot<field_type> field;
       __builtin_memcpy(static_cast<void*>(__builtin_addressof(field)), reinterpret_cast<const char*>(words_) + offset,
                        sizeof(field));
       column[i] = field.value;

@@ -1,6 +1,8 @@
 // What Thrust's algorithm, vector and policy headers happen to include, and programs have come to rely on.
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include <cassert>
 #include <climits>
 #include <iostream>

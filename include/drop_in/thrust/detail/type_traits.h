@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include "../../../impel/compat/type_traits.hpp"
 #include "../../../impel/detail/memory/raw_reference_cast.hpp"
 #include "config.h"

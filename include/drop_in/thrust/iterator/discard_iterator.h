@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include "../../../impel/iterator/discard_iterator.hpp"
 #include "../detail/config.h"
 

@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include "../../../impel/iterator/transform_output_iterator.hpp"
 #include "../detail/config.h"

@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include "../../../impel/mr/pool.hpp"
 #include "../detail/config.h"

@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../impel_drop_in.h"
+
 #include "../../../impel/random/uniform_int_distribution.hpp"
 #include "../detail/config.h"

@@ -1,6 +1,8 @@
 // Lets code that is marked __host__ __device__ build with a plain C++ compiler. IMPEL_NO_HOST_DEVICE_MACROS opts out.
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/detail/config.hpp"
 
 // A vendor's runtime header defines the two itself, so it must come first.

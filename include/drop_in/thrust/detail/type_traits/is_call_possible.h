@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include <utility>
 
 #include "../type_traits.h"

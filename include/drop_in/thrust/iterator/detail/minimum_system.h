@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/detail/dispatch/select_system.hpp"
 #include "../../detail/config.h"

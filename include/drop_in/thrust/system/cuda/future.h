@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/system/cuda/future.hpp"
 #include "../../detail/config.h"

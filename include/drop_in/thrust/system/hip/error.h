@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/system/hip/execution_policy.hpp"
 #include "../../../../impel/system_error.hpp"
 #include "../../detail/config.h"

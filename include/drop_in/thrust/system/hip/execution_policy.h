@@ -1,4 +1,6 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/system/hip/execution_policy.hpp"
 #include "../../detail/prelude.h"

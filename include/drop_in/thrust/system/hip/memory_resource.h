@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/mr/system_resources.hpp"
 #include "../../../../impel/system/hip/execution_policy.hpp"
 #include "../../detail/config.h"

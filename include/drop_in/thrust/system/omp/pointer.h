@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/detail/memory/pointer.hpp"
 #include "../../../../impel/system/omp/execution_policy.hpp"
 #include "../../detail/config.h"

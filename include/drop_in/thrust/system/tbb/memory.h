@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../impel_drop_in.h"
+
 #include "../../../../impel/memory.hpp"
 #include "../../../../impel/mr/allocator.hpp"
 #include "../../../../impel/mr/system_resources.hpp"

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "../../../impel_drop_in.h"
+
 #include "../../../../../impel/compat/temporary_array.hpp"
 #include "../../../../../impel/reduce.hpp"
 #include "../../../detail/prelude.h"
