@@ -14,6 +14,13 @@ namespace detail {
 template <class T>
 inline constexpr bool is_bytewise_v = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
+/// Converts without explicit constructors. One that takes anything would win over a proxy's own conversion.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
+template <class T, class U>
+IMPEL_INLINE T implicitly(U&& from) {
+  return static_cast<U&&>(from);
+}
+
 /// Uninitialised storage for a T. The owner tracks whether it holds a value, and destroys that value if necessary.
 template <class T, bool = is_bytewise_v<T>>
 union slot {
@@ -23,7 +30,11 @@ union slot {
   IMPEL_INLINE slot() {}  // NOLINT(modernize-use-equals-default): that would be deleted for some T
   template <class U>
   IMPEL_INLINE T& put(U&& from) {
-    return *::new (static_cast<void*>(this)) T(static_cast<U&&>(from));
+    if constexpr (std::is_class_v<T> && !std::is_same_v<T, std::decay_t<U>> && std::is_convertible_v<U, T>) {
+      return *::new (static_cast<void*>(this)) T(detail::implicitly<T>(static_cast<U&&>(from)));
+    } else {
+      return *::new (static_cast<void*>(this)) T(static_cast<U&&>(from));
+    }
   }
 };
 

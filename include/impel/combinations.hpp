@@ -68,6 +68,7 @@ IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t 
   return c;
 }
 
+namespace adl {
 template <class Subset, class Elements>
 class combination_iterator;
 
@@ -96,6 +97,7 @@ class subset_members {
 
   slot<T> members_[Capacity > 0 ? Capacity : 1];
 };
+}  // namespace adl
 
 }  // namespace detail
 
@@ -107,7 +109,7 @@ class combination : public detail::subset_members<T, M, combination<M, T>> {
 
  private:
   template <class, class>
-  friend class detail::combination_iterator;
+  friend class detail::adl::combination_iterator;
   IMPEL_INLINE explicit combination(int /*size*/) {}
 };
 
@@ -119,7 +121,7 @@ class combination_up_to : public detail::subset_members<T, Most, combination_up_
 
  private:
   template <class, class>
-  friend class detail::combination_iterator;
+  friend class detail::adl::combination_iterator;
   IMPEL_INLINE explicit combination_up_to(int size) : size_(static_cast<std::size_t>(size)) {}
 
   std::size_t size_ = 0;
@@ -127,6 +129,7 @@ class combination_up_to : public detail::subset_members<T, Most, combination_up_
 
 namespace detail {
 
+namespace adl {
 template <class Subset, class Elements>
 class combination_iterator
     : public iterator_facade<combination_iterator<Subset, Elements>, Subset, iterator_system_t<Elements>,
@@ -165,6 +168,7 @@ class combination_iterator
   index rank_ = 0;
   int m_ = 0;
 };
+}  // namespace adl
 
 }  // namespace detail
 

@@ -63,10 +63,13 @@ inline constexpr new_stream_t new_stream{};
 
 namespace detail {
 
+namespace adl {
 template <class Vendor>
 class eager_event;
+
 template <class Vendor, class T>
 class eager_future;
+}  // namespace adl
 
 template <class T>
 inline constexpr bool is_event_v = false;
@@ -75,6 +78,7 @@ inline constexpr bool is_event_v<eager_event<Vendor>> = true;
 template <class Vendor, class T>
 inline constexpr bool is_event_v<eager_future<Vendor, T>> = true;
 
+namespace adl {
 template <class Vendor>
 class eager_event {
  public:
@@ -161,6 +165,7 @@ struct execute_after {
     return static_cast<std::conditional_t<is_event_v<std::decay_t<Given>>, std::decay_t<Given>&&, Given&&>>(given);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 

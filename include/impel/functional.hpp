@@ -170,6 +170,7 @@ using library_functor_t = typename Functor::is_library_functor;
 
 namespace detail {
 
+namespace adl {
 template <class Predicate>
 struct not_fn_t {
   mutable Predicate predicate;
@@ -179,6 +180,7 @@ struct not_fn_t {
     return !predicate(static_cast<Args&&>(args)...);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 

@@ -6,6 +6,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Vendor, class T>
 class eager_future {
  public:
@@ -54,6 +55,7 @@ class eager_future {
   eager_event<Vendor> event_;
   const T* content_ = nullptr;
 };
+}  // namespace adl
 
 }  // namespace detail
 

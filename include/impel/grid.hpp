@@ -46,6 +46,7 @@ std::string shape_text(const triple& size) {
   return text;
 }
 
+namespace adl {
 /// A box's elements, row by row.
 template <class T, int N>
 class box_iterator : public iterator_facade<box_iterator<T, N>, std::remove_const_t<T>, device_system_tag,
@@ -72,6 +73,7 @@ class box_iterator : public iterator_facade<box_iterator<T, N>, std::remove_cons
   box<T> box_{};
   index number_ = 0;
 };
+}  // namespace adl
 
 }  // namespace detail
 

@@ -1,6 +1,6 @@
 /// Prefix sums, with an associative operator that need not commute and defaults to plus. Element i of an inclusive scan
-/// covers elements 0 to i. Element i of an exclusive scan covers `init`, which defaults to T(), and elements 0 to i -
-/// 1. The `_by_key` forms start afresh at each run of adjacent equal keys.
+/// covers elements 0 to i. Element i of an exclusive scan covers `init`, which defaults to T(), and the elements
+/// before i. The `_by_key` forms start afresh at each run of adjacent equal keys.
 ///
 /// Each returns the end of the output, which may start where the values or the keys do. Sums are kept in the input's
 /// value type, or in the type of `init` for an exclusive scan, or in the type of op(init, element) for an inclusive

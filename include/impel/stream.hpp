@@ -17,6 +17,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Vendor>
 class basic_stream {
  public:
@@ -122,6 +123,7 @@ class basic_stream {
   gpu::placed_stream<Vendor> place_;
   bool is_owner_;
 };
+}  // namespace adl
 
 }  // namespace detail
 

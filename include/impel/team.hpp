@@ -24,8 +24,10 @@ class team;
 
 namespace detail {
 
+namespace adl {
 template <bool IsBlock>
 struct team_shape {};
+}  // namespace adl
 
 template <class F>
 struct team_body;

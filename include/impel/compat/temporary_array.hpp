@@ -10,6 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Refers to a policy, which must outlive it.
 template <class T, class Policy>
 class temporary_allocator {
@@ -68,6 +69,7 @@ class temporary_array : public vector_base<T, temporary_allocator<T, Policy>> {
     return impel::copy(policy, first, last, result);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -38,6 +38,7 @@ IMPEL_INLINE void combine_atomically(atomic_words<T>& value, const T& operand, [
   }
 }
 
+namespace adl {
 template <bool Unique, class Key, class T, class Table>
 class map_view : public table_view<Key, Table> {
  public:
@@ -85,6 +86,7 @@ class map_owner : public table_owner<Unique, Key, T, Hash, Equal> {
     return {keys + n, values + n};
   }
 };
+}  // namespace adl
 
 }  // namespace detail::concurrent
 

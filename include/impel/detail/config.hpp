@@ -99,6 +99,11 @@ struct use_default {};
 
 namespace detail {
 
+// Argument-dependent lookup searches the namespace of a type and of its bases. The types that reach users are declared
+// in this one, so that their unqualified calls do not find the functions of `detail`.
+namespace adl {}
+using namespace adl;
+
 // The namespace of the true_type and false_type that public traits derive from, and that programs overload on.
 #if IMPEL_USE_LIBCUDACXX
 namespace std_traits = ::cuda::std;

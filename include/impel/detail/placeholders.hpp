@@ -71,10 +71,13 @@ inline constexpr bool is_actor_v<actor<Node>> = true;
 template <class Operator, class Left, class Right>
 using combined_t = actor<binary<Operator, typename node_of<Left>::type, typename node_of<Right>::type>>;
 
-template <class Operator, class Left, class Right>
-IMPEL_INLINE constexpr combined_t<Operator, Left, Right> combine(const Left& left, const Right& right) {
-  return {{node_of<Left>::from(left), node_of<Right>::from(right)}};
-}
+template <class Operator>
+struct combine {
+  template <class Left, class Right>
+  static IMPEL_INLINE constexpr combined_t<Operator, Left, Right> apply(const Left& left, const Right& right) {
+    return {{node_of<Left>::from(left), node_of<Right>::from(right)}};
+  }
+};
 
 struct assign {
   template <class A, class B>
@@ -98,7 +101,7 @@ struct actor {
   template <class Right>
   IMPEL_INLINE constexpr combined_t<assign, actor, Right> operator=(
       const Right& right) const {  // NOLINT(*-assign-operator*)
-    return functional::combine<assign>(*this, right);
+    return combine<assign>::apply(*this, right);
   }
 };
 
@@ -124,7 +127,7 @@ struct actor {
   };                                                                                                         \
   template <class Left, class Right, require<is_actor_v<Left> || is_actor_v<Right>> = 0>                     \
   IMPEL_INLINE constexpr combined_t<name, Left, Right> operator op(const Left & left, const Right & right) { \
-    return functional::combine<name>(left, right);                                                           \
+    return combine<name>::apply(left, right);                                                                \
   }
 // NOLINTEND(bugprone-macro-parentheses)
 

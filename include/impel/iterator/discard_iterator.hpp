@@ -7,6 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Any value can be converted or assigned to this type, which ignores it.
 struct any_assign {
   any_assign() = default;
@@ -24,6 +25,7 @@ struct any_assign {
 
   friend IMPEL_INLINE void swap(any_assign /*left*/, any_assign /*right*/) {}
 };
+}  // namespace adl
 
 struct discarded : discard {
   using discard::operator();

@@ -16,10 +16,12 @@ struct random_access_traversal_tag : bidirectional_traversal_tag {};
 
 namespace detail {
 
+namespace adl {
 template <class Category, class System, class Traversal>
 struct iterator_category_with_system_and_traversal : Category {
   using system_type = System;
 };
+}  // namespace adl
 
 template <class Category, class Traversal>
 using device_category = iterator_category_with_system_and_traversal<Category, device_system_tag, Traversal>;

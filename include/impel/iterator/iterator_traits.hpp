@@ -54,8 +54,10 @@ template <class Iterator>
 struct system_by_category<Iterator, std::void_t<iterator_category_t<Iterator>>>
     : iterator_category_to_system<iterator_category_t<Iterator>> {};
 
+namespace adl {
 template <class... References>
 class tuple_of_iterator_references;
+}  // namespace adl
 
 /// The system of the memory that a proxy stands for, or void for any other reference.
 template <class Reference, class = void>

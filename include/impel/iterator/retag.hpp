@@ -7,12 +7,14 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Iterator, class Tag>
 class tagged_iterator : public iterator_adaptor<tagged_iterator<Iterator, Tag>, Iterator, use_default, Tag> {
  public:
   tagged_iterator() = default;
   IMPEL_INLINE explicit tagged_iterator(Iterator position) : tagged_iterator::iterator_adaptor(position) {}
 };
+}  // namespace adl
 
 template <class Iterator, class Tag>
 struct lowering<tagged_iterator<Iterator, Tag>> {

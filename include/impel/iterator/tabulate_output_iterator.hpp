@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class F, class Difference>
 class tabulate_output_iterator_proxy {
  public:
@@ -23,6 +24,7 @@ class tabulate_output_iterator_proxy {
   mutable F f_;
   Difference position_;
 };
+}  // namespace adl
 
 template <class F, class Difference>
 struct is_proxy_reference<tabulate_output_iterator_proxy<F, Difference>> : std::true_type {};

@@ -9,6 +9,7 @@ namespace detail {
 template <class Read, class Iterator>
 using read_value_t = remove_cvref_t<call_t<Read, iterator_value_t<Iterator>>>;
 
+namespace adl {
 template <class Read, class Write, class Iterator>
 class transform_input_output_iterator_proxy {
   using value = read_value_t<Read, Iterator>;
@@ -40,6 +41,7 @@ class transform_input_output_iterator_proxy {
   mutable Read read_;
   mutable Write write_;
 };
+}  // namespace adl
 
 template <class Read, class Write, class Iterator>
 struct is_proxy_reference<transform_input_output_iterator_proxy<Read, Write, Iterator>> : std::true_type {};

@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class F, class Iterator>
 class transform_output_iterator_proxy {
  public:
@@ -23,6 +24,7 @@ class transform_output_iterator_proxy {
   mutable Iterator target_;
   mutable F f_;
 };
+}  // namespace adl
 
 template <class F, class Iterator>
 struct is_proxy_reference<transform_output_iterator_proxy<F, Iterator>> : std::true_type {};

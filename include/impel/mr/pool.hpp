@@ -12,6 +12,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Upstream, class Mutex>
 struct default_bookkeeping_pool : block_pool<Upstream, mr::new_delete_resource, Mutex> {
   using base = block_pool<Upstream, mr::new_delete_resource, Mutex>;
@@ -20,6 +21,7 @@ struct default_bookkeeping_pool : block_pool<Upstream, mr::new_delete_resource, 
   default_bookkeeping_pool(Upstream* upstream, mr::pool_options options = base::get_default_options())
       : base(upstream, mr::get_global_resource<mr::new_delete_resource>(), options) {}
 };
+}  // namespace adl
 
 }  // namespace detail
 

@@ -10,6 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Tag, memory_kind Kind>
 class system_resource final
     : public mr::memory_resource<
@@ -39,6 +40,7 @@ class system_resource final
     return !backend::is_gpu && alignment > scratch_block::alignment;
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 

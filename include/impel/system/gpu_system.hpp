@@ -8,8 +8,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Vendor>
 void apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
+}  // namespace adl
 
 /// Detects another library's reference to a stream, such as cuda::stream_ref.
 template <class Reference, class Vendor>
@@ -17,6 +19,7 @@ using if_stream_reference =
     require<std::is_same_v<decltype(std::declval<const Reference&>().get()), typename Vendor::stream> &&
             !std::is_convertible_v<const Reference&, typename Vendor::stream>>;
 
+namespace adl {
 /// A policy with a stream and other options. Each setter returns a changed copy.
 template <class Derived, class Base, class Vendor, gpu::completion Ends>
 class stream_policy : public Base {
@@ -88,6 +91,7 @@ struct stateless_policy : Base, allocator_aware_execution_policy<OnStreamBase> {
     apply_call_options(OnStream(options.stream), options);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -18,10 +18,13 @@ class stateless_resource_allocator;
 
 namespace detail {
 
+namespace adl {
 template <class Tag, memory_kind Kind>
 class system_resource;
+
 template <class T, class Allocator>
 class vector_base;
+}  // namespace adl
 
 /// Dereferencing it gives a proxy, because the host may be unable to reach the memory.
 template <class T, class Tag>

@@ -5,6 +5,7 @@
 #include <thrust/detail/use_default.h>
 #include <thrust/detail/vector_base.h>
 #include <thrust/device_vector.h>
+#include <thrust/remove.h>
 #include <thrust/system/detail/generic/tag.h>
 #include <thrust/type_traits/is_execution_policy.h>
 #include <thrust/type_traits/is_trivially_relocatable.h>
@@ -56,4 +57,27 @@ TEST_CASE("a temporary_array lives in the system that select_system chose") {
   const thrust::counting_iterator<int> ten(10);
   CHECK(scratch.uninitialized_copy(chosen, ten, ten + 5, scratch.begin()) == scratch.end());
   CHECK(thrust::reduce(scratch.begin(), scratch.end()) == 60);
+}
+
+namespace {
+
+/// Like Eigen's matrices, it has a constructor that takes anything.
+struct edge {
+  int to;
+  edge() = default;
+  template <class T>
+  IMPEL_HOST_DEVICE explicit edge(const T& from) : to(from) {}
+};
+
+struct leads_to_two {
+  IMPEL_HOST_DEVICE bool operator()(const thrust::tuple<edge>& row) const { return thrust::get<0>(row).to == 2; }
+};
+
+}  // namespace
+
+TEST_CASE("a row of a zip of one range is not mistaken for its element") {
+  thrust::device_vector<edge> edges(3, edge(1));
+  edges[1] = edge(2);
+  const auto rows = thrust::make_zip_iterator(edges.begin());
+  CHECK(thrust::remove_if(rows, rows + 3, leads_to_two()) - rows == 2);
 }

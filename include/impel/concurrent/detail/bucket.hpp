@@ -7,6 +7,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
 
+// For the types that reach users, as in detail/config.hpp.
+namespace adl {}
+using namespace adl;
+
 /// A value stored as words that are loaded and stored atomically, so that threads may read it while another writes it.
 /// A value of several words can then be torn.
 template <class T>
@@ -41,7 +45,9 @@ struct atomic_words {
   }
 };
 
+namespace adl {
 struct no_value {};
+}  // namespace adl
 
 template <class Key, class Value>
 struct entry {

@@ -13,6 +13,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
 
+namespace adl {
 /// The operations that the views of the set, the map and the multimap share.
 template <class Key, class Table>
 class table_view {
@@ -26,6 +27,7 @@ class table_view {
  protected:
   Table table_;
 };
+}  // namespace adl
 
 template <class Table>
 struct used_slots {
@@ -83,6 +85,7 @@ struct value_or_missing {
   }
 };
 
+namespace adl {
 template <bool Unique, class Key, class Value, class Hash, class Equal>
 class table_owner {
  protected:
@@ -231,6 +234,7 @@ class table_owner {
   Hash hash_;
   Equal equal_;
 };
+}  // namespace adl
 
 }  // namespace detail::concurrent
 IMPEL_NAMESPACE_END

@@ -12,10 +12,12 @@ class window;
 
 namespace detail {
 
+namespace adl {
 template <class T>
 struct constant_boundary {
   T value;
 };
+}  // namespace adl
 
 /// Calls the user's functor with the window around one element.
 template <class T, int N, class F>

@@ -15,6 +15,7 @@ namespace detail {
 
 using std::max_align_t;
 
+namespace adl {
 /// `Allocator` is a reference if the user passed an lvalue. It needs only value_type, allocate and deallocate.
 template <class Allocator, template <class> class Base>
 class execute_with_allocator : public Base<execute_with_allocator<Allocator, Base>> {
@@ -28,12 +29,14 @@ class execute_with_allocator : public Base<execute_with_allocator<Allocator, Bas
  private:
   Allocator allocator_;
 };
+}  // namespace adl
 
 template <class Allocator>
 std::size_t units_for(std::size_t bytes) {
   return detail::divide_up(bytes, sizeof(typename std::remove_reference_t<Allocator>::value_type));
 }
 
+namespace adl {
 template <class T, class Allocator, template <class> class Base>
 pair<T*, std::ptrdiff_t> get_temporary_buffer(execute_with_allocator<Allocator, Base>& policy, std::ptrdiff_t count) {
   const std::size_t units = detail::units_for<Allocator>(static_cast<std::size_t>(count) * sizeof(T));
@@ -62,6 +65,7 @@ struct allocator_aware_execution_policy {
     return mr::allocator<max_align_t, Resource>(resource);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

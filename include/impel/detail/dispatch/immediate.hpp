@@ -7,6 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Stands in for a GPU's vendor: one device, whose streams are always idle.
 struct immediate {
   using stream = const char*;
@@ -27,6 +28,7 @@ struct immediate {
   static void call_back(stream /*queue*/, void (*function)(void*), void* context) { function(context); }
   static void wait(stream /*queue*/) {}
 };
+}  // namespace adl
 
 template <class Backend, class = void>
 struct vendor_of : type_identity<immediate> {};

@@ -8,8 +8,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Vendor>
 class basic_stream;  // stream.hpp
+}  // namespace adl
 
 inline int positive_cap(int cap) {
   if (cap < 1) throw std::invalid_argument("impel: a cap on blocks or threads must be at least 1");
@@ -46,6 +48,7 @@ struct tag : execution_policy<tag> {};
 
 namespace detail {
 
+namespace adl {
 struct seq_t : system::detail::sequential::execution_policy<seq_t>,
                allocator_aware_execution_policy<system::detail::sequential::execution_policy> {
   constexpr seq_t() = default;
@@ -64,6 +67,7 @@ struct threaded_policy : Parent {
     return changed;
   }
 };
+}  // namespace adl
 
 template <class T>
 using most_threads_t = decltype(T::most_threads);

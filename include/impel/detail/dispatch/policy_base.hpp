@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 struct execution_policy_marker {};
 
 template <class Derived>
@@ -27,12 +28,15 @@ template <class Derived>
 IMPEL_INLINE constexpr const Derived& derived_cast(const execution_policy_base<Derived>& policy) {
   return static_cast<const Derived&>(policy);
 }
+}  // namespace adl
 
 template <class T>
 inline constexpr bool is_policy_v = std::is_base_of_v<execution_policy_marker, T>;
 
+namespace adl {
 template <class Policy, class... Dependencies>
 struct execute_after;  // event.hpp
+}  // namespace adl
 
 }  // namespace detail
 
@@ -60,6 +64,7 @@ inline constexpr bool is_gpu_policy_v = backend_t<Policy>::is_gpu;
 template <class Policy>
 inline constexpr bool is_serial_policy_v = std::is_same_v<backend_t<Policy>, seq::backend>;
 
+namespace adl {
 /// Makes `Parent` a policy of the system that `Tag` names.
 template <class Tag, class Backend, class Parent>
 struct system_policy : Parent {
@@ -68,6 +73,7 @@ struct system_policy : Parent {
 
   IMPEL_INLINE constexpr operator Tag() const { return Tag(); }
 };
+}  // namespace adl
 
 /// The backend of a policy that cannot run. Reason::explain<T>() is a static_assert.
 template <class Reason>

@@ -16,6 +16,7 @@ struct systems_are_mixed {
   }
 };
 
+namespace adl {
 /// The system of one iterator that is made of host and device parts. Only a call with a policy can use it.
 template <class... Systems>
 struct unrelated_systems : execution_policy<unrelated_systems<Systems...>> {
@@ -29,6 +30,7 @@ struct cross_system : execution_policy<cross_system<From, To>> {
   From from;
   To to;
 };
+}  // namespace adl
 
 template <class System>
 inline constexpr bool is_mixed_v = std::is_same_v<backend_t<System>, unusable_backend<systems_are_mixed>>;

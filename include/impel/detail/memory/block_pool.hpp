@@ -15,6 +15,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 struct no_mutex {
   void lock() {}
   void unlock() {}
@@ -187,6 +188,7 @@ class block_pool : public mr::memory_resource<typename Upstream::pointer>, mr::v
   allocation_map in_use_{&records_};  // oversized blocks in use, by address
   allocation_map cached_{&records_};  // free oversized blocks, by size
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -15,6 +15,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Has the interface of std::vector. A range or vector that is passed to it may belong to another system.
 template <class T, class Allocator>
 class vector_base {
@@ -268,6 +269,7 @@ class vector_base {
 
   vector_storage<T, Allocator> storage_;
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

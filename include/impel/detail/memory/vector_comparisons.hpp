@@ -52,9 +52,11 @@ bool vectors_equal(const Left& left, const Right& right) {
   bool operator!=(const Left<T, A>& left, const Right<U, B>& right) { \
     return !detail::vectors_equal(left, right);                       \
   }
+namespace adl {
 IMPEL_DETAIL_VECTOR_EQUALITY(vector_base, vector_base)
 IMPEL_DETAIL_VECTOR_EQUALITY(vector_base, std::vector)
 IMPEL_DETAIL_VECTOR_EQUALITY(std::vector, vector_base)
+}  // namespace adl
 #undef IMPEL_DETAIL_VECTOR_EQUALITY
 
 }  // namespace detail

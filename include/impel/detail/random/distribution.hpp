@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Derived supplies `draw(engine, first, second)`.
 template <class Derived, class T>
 class distribution : random_state<Derived> {
@@ -49,6 +50,7 @@ class distribution : random_state<Derived> {
   T first_;
   T second_;
 };
+}  // namespace adl
 
 /// Thrust's engines have `min` and `max` as constants, and the standard's as functions.
 template <class Engine>

@@ -9,7 +9,7 @@
 #include "../config.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
+namespace detail::adl {
 
 class random_bijection {
  public:
@@ -65,5 +65,5 @@ class random_bijection {
   std::uint32_t keys_[rounds];
 };
 
-}  // namespace detail
+}  // namespace detail::adl
 IMPEL_NAMESPACE_END

@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// Derived supplies `==`, and `visit_state(visit)`, which calls `visit` on each number or engine that it holds. The
 /// text format is Thrust's: decimal numbers separated by spaces, with enough digits to restore a floating-point value
 /// exactly.
@@ -46,6 +47,7 @@ class random_state {
     object.visit_state(visitor);
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

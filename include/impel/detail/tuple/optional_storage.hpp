@@ -39,6 +39,7 @@ union optional_union<T, false> {
   T value;
 };
 
+namespace adl {
 template <class T>
 class plain_optional_storage {
  public:
@@ -131,6 +132,7 @@ class referring_optional_storage {
  private:
   T* object_ = nullptr;
 };
+}  // namespace adl
 
 template <class T>
 using optional_storage = std::conditional_t<

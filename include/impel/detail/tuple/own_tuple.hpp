@@ -113,6 +113,19 @@ inline constexpr bool is_copy_v = false;
 template <class Tuple, class U>
 inline constexpr bool is_copy_v<Tuple, U> = std::is_base_of_v<Tuple, remove_cvref_t<U>>;
 
+namespace adl {
+template <class... References>
+class tuple_of_iterator_references;
+}
+
+/// Whether a single argument is a row of a zip of one range, and the element a value for that range. The row is then
+/// unpacked, even if the element has a constructor that would take anything.
+template <class Tuple, class... Us>
+inline constexpr bool is_row_of_v = false;
+template <class T, class Reference>
+inline constexpr bool is_row_of_v<tuple<T>, tuple_of_iterator_references<Reference>> =
+    std::is_convertible_v<Reference, T>;
+
 }  // namespace detail
 
 template <class... Ts>
@@ -134,7 +147,9 @@ class tuple {
             detail::require<Enabled && sizeof...(Ts) != 0 && (std::is_copy_constructible_v<Ts> && ...)> = 0>
   IMPEL_INLINE constexpr tuple(const Ts&... values) : leaves(detail::elementwise{}, values...) {}
   // NOLINTNEXTLINE(modernize-type-traits): it sees the spelling of a type that the standard library passes
-  template <class... Us, detail::require<sizeof...(Us) != 0 && !detail::is_copy_v<tuple, Us...>> = 0,
+  template <class... Us,
+            detail::require<sizeof...(Us) != 0 && !detail::is_copy_v<tuple, Us...> &&
+                            !detail::is_row_of_v<tuple, detail::remove_cvref_t<Us>...>> = 0,
             if_made_from<Us...> = 0>
   IMPEL_INLINE constexpr tuple(Us&&... values) : leaves(detail::elementwise{}, static_cast<Us&&>(values)...) {}
   template <class... Us, detail::require<!std::is_same_v<tuple, tuple<Us...>>> = 0, if_made_from<const Us&...> = 0,
@@ -144,6 +159,8 @@ class tuple {
             if_unpacks<tuple<Us...>> = 0>
   IMPEL_INLINE constexpr tuple(tuple<Us...>&& other)
       : leaves(std::in_place_t{}, static_cast<detail::leaves_of<Us...>&&>(other.leaves)) {}
+  template <class Row, detail::require<detail::is_row_of_v<tuple, Row>> = 0>
+  IMPEL_INLINE constexpr tuple(const Row& row) : leaves(std::in_place_t{}, row.leaves) {}
   template <class A, class B, if_made_from<const A&, const B&> = 0>
   IMPEL_INLINE constexpr tuple(const pair<A, B>& both) : leaves(detail::elementwise{}, both.first, both.second) {}
 

@@ -7,6 +7,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 /// In a checked build, this identifies the vector block that an iterator came from (detail/checked/vectors.hpp).
 struct provenance {
 #if IMPEL_DETAIL_CHECKED
@@ -29,6 +30,7 @@ class normal_iterator : public iterator_adaptor<normal_iterator<Pointer>, Pointe
 
   IMPEL_INLINE Pointer operator->() const { return this->base(); }
 };
+}  // namespace adl
 
 /// For code that uses Thrust's private header.
 template <class Pointer>

@@ -17,6 +17,7 @@ template <class... From, class... To>
 struct converts_by_element<tuple<From...>, tuple<To...>> : std::conjunction<std::is_constructible<To, const From&>...> {
 };
 
+namespace adl {
 template <class... References>
 class tuple_of_iterator_references : public tuple<References...> {
   using base = tuple<References...>;
@@ -94,6 +95,7 @@ class tuple_of_iterator_references : public tuple<References...> {
     }
   }
 };
+}  // namespace adl
 
 }  // namespace detail
 
@@ -103,9 +105,9 @@ IMPEL_INLINE void swap(detail::tuple_of_iterator_references<References...> left,
   left.swap(right);
 }
 
-namespace detail {
+namespace detail::adl {
 using impel::swap;  // for argument-dependent lookup, which does not look in enclosing namespaces
-}  // namespace detail
+}  // namespace detail::adl
 
 IMPEL_NAMESPACE_END
 

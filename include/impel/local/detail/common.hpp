@@ -8,6 +8,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::local {
 
+// For the types that reach users, as in detail/config.hpp.
+namespace adl {}
+using namespace adl;
+
 /// By default a container holds 64 bytes inline.
 template <class T>
 inline constexpr std::size_t default_inline_v = detail::max<std::size_t>(64 / sizeof(T), 1);
@@ -45,6 +49,7 @@ IMPEL_INLINE std::size_t position_below(std::size_t position, std::size_t end) {
   return position;
 }
 
+namespace adl {
 /// Adds lexicographic comparisons and swap to a container.
 template <class Container>
 struct compared_by_elements {
@@ -78,6 +83,7 @@ struct compared_by_elements {
   IMPEL_HOST_DEVICE friend bool operator<=(const Container& left, const Container& right) { return !(right < left); }
   IMPEL_HOST_DEVICE friend bool operator>=(const Container& left, const Container& right) { return !(left < right); }
 };
+}  // namespace adl
 
 }  // namespace detail::local
 IMPEL_NAMESPACE_END

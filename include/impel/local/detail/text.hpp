@@ -43,6 +43,7 @@ struct text {
   }
 };
 
+namespace adl {
 /// Argument-dependent lookup finds these operators for any comparison that involves a local string.
 struct compared_as_text {
   IMPEL_INLINE friend bool operator==(text left, text right) { return left.compare(right) == 0; }
@@ -52,6 +53,7 @@ struct compared_as_text {
   IMPEL_INLINE friend bool operator<=(text left, text right) { return left.compare(right) <= 0; }
   IMPEL_INLINE friend bool operator>=(text left, text right) { return left.compare(right) >= 0; }
 };
+}  // namespace adl
 
 }  // namespace detail::local
 IMPEL_NAMESPACE_END

@@ -8,6 +8,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::local {
 
+namespace adl {
 template <class Tree, class Value>
 class tree_iterator {
  public:
@@ -306,6 +307,7 @@ class tree {
   node_number size_ = 0;
   Compare before_;
 };
+}  // namespace adl
 
 }  // namespace detail::local
 IMPEL_NAMESPACE_END

@@ -6,11 +6,13 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
+namespace adl {
 template <class Iterator>
 struct stored_count_t {
   Iterator count;
   std::ptrdiff_t bound;
 };
+}  // namespace adl
 
 /// A source whose element i is true if i is less than the stored count.
 template <class Count>
