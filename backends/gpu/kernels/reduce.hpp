@@ -2,7 +2,7 @@
 //
 // Each block reduces a few tiles and stores their aggregates. Those aggregates form the tiles of the next level, and
 // the last block to finish its part of such a tile reduces it, as in CUDA's threadFenceReduction sample. This repeats
-// until one block is left.
+// until one block is left. A very long range runs in batches, which reuse the memory for the lowest level.
 //
 // The operator is applied in the order of base/tree_order.hpp. There the result combines one node, the reduction of an
 // aligned power-of-two range, for each set bit of n. Those are exactly the nodes that have no right sibling, so a
@@ -13,6 +13,7 @@
 #include "../../base/tree_order.hpp"
 #include "../block/tile_reduction.hpp"
 #include "map.hpp"
+#include "reduce_unordered.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -49,6 +50,9 @@ struct reduce_kernel {
   static constexpr int aggregate_items = table::aggregate_items(bytes);
   static constexpr int aggregate_tile = threads * aggregate_items;
   static constexpr int most_tiles_per_block = table::most_tiles_per_block(bytes);
+  /// The tiles of one batch. No tile of aggregates spans two batches.
+  static constexpr int batch =
+      detail::max(detail::floor_power_of_two(tuning::most_table_bytes / bytes), aggregate_tile);
 
   template <int Width>
   struct storage {
@@ -66,15 +70,17 @@ struct reduce_kernel {
   maybe<T> init;
   Op op;
   Result result;
-  slot<T>* aggregates;      // One for each tile of each level, starting with the lowest level.
-  slot<T>* unpaired;        // One for each bit of n.
-  std::uint64_t* arrivals;  // A counter of finished blocks for each tile of aggregates.
+  slot<T>* tile_aggregates = nullptr;   // One for each tile of a batch.
+  slot<T>* upper_aggregates = nullptr;  // One for each tile of aggregates, level by level.
+  std::uint64_t* arrivals = nullptr;    // A counter of finished blocks for each of those.
+  slot<T>* unpaired = nullptr;          // One for each bit of n.
+  index batch_first = 0;                // The first tile of this launch.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     // Reduce this block's tiles.
     const int own_tiles = most_tiles_per_block > 1 ? tiles_per_block : 1;
-    const index first_tile = group.block() * own_tiles;
+    const index first_tile = batch_first + group.block() * own_tiles;
     if (!has_short_tiles || 1 << log_tile == tile) {
       IMPEL_NO_UNROLL
       for (int k = 0; k < own_tiles && (k == 0 || (first_tile + k) * tile < n); ++k) {
@@ -120,7 +126,7 @@ struct reduce_kernel {
       }
       reduction.combine(group, tree, nodes);
     }
-    if (group.rank() == 0 && count == tile) aggregates[number].put(nodes[0].value);
+    if (group.rank() == 0 && count == tile) tile_aggregates[number & (batch - 1)].put(nodes[0].value);
   }
 
   template <class Group, class Reduction>
@@ -131,7 +137,7 @@ struct reduce_kernel {
     gpu::zero_fill(nodes);
     Reduction::load(group, [&](int p) { return shifted<Source>{source, first + p}; }, tree, nodes);
     reduction.combine(group, tree, nodes);
-    if (group.rank() == 0 && tree.count == threads) aggregates[number].put(nodes[0].value);
+    if (group.rank() == 0 && tree.count == threads) tile_aggregates[number & (batch - 1)].put(nodes[0].value);
   }
 
   /// Goes up one level each time that this block is the last to contribute to a tile of aggregates. Returns whether it
@@ -141,28 +147,29 @@ struct reduce_kernel {
                                            int per_block) const {
     slot<T>* level_unpaired = unpaired + log_tile;
     const index tiles = ((n - 1) >> log_tile) + 1;
-    index level_first = 0;
+    slot<T>* own = tile_aggregates + (position & (batch - aggregate_tile));
+    index parents = 0;         // Where the next level starts in upper_aggregates.
     index level_size = tiles;  // This includes a last, partial tile, which has no aggregate. `full` does not.
     IMPEL_NO_UNROLL
     for (index full = n >> log_tile; full > 0; full /= aggregate_tile) {
       const index first = position / aggregate_tile * aggregate_tile;
-      slot<T>* const own = aggregates + level_first + first;
-      std::uint64_t* const arrived = arrivals + (level_first + level_size + position / aggregate_tile - tiles);
+      const index parent = parents + position / aggregate_tile;
       const int blocks = detail::divide_up(gpu::tile_count(level_size, first, aggregate_tile), per_block);
-      if (!gpu::is_last_block(group, arrived, blocks, shared.is_last)) return false;
+      if (!gpu::is_last_block(group, arrivals + parent, blocks, shared.is_last)) return false;
 
       const partial_tree<T, Op> tree{op, gpu::tile_count(full, first, aggregate_tile), level_unpaired};
       slot<T> nodes[1];
       gpu::zero_fill(nodes);
       shared.aggregates.load(group, [&](int p) { return span<T>{__builtin_addressof(own[p].value)}; }, tree, nodes);
       shared.aggregates.combine(group, tree, nodes);
+      if (group.rank() == 0 && tree.count == aggregate_tile) upper_aggregates[parent].put(nodes[0].value);
 
       per_block = 1;
       position /= aggregate_tile;
-      level_first += level_size;
+      own = upper_aggregates + parents + position / aggregate_tile * aggregate_tile;
       level_size = detail::divide_up<index>(level_size, aggregate_tile);
+      parents += level_size;
       level_unpaired += detail::log2_of(aggregate_tile);
-      if (group.rank() == 0 && tree.count == aggregate_tile) aggregates[level_first + position].put(nodes[0].value);
     }
     group.sync();
     return true;
@@ -170,9 +177,8 @@ struct reduce_kernel {
 };
 
 template <class Vendor, class Source, class T, class Op, class Destination>
-auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
-            const Destination& destination) {
-  if (n == 0) return gpu::deliver_from_host(call, destination, *init);
+auto reduce_in_order(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
+                     const Destination& destination) {
   const auto result = call.template polled_sink<T>(destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
   const bool is_short = kernel::has_short_tiles && n <= tuning::reduce::most_short_tiles(sizeof(T)) * kernel::threads;
@@ -180,21 +186,34 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   const index tiles = detail::divide_up<index>(n, tile);
   const index upper_tiles = tiles / (kernel::aggregate_tile - 1) + 8;  // This bounds the sum over all upper levels.
 
-  slot<T>* aggregates = nullptr;
-  slot<T>* unpaired = nullptr;
-  call.take_scratch([&](arena& memory) {
-    aggregates = memory.take<slot<T>>(tiles + upper_tiles);
-    unpaired = memory.take<slot<T>>(64);
-  });
-  std::uint64_t* arrivals = tiles > 1 ? call.take_grid_state(upper_tiles).counters : nullptr;
-
   const bool aligned = gpu::is_vector_aligned<kernel::vector>(source);
   const index blocks = index{tuning::reduce::least_blocks_per_multiprocessor} * call.multiprocessors();
   const int most_per_block = is_short ? 1 : kernel::most_tiles_per_block;
   const int per_block = detail::floor_power_of_two(static_cast<int>(detail::clamp(tiles / blocks, 1, most_per_block)));
-  call.launch(detail::divide_up<index>(tiles, per_block), kernel{n, detail::log2_of(tile), per_block, aligned, source,
-                                                                 init, op, result, aggregates, unpaired, arrivals});
+  kernel reduction{n, detail::log2_of(tile), per_block, aligned, source, init, op, result};
+
+  call.take_scratch([&](arena& memory) {
+    reduction.tile_aggregates = memory.take<slot<T>>(detail::min<index>(tiles, kernel::batch));
+    reduction.upper_aggregates = memory.take<slot<T>>(upper_tiles);
+    reduction.unpaired = memory.take<slot<T>>(64);
+  });
+  if (tiles > 1) reduction.arrivals = call.take_grid_state(upper_tiles).counters;
+  for (; reduction.batch_first < tiles; reduction.batch_first += kernel::batch) {
+    const index in_batch = detail::min<index>(tiles - reduction.batch_first, kernel::batch);
+    call.launch(detail::divide_up<index>(in_batch, per_block), reduction);
+  }
   return call.template finish<T>(result);
+}
+
+template <class Vendor, class Source, class T, class Op, class Destination>
+auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, [[maybe_unused]] const Op& op,
+            const Destination& destination) {
+  if (n == 0) return gpu::deliver_from_host(call, destination, *init);
+  if constexpr (reduces_unordered_v<Op, T>) {
+    return gpu::reduce_unordered<Op>(call, n, source, init, destination);
+  } else {
+    return gpu::reduce_in_order(call, n, source, init, op, destination);
+  }
 }
 
 IMPEL_TUNED_NAMESPACE_END

@@ -22,6 +22,12 @@ struct portable {
   static constexpr int widest_staged_value = 32;
   /// The loads that a thread has in flight when it copies a partial tile.
   static constexpr int partial_tile_loads = 4;
+  /// How far ahead of its own tile a block prefetches an input into the L2 cache. 0 turns that off.
+  static constexpr int prefetch_bytes = 0;
+  /// A functor may read only a part of a wider element, so those are not prefetched.
+  static constexpr int widest_prefetched_value = 64;
+  /// A scan or a reduction whose table of tiles would be larger runs in batches, which reuse a table of this size.
+  static constexpr int most_table_bytes = 896 << 10;
 
   struct look_back {
     /// How many of the latest windows of tiles have usually not published their aggregates when a tile looks back.
@@ -36,6 +42,15 @@ struct portable {
     static constexpr unsigned nanoseconds_per_spin = 32;
   };
 
+  /// Copies between pageable host memory and a device. Files share one ring buffer, so no table may change these.
+  struct staged_copy {
+    static constexpr std::size_t least_bytes = 4 << 20;
+    static constexpr int ring_bytes = 8 << 20;
+    static constexpr int chunk_bytes = 128 << 10;
+    static constexpr int most_transfer_chunks = 16;
+    static constexpr unsigned most_threads = 8;
+  };
+
   // ---- The primitives.
 
   struct map {
@@ -47,6 +62,8 @@ struct portable {
     /// The vectors per thread if the source reads no array, by the waves of blocks that one vector each would take. A
     /// block that only writes one vector per thread ends faster than the next block can be started.
     static constexpr int generated_vectors(index waves) { return waves > 4 ? 2 : 1; }
+    /// A struct of more words than this is filled whole, since choosing each word would take too many instructions.
+    static constexpr int most_filled_words = 16;
     /// The items per thread of for_each, by the waves of blocks that one item each would take.
     static constexpr int for_each_items(index waves) { return waves <= 1 ? 1 : waves <= 16 ? 2 : 4; }
   };
@@ -77,7 +94,7 @@ struct portable {
     static constexpr int stripes_with_functor(int vector) { return detail::clamp(16 / vector, 2, 8); }
     /// A short range under a functor has one item per thread. That slows a cheap functor down unless all of these
     /// tiles are resident at once.
-    static constexpr int most_short_tiles(int bytes) { return bytes > 16 ? 384 : 512; }
+    static constexpr int most_short_tiles(int bytes) { return bytes > 16 ? 384 : 1024; }
     /// The bytes that a thread has in flight in a partial tile, where conditional loads keep them all in registers.
     static constexpr int partial_tile_bytes = 128;
     /// The items per thread when a block reduces the aggregates of other blocks.
@@ -85,6 +102,21 @@ struct portable {
     /// A block loads nothing while it counts itself as finished, so it takes several tiles if there are enough.
     static constexpr int most_tiles_per_block(int bytes) { return bytes > widest_unrolled_value ? 1 : 8; }
     static constexpr int least_blocks_per_multiprocessor = 16;
+  };
+
+  struct unordered_reduce {
+    static constexpr int threads = 256;
+    /// The vectors per thread in a tile: up to 64 bytes of input, and up to 16 elements.
+    static constexpr int stripes(int vector, int source_bytes) {
+      return detail::clamp(64 / (vector * detail::max(source_bytes, 1)), 1, detail::max(16 / vector, 2));
+    }
+    static constexpr int remainder_loads = 8;
+    /// These two take the elements for each multiprocessor. A short range is read without tiles, which spreads it
+    /// evenly over the device in case its source is slow.
+    static constexpr bool is_short(index elements) { return elements <= 32 << 10; }
+    static constexpr index blocks_per_multiprocessor(index elements) {
+      return detail::clamp<index>(elements / 2048, 2, 8);
+    }
   };
 
   struct find {
@@ -138,7 +170,7 @@ struct portable {
     static constexpr int set_operation_resident_blocks = 4;
     static constexpr int shared_bytes = 28 << 10;
     static constexpr int most_items = 15;
-    static constexpr int unstaged_items = 3;
+    static constexpr int unstaged_items(int bytes) { return detail::clamp(60 / bytes, 3, most_items); }
     /// Up to this many tiles for each multiprocessor, a search in each block costs less than a partition kernel.
     static constexpr int most_unpartitioned_tiles = 4;
     static constexpr int partition_threads = 128;

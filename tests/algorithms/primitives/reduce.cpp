@@ -41,6 +41,15 @@ TEST_CASE("a maximum of negative numbers meets no zero") {
   });
 }
 
+TEST_CASE("a minimum of narrow signed numbers") {
+  sweep<std::int16_t>([](trial& test) {
+    const auto items = random_values<std::int16_t>(test.n, test.random);
+    auto in = test.input(items);
+    REQUIRE_SAME(impel::reduce(in.begin(), in.end(), std::int16_t{INT16_MAX}, impel::minimum<std::int16_t>()),
+                 items.empty() ? std::int16_t{INT16_MAX} : *std::min_element(items.begin(), items.end()));
+  });
+}
+
 TEST_CASE_TEMPLATE("reduce keeps the order of operands", T, bytes_3, bytes_12, bytes_200) {
   sweep<T>([](trial& test) {
     const auto items = random_values<T>(test.n, test.random);
@@ -99,7 +108,7 @@ TEST_CASE("reduce combines only real, adjacent operands") {
   });
 }
 
-TEST_CASE_TEMPLATE("min_element and max_element give the first of equals", T, std::uint8_t, bytes_12) {
+TEST_CASE_TEMPLATE("min_element and max_element give the first of equals", T, std::uint8_t, bytes_12, bytes_64) {
   sweep<T>([](trial& test) {
     auto items = random_values<T>(test.n, test.random);
     const std::size_t keys = test.random.any_magnitude(test.n);
