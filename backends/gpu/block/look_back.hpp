@@ -31,9 +31,7 @@ class look_back {
   look_back(call<Vendor>& call, index tiles) : tiles_(static_cast<std::uint32_t>(tiles)) {
     if (tiles == 1) return;
     const index upper_entries = tiles / 15;  // This is enough for the narrowest warp, of 16 lanes.
-    const grid_state memory = call.take_grid_state(1, (tiles + upper_entries) * tile_state<T>::words_per_entry);
-    next_tile_ = memory.counters;
-    state_ = tile_state<T>(memory);
+    state_ = tile_state<T>(call, tiles, upper_entries);
     phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
   }
 
@@ -50,8 +48,8 @@ class look_back {
   IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& broadcast) const {
     if (tiles_ == 1 || phase_ != phase::single_pass) return group.block();
     if (group.rank() == 0) {
-      const std::uint64_t tile = group.add(next_tile_, 1);
-      if (is_last(static_cast<index>(tile))) group.store(next_tile_, std::uint64_t{0});
+      const std::uint64_t tile = group.add(state_.next_tile(), 1);
+      if (is_last(static_cast<index>(tile))) group.store(state_.next_tile(), std::uint64_t{0});
       broadcast = static_cast<std::uint32_t>(tile);
     }
     group.sync();
@@ -204,7 +202,6 @@ class look_back {
     }
   }
 
-  std::uint64_t* next_tile_ = nullptr;
   tile_state<T> state_;
   std::uint32_t tiles_;
   phase phase_ = phase::single_pass;
@@ -229,8 +226,8 @@ struct upper_levels_kernel {
 template <class T>
 template <class Vendor, class Kernel, class Op>
 void look_back<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
+  if (phase_ == phase::single_pass) return state_.launch(call, tiles_, kernel);
   call.launch(tiles_, kernel);
-  if (phase_ == phase::single_pass) return;
   call.launch(1, upper_levels_kernel<T, Op>{*this, op});
   phase_ = phase::resolve;
   call.launch(tiles_, kernel);

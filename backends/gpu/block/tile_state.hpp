@@ -3,9 +3,12 @@
 //
 // An entry is a sequence of 64-bit status words. Each holds the call's epoch and 32 bits of the value, so it shows by
 // itself whether it is valid. A value of any size can therefore be published with relaxed stores and no fence.
+//
+// The first entries belong to single tiles, and are most of the array. For a very long range they share a ring buffer,
+// and the tiles run in batches of half that buffer, so a batch can still read the last tiles of the one before.
 #pragma once
 
-#include "../runtime/call_buffers.hpp"
+#include "../runtime/call.hpp"
 #include "prefix.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -16,7 +19,33 @@ class tile_state {
   static constexpr int words_per_entry = words_of<T>::count;
 
   tile_state() = default;
-  explicit tile_state(const grid_state& memory) : status_(memory.status), epoch_(memory.epoch) {}
+
+  /// Takes memory for an entry for each tile, followed by `upper_entries` more.
+  template <class Vendor>
+  tile_state(call<Vendor>& call, index tiles, index upper_entries) : tiles_(static_cast<std::uint32_t>(tiles)) {
+    const bool is_batched = call.is_single_pass() && tiles > ring_entries && tiles + upper_entries > most_entries;
+    const index tile_entries = is_batched ? ring_entries : tiles;
+    const index words = (tile_entries + upper_entries) * words_per_entry;
+    const grid_state memory = is_batched ? call.take_temporary_grid_state(1, words) : call.take_grid_state(1, words);
+    next_tile_ = memory.counters;
+    status_ = memory.status;
+    epoch_ = memory.epoch;
+    ring_mask_ = is_batched ? ring_entries - 1 : UINT32_MAX;
+    saved_entries_ = static_cast<std::uint32_t>(tiles - tile_entries);
+  }
+
+  /// Launches a single-pass kernel with one block for each tile, in as many batches as the ring buffer needs.
+  template <class Vendor, class Kernel>
+  void launch(call<Vendor>& call, index tiles, const Kernel& kernel) const {
+    const index batch = saved_entries_ > 0 ? ring_entries / 2 : tiles;
+    for (index first = 0; first < tiles; first += batch) {
+      if (first >= 2 * batch) call.clear(address(static_cast<std::uint32_t>(first)), batch * entry_bytes);
+      call.launch(detail::min(batch, tiles - first), kernel);
+    }
+  }
+
+  /// The counter from which blocks take their tiles.
+  IMPEL_INLINE std::uint64_t* next_tile() const { return next_tile_; }
 
   /// Only one thread may publish an entry.
   template <class Group>
@@ -70,12 +99,22 @@ class tile_state {
   }
 
  private:
-  IMPEL_KERNEL_CODE std::uint64_t* address(std::uint32_t entry) const {
-    return status_ + index{entry} * words_per_entry;
+  static constexpr int entry_bytes = words_per_entry * sizeof(std::uint64_t);
+  static constexpr int most_entries = tuning::most_table_bytes / entry_bytes;
+  /// A tile reads the entries of up to recent_windows + 1 windows of earlier tiles, and a window has at most 64.
+  static constexpr int least_batch = detail::ceil_power_of_two<int>((tuning::look_back::recent_windows + 1) * 64);
+  static constexpr int ring_entries = detail::max(detail::floor_power_of_two(most_entries), 2 * least_batch);
+
+  IMPEL_INLINE std::uint64_t* address(std::uint32_t entry) const {
+    return status_ + index{entry < tiles_ ? entry & ring_mask_ : entry - saved_entries_} * words_per_entry;
   }
 
+  std::uint64_t* next_tile_ = nullptr;
   std::uint64_t* status_ = nullptr;
   std::uint32_t epoch_ = 0;
+  std::uint32_t tiles_ = 0;
+  std::uint32_t ring_mask_ = 0;
+  std::uint32_t saved_entries_ = 0;  // How many entries the ring buffer saves.
 };
 
 IMPEL_TUNED_NAMESPACE_END

@@ -13,6 +13,7 @@
 #pragma once
 
 #include "../block/merge_tile.hpp"
+#include "../block/split_table.hpp"
 #include "../runtime/call.hpp"
 #include "../sort/trusted_order.hpp"
 
@@ -38,7 +39,7 @@ struct partition_kernel {
   index tiles;
   int tile;
   int log_lanes;
-  position_pair<index>* splits;
+  split_table splits;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
@@ -51,17 +52,17 @@ struct partition_kernel {
     const index diagonal = number * tile - pair.first;
     const index from_a = gpu::warp_merge_path(group, log_lanes, pair, diagonal, before);
     if (thread != number << log_lanes) return;
-    const position_pair<index> at{from_a, diagonal - from_a};
     if constexpr (Balanced) {
-      splits[number] = detail::balanced(pair.a, pair.b, pair.b_count, at, before);
+      splits.set_balanced(number, diagonal,
+                          detail::balanced(pair.a, pair.b, pair.b_count, {from_a, diagonal - from_a}, before));
     } else {
-      splits[number] = at;
+      splits.set(number, from_a);
     }
   }
 
   template <class Vendor>
   static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, int tile,
-                     position_pair<index>* splits) {
+                     split_table splits) {
     const int log_lanes = tuning::merge::log_search_lanes(tiles, call.multiprocessors());
     call.launch(detail::divide_up<index>(tiles << log_lanes, threads),
                 partition_kernel{job, before, tiles, tile, log_lanes, splits});
@@ -83,7 +84,7 @@ struct merge_kernel {
 
   Job job;
   Compare before;
-  const position_pair<index>* splits;  // If this is null, each block searches for its own splits.
+  split_table splits;  // If this is empty, each block searches for its own splits.
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
@@ -119,11 +120,10 @@ struct merge_kernel {
   }
 
   template <class Vendor>
-  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles,
-                     position_pair<index>* splits) {
+  static void launch(call<Vendor>& call, const Job& job, const Compare& before, index tiles, split_table splits) {
     if (needs_partition(call, tiles))
       partition_kernel<Job, Compare, false>::launch(call, job, before, tiles, tile, splits);
-    call.launch(tiles, merge_kernel{job, before, needs_partition(call, tiles) ? splits : nullptr});
+    call.launch(tiles, merge_kernel{job, before, needs_partition(call, tiles) ? splits : split_table()});
   }
 
  private:
@@ -136,12 +136,12 @@ struct merge_kernel {
   template <class Group, class Storage, class Pair>
   IMPEL_KERNEL_CODE a_range find_ends(const Group& group, Storage& shared, const Pair& pair, index diagonal,
                                       int count) const {
-    if (splits != nullptr) {
+    if (splits) {
       const bool ends_pair = diagonal + count == pair.a_count + pair.b_count;
       if constexpr (Job::on_crossed_splits != crossed_splits::repaired) {
-        return {splits[group.block()].a, ends_pair ? pair.a_count : splits[group.block() + 1].a};
+        return {splits[group.block()], ends_pair ? pair.a_count : splits[group.block() + 1]};
       } else if (group.warp() == 0) {
-        a_range own{splits[group.block()].a, ends_pair ? pair.a_count : splits[group.block() + 1].a};
+        a_range own{splits[group.block()], ends_pair ? pair.a_count : splits[group.block() + 1]};
         if (needs_repair(group, pair)) own = repaired_ends(group.block(), pair);
         if (group.lane() < 2) shared.ends[group.lane()] = group.lane() == 0 ? own.first : own.last;
       }
@@ -159,8 +159,8 @@ struct merge_kernel {
 
   template <class Pair>
   IMPEL_KERNEL_CODE position_pair<index> split_of(index number, const Pair& pair) const {
-    return number * tile < pair.a_count + pair.b_count ? splits[number]
-                                                       : position_pair<index>{pair.a_count, pair.b_count};
+    if (number * tile >= pair.a_count + pair.b_count) return {pair.a_count, pair.b_count};
+    return {splits[number], number * tile - splits[number]};
   }
 
   static IMPEL_KERNEL_CODE position_pair<index> clamp_split(const position_pair<index>& at,
@@ -226,7 +226,7 @@ template <class Inputs>
 inline constexpr int merge_items_v =
     Inputs::is_staged ? gpu::odd_items(tuning::merge::threads, Inputs::staged_bytes, tuning::merge::shared_bytes,
                                        tuning::merge::most_items)
-                      : tuning::merge::unstaged_items;
+                      : tuning::merge::unstaged_items(Inputs::key_bytes);
 
 template <class Vendor, class A, class B, class Compare, class Sink, class Origins>
 void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B& b, const Compare& before,
@@ -236,9 +236,9 @@ void merge(call<Vendor>& call, index a_count, const A& a, index b_count, const B
   using kernel = merge_kernel<job, Compare, tuning::merge::threads, merge_items_v<typename job::inputs>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   if (tiles == 0) return;
-  position_pair<index>* splits = nullptr;
+  split_table splits;
   if (kernel::needs_partition(call, tiles))
-    call.take_scratch([&](arena& memory) { splits = memory.take<position_pair<index>>(tiles); });
+    call.take_scratch([&](arena& memory) { splits = split_table(memory, tiles, a_count); });
   kernel::launch(call, job{{a, a_count, b, b_count, 0}, {sink, origins}}, before, tiles, splits);
 }
 

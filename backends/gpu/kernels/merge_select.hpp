@@ -33,16 +33,16 @@ struct merge_select_kernel {
   two_ranges<A, B, Sink, Origins> job;
   Compare before;
   Result result;
-  const position_pair<index>* splits;
+  split_table splits;
   look_back<index> tiles;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     // Load the tile's inputs.
     const index number = tiles.take_tile(group, shared.tile_number);
-    const position_pair<index> from = number == 0 ? position_pair<index>{0, 0} : splits[number];
-    const position_pair<index> to =
-        tiles.is_last(number) ? position_pair<index>{job.pair.a_count, job.pair.b_count} : splits[number + 1];
+    const position_pair<index> from = number == 0 ? position_pair<index>{0, 0} : splits.balanced(number, number * tile);
+    const position_pair<index> to = tiles.is_last(number) ? position_pair<index>{job.pair.a_count, job.pair.b_count}
+                                                          : splits.balanced(number + 1, (number + 1) * tile);
     // The clamps have an effect only if the input is not sorted.
     const auto a_count = static_cast<int>(detail::clamp<index>(to.a - from.a, 0, tile + 1));
     const auto b_count = static_cast<int>(detail::clamp<index>(to.b - from.b, 0, tile + 1 - a_count));
@@ -104,8 +104,8 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
   const auto result = call.template result_sink<index>(destination);
   using kernel = merge_select_kernel<Rule, A, B, Compare, Sink, Origins, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
-  position_pair<index>* splits = nullptr;
-  if (tiles > 1) call.take_scratch([&](arena& memory) { splits = memory.take<position_pair<index>>(tiles); });
+  split_table splits;
+  if (tiles > 1) call.take_scratch([&](arena& memory) { splits = split_table(memory, tiles, 2 * a_count + 1); });
   kernel select{{{a, a_count, b, b_count, 0}, {sink, origins}}, before, result, splits, look_back<index>(call, tiles)};
   // The partition kernel gets no sinks, so that all four operations share one instantiation of it.
   using ranges = two_ranges<A, B, discard, discard>;

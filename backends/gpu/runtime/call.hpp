@@ -73,8 +73,7 @@ class call {
   grid_state take_temporary_grid_state(index counters, index status_words = 0) {
     const auto bytes = static_cast<std::size_t>(counters + status_words) * sizeof(std::uint64_t);
     temporary_state_ = options_.scratch(bytes);
-    unfinished_ = true;
-    Vendor::clear(options_.stream, temporary_state_.data(), bytes);
+    clear(temporary_state_.data(), bytes);
     auto* words = static_cast<std::uint64_t*>(temporary_state_.data());
     return {words, words + counters, 1};
   }
@@ -166,6 +165,13 @@ class call {
     }
   }
 
+  /// Queues a memset to zero.
+  void clear(void* block, std::size_t bytes) {
+    unfinished_ = true;
+    order_ = launch_order::first;
+    Vendor::clear(options_.stream, block, bytes);
+  }
+
   /// Waits for the kernels if the call blocks. The other overloads also return the result, if it is the caller's.
   void finish() {
     const bool waits = unfinished_ && blocks();
@@ -219,8 +225,7 @@ class call {
     char* const block = allocate_once(buffers().device, bytes, memory_kind::device);
     std::uint32_t& epoch = buffers_->epoch;
     if (epoch == 0 || epoch == UINT32_MAX) {
-      unfinished_ = true;
-      Vendor::clear(options_.stream, block, bytes);
+      clear(block, bytes);
       epoch = 0;
     }
     return {reinterpret_cast<std::uint64_t*>(block),

@@ -117,7 +117,7 @@ class merge_sorter {
   void lay_out(arena& memory, const key_value_view<Keys, Values>& user) {
     if (is_multiway_) return multiway_.lay_out(memory, user);
     first_pass_.lay_out(memory, user, tiles_, 0);
-    splits_ = memory.take<position_pair<index>>(tiles_);
+    splits_ = split_table(memory, tiles_, tiles_ * tile);
   }
 
   template <class Vendor>
@@ -158,7 +158,7 @@ class merge_sorter {
   index tiles_;
   pass first_pass_;
   Compare before_;
-  position_pair<index>* splits_ = nullptr;  // the merge-path split at the start of each tile
+  split_table splits_;
 };
 
 IMPEL_TUNED_NAMESPACE_END
