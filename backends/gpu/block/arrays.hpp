@@ -49,4 +49,17 @@ IMPEL_KERNEL_CODE void prefetch(const Group& group, const View& view, index firs
   });
 }
 
+/// Prefetches the elements that lie a fixed distance after this block's `count` elements from `first` on. A block loads
+/// nothing while it looks back. Prefetching keeps the memory busy meanwhile, and shortens later blocks'
+/// loads.
+template <class Group, class View>
+IMPEL_KERNEL_CODE void prefetch_ahead([[maybe_unused]] const Group& group, [[maybe_unused]] const View& view,
+                                      [[maybe_unused]] index first, [[maybe_unused]] int count,
+                                      [[maybe_unused]] index end) {
+  constexpr int bytes = arrays_of<View>::bytes;
+  if constexpr (tuning::prefetch_bytes > 0 && bytes > 0 && bytes <= tuning::widest_prefetched_value) {
+    if (group.rank() == 0) gpu::prefetch(group, view, first + tuning::prefetch_bytes / bytes, count, end);
+  }
+}
+
 IMPEL_TUNED_NAMESPACE_END

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../../base/tree_order.hpp"
+#include "../block/arrays.hpp"
 #include "../block/look_back.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -50,6 +51,7 @@ struct scan_kernel {
     const index number = tiles.take_tile(group, shared.tile_number);
     const index first = number * tile;
     const int count = gpu::tile_count(n, first, tile);
+    gpu::prefetch_ahead(group, source, first, tile, n);
     const int own_count = detail::clamp(count - group.rank() * items, 0, items);
     // Scans the threads' aggregates over the block, and looks back for the prefix of the tile.
     const auto thread_prefix = [&](slot<T>& node) {

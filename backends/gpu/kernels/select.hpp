@@ -17,7 +17,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// The part of the range that one pass handles. Each batch continues the output of the one before.
 struct select_batch {
-  index first = 0;
+  std::uint32_t first_tile = 0;        // Being unsigned, it shows the compiler that no position is negative.
   const index* kept_before = nullptr;  // Null in the first batch.
   index* kept_through = nullptr;       // Null in the last batch, which delivers the result.
 };
@@ -52,9 +52,11 @@ struct select_kernel {
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     constexpr int width = Group::width;
     const index number = tiles.take_tile(group, shared.tile_number);
-    const int count = gpu::tile_count(n, batch.first + number * tile, tile);
+    const index tile_first = (batch.first_tile + number) * tile;
+    const int count = gpu::tile_count(n, tile_first, tile);
+    gpu::prefetch_ahead(group, source, tile_first, tile, n);
     const int own = group.warp() * width * items + group.lane();
-    const index first = batch.first + number * tile + own;
+    const index first = tile_first + own;
     const int own_count = detail::clamp(detail::divide_up(count - own, width), 0, items);
 
     // Load and test this thread's items.
@@ -111,7 +113,7 @@ struct select_kernel {
   IMPEL_KERNEL_CODE unsigned test_any(const Group& group, index first, int own_count, slot<T> (&values)[items]) const {
     constexpr int width = Group::width;
     const phase now = tiles.current_phase();
-    const index in_batch = first - batch.first;
+    const index in_batch = first - index{batch.first_tile} * tile;
     const bool is_saved = Aliasing == aliasing::in_place && now == phase::resolve;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
@@ -173,7 +175,8 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
 
   const look_back<index> tiles(call, detail::divide_up<index>(length, kernel::tile));
   for (index first = 0, parity = 0; first < n; first += length, parity ^= 1) {
-    const select_batch batch{first, first == 0 ? nullptr : counts + (parity ^ 1),
+    const select_batch batch{static_cast<std::uint32_t>(first / kernel::tile),
+                             first == 0 ? nullptr : counts + (parity ^ 1),
                              first + length < n ? counts + parity : nullptr};
     kernel select{n, source, keep, kept, rejected, result, tiles, saved_flags, saved_input, batch};
     select.tiles.launch(call, select, known::plus{});

@@ -1,7 +1,8 @@
 // The tuning table for NVIDIA's Hopper (sm_90), the only architecture that has been measured.
 //
-// The numbers were chosen on H100 and H200 cards with the programs in benchmarks/ (docs/performance.md). Those that any
-// GPU can run became the default table, from which this one inherits them. To change a number here, redeclare it:
+// The numbers were chosen on H100 and H200 cards with the programs in benchmarks/ (docs/performance.md). Those
+// that any GPU can run became the default table, from which this one inherits them. To change a number here, redeclare
+// it:
 //
 //   struct scan : portable::scan {
 //     static constexpr int threads = 512;
@@ -15,7 +16,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::tables {
 
-struct hopper : portable {};
+struct hopper : portable {
+  /// Hopper prefetches a tile with one instruction. At 10 MiB ahead, a scan's tiles are evicted before they are read.
+  static constexpr int prefetch_bytes = 2 << 20;
+};
 
 }  // namespace detail::gpu::tables
 IMPEL_NAMESPACE_END
