@@ -149,6 +149,33 @@ void map(call<Vendor>& call, index n, const span<From>& source, const span<T>& s
            span<word>{reinterpret_cast<word*>(sink.data)});
 }
 
+/// The source that repeats the words of one value. It chooses a word with conditional moves, since a computed index
+/// would put the array in local memory.
+template <class Word, int Count>
+struct repeated_words {
+  Word words[Count];
+
+  IMPEL_INLINE Word operator()(index i) const {
+    const auto position = static_cast<int>(static_cast<std::uint64_t>(i) % Count);
+    Word word = words[0];
+    IMPEL_UNROLL
+    for (int k = 1; k < Count; ++k) word = position == k ? words[k] : word;
+    return word;
+  }
+};
+
+/// Likewise, an array of structs that do not fit evenly in a 16-byte store is filled as an array of words.
+template <class Vendor, class T,
+          class = std::enable_if_t<std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> &&
+                                   16 % sizeof(T) != 0 && alignof(T) >= 4 &&
+                                   sizeof(T) / sizeof(unsigned_of<alignof(T)>) <= tuning::map::most_filled_words>>
+void map(call<Vendor>& call, index n, const repeated<T>& source, const span<T>& sink) {
+  using word = unsigned_of<alignof(T)>;
+  constexpr int count = sizeof(T) / sizeof(word);
+  gpu::map(call, n * count, detail::bit_cast<repeated_words<word, count>>(source.value),
+           span<word>{reinterpret_cast<word*>(sink.data)});
+}
+
 /// Ends a call whose result the host already knows, such as that of an empty range.
 template <class Vendor, class T>
 T deliver_from_host(call<Vendor>& /*call*/, to_caller /*destination*/, const T& result) {

@@ -31,6 +31,7 @@ IMPEL_INLINE known::less opposite(known::greater /*before*/) { return {}; }
 
 /// Extracts the positions from the result of the reduction.
 struct positions_of {
+  IMPEL_INLINE index operator()(index position) const { return position; }
   template <class T>
   IMPEL_INLINE index operator()(const known::located<T>& found) const {
     return found.position;
@@ -41,13 +42,34 @@ struct positions_of {
   }
 };
 
+/// Chooses between two positions of an array by their elements. The copies cost nothing for fields that go unread.
+template <class T, class Compare>
+struct arg_min_by_position {
+  span<const T> elements;
+  Compare before;
+
+  IMPEL_INLINE index operator()(index left, index right) const {
+    T first(elements(left));
+    T second(elements(right));
+    return before(second, first) ? right : left;
+  }
+};
+
 template <class T, class Backend, class Source, class Compare>
 IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const Source& source,
                                           const Compare& before) {
   if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
-  return primitives::reduce_then<known::located<T>>(backend, n, detail::map_over(known::locate<T>{}, indices{}, source),
-                                                    known::arg_min<Compare>{before}, positions_of{});
+  // A GPU would pass each candidate from lane to lane, which for a wide one costs more than reading it again.
+  constexpr bool is_array = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
+  if constexpr (Backend::is_gpu && is_array && is_bytewise_v<T> && sizeof(known::located<T>) > 64) {
+    const arg_min_by_position<T, Compare> choose{{source.data}, before};
+    return primitives::reduce_then<index>(backend, n, indices{}, choose, positions_of{});
+  } else {
+    return primitives::reduce_then<known::located<T>>(backend, n,
+                                                      detail::map_over(known::locate<T>{}, indices{}, source),
+                                                      known::arg_min<Compare>{before}, positions_of{});
+  }
 }
 
 namespace generic {

@@ -39,12 +39,32 @@ template <class Values1, class Values2, class Sink, class Origin>
 struct device_check::store<values_by_origin<Values1, Values2, Sink>, Origin>
     : all<transfer<Values1, Sink>, transfer<Values2, Sink>> {};
 
+/// The source of the values of both ranges, one after the other.
+template <class Values1, class Values2>
+struct concatenated {
+  using value_type = value_t<Values1>;
+  index count1;
+  Values1 values1;
+  Values2 values2;
+
+  IMPEL_INLINE value_type operator()(index i) const {
+    return i < count1 ? value_type(values1(i)) : value_type(values2(i - count1));
+  }
+};
+
 template <class Backend, class Values1, class Values2, class Output>
 IMPEL_HOST_DEVICE auto follow_keys(const Backend& backend, index count1, const Values1& values1, const Values2& values2,
                                    const Output& result) {
-  return values_by_origin<decltype(detail::lower(backend, values1)), decltype(detail::lower(backend, values2)),
-                          decltype(detail::lower(backend, result))>{
-      count1, detail::lower(backend, values1), detail::lower(backend, values2), detail::lower(backend, result)};
+  auto first = detail::lower(backend, values1);
+  auto second = detail::lower(backend, values2);
+  auto sink = detail::lower(backend, result);
+  using T = value_t<decltype(first)>;
+  if constexpr (Backend::is_gpu && std::is_arithmetic_v<T> && std::is_same_v<T, value_t<decltype(second)>>) {
+    // In this form a kernel can load all of a thread's values before it stores any.
+    return premapped<concatenated<decltype(first), decltype(second)>, decltype(sink)>{{count1, first, second}, sink};
+  } else {
+    return values_by_origin<decltype(first), decltype(second), decltype(sink)>{count1, first, second, sink};
+  }
 }
 
 }  // namespace detail
