@@ -49,6 +49,16 @@ struct vendor : gpu::stream_runtime<api, vendor> {
     return where.devicePointer != nullptr || (where.type == cudaMemoryTypeUnregistered && reaches_pageable != 0);
   }
 
+  static gpu::copy_kind classify_copy(const void* to, const void* from) {
+    const cudaMemoryType target = memory_type(to);
+    const cudaMemoryType source = memory_type(from);
+    if (source == cudaMemoryTypeUnregistered && target == cudaMemoryTypeDevice)
+      return gpu::copy_kind::pageable_to_device;
+    if (source == cudaMemoryTypeDevice && target == cudaMemoryTypeUnregistered)
+      return gpu::copy_kind::device_to_pageable;
+    return gpu::copy_kind::other;
+  }
+
   static void call_back(stream queue, void (*function)(void*), void* context) {
     check(cudaLaunchHostFunc(queue, function, context), "queueing a host function");
   }
@@ -81,6 +91,12 @@ struct vendor : gpu::stream_runtime<api, vendor> {
 #endif
 
  private:
+  static cudaMemoryType memory_type(const void* address) {
+    cudaPointerAttributes where{};
+    check(cudaPointerGetAttributes(&where, address), "locating memory");
+    return where.type;
+  }
+
   /// Two launches may overlap only if the second waits for the first, which it does if it was compiled for sm_90 or
   /// later.
   template <class Kernel>

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/call.hpp"
+#include "runtime/staged_copy.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -28,13 +29,14 @@ struct backend : call_options<Vendor> {
   void copy_bytes(void* to, const void* from, std::size_t bytes) const {
     if (bytes == 0) return;
     gpu::refuse_under_capture<Vendor>(this->stream);
-    Vendor::copy(this->stream, to, from, bytes);
+    if (!gpu::try_staged_copy<Vendor>(this->stream, to, from, bytes)) Vendor::copy(this->stream, to, from, bytes);
     wait();
   }
 
   /// The same, but it waits only if the policy does.
   void copy_bytes_in_order(void* to, const void* from, std::size_t bytes) const {
-    if (bytes > 0) Vendor::copy(this->stream, to, from, bytes);
+    const bool is_staged = this->blocks() && gpu::try_staged_copy<Vendor>(this->stream, to, from, bytes);
+    if (bytes > 0 && !is_staged) Vendor::copy(this->stream, to, from, bytes);
     if (this->blocks()) wait();
   }
 

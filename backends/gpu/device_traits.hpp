@@ -31,6 +31,8 @@
 //   launch(stream, block_range, kernel, launch_order)
 //   call_back(stream, function, context)                       Calls function(context) on the host.
 //   follow(stream, leader)            Makes the stream's later work wait for all that `leader` holds now.
+// This one is optional. If it exists, large copies of pageable memory are staged (runtime/staged_copy.hpp):
+//   classify_copy(to, from)           Returns a copy_kind.
 // The stream-ordered pool, if there is one, has these:
 //   allocate_ordered(stream, bytes), release_ordered(stream, block)      The first returns null as `allocate` does.
 //   pooled_bytes(), trim_pool(bytes), limit_pool(bytes)        These apply to the current device's pool.
@@ -79,6 +81,8 @@ struct block_range {
   index count;
   error_slot* errors = nullptr;  // What thread::errors_of_launch() returns in these blocks.
 };
+
+enum class copy_kind { pageable_to_device, device_to_pageable, other };
 
 enum class launch_order {
   first,

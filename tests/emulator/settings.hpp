@@ -35,6 +35,10 @@ struct device_settings {
   bool stalls_a_block = false;
   /// Makes the driver reclaim idle pool memory, as CUDA's does. It takes effect at the next reset.
   bool driver_reclaims_pool = false;
+  /// Has large copies of host memory staged through a pinned buffer, as CUDA does.
+  bool stages_copies = false;
+  /// The copy that brings the count of copies to this number faults.
+  std::int64_t failing_copy = 0;
   /// Every allocation fails once the sum of the two counts of allocations reaches this number.
   std::int64_t first_failing_allocation = INT64_MAX;
 };
@@ -42,6 +46,7 @@ struct device_settings {
 struct device_counters {
   std::int64_t allocations = 0;  // This includes those that failed.
   std::int64_t ordered_allocations = 0;
+  std::int64_t copies = 0;
   std::int64_t launches = 0;
   std::int64_t widest_launch = 0;  // This counts blocks.
   std::int64_t waits = 0;

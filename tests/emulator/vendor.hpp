@@ -82,7 +82,15 @@ class vendor {
   static void limit_pool(std::size_t /*bytes*/) {}
 
   static void copy(stream queue, void* to, const void* from, std::size_t bytes) {
-    enqueue(queue, [=](std::string& /*fault*/) { std::memmove(to, from, bytes); });
+    enqueue(queue, [=](std::string& fault) {
+      if (++::emulator::counters.copies == ::emulator::settings.failing_copy) fault = "a copy failed";
+      std::memmove(to, from, bytes);
+    });
+  }
+
+  static gpu::copy_kind classify_copy(const void* to, const void* from) {
+    if (!::emulator::settings.stages_copies || reaches({}, to) == reaches({}, from)) return gpu::copy_kind::other;
+    return reaches({}, to) ? gpu::copy_kind::pageable_to_device : gpu::copy_kind::device_to_pageable;
   }
 
   static void clear(stream queue, void* block, std::size_t bytes) {

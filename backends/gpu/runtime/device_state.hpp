@@ -1,4 +1,4 @@
-// What impel keeps on each device between calls: scratch, call buffers and error slots.
+// What impel keeps on each device between calls: scratch, call buffers, error slots and the ring for copies.
 #pragma once
 
 #include <map>
@@ -12,6 +12,12 @@
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
+
+/// The pinned buffer of staged_copy.hpp. It is allocated at its first use, and never freed.
+struct staging_ring {
+  std::mutex mutex;
+  void* data = nullptr;
+};
 
 template <class Vendor>
 class device_state {
@@ -33,6 +39,7 @@ class device_state {
   const device_info& info() const { return info_; }
   device_scratch<Vendor>& scratch() { return scratch_; }
   error_slots& errors() { return errors_; }
+  staging_ring& ring() { return ring_; }
 
   /// Allocates memory that is never freed.
   void* allocate_permanent(const stream& queue, std::size_t bytes, memory_kind kind) {
@@ -64,6 +71,7 @@ class device_state {
   device_info info_;
   device_scratch<Vendor> scratch_;
   error_slots errors_;
+  staging_ring ring_;
   std::mutex mutex_;
   call_buffers* idle_ = nullptr;
 };
