@@ -48,7 +48,7 @@ struct thread {
     return atomicCAS(group::native(word), expected, desired) == expected;
   }
   static IMPEL_KERNEL_CODE void fence() { group{}.fence(); }
-  static IMPEL_KERNEL_CODE void tell_host(std::uint64_t* word, std::uint64_t value) {
+  static IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) {
     group{}.store_for_host(word, value);
     __threadfence_system();
   }

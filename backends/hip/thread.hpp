@@ -27,7 +27,7 @@ struct thread {
     return atomicCAS(reinterpret_cast<group::atomic_t<Word>*>(word), expected, desired) == expected;
   }
   static IMPEL_KERNEL_CODE void fence() { __threadfence(); }
-  static IMPEL_KERNEL_CODE void tell_host(std::uint64_t* word, std::uint64_t value) {
+  static IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) {
     store(word, value);
     __threadfence_system();
   }

@@ -33,7 +33,7 @@ struct thread {
   /// Empty, as the accesses above order memory themselves, which ThreadSanitizer can follow.
   static void fence() {}
   /// A store to pinned memory that reaches the host before anything that this thread writes later.
-  static void tell_host(std::uint64_t* word, std::uint64_t value) { store(word, value); }
+  static void store_for_host(std::uint64_t* word, std::uint64_t value) { store(word, value); }
   /// The slot that impel launched the running kernel with. Null in a user's own kernel, and on the host.
   static error_slot* errors_of_launch() { return nullptr; }
 

@@ -15,7 +15,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::sycl {
 
-/// Calls f, and turns SYCL's exception into ours.
+/// Calls f, and turns SYCL's exception into a system_error.
 template <class F>
 decltype(auto) checked(const char* action, F&& f) {
   try {
@@ -127,7 +127,7 @@ class registry {
   std::vector<numbered_device> devices_;
 };
 
-/// The queue of device_vector and of every call that names no other. Submit to it to order your kernels with ours.
+/// The queue of device_vector and of every call that names no other. Submit to it to order your kernels with impel's.
 inline ::sycl::queue& default_queue() { return registry::instance().current().queue; }
 
 /// Makes `queue` the default. Call it before anything uses the device.

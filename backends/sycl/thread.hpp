@@ -31,7 +31,7 @@ class thread {
   }
   static void fence() { ::sycl::atomic_fence(order::acq_rel, scope::device); }
   /// Atomics on host memory are optional, and the host reads this only once the kernel has ended.
-  static void tell_host(std::uint64_t* word, std::uint64_t value) { *word = value; }
+  static void store_for_host(std::uint64_t* word, std::uint64_t value) { *word = value; }
   static error_slot* errors_of_launch() { return error_offset::read(); }
   static void back_off(unsigned failures) { gpu::spin_for(gpu::back_off_nanoseconds(failures)); }
 

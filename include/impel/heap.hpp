@@ -54,8 +54,8 @@ class heap_view {
     } else {
       detail::error_slot* const of_launch = detail::this_thread::errors_of_launch();
       detail::error_slot& errors = of_launch != nullptr ? *of_launch : *state_->own_errors;
-      detail::this_thread::tell_host(&errors.heap_number, state_->number);
-      detail::this_thread::tell_host(&errors.refused_bytes, detail::max<std::uint64_t>(bytes, 1));
+      detail::this_thread::store_for_host(&errors.heap_number, state_->number);
+      detail::this_thread::store_for_host(&errors.refused_bytes, detail::max<std::uint64_t>(bytes, 1));
     }
   }
 

@@ -105,25 +105,4 @@ IMPEL_KERNEL_CODE std::uint32_t warp_inclusive_sum(const Group& group, std::uint
   return value;
 }
 
-/// Adds `share` to a counter, and returns whether that brought it to `count`. The last thread to arrive sets the
-/// counter back to zero, and sees everything that the others wrote before they arrived.
-template <class Group>
-IMPEL_KERNEL_CODE bool is_last_arrival(const Group& group, std::uint64_t* arrivals, index count, index share = 1) {
-  group.fence();
-  if (group.add(arrivals, static_cast<std::uint64_t>(share)) != static_cast<std::uint64_t>(count - share)) return false;
-  group.store(arrivals, std::uint64_t{0});
-  group.fence();
-  return true;
-}
-
-/// Whether this block is the last of `blocks` to get here. `broadcast` is in shared memory.
-template <class Group>
-IMPEL_KERNEL_CODE bool is_last_block(const Group& group, std::uint64_t* arrivals, index blocks, bool& broadcast) {
-  group.sync();
-  if (blocks == 1) return true;
-  if (group.rank() == 0) broadcast = gpu::is_last_arrival(group, arrivals, blocks);
-  group.sync();
-  return broadcast;
-}
-
 IMPEL_TUNED_NAMESPACE_END

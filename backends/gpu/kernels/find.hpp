@@ -4,7 +4,7 @@
 // the lowest known match is before their next tile. The last block to stop delivers the result.
 #pragma once
 
-#include "../block/prefix.hpp"
+#include "../block/last_block.hpp"
 #include "map.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

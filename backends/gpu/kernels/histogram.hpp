@@ -5,7 +5,7 @@
 // global memory directly, and a second launch writes the result.
 #pragma once
 
-#include "../block/prefix.hpp"
+#include "../block/last_block.hpp"
 #include "map.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

@@ -11,6 +11,7 @@
 
 #include "../../base/function.hpp"
 #include "../../base/tree_order.hpp"
+#include "../block/last_block.hpp"
 #include "../block/tile_reduction.hpp"
 #include "map.hpp"
 #include "reduce_unordered.hpp"

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../../base/known_operators.hpp"
+#include "../block/last_block.hpp"
 #include "../block/prefix.hpp"
 #include "map.hpp"
 

@@ -9,6 +9,7 @@
 // search, and combine their totals after a barrier rather than through an atomic counter.
 #pragma once
 
+#include "../../block/last_block.hpp"
 #include "../../runtime/call.hpp"
 #include "../../team/reduce.hpp"
 #include "schedule.hpp"

@@ -7,6 +7,7 @@
 
 #include "../../../base/known_operators.hpp"
 #include "../../block/arrays.hpp"
+#include "../../block/last_block.hpp"
 #include "../../block/prefix.hpp"
 #include "../../runtime/call.hpp"
 #include "../key_value.hpp"

@@ -5,6 +5,7 @@
 // hold only the top digits (bucket_estimate.hpp).
 #pragma once
 
+#include "../../block/last_block.hpp"
 #include "../../runtime/call.hpp"
 #include "bucket_estimate.hpp"
 
