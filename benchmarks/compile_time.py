@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles compile_time.cpp against impel and against the CUDA toolkit's Thrust, and prints the CPU seconds."""
+"""Compiles each of compile_time_cases/ against impel and against the CUDA toolkit's Thrust, and prints the CPU seconds."""
 
 import argparse
 import os
@@ -10,10 +10,10 @@ from pathlib import Path
 HERE = Path(__file__).resolve().parent
 
 
-def cpu_seconds(command: list[str]) -> float:
+def cpu_seconds(command: list[str], source: Path) -> float:
     with tempfile.TemporaryDirectory() as folder:
         before = os.times()
-        subprocess.run([*command, "-c", HERE / "compile_time.cpp"], cwd=folder, check=True)
+        subprocess.run([*command, "-c", source], cwd=folder, check=True)
         after = os.times()
     return after.children_user + after.children_system - before.children_user - before.children_system
 
@@ -34,13 +34,16 @@ def main() -> None:
         "nvcc, sm_90": [str(arguments.cuda / "bin/nvcc"), "-x", "cu", "-arch=sm_90"],
         "g++, OpenMP": ["g++", "-fopenmp", "-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_OMP"],
     }
-    print(f"{'compiler':14}{'impel s':>9}{'Thrust s':>10}{'ratio':>7}")
-    for name, compiler in compilers.items():
-        ours, theirs = (
-            min(cpu_seconds([*compiler, "-std=c++17", "-O3", *library]) for _ in range(arguments.rounds))
-            for library in libraries
-        )
-        print(f"{name:14}{ours:9.2f}{theirs:10.2f}{ours / theirs:7.2f}", flush=True)
+    print(f"{'case':18}{'compiler':14}{'impel s':>9}{'Thrust s':>10}{'ratio':>7}")
+    for source in sorted((HERE / "compile_time_cases").glob("*.cpp")):
+        for name, compiler in compilers.items():
+            # The libraries take turns, so that a change in the machine's load reaches both.
+            rounds = [
+                [cpu_seconds([*compiler, "-std=c++17", "-O3", *library], source) for library in libraries]
+                for _ in range(arguments.rounds)
+            ]
+            ours, theirs = map(min, zip(*rounds, strict=True))
+            print(f"{source.stem:18}{name:14}{ours:9.2f}{theirs:10.2f}{ours / theirs:7.2f}", flush=True)
 
 
 if __name__ == "__main__":

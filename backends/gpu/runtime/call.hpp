@@ -147,8 +147,7 @@ class call {
   /// A grid that exceeds the limit of the vendor or of the policy runs as several launches, one after the other.
   template <class Kernel>
   void launch(index blocks, const Kernel& kernel) {
-    static_assert(Vendor::compiles_kernels || sizeof(Kernel) == 0,
-                  "impel: this call runs on the GPU, so its file needs the GPU's compiler (in CMake: impel_compile)");
+    gpu::require_gpu_compiler<Vendor>();
     static_assert(sizeof(typename Kernel::template storage<16>) <= 48 << 10 &&
                       sizeof(typename Kernel::template storage<64>) <= 48 << 10,
                   "impel: this element type is too large for a GPU algorithm");

@@ -39,5 +39,11 @@ struct call_options {
   }
 };
 
+template <class Vendor>
+IMPEL_HOST_DEVICE void require_gpu_compiler() {
+  static_assert(Vendor::compiles_kernels,
+                "impel: this call runs on the GPU, so its file needs the GPU's compiler (in CMake: impel_compile)");
+}
+
 }  // namespace detail::gpu
 IMPEL_NAMESPACE_END

@@ -38,7 +38,7 @@ class device_state {
 
   const device_info& info() const { return info_; }
   device_scratch<Vendor>& scratch() { return scratch_; }
-  error_slots& errors() { return errors_; }
+  error_slots<Vendor>& errors() { return errors_; }
   staging_ring& ring() { return ring_; }
 
   /// Allocates memory that is never freed.
@@ -70,7 +70,7 @@ class device_state {
   std::uint64_t context_;
   device_info info_;
   device_scratch<Vendor> scratch_;
-  error_slots errors_;
+  error_slots<Vendor> errors_;
   staging_ring ring_;
   std::mutex mutex_;
   call_buffers* idle_ = nullptr;

@@ -26,6 +26,8 @@ inline system::detail::bad_alloc heap_exhausted(std::uint64_t bytes) {
   return system::detail::bad_alloc("an impel::heap had no room for " + std::to_string(bytes) + " bytes");
 }
 
+/// It is a template so that only files that use a GPU instantiate its containers.
+template <class Vendor>
 class error_slots {
  public:
   /// Returns the owner's slot. `allocate(bytes)` returns pinned memory that is never freed. A graph that is being

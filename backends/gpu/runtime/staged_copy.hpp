@@ -95,7 +95,8 @@ class staged_copy {
   std::atomic<index> copied_through_[slots] = {};  // One past the last chunk that was copied through each slot.
 };
 
-/// The process's helper threads. They start at the first staged copy, and serve one copy at a time.
+/// A vendor's helper threads. They start at the first staged copy, and serve one copy at a time.
+template <class Vendor>
 class copy_helpers {
  public:
   /// The object is never destroyed, since its threads never end.
@@ -195,7 +196,7 @@ bool try_staged_copy([[maybe_unused]] const typename Vendor::stream& stream, [[m
     if (ring.data == nullptr) return false;
 
     staged_copy copy(to, from, bytes, kind, static_cast<char*>(ring.data));
-    const copy_helpers::scope helpers(copy);
+    const typename copy_helpers<Vendor>::scope helpers(copy);
     copy.lead([&](void* target, const void* source, std::size_t size) {
       Vendor::copy(stream, target, source, size);
       Vendor::wait(stream);

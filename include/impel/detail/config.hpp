@@ -76,6 +76,14 @@
 #define IMPEL_DETAIL_HIP_COMPILER 0
 #endif
 
+// Whether this compiler can build a GPU's kernels. If not, their headers are left out, which saves compile time.
+#if defined(__CUDACC__) || defined(__HIP__) || defined(SYCL_LANGUAGE_VERSION) || \
+    IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+#define IMPEL_DETAIL_COMPILES_KERNELS 1
+#else
+#define IMPEL_DETAIL_COMPILES_KERNELS 0
+#endif
+
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA
 #define IMPEL_DETAIL_RUNTIME_HEADER <cuda_runtime_api.h>
 #elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_HIP

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/find.hpp"
-#include "../../../../backends/gpu/kernels/find.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/find.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -19,8 +21,12 @@ IMPEL_HOST_DEVICE delivered_t<index, Destination> find_first(const Backend& back
   } else if constexpr (has_own_primitives_v<Backend>) {
     return backend.find_first(n, matches, destination);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     gpu::call<typename Backend::vendor> call(backend, destination);
     return gpu::find_first(call, n, matches, destination);
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     return detail::deliver(destination, seq::find_first(n, matches));
   } else {

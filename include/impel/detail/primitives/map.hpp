@@ -2,9 +2,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/for_each.hpp"
-#include "../../../../backends/gpu/kernels/map.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/map.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -15,10 +17,14 @@ IMPEL_HOST_DEVICE void map(const Backend& backend, index n, const Source& source
   if constexpr (has_own_primitives_v<Backend>) {
     backend.map(n, source, sink);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, transfer<Source, Sink>);
     gpu::call<typename Backend::vendor> call(backend);
     gpu::map(call, n, source, sink);
     call.finish();
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     seq::map(n, source, sink);
   } else {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/merge.hpp"
-#include "../../../../backends/gpu/kernels/merge.hpp"
 #include "../../../../backends/seq/merge.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/merge.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -17,10 +19,14 @@ IMPEL_HOST_DEVICE void merge(const Backend& backend, index a_count, const A& a, 
   if constexpr (has_own_primitives_v<Backend>) {
     backend.merge(a_count, a, b_count, b, before, sink, origins);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, merged<A, B, Sink, Origins>);
     gpu::call<typename Backend::vendor> call(backend);
     gpu::merge(call, a_count, a, b_count, b, before, sink, origins);
     call.finish();
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     seq::merge_between({0, 0}, {a_count, b_count}, a_count, a, b, before, sink, origins);
   } else {

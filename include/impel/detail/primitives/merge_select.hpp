@@ -3,9 +3,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/merge_select.hpp"
-#include "../../../../backends/gpu/kernels/merge_select.hpp"
 #include "../../../../backends/seq/merge.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/merge_select.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -22,9 +24,13 @@ IMPEL_HOST_DEVICE delivered_t<index, Destination> merge_select(const Backend& ba
   } else if constexpr (has_own_primitives_v<Backend>) {
     return backend.template merge_select<Rule>(a_count, a, b_count, b, before, sink, origins, destination);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, merged<A, B, Sink, Origins>);
     gpu::call<typename Backend::vendor> call(backend, destination);
     return gpu::merge_select<Rule>(call, a_count, a, b_count, b, before, sink, origins, destination);
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     return detail::deliver(destination, seq::merge_select_between<Rule>({0, 0}, {a_count, b_count}, a_count, 0, a, b,
                                                                         before, sink, origins));

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/sort/merge_sort.hpp"
+#include "workers.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
 #include "../../../../backends/gpu/sort/comparison_sort.hpp"
 #include "../../../../backends/gpu/sort/raw_columns.hpp"
-#include "workers.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -13,6 +15,7 @@ namespace detail::primitives {
 template <class Backend, class Keys, class Values, class Compare>
 void merge_sort(const Backend& backend, index n, const Keys& keys, const Values& values, const Compare& before) {
   if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     gpu::call<typename Backend::vendor> call(backend);
     if constexpr (std::is_scalar_v<value_t<Keys>>) {
       gpu::comparison_sort(call, n, gpu::with_raw_values(keys, values), before);
@@ -21,6 +24,9 @@ void merge_sort(const Backend& backend, index n, const Keys& keys, const Values&
                            gpu::raw_compare<Keys, Compare>{before});
     }
     call.finish();
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else {
     cpu::merge_sort(detail::host_workers(backend), n, keys, values, before);
   }

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/reduce.hpp"
-#include "../../../../backends/gpu/kernels/reduce.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/reduce.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -21,9 +23,13 @@ IMPEL_HOST_DEVICE delivered_t<T, Destination> reduce(const Backend& backend, ind
   } else if constexpr (has_own_primitives_v<Backend>) {
     return backend.reduce(n, source, init, op, destination);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, accumulation<T, Source, Destination>);
     gpu::call<typename Backend::vendor> call(backend, destination);
     return gpu::reduce(call, n, source, init, op, destination);
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     return detail::deliver(destination, seq::reduce(n, source, init, op));
   } else {

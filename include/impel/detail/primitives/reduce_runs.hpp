@@ -4,10 +4,12 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/reduce_runs.hpp"
-#include "../../../../backends/gpu/kernels/count_runs.hpp"
-#include "../../../../backends/gpu/kernels/reduce_runs.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/count_runs.hpp"
+#include "../../../../backends/gpu/kernels/reduce_runs.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -25,6 +27,7 @@ IMPEL_HOST_DEVICE delivered_t<index, Destination> reduce_runs(const Backend& bac
   } else if constexpr (has_own_primitives_v<Backend>) {
     return backend.template reduce_runs<T>(n, keys, values, equal, op, key_sink, value_sink, destination);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, transfer<Keys, KeySink>);
     IMPEL_DETAIL_DEVICE_CHECK(true, accumulation<T, Values, ValueSink>);
     gpu::call<typename Backend::vendor> call(backend, destination);
@@ -33,6 +36,9 @@ IMPEL_HOST_DEVICE delivered_t<index, Destination> reduce_runs(const Backend& bac
     } else {
       return gpu::reduce_runs<T>(call, n, keys, values, equal, op, key_sink, value_sink, destination);
     }
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     return detail::deliver(destination, seq::reduce_runs<T>(n, keys, values, equal, op, key_sink, value_sink));
   } else {

@@ -4,9 +4,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/scan.hpp"
-#include "../../../../backends/gpu/kernels/scan.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/scan.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -18,10 +20,14 @@ IMPEL_HOST_DEVICE void scan(const Backend& backend, index n, const Source& sourc
   if constexpr (has_own_primitives_v<Backend>) {
     backend.scan(n, source, init, op, finish, sink);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, accumulation<T, Source, Sink>);
     gpu::call<typename Backend::vendor> call(backend);
     gpu::scan(call, n, source, init, op, finish, sink);
     call.finish();
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     seq::scan(n, source, init, op, finish, sink);
   } else {
@@ -32,11 +38,10 @@ IMPEL_HOST_DEVICE void scan(const Backend& backend, index n, const Source& sourc
 /// A scan reads each aligned run of this many elements before it writes any of them.
 template <class Backend, class T>
 constexpr int scan_granule() {
-  if constexpr (Backend::is_gpu) {
-    return gpu::scan_granule_v<T>;
-  } else {
-    return 1;
-  }
+#if IMPEL_DETAIL_COMPILES_KERNELS
+  if constexpr (Backend::is_gpu) return gpu::scan_granule_v<T>;
+#endif
+  return 1;
 }
 
 }  // namespace detail::primitives

@@ -4,9 +4,11 @@
 #pragma once
 
 #include "../../../../backends/cpu/kernels/select.hpp"
-#include "../../../../backends/gpu/kernels/select.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
+#if IMPEL_DETAIL_COMPILES_KERNELS
+#include "../../../../backends/gpu/kernels/select.hpp"
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
@@ -22,9 +24,13 @@ IMPEL_HOST_DEVICE delivered_t<index, Destination> select(const Backend& backend,
   } else if constexpr (has_own_primitives_v<Backend>) {
     return backend.template select<Aliasing>(n, source, keep, kept, rejected, destination);
   } else if constexpr (Backend::is_gpu) {
+#if IMPEL_DETAIL_COMPILES_KERNELS
     IMPEL_DETAIL_DEVICE_CHECK(true, transfer<Source, Kept, Rejected>);
     gpu::call<typename Backend::vendor> call(backend, destination);
     return gpu::select<Aliasing>(call, n, source, keep, kept, rejected, destination);
+#else
+    gpu::require_gpu_compiler<typename Backend::vendor>();
+#endif
   } else if constexpr (is_serial_v<Backend>) {
     return detail::deliver(destination, seq::select(n, source, keep, kept, rejected));
   } else {

@@ -1,4 +1,4 @@
-// What compile_time.py compiles: one sort_by_key and one reduce.
+// A case of compile_time.py: one sort_by_key and one reduce.
 #include <thrust/device_vector.h>
 #include <thrust/reduce.h>
 #include <thrust/sort.h>
