@@ -64,6 +64,8 @@ def include_faults(path: Path) -> Iterator[str]:
                 yield f"{place}: {layer(path)} may not include {layer(target)}"
             elif target.is_relative_to(ROOT / "backends") and not may_include_backends(path):
                 yield f"{place}: reach backends/ through a header in {SEAM}"
+            elif path.is_relative_to(ROOT / SEAM) and layer(target) == "impel" and not may_include_backends(target):
+                yield f"{place}: the primitives may not include the frontend above them"
             elif layer(target) in VENDOR_NAMES and layer(target) not in {*vendors_of(path), path.stem}:
                 yield f"{place}: only {SEAM}/systems/{layer(target)}.hpp may include backends/{layer(target)}"
 

@@ -80,8 +80,9 @@ def without_template(head: str) -> str:
 
 
 def signature(head: str) -> str:
-    head = ANNOTATION.sub("", bare(head))
+    head = ANNOTATION.sub("", bare(head)).replace("detail::zero<T>()", "T(0)")
     head = re.sub(r"(?<=\)) : .*| : (public |private )?detail::.*| = (default|.*detail::.*)$", "", head)
+    head = re.sub(r"^detail::result_t<Policy, (.*?)> (?=\w+\()", r"\1 ", head)
     return POLICY.sub("([policy,] ", head.replace("( ", "(").replace("/*", "").replace("*/", ""))
 
 

@@ -16,6 +16,8 @@ namespace detail::seq {
 struct tuning {
   static constexpr int cache_line_bytes = 64;
 
+  static constexpr index decoding_task_size = 4096;  // of a run-length decoding
+
   struct prefetch {
     static constexpr int step = 16;         // between two prefetches: a cache line of 32-bit elements
     static constexpr index distance = 512;  // how far a prefetch runs ahead in a sequential stream

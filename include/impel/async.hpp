@@ -23,9 +23,8 @@ namespace detail {
 
 template <>
 struct async_call<reduce_algorithm> {
-  template <class Given, class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
-  static future<policy_in_t<Given>, T> on(const Given& given, Input first, Input last, T init = detail::zero<T>(),
-                                          Op op = {}) {
+  template <class Given, class Input, class T, class Op>
+  static future<policy_in_t<Given>, T> on(const Given& given, Input first, Input last, T init, Op op) {
     auto& policy = detail::policy_in(given);
     auto work = detail::begin_work(policy, given);
     T* total = nullptr;
@@ -83,17 +82,157 @@ struct async_copy {
 
 }  // namespace detail
 
+// These are objects, so that argument-dependent lookup never confuses them with the blocking algorithms.
 namespace async {
 
+/// Starts a copy, which may be between the host and a device.
 inline constexpr detail::async_copy copy{};
-inline constexpr detail::async_function<detail::for_each_algorithm> for_each{};
-inline constexpr detail::async_function<detail::transform_algorithm> transform{};
-inline constexpr detail::async_function<detail::reduce_algorithm> reduce{};
-inline constexpr detail::async_function<detail::reduce_into_algorithm> reduce_into{};
-inline constexpr detail::async_function<detail::inclusive_scan_algorithm> inclusive_scan{};
-inline constexpr detail::async_function<detail::exclusive_scan_algorithm> exclusive_scan{};
-inline constexpr detail::async_function<detail::sort_algorithm> sort{};
-inline constexpr detail::async_function<detail::stable_sort_algorithm> stable_sort{};
+
+/// Starts a call of `f` for each element.
+struct for_each_fn {
+  template <class Policy, class InputIt, class Function, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, Function f) const {
+    return detail::start_async<detail::for_each_algorithm, detail::input<InputIt>, detail::callable<Function, 1>>(
+        policy, first, last, f);
+  }
+
+  template <class InputIt, class Function, class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, Function f) const {
+    return (*this)(detail::system_for<InputIt>(), first, last, f);
+  }
+};
+inline constexpr for_each_fn for_each{};
+
+/// Starts to write op(x[i]), or op(x[i], y[i]), at each position.
+struct transform_fn {
+  template <class Policy, class InputIt, class OutputIt, class UnaryOp, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, OutputIt result, UnaryOp op) const {
+    return detail::start_async<detail::transform_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                               detail::callable<UnaryOp, 1>>(policy, first, last, result, op);
+  }
+
+  template <class InputIt, class OutputIt, class UnaryOp, class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, OutputIt result, UnaryOp op) const {
+    return (*this)(detail::system_for<InputIt, OutputIt>(), first, last, result, op);
+  }
+
+  template <class Policy, class InputIt1, class InputIt2, class OutputIt, class BinaryOp,
+            detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2, OutputIt result,
+                                BinaryOp op) const {
+    return detail::start_async<detail::transform_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
+                               detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(policy, first1, last1, first2,
+                                                                                        result, op);
+  }
+
+  template <class InputIt1, class InputIt2, class OutputIt, class BinaryOp, class = detail::iterator_call<InputIt1>>
+  [[nodiscard]] auto operator()(InputIt1 first1, InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) const {
+    return (*this)(detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, result, op);
+  }
+};
+inline constexpr transform_fn transform{};
+
+/// Starts a reduction, and returns a future of its result.
+struct reduce_fn {
+  template <class Policy, class InputIt, class T = iterator_value_t<InputIt>,
+            class BinaryOp = plus<detail::decayed_t<T>>, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, T init = detail::zero<T>(),
+                                BinaryOp op = {}) const {
+    return detail::start_async<detail::reduce_algorithm, detail::input<InputIt>, detail::callable<BinaryOp, 2>>(
+        policy, first, last, init, op);
+  }
+
+  template <class InputIt, class T = iterator_value_t<InputIt>, class BinaryOp = plus<detail::decayed_t<T>>,
+            class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, T init = detail::zero<T>(), BinaryOp op = {}) const {
+    return (*this)(detail::system_for<InputIt>(), first, last, init, op);
+  }
+};
+inline constexpr reduce_fn reduce{};
+
+/// Starts a reduction that assigns its result to `*result`.
+struct reduce_into_fn {
+  template <class Policy, class InputIt, class OutputIt, class T = iterator_value_t<InputIt>,
+            class BinaryOp = plus<detail::decayed_t<T>>, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, OutputIt result,
+                                T init = detail::zero<T>(), BinaryOp op = {}) const {
+    return detail::start_async<detail::reduce_into_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                               detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+  }
+
+  template <class InputIt, class OutputIt, class T = iterator_value_t<InputIt>,
+            class BinaryOp = plus<detail::decayed_t<T>>, class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, OutputIt result, T init = detail::zero<T>(),
+                                BinaryOp op = {}) const {
+    return (*this)(detail::system_for<InputIt, OutputIt>(), first, last, result, init, op);
+  }
+};
+inline constexpr reduce_into_fn reduce_into{};
+
+/// Starts an inclusive scan.
+struct inclusive_scan_fn {
+  template <class Policy, class InputIt, class OutputIt, class BinaryOp = plus<>, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, OutputIt result,
+                                BinaryOp op = {}) const {
+    return detail::start_async<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                               detail::callable<BinaryOp, 2>>(policy, first, last, result, op);
+  }
+
+  template <class InputIt, class OutputIt, class BinaryOp = plus<>, class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, OutputIt result, BinaryOp op = {}) const {
+    return (*this)(detail::system_for<InputIt, OutputIt>(), first, last, result, op);
+  }
+
+  template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp, detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, OutputIt result, T init,
+                                BinaryOp op) const {
+    return detail::start_async<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                               detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+  }
+
+  template <class InputIt, class OutputIt, class T, class BinaryOp, class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) const {
+    return (*this)(detail::system_for<InputIt, OutputIt>(), first, last, result, init, op);
+  }
+};
+inline constexpr inclusive_scan_fn inclusive_scan{};
+
+/// Starts an exclusive scan.
+struct exclusive_scan_fn {
+  template <class Policy, class InputIt, class OutputIt, class T = iterator_value_t<InputIt>, class BinaryOp = plus<>,
+            detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, InputIt first, InputIt last, OutputIt result, T init = T(),
+                                BinaryOp op = {}) const {
+    return detail::start_async<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
+                               detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
+  }
+
+  template <class InputIt, class OutputIt, class T = iterator_value_t<InputIt>, class BinaryOp = plus<>,
+            class = detail::iterator_call<InputIt>>
+  [[nodiscard]] auto operator()(InputIt first, InputIt last, OutputIt result, T init = T(), BinaryOp op = {}) const {
+    return (*this)(detail::system_for<InputIt, OutputIt>(), first, last, result, init, op);
+  }
+};
+inline constexpr exclusive_scan_fn exclusive_scan{};
+
+/// Starts a stable sort.
+struct stable_sort_fn {
+  template <class Policy, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
+            detail::if_async_policy<Policy> = 0>
+  [[nodiscard]] auto operator()(const Policy& policy, RandomIt first, RandomIt last, Compare comp = {}) const {
+    return detail::start_async<detail::stable_sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
+        policy, first, last, comp);
+  }
+
+  template <class RandomIt, class Compare = less<iterator_value_t<RandomIt>>, class = detail::iterator_call<RandomIt>>
+  [[nodiscard]] auto operator()(RandomIt first, RandomIt last, Compare comp = {}) const {
+    return (*this)(detail::system_for<RandomIt>(), first, last, comp);
+  }
+};
+inline constexpr stable_sort_fn stable_sort{};
+
+/// Every sort is stable.
+inline constexpr stable_sort_fn sort{};
 
 }  // namespace async
 IMPEL_NAMESPACE_END

@@ -16,8 +16,8 @@ IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T
 
 /// Returns the first element that is not less than `value`, or `last`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                        ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> lower_bound(const detail::execution_policy_base<Policy>& policy,
+                                                                  ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
@@ -31,8 +31,9 @@ IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T
 /// Returns the first element that is not less than `value` under `comp`, or `last`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                        ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> lower_bound(const detail::execution_policy_base<Policy>& policy,
+                                                                  ForwardIt first, ForwardIt last, const T& value,
+                                                                  Compare comp) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
@@ -46,8 +47,8 @@ IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T
 
 /// Returns the first element that is greater than `value`, or `last`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                        ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> upper_bound(const detail::execution_policy_base<Policy>& policy,
+                                                                  ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
@@ -61,8 +62,9 @@ IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T
 /// Returns the first element that is greater than `value` under `comp`, or `last`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                        ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> upper_bound(const detail::execution_policy_base<Policy>& policy,
+                                                                  ForwardIt first, ForwardIt last, const T& value,
+                                                                  Compare comp) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
@@ -76,8 +78,8 @@ IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, Forwar
 
 /// Returns the lower and the upper bound of `value`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(const detail::execution_policy_base<Policy>& policy,
-                                                         ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> equal_range(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
@@ -92,9 +94,9 @@ IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, Forwar
 /// Returns the lower and the upper bound of `value` under `comp`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(const detail::execution_policy_base<Policy>& policy,
-                                                         ForwardIt first, ForwardIt last, const T& value,
-                                                         Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> equal_range(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
+    Compare comp) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
@@ -108,8 +110,8 @@ IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& v
 
 /// Returns whether an element is equivalent to `value`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE bool binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                     ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool> binary_search(const detail::execution_policy_base<Policy>& policy,
+                                                               ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
@@ -123,8 +125,9 @@ IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& v
 /// Returns whether an element is equivalent to `value` under `comp`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE bool binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                     ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool> binary_search(const detail::execution_policy_base<Policy>& policy,
+                                                               ForwardIt first, ForwardIt last, const T& value,
+                                                               Compare comp) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }

@@ -50,8 +50,9 @@ IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, OutputIt result,
 /// Copies the elements for which `pred` is true.
 template <class Policy, class InputIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                   OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> copy_if(const detail::execution_policy_base<Policy>& policy,
+                                                             InputIt first, InputIt last, OutputIt result,
+                                                             Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, result, pred);
 }
@@ -68,8 +69,9 @@ IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, StencilIt stenci
 /// Copies element i if pred(stencil[i]) is true.
 template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                   StencilIt stencil, OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> copy_if(const detail::execution_policy_base<Policy>& policy,
+                                                             InputIt first, InputIt last, StencilIt stencil,
+                                                             OutputIt result, Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
                                                                                     result, pred);

@@ -37,85 +37,48 @@
 
 IMPEL_NAMESPACE_BEGIN
 
-/// This is not itself a policy, so that only the algorithms that have a result accept it.
+/// A policy for the algorithms that have a result.
 template <class Policy, class Output>
-struct into_t {
+struct into_t : detail::execution_policy_base<into_t<Policy, Output>> {
   Policy policy;
   Output result;
 };
 
+/// Runs a call under `policy`, and has it write its result through `result`.
 template <class Policy, class Output>
 into_t<Policy, Output> into(const detail::execution_policy_base<Policy>& policy, Output result) {
-  return {detail::derived_cast(policy), result};
+  return {{}, detail::derived_cast(policy), result};
 }
 
+/// The length min(*count, bound), read when the call runs.
 template <class Iterator, class Size>
 detail::stored_count_t<Iterator> stored_count(Iterator count, Size bound) {
   return {count, static_cast<std::ptrdiff_t>(detail::length_of(bound))};
 }
 
-// Lets an algorithm take into(policy, result) in place of its policy, with the arguments of any of its overloads.
-#define IMPEL_DETAIL_INTO_SEVERAL(name, results)                                                     \
-  template <class Policy, class Output, class... Args>                                               \
-  auto name(const into_t<Policy, Output>& destination, Args... args)                                 \
-      -> std::void_t<decltype(impel::name(destination.policy, args...))> {                           \
-    detail::into_policy<Policy, Output, results> policy{{}, destination.policy, destination.result}; \
-    detail::dispatch_from_host<detail::name##_algorithm>(policy, args...);                           \
-  }
-#define IMPEL_DETAIL_INTO(name) IMPEL_DETAIL_INTO_SEVERAL(name, 1)
+namespace detail {
 
-IMPEL_DETAIL_INTO(all_of)
-IMPEL_DETAIL_INTO(any_of)
-IMPEL_DETAIL_INTO(binary_search)
-IMPEL_DETAIL_INTO(copy_if)
-IMPEL_DETAIL_INTO(count)
-IMPEL_DETAIL_INTO(count_if)
-IMPEL_DETAIL_INTO(equal)
-IMPEL_DETAIL_INTO_SEVERAL(equal_range, 2)
-IMPEL_DETAIL_INTO(find)
-IMPEL_DETAIL_INTO(find_if)
-IMPEL_DETAIL_INTO(find_if_not)
-IMPEL_DETAIL_INTO(inner_product)
-IMPEL_DETAIL_INTO(is_partitioned)
-IMPEL_DETAIL_INTO(is_sorted)
-IMPEL_DETAIL_INTO(is_sorted_until)
-IMPEL_DETAIL_INTO(lower_bound)
-IMPEL_DETAIL_INTO(max_element)
-IMPEL_DETAIL_INTO(min_element)
-IMPEL_DETAIL_INTO_SEVERAL(minmax_element, 2)
-IMPEL_DETAIL_INTO(mismatch)
-IMPEL_DETAIL_INTO(none_of)
-IMPEL_DETAIL_INTO(partition)
-IMPEL_DETAIL_INTO(partition_copy)
-IMPEL_DETAIL_INTO(partition_point)
-IMPEL_DETAIL_INTO(reduce)
-IMPEL_DETAIL_INTO(reduce_by_key)
-IMPEL_DETAIL_INTO(reduce_pairs)
-IMPEL_DETAIL_INTO(remove)
-IMPEL_DETAIL_INTO(remove_copy)
-IMPEL_DETAIL_INTO(remove_copy_if)
-IMPEL_DETAIL_INTO(remove_if)
-IMPEL_DETAIL_INTO(run_length_decode)
-IMPEL_DETAIL_INTO(run_length_encode)
-IMPEL_DETAIL_INTO(set_difference)
-IMPEL_DETAIL_INTO(set_difference_by_key)
-IMPEL_DETAIL_INTO(set_intersection)
-IMPEL_DETAIL_INTO(set_intersection_by_key)
-IMPEL_DETAIL_INTO(set_symmetric_difference)
-IMPEL_DETAIL_INTO(set_symmetric_difference_by_key)
-IMPEL_DETAIL_INTO(set_union)
-IMPEL_DETAIL_INTO(set_union_by_key)
-IMPEL_DETAIL_INTO(stable_partition)
-IMPEL_DETAIL_INTO(stable_partition_copy)
-IMPEL_DETAIL_INTO(transform_reduce)
-IMPEL_DETAIL_INTO(unique)
-IMPEL_DETAIL_INTO(unique_by_key)
-IMPEL_DETAIL_INTO(unique_by_key_copy)
-IMPEL_DETAIL_INTO(unique_copy)
-IMPEL_DETAIL_INTO(unique_count)
-IMPEL_DETAIL_INTO(upper_bound)
+// The algorithms that accept into(), and how many elements each writes.
+template <>
+inline constexpr index stored_results_v<equal_range_algorithm> = 2;
+template <>
+inline constexpr index stored_results_v<minmax_element_algorithm> = 2;
+template <class Algorithm>
+inline constexpr index stored_results_v<
+    Algorithm, std::enable_if_t<is_among_v<
+                   Algorithm, all_of_algorithm, any_of_algorithm, binary_search_algorithm, copy_if_algorithm,
+                   count_algorithm, count_if_algorithm, equal_algorithm, find_algorithm, find_if_algorithm,
+                   find_if_not_algorithm, inner_product_algorithm, is_partitioned_algorithm, is_sorted_algorithm,
+                   is_sorted_until_algorithm, lower_bound_algorithm, max_element_algorithm, min_element_algorithm,
+                   mismatch_algorithm, none_of_algorithm, partition_algorithm, partition_copy_algorithm,
+                   partition_point_algorithm, reduce_algorithm, reduce_by_key_algorithm, reduce_pairs_algorithm,
+                   remove_algorithm, remove_copy_algorithm, remove_copy_if_algorithm, remove_if_algorithm,
+                   run_length_decode_algorithm, run_length_encode_algorithm, set_difference_algorithm,
+                   set_difference_by_key_algorithm, set_intersection_algorithm, set_intersection_by_key_algorithm,
+                   set_symmetric_difference_algorithm, set_symmetric_difference_by_key_algorithm, set_union_algorithm,
+                   set_union_by_key_algorithm, stable_partition_algorithm, stable_partition_copy_algorithm,
+                   transform_reduce_algorithm, unique_algorithm, unique_by_key_algorithm, unique_by_key_copy_algorithm,
+                   unique_copy_algorithm, unique_count_algorithm, upper_bound_algorithm>>> = 1;
 
-#undef IMPEL_DETAIL_INTO
-#undef IMPEL_DETAIL_INTO_SEVERAL
-
+}  // namespace detail
 IMPEL_NAMESPACE_END

@@ -16,8 +16,8 @@ IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, Predicate
 
 /// Moves the elements for which `pred` is true to the front, and returns their end.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                      ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::execution_policy_base<Policy>& policy,
+                                                                ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
@@ -34,8 +34,9 @@ IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, StencilIt
 /// Moves element i to the front if pred(stencil[i]) is true, and returns the end of those.
 template <class Policy, class ForwardIt, class StencilIt, class Predicate,
           class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                      ForwardIt last, StencilIt stencil, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::execution_policy_base<Policy>& policy,
+                                                                ForwardIt first, ForwardIt last, StencilIt stencil,
+                                                                Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
@@ -53,9 +54,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first
 /// Copies each element to the output that `pred` chooses, and returns both ends.
 template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(const detail::execution_policy_base<Policy>& policy,
-                                                                   InputIt first, InputIt last, TrueOutputIt out_true,
-                                                                   FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> partition_copy(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
+    FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
                           detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(policy, first, last, out_true,
                                                                                          out_false, pred);
@@ -76,10 +77,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first
 /// Copies element i to the output that pred(stencil[i]) chooses, and returns both ends.
 template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(const detail::execution_policy_base<Policy>& policy,
-                                                                   InputIt first, InputIt last, StencilIt stencil,
-                                                                   TrueOutputIt out_true, FalseOutputIt out_false,
-                                                                   Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> partition_copy(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+    TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, stencil, out_true, out_false, pred);
@@ -94,8 +94,8 @@ IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, Pr
 
 /// Moves the elements for which `pred` is true to the front, in order, and returns their end.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                             ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, pred);
 }
@@ -112,8 +112,9 @@ IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, St
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the end of those.
 template <class Policy, class ForwardIt, class StencilIt, class Predicate,
           class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                             ForwardIt last, StencilIt stencil, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, StencilIt stencil,
+    Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
@@ -132,7 +133,7 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputI
 /// Copies each element to the output that `pred` chooses, in order, and returns both ends.
 template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> stable_partition_copy(
     const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
     FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
@@ -155,7 +156,7 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputI
 /// Copies element i to the output that pred(stencil[i]) chooses, in order, and returns both ends.
 template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> stable_partition_copy(
     const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
     TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
@@ -172,8 +173,8 @@ IMPEL_HOST_DEVICE bool is_partitioned(InputIt first, InputIt last, Predicate pre
 
 /// Returns whether all the elements for which `pred` is true come before the others.
 template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
-IMPEL_HOST_DEVICE bool is_partitioned(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                      Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool> is_partitioned(const detail::execution_policy_base<Policy>& policy,
+                                                                InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::is_partitioned_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
@@ -187,8 +188,8 @@ IMPEL_HOST_DEVICE ForwardIt partition_point(ForwardIt first, ForwardIt last, Pre
 
 /// Returns the first element of a partitioned range for which `pred` is false, by binary search.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition_point(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                            ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition_point(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_point_algorithm, detail::input<ForwardIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }

@@ -21,37 +21,37 @@ IMPEL_HOST_DEVICE typename iterator_traits<InputIt>::value_type reduce(InputIt f
 
 /// Returns the sum of the elements.
 template <class Policy, class InputIt, class = detail::policy_call<Policy, InputIt>>
-IMPEL_HOST_DEVICE typename iterator_traits<InputIt>::value_type reduce(
+IMPEL_HOST_DEVICE detail::result_t<Policy, typename iterator_traits<InputIt>::value_type> reduce(
     const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>>(policy, first, last);
 }
 
 /// Returns `init` plus the elements.
 template <class InputIt, class T, class = detail::iterator_call<InputIt>>
-IMPEL_HOST_DEVICE detail::plain_t<T> reduce(InputIt first, InputIt last, T init) {
+IMPEL_HOST_DEVICE detail::decayed_t<T> reduce(InputIt first, InputIt last, T init) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::initial_value<T, InputIt>>(
       detail::system_for<InputIt>(), first, last, init);
 }
 
 /// Returns `init` plus the elements.
 template <class Policy, class InputIt, class T, class = detail::policy_call<Policy, InputIt>>
-IMPEL_HOST_DEVICE detail::plain_t<T> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                            InputIt last, T init) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, detail::decayed_t<T>> reduce(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, T init) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::initial_value<T, InputIt>>(
       policy, first, last, init);
 }
 
 /// Returns `init` and the elements, combined by `op`.
 template <class InputIt, class T, class BinaryOp, class = detail::iterator_call<InputIt, BinaryOp>>
-IMPEL_HOST_DEVICE detail::plain_t<T> reduce(InputIt first, InputIt last, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE detail::decayed_t<T> reduce(InputIt first, InputIt last, T init, BinaryOp op) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt>(), first, last, init, op);
 }
 
 /// Returns `init` and the elements, combined by `op`.
 template <class Policy, class InputIt, class T, class BinaryOp, class = detail::policy_call<Policy, InputIt, BinaryOp>>
-IMPEL_HOST_DEVICE detail::plain_t<T> reduce(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                            InputIt last, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, detail::decayed_t<T>> reduce(
+    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, T init, BinaryOp op) {
   return detail::dispatch<detail::reduce_algorithm, detail::input<InputIt>, detail::callable<BinaryOp, 2>>(
       policy, first, last, init, op);
 }
@@ -170,10 +170,9 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_firs
 /// For each run of adjacent keys that are equal, writes the first key and the sum of the values. Returns both ends.
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                 KeyIt keys_first, KeyIt keys_last,
-                                                                 ValueIt values_first, KeyOutputIt keys_result,
-                                                                 ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> reduce_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+    KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>>(
       policy, keys_first, keys_last, values_first, keys_result, values_result);
@@ -197,10 +196,9 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_firs
 /// both ends.
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                 KeyIt keys_first, KeyIt keys_last,
-                                                                 ValueIt values_first, KeyOutputIt keys_result,
-                                                                 ValueOutputIt values_result, BinaryPredicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> reduce_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+    KeyOutputIt keys_result, ValueOutputIt values_result, BinaryPredicate pred) {
   return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first,
@@ -227,11 +225,9 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(KeyIt keys_firs
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryPredicate,
           class BinaryOp,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryPredicate, BinaryOp>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> reduce_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                 KeyIt keys_first, KeyIt keys_last,
-                                                                 ValueIt values_first, KeyOutputIt keys_result,
-                                                                 ValueOutputIt values_result, BinaryPredicate pred,
-                                                                 BinaryOp op) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> reduce_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
+    KeyOutputIt keys_result, ValueOutputIt values_result, BinaryPredicate pred, BinaryOp op) {
   return detail::dispatch<detail::reduce_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::callable<BinaryPredicate, 2>, detail::callable<BinaryOp, 2>>(

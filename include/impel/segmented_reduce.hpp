@@ -11,7 +11,7 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Writes, for each segment, what reduce_into would for it. Returns the end of the output.
 template <class Policy, class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
-          class BinaryOp = plus<detail::plain_t<T>>,
+          class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
 OutputIt segmented_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
                           OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = detail::zero<T>(),
@@ -23,7 +23,7 @@ OutputIt segmented_reduce(const detail::execution_policy_base<Policy>& policy, I
 
 /// Writes, for each segment, what reduce_into would for it. Returns the end of the output.
 template <class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
-          class BinaryOp = plus<detail::plain_t<T>>,
+          class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
 OutputIt segmented_reduce(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
                           T init = detail::zero<T>(), BinaryOp op = {}) {

@@ -21,8 +21,9 @@ IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 f
 /// Writes the elements that are in either of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                     InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::execution_policy_base<Policy>& policy,
+                                                               InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                               InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -41,8 +42,9 @@ IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 f
 /// Writes the elements that are in either of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                     InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::execution_policy_base<Policy>& policy,
+                                                               InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                               InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -60,8 +62,9 @@ IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, Inp
 /// Writes the elements that are in both of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                            InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
+    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+    InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -80,9 +83,9 @@ IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, Inp
 /// Writes the elements that are in both of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                            InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
-                                            Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
+    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+    InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -100,8 +103,9 @@ IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, Input
 /// Writes the elements that are only in the first of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                          InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail::execution_policy_base<Policy>& policy,
+                                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                                    InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -120,9 +124,9 @@ IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, Input
 /// Writes the elements that are only in the first of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                          InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
-                                          Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail::execution_policy_base<Policy>& policy,
+                                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                                                                    InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -140,9 +144,9 @@ IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 la
 /// Writes the elements that are in only one of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(const detail::execution_policy_base<Policy>& policy,
-                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                                    OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
+    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+    InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -161,9 +165,9 @@ IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 la
 /// Writes the elements that are in only one of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(const detail::execution_policy_base<Policy>& policy,
-                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                                    OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
+    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+    InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -188,12 +192,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                    KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                    KeyOutputIt keys_result,
-                                                                    ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_union_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -221,12 +223,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                    KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                    KeyOutputIt keys_result,
-                                                                    ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_union_by_key(
+    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
+    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+    ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -252,7 +252,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt
 /// Writes the keys that are in both of two ascending ranges, with the values of the first.
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_intersection_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
@@ -280,7 +280,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_intersection_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
@@ -308,7 +308,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_difference_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
     ValueOutputIt values_result) {
@@ -339,7 +339,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_difference_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
     ValueOutputIt values_result, Compare comp) {
@@ -368,7 +368,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_k
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_symmetric_difference_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
     ValueOutputIt values_result) {
@@ -398,7 +398,7 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_k
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_symmetric_difference_by_key(
     const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
     KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
     ValueOutputIt values_result, Compare comp) {

@@ -143,7 +143,8 @@ IMPEL_HOST_DEVICE bool is_sorted(ForwardIt first, ForwardIt last) {
 
 /// Returns whether the elements are sorted in ascending order.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE bool is_sorted(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool> is_sorted(const detail::execution_policy_base<Policy>& policy,
+                                                           ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
@@ -157,8 +158,8 @@ IMPEL_HOST_DEVICE bool is_sorted(ForwardIt first, ForwardIt last, Compare comp) 
 
 /// Returns whether the elements are sorted by `comp`.
 template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE bool is_sorted(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                                 Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool> is_sorted(const detail::execution_policy_base<Policy>& policy,
+                                                           ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::is_sorted_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, comp);
 }
@@ -172,8 +173,8 @@ IMPEL_HOST_DEVICE ForwardIt is_sorted_until(ForwardIt first, ForwardIt last) {
 
 /// Returns the first element that is less than its predecessor, or `last`.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt is_sorted_until(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                            ForwardIt last) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> is_sorted_until(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
@@ -187,8 +188,8 @@ IMPEL_HOST_DEVICE ForwardIt is_sorted_until(ForwardIt first, ForwardIt last, Com
 
 /// Returns the first element that is less than its predecessor under `comp`, or `last`.
 template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt is_sorted_until(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                            ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> is_sorted_until(
+    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::is_sorted_until_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, comp);
 }

@@ -29,6 +29,13 @@ struct portable {
   /// A scan or a reduction whose table of tiles would be larger runs in batches, which reuse a table of this size.
   static constexpr int most_table_bytes = 896 << 10;
 
+  /// For the algorithms that the frontend builds from primitives. No other table may change these.
+  struct algorithms {
+    static constexpr std::size_t max_shuffled_candidate_bytes = 64;
+    static constexpr index decoding_task_size = 8;  // Neighbouring threads should write close together.
+    static constexpr index min_sorted_insertion = 1 << 17;
+  };
+
   struct look_back {
     /// How many of the latest windows of tiles have usually not published their aggregates when a tile looks back.
     static constexpr unsigned recent_windows = 3;

@@ -273,7 +273,7 @@ class basic_string : detail::local::compared_as_text {
 
   /// Moves the characters from `tail` on to the earlier position `to`.
   IMPEL_INLINE void move_tail(size_type tail, size_type to) {
-    const detail::seq::swappable_items<detail::span<char>, detail::discard> characters{{data()}, {}};
+    const detail::primitives::swappable_items<detail::span<char>, detail::discard> characters{{data()}, {}};
     characters.rotate(signed_size(to), signed_size(tail), signed_size(size()));
   }
 

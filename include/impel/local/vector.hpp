@@ -228,7 +228,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
     const auto first = static_cast<detail::index>(offset_of(position));
     const auto middle = static_cast<detail::index>(size_);
     append();
-    const detail::seq::swappable_items<detail::span<T>, detail::discard> items{{data()}, {}};
+    const detail::primitives::swappable_items<detail::span<T>, detail::discard> items{{data()}, {}};
     items.rotate(first, middle, static_cast<detail::index>(size_));
     return begin() + first;
   }

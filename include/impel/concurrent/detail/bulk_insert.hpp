@@ -6,6 +6,7 @@
 #pragma once
 
 #include "../../detail/algorithms/common/filters.hpp"
+#include "../../detail/primitives/preferences.hpp"
 #include "../../detail/primitives/select.hpp"
 #include "../../sort.hpp"
 #include "hash_table.hpp"
@@ -79,9 +80,8 @@ struct insert_each {
 template <bool Unique, class Backend, class Table, class Entries>
 void bulk_insert(const Backend& backend, const Table& table, index n, const Entries& entries, std::uint64_t* was_full) {
   using entry_type = typename Table::entry_type;
-  constexpr index shortest_sorted = 1 << 17;  // the crossover on an H200
   // Sorting a range with more entries than the table has slots could need far more scratch than the table itself.
-  if (n < shortest_sorted || n > table.capacity()) {
+  if (n < primitives::min_sorted_insertion || n > table.capacity()) {
     return primitives::for_each_index(backend, n, insert_each<Unique, Table, Entries>{table, entries, was_full});
   }
 

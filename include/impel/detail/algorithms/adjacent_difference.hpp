@@ -5,8 +5,8 @@
 #pragma once
 
 #include "../primitives/scan.hpp"
-#include "../views/aliasing.hpp"
 #include "common/algorithm.hpp"
+#include "common/aliasing.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -5,6 +5,7 @@
 // arguments swapped.
 #pragma once
 
+#include "../primitives/preferences.hpp"
 #include "../primitives/reduce.hpp"
 #include "common/algorithm.hpp"
 
@@ -60,9 +61,8 @@ IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const
                                           const Compare& before) {
   if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
-  // A GPU would pass each candidate from lane to lane, which for a wide one costs more than reading it again.
   constexpr bool is_array = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
-  if constexpr (Backend::is_gpu && is_array && is_bytewise_v<T> && sizeof(known::located<T>) > 64) {
+  if constexpr (is_array && is_bytewise_v<T> && primitives::reduces_positions_v<Backend, known::located<T>>) {
     const arg_min_by_position<T, Compare> choose{{source.data}, before};
     return primitives::reduce_then<index>(backend, n, indices{}, choose, positions_of{});
   } else {

@@ -19,7 +19,7 @@ namespace detail {
 /// partitioned blocks of equal size, each pair with one rotation.
 template <class View, class Keep>
 IMPEL_HOST_DEVICE index partition_by_rotation(index n, const View& view, const Keep& keep) {
-  const seq::swappable_items<View, discard> items{view, {}};
+  const primitives::swappable_items<View, discard> items{view, {}};
   struct block {
     index first, boundary;
   };

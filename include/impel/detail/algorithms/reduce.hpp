@@ -3,8 +3,8 @@
 
 #include "../primitives/reduce.hpp"
 #include "../primitives/reduce_runs.hpp"
-#include "../views/aliasing.hpp"
 #include "common/accumulator.hpp"
+#include "common/aliasing.hpp"
 #include "common/stored_count.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -14,6 +14,7 @@ namespace detail {
 
 /// Divides the matrix of pairs into tiles and tasks. A task takes a few rows of one tile on or above the diagonal and
 /// iterates over its columns, so neighbouring threads read the same column at once and each load serves several pairs.
+/// The sizes are the same on every backend, because they fix the order of the operator's calls.
 struct pair_tiling {
   static constexpr int rows = 4;
   index n;

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "../../iterator/constant_iterator.hpp"
+#include "../primitives/preferences.hpp"
 #include "../primitives/reduce.hpp"
 #include "../primitives/scan.hpp"
 #include "common/workspace.hpp"
@@ -70,8 +71,7 @@ Output run_length_decode(execution_policy<Policy>& policy, Values values_first, 
   span<index> ends{};
   const workspace space(backend, [&](arena& memory) { ends.data = memory.take<index>(runs); });
   primitives::scan(backend, runs, lengths, maybe<index>(), sum_of_lengths{}, inclusive{}, ends);
-  const index partition_size =
-      decltype(backend)::is_gpu ? 8 : 4096;  // a GPU's neighbouring threads should write close together
+  constexpr index partition_size = primitives::decoding_task_size_v<decltype(backend)>;
   const index tasks = knows_total ? detail::divide_up(runs + total, partition_size) : (1 << 21) / partition_size;
   primitives::for_each_index(
       backend, tasks,

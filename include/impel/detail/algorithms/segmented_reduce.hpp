@@ -2,8 +2,8 @@
 #pragma once
 
 #include "../primitives/segmented_reduce.hpp"
-#include "../views/offsets.hpp"
 #include "common/accumulator.hpp"
+#include "common/offsets.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {

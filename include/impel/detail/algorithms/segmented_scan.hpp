@@ -4,9 +4,10 @@
 // (common/keyed_scan.hpp) then reads its head flags from that bit array.
 #pragma once
 
+#include "../dispatch/kernel_side.hpp"
 #include "../primitives/offset_check.hpp"
-#include "../views/offsets.hpp"
 #include "common/keyed_scan.hpp"
+#include "common/offsets.hpp"
 #include "common/workspace.hpp"
 
 IMPEL_NAMESPACE_BEGIN

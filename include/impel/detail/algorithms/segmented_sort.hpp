@@ -7,11 +7,12 @@
 
 #include <limits>
 
+#include "../primitives/preferences.hpp"
 #include "../primitives/reduce.hpp"
 #include "../primitives/segmented_sort.hpp"
 #include "../primitives/select.hpp"
-#include "../views/offsets.hpp"
 #include "common/filters.hpp"
+#include "common/offsets.hpp"
 #include "common/sort_segments_together.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -25,7 +25,7 @@ IMPEL_HOST_DEVICE void shuffle_by_swaps(index n, const View& view, const random_
     index from = i;
     do from = static_cast<index>(order(from));
     while (from < i);
-    seq::swappable_items<View, discard>::swap_in(view, i, from);
+    primitives::swappable_items<View, discard>::swap_in(view, i, from);
   }
 }
 

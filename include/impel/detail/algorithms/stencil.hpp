@@ -3,7 +3,7 @@
 
 #include "../../grid.hpp"
 #include "../primitives/stencil.hpp"
-#include "common/algorithm.hpp"
+#include "common/workspace.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 
@@ -57,6 +57,40 @@ void check_stencil(const box<T>& in, const box<U>& out, index radius) {
   if (in.size.volume() > 0 && detail::share_memory(in, out)) refuse("the input and the output overlap");
 }
 
+template <class T>
+struct padded_source {
+  unbounded_box<T> in;
+
+  IMPEL_INLINE T operator()(index i) const {
+    const triple p = in.padded(in.inside.size).position(i);
+    return in.element(in.row(p.z - in.halo.z, p.y - in.halo.y), in.column(p.x - in.halo.x));
+  }
+};
+
+template <class T, class U, class F>
+struct stencil_element {
+  box<const T> padded;
+  triple halo;
+  box<U> out;
+  F f;
+
+  IMPEL_INLINE void operator()(index i) const {
+    const triple p = out.size.position(i);
+    *out.at(p) = f(padded.at(p + halo), padded.row_pitch, padded.plane_pitch, p);
+  }
+};
+
+/// For a halo that is too wide for shared memory.
+template <class Backend, class T, class U, class F>
+void stencil_in_a_copy(const Backend& backend, const unbounded_box<T>& in, const box<U>& out, const F& f) {
+  const triple size = in.padded(out.size);
+  T* copy = nullptr;
+  const workspace space(backend, [&](arena& memory) { copy = memory.take<T>(size.volume()); });
+  primitives::map(space.without_waiting(), size.volume(), padded_source<T>{in}, span<T>{copy});
+  primitives::for_each_index(backend, out.size.volume(),
+                             stencil_element<T, U, F>{detail::packed_box<const T>(copy, size), in.halo, out, f});
+}
+
 namespace generic {
 
 template <class Policy, class In, class U, int N, class Boundary, class F>
@@ -83,7 +117,8 @@ void stencil(execution_policy<Policy>& policy, grid<In, N> in, grid<U, N> out, i
     source.outside.put(static_cast<T>(beyond.value));
   }
   const on_window<T, N, function_for<decltype(backend), U, F>> body{{f}};
-  primitives::stencil<N>(backend, source, box_of(out), body);
+  primitives::stencil<N>(backend, source, box_of(out), body,
+                         [&](const auto& gpu) { detail::stencil_in_a_copy(gpu, source, box_of(out), body); });
 }
 
 }  // namespace generic

@@ -90,7 +90,7 @@ decltype(auto) queued_on(const event<Policy>& work, Policy& policy) {
 template <class Algorithm>
 struct async_call {
   template <class Given, class... Args>
-  static event<policy_in_t<Given>> on(const Given& given, Args&... args) {
+  static event<policy_in_t<Given>> on(const Given& given, Args... args) {
     auto& policy = detail::policy_in(given);
     auto work = detail::begin_work(policy, given);
     auto&& queued = detail::queued_on(work, policy);
@@ -99,24 +99,14 @@ struct async_call {
   }
 };
 
-/// An object, so that argument-dependent lookup never confuses it with the blocking algorithm of the same name.
-template <class Algorithm>
-struct async_function {
-  template <class First, class... Args>
-  [[nodiscard]] auto operator()(First&& first, Args&&... args) const {
-    if constexpr (is_iterator_v<std::decay_t<First>>) {
-      return start(detail::system_for<std::decay_t<First>, std::decay_t<Args>...>(), first, detail::plain(args)...);
-    } else {
-      return start(first, detail::plain(args)...);
-    }
-  }
+/// Detects a policy, or policy.after(dependencies...).
+template <class Given>
+using if_async_policy = require<is_detected_v<policy_in_t, Given>>;
 
- private:
-  template <class Given, class... Args>
-  static auto start(const Given& given, Args... args) {
-    return async_call<Algorithm>::on(given, args...);
-  }
-};
+template <class Algorithm, class... Requirements, class Given, class... Args>
+auto start_async(const Given& given, Args&... args) {
+  if constexpr ((Requirements::holds && ...)) return async_call<Algorithm>::on(given, detail::decay_argument(args)...);
+}
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

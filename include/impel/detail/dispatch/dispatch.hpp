@@ -30,7 +30,7 @@ using iterator_call =
 
 /// An argument as the algorithm sees it. An element such as vector[0] is read once, and a string literal is a pointer.
 template <class Argument>
-IMPEL_HOST_DEVICE decltype(auto) plain(Argument& argument) {
+IMPEL_HOST_DEVICE decltype(auto) decay_argument(Argument& argument) {
   if constexpr (is_wrapped_reference<Argument>::value) {
     return static_cast<std::remove_cv_t<typename Argument::value_type>>(argument);
   } else if constexpr (std::is_array_v<Argument> || std::is_function_v<Argument>) {
@@ -42,29 +42,44 @@ IMPEL_HOST_DEVICE decltype(auto) plain(Argument& argument) {
 
 /// T, unless that is a reference to an element of device memory: then the element's type.
 template <class T>
-using plain_t = std::decay_t<decltype(detail::plain(std::declval<T&>()))>;
+using decayed_t = std::decay_t<decltype(detail::decay_argument(std::declval<T&>()))>;
 
+/// Whether a policy is impel::into(...), whose calls store their results. If so, it has `invoke` (into_policy.hpp).
+template <class Policy>
+struct result_storing : std::false_type {};
+
+/// What an algorithm returns under a policy: its result, or nothing under impel::into.
+template <class Policy, class Result>
+using result_t = std::conditional_t<result_storing<Policy>::value, void, Result>;
+
+/// Calls an algorithm that only host code can call.
 template <class Algorithm, class... Requirements, class Policy, class... Args>
-IMPEL_HOST_DEVICE decltype(auto) dispatch(const execution_policy_base<Policy>& base, Args&... args) {
+decltype(auto) dispatch_from_host(const execution_policy_base<Policy>& base, Args&... args) {
   [[maybe_unused]] Policy& policy = detail::derived_cast(detail::strip_const(base));
-  if constexpr (!std::is_same_v<decltype(Algorithm::overload(policy, detail::plain(args)...)), not_overloaded>) {
-    return Algorithm::overload(policy, detail::plain(args)...);
-  } else if constexpr ((Requirements::holds && ...)) {
-    return detail::invoke_algorithm<
-        Algorithm, std::conditional_t<is_listed_iterator_v<Args, Requirements...>, Args, not_a_range>...>(
-        policy, detail::plain(args)...);
+  if constexpr (!(Requirements::holds && ...)) {
+    return result_t<Policy, any_value>();  // a requirement has failed, and this keeps a second error from following
+  } else if constexpr (result_storing<Policy>::value) {
+    return result_storing<Policy>::template invoke<Algorithm>(policy, detail::decay_argument(args)...);
   } else {
-    return any_value{};  // a requirement has failed, and this keeps a second error from following
+    return detail::invoke_from_host<Algorithm>(policy, detail::decay_argument(args)...);
   }
 }
 
-/// The same for an algorithm that only host code can call.
+/// Calls one of Thrust's algorithms, or the user's overload of it.
+IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Algorithm, class... Requirements, class Policy, class... Args>
-decltype(auto) dispatch_from_host(const execution_policy_base<Policy>& base, Args&... args) {
-  if constexpr ((Requirements::holds && ...)) {
-    return detail::invoke_from_host<Algorithm>(detail::derived_cast(detail::strip_const(base)), detail::plain(args)...);
+IMPEL_HOST_DEVICE decltype(auto) dispatch(const execution_policy_base<Policy>& base, Args&... args) {
+  [[maybe_unused]] Policy& policy = detail::derived_cast(detail::strip_const(base));
+  if constexpr (result_storing<Policy>::value) {
+    return detail::dispatch_from_host<Algorithm, Requirements...>(base, args...);
+  } else if constexpr (!std::is_same_v<decltype(Algorithm::overload(policy, detail::decay_argument(args)...)),
+                                       not_overloaded>) {
+    return Algorithm::overload(policy, detail::decay_argument(args)...);
+  } else if constexpr ((Requirements::holds && ...)) {
+    return detail::invoke_algorithm<Algorithm, range_or_not_t<Args, Requirements...>...>(
+        policy, detail::decay_argument(args)...);
   } else {
-    return any_value{};
+    return any_value();
   }
 }
 

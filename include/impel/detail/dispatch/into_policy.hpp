@@ -5,6 +5,10 @@
 #include "dispatch.hpp"
 
 IMPEL_NAMESPACE_BEGIN
+
+template <class Policy, class Output>
+struct into_t;
+
 namespace detail {
 
 /// Writes a result through an output iterator. A pair of positions takes two elements.
@@ -41,6 +45,23 @@ struct into_policy : execution_policy<into_policy<Policy, Output, ResultCount>> 
     const auto sink = detail::lower(plain, result);
     if constexpr (is_checking_v<decltype(plain)>) plain.check_lengths(0, discard{}, ResultCount, sink);
     return into_backend<std::remove_const_t<decltype(plain)>, std::remove_const_t<decltype(sink)>>{plain, {sink}};
+  }
+};
+
+template <class T, class... Candidates>
+inline constexpr bool is_among_v = (std::is_same_v<T, Candidates> || ...);
+
+/// How many elements an algorithm writes under impel::into. <impel/into.hpp> lists those that write any.
+template <class Algorithm, class = void>
+inline constexpr index stored_results_v = 0;
+
+template <class Policy, class Output>
+struct result_storing<into_t<Policy, Output>> : std::true_type {
+  template <class Algorithm, class... Args>
+  static void invoke(const into_t<Policy, Output>& destination, Args&&... args) {
+    static_assert(stored_results_v<Algorithm> > 0, "impel: this algorithm has no result for impel::into to store");
+    into_policy<Policy, Output, stored_results_v<Algorithm>> policy{{}, destination.policy, destination.result};
+    detail::invoke_from_host<Algorithm>(policy, args...);
   }
 };
 

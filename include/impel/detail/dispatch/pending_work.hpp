@@ -53,7 +53,7 @@ class pending_work {
   bool can_continue() const { return context_ == current_context(); }
   void resume() { waited_for_ = false; }
 
-  /// Takes over work that this stream's comes after.
+  /// Keeps alive earlier work that this stream waits for.
   void adopt(std::unique_ptr<pending_work> earlier) { followed_.push_back(std::move(earlier)); }
 
   /// Keeps `object` alive until the work is done.
@@ -64,7 +64,7 @@ class pending_work {
   }
 
  private:
-  /// Once this work has ended, and so all that it followed.
+  /// Throws the errors of this work and of its dependencies. It is called after a wait.
   void report() {
     waited_for_ = true;
     for (const auto& earlier : followed_) {

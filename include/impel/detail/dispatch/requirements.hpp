@@ -10,6 +10,7 @@
 #include "../../iterator/iterator_traits.hpp"
 #include "../memory/raw_reference_cast.hpp"
 #include "../primitives/views.hpp"
+#include "../views/sequential_ranges.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -151,6 +152,9 @@ struct callable {
 template <class T, class... Requirements>
 inline constexpr bool is_listed_iterator_v =
     is_iterator_v<T> && ((std::is_same_v<Requirements, input<T>> || std::is_same_v<Requirements, output<T>>) || ...);
+
+template <class T, class... Requirements>
+using range_or_not_t = std::conditional_t<is_listed_iterator_v<T, Requirements...>, T, not_a_range>;
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

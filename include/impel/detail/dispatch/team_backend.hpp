@@ -8,33 +8,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The primitives of a team on the host, which is one thread. Unlike `seq`, it combines elements in the tree order.
-struct host_team_primitives {
-  template <class F>
-  void for_each_index(index n, const F& f) const {
-    seq::for_each_index(n, f);
-  }
-  template <class Source, class Sink>
-  void map(index n, const Source& source, const Sink& sink) const {
-    seq::map(n, source, sink);
-  }
-  template <class Matches>
-  index find_first(index n, const Matches& matches, to_caller /*destination*/) const {
-    return seq::find_first(n, matches);
-  }
-  template <class Source, class T, class Op>
-  T reduce(index n, const Source& source, const maybe<T>& init, const Op& op, to_caller /*destination*/) const {
-    return cpu::tree_reduce(n, source, init, op);
-  }
-  template <class Source, class T, class Op, class Finish, class Sink>
-  void scan(index n, const Source& source, const maybe<T>& init, const Op& op, const Finish& finish,
-            const Sink& sink) const {
-    if (n > 0) cpu::tree_scanner<T, Source, Op, Finish, Sink>{source, op, finish, sink}.scan({0, n}, init);
-  }
-  template <class Source, class Keep, class Kept, class Rejected>
-  index select(index n, const Source& source, const Keep& keep, const Kept& kept, const Rejected& rejected) const {
-    return seq::select(n, source, keep, kept, rejected);
-  }
+/// A team on the host sorts as `seq` does.
+struct host_team_primitives : primitives::host_team {
   template <class Keys, class Values, class Compare>
   void sort(index n, const Keys& keys, const Values& values, const Compare& before) const {
     detail::sort_views(seq::backend{}, n, keys, values, before);

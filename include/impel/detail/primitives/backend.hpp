@@ -35,7 +35,7 @@ using unchecked_t = typename Backend::unchecked;
 template <class Backend>
 inline constexpr bool is_checking_v = is_detected_v<unchecked_t, Backend>;
 
-/// Those two backends have the primitives as member functions.
+/// The backends of a team and of a checked build have the primitives as member functions.
 template <class Backend>
 inline constexpr bool has_own_primitives_v = is_team_v<Backend> || is_checking_v<Backend>;
 

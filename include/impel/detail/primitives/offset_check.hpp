@@ -1,7 +1,6 @@
 // Lets a kernel that reads segment offsets report a wrong one, which saves the call a pass and a wait of its own.
 #pragma once
 
-#include "../dispatch/kernel_side.hpp"
 #include "backend.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -15,7 +14,7 @@ struct offset_error_flag {
     if constexpr (IMPEL_DETAIL_DEVICE_PASS) {
       *word = 1;  // pinned memory need not support atomics
     } else {
-      this_thread::store(word, 1);
+      __atomic_store_n(word, 1, __ATOMIC_RELAXED);
     }
   }
 };

@@ -12,11 +12,11 @@ namespace detail::primitives {
 
 struct short_segment_result {
   bool all_sorted;
-  index longest;  // no longer segment has been sorted
+  index longest;  // segments longer than this were left unsorted
 };
 
-/// `order` is the comparator `before` as a sort would use it (algorithms/radix_keys.hpp). A CPU thread sorts a segment
-/// by calling sort_one(backend, bounds).
+/// `order` is the comparator `before` as a sort would use it (algorithms/common/radix_keys.hpp). A CPU thread sorts a
+/// segment by calling sort_one(backend, bounds).
 template <class Backend, class Keys, class Values, class Offsets, class Order, class Compare, class SortOne>
 short_segment_result sort_short_segments(const Backend& backend, const Keys& keys, const Values& values,
                                          const Offsets& offsets, [[maybe_unused]] const Order& order,
@@ -45,10 +45,6 @@ short_segment_result sort_short_segments(const Backend& backend, const Keys& key
     return {sorter.sort(backend, offsets), sorter.longest};
   }
 }
-
-/// Whether many long segments are better sorted in one pass than one by one, as they are where each launch has a cost.
-template <class Backend>
-inline constexpr bool batches_long_segments_v = Backend::is_gpu;
 
 }  // namespace detail::primitives
 IMPEL_NAMESPACE_END

@@ -5,8 +5,8 @@
 
 #include "../../primitives/scan.hpp"
 #include "../../primitives/views.hpp"
-#include "../../views/aliasing.hpp"
 #include "algorithm.hpp"
+#include "aliasing.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

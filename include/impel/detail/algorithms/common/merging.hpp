@@ -1,6 +1,7 @@
 // The comparators and the handling of values that merges and set operations share.
 #pragma once
 
+#include "../../primitives/preferences.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -59,8 +60,8 @@ IMPEL_HOST_DEVICE auto follow_keys(const Backend& backend, index count1, const V
   auto second = detail::lower(backend, values2);
   auto sink = detail::lower(backend, result);
   using T = value_t<decltype(first)>;
-  if constexpr (Backend::is_gpu && std::is_arithmetic_v<T> && std::is_same_v<T, value_t<decltype(second)>>) {
-    // In this form a kernel can load all of a thread's values before it stores any.
+  if constexpr (primitives::gathers_merged_values_v<Backend> && std::is_arithmetic_v<T> &&
+                std::is_same_v<T, value_t<decltype(second)>>) {
     return premapped<concatenated<decltype(first), decltype(second)>, decltype(sink)>{{count1, first, second}, sink};
   } else {
     return values_by_origin<decltype(first), decltype(second), decltype(sink)>{count1, first, second, sink};

@@ -1,6 +1,7 @@
 // Lowers a comparator to the order that a sort uses, and gives the element sizes and scratch sizes of sorts.
 #pragma once
 
+#include "../../primitives/preferences.hpp"
 #include "radix_keys.hpp"
 #include "workspace.hpp"
 
@@ -35,7 +36,7 @@ void for_each_word(const Order& order, const F& f) {
 /// The widest key that is sorted directly.
 template <class Backend, class Order>
 inline constexpr std::size_t widest_key_v =
-    !Backend::is_gpu && Order::words == 0 ? widest_key_compared_on_cpu : widest_sorted_key;
+    Order::words == 0 ? primitives::widest_compared_key_v<Backend> : widest_sorted_key;
 
 /// The scratch that a backend needs to sort `n` key-value pairs of `row_bytes` each: one copy of them, and its tables.
 inline std::size_t sort_scratch_bytes(index n, std::size_t row_bytes) {

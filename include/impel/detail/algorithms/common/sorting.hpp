@@ -170,7 +170,7 @@ IMPEL_HOST_DEVICE void sort_views(const Backend& backend, index n, const Keys& k
   } else if constexpr (is_team_v<Backend>) {
     backend.sort(n, keys, values, before);
   } else if constexpr (runs_in_kernel_v<Backend>) {
-    seq::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
+    primitives::sort_in_place(n, keys, values, detail::wrap<bool>(backend, before));
   } else {
     detail::sort_pairs(backend, n, keys, values, detail::lower_order<value_t<Keys>>(backend, before));
   }

@@ -4,10 +4,10 @@
 #include <stdexcept>
 #include <string>
 
-#include "../algorithms/common/algorithm.hpp"
-#include "../primitives/find.hpp"
-#include "../primitives/runtime.hpp"
-#include "../primitives/views.hpp"
+#include "../../primitives/find.hpp"
+#include "../../primitives/runtime.hpp"
+#include "../../primitives/views.hpp"
+#include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {

@@ -2,8 +2,8 @@
 // then.
 #pragma once
 
-#include "../algorithms/common/algorithm.hpp"
-#include "../primitives/views.hpp"
+#include "../../primitives/views.hpp"
+#include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
