@@ -47,13 +47,13 @@ function(_impel_before_language backend language)
   elseif(language STREQUAL "HIP" AND NOT CMAKE_HIP_COMPILER)
     _impel_missing(${backend} "ROCm's clang++" "Install ROCm, or set ROCM_PATH or CMAKE_HIP_COMPILER.")
   endif()
-  # enable_language is about to store nvcc's default, after which nobody could tell it from a choice.
+  # enable_language is about to store nvcc's default, which would then look like the user's own choice.
   if(language STREQUAL "CUDA" AND NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND "$ENV{CUDAARCHS}" STREQUAL "")
     set_property(GLOBAL PROPERTY IMPEL_CHOOSES_CUDA_ARCHITECTURES ON)
   endif()
 endfunction()
 
-# This machine's GPUs; with none in sight, as on a login node, a set that runs on all and is tuned for recent ones.
+# Compiles for this machine's GPUs. If it has none, as on a login node, it chooses a set that runs on every GPU.
 function(_impel_choose_cuda_architectures)
   if(CMAKE_CUDA_ARCHITECTURES_NATIVE MATCHES "^[0-9]")
     string(REPLACE "-real" "" architectures "${CMAKE_CUDA_ARCHITECTURES_NATIVE}")

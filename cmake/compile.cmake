@@ -1,11 +1,11 @@
 # impel_compile(<target> [BACKEND <name>])
 #
-# Hands the target's C++, CUDA and HIP sources to the compiler of the project's backend, or of the one named. Sources
-# that join the target later in the same directory are included. With no build type and no -O flag, it adds -O3.
+# Compiles the target's C++, CUDA and HIP sources with the compiler of the project's backend, or of the one named, even
+# sources that are added later in the same directory. With no build type and no -O flag, it adds -O3.
 macro(impel_compile)
   _impel_choose_backend(${ARGV})
   _impel_enable_backend(${_impel_backend})
-  _impel_schedule(${ARGV0} ${_impel_backend} ${_impel_language})
+  _impel_assign_backend(${ARGV0} ${_impel_backend} ${_impel_language})
 endmacro()
 
 function(_impel_choose_backend)
@@ -23,7 +23,7 @@ function(_impel_choose_backend)
   set(_impel_backend ${given_BACKEND} PARENT_SCOPE)
 endfunction()
 
-function(_impel_schedule target backend language)
+function(_impel_assign_backend target backend language)
   get_target_property(earlier ${target} IMPEL_BACKEND)
   if(earlier STREQUAL backend)
     return()
@@ -46,7 +46,7 @@ function(_impel_schedule target backend language)
       cmake_language(DEFER CALL _impel_load_language ${language})
       cmake_language(DEFER DIRECTORY [[${CMAKE_SOURCE_DIR}]] CALL _impel_load_language ${language})")
   endif()
-  cmake_language(EVAL CODE "cmake_language(DEFER CALL _impel_hand_over ${target} ${language})")
+  cmake_language(EVAL CODE "cmake_language(DEFER CALL _impel_set_source_languages ${target} ${language})")
 endfunction()
 
 # Gives this scope the rules of a language that another scope has enabled, as enable_language would if it could be
@@ -59,7 +59,7 @@ macro(_impel_load_language language)
   endif()
 endmacro()
 
-function(_impel_hand_over target language)
+function(_impel_set_source_languages target language)
   get_target_property(directory ${target} SOURCE_DIR)
   get_directory_property(enabled DIRECTORY "${directory}" DEFINITION CMAKE_${language}_COMPILER_LOADED)
   if(NOT enabled)
@@ -76,7 +76,7 @@ function(_impel_hand_over target language)
   endforeach()
   set_property(TARGET ${target} PROPERTY SOURCES "${compiled}")
 
-  # A target that was made before its language was enabled has not picked these up.
+  # A target that was created before its language was enabled has no default architectures.
   get_property(has_architectures TARGET ${target} PROPERTY ${language}_ARCHITECTURES SET)
   if(NOT language STREQUAL "CXX" AND NOT has_architectures)
     set_property(TARGET ${target} PROPERTY ${language}_ARCHITECTURES "${CMAKE_${language}_ARCHITECTURES}")
@@ -97,8 +97,8 @@ function(_impel_source_in language target source result)
     cmake_path(ABSOLUTE_PATH source BASE_DIRECTORY "${binary_directory}" NORMALIZE OUTPUT_VARIABLE path)
   endif()
 
-  get_property(claimed SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY IMPEL_LANGUAGE)
-  if(claimed AND NOT claimed STREQUAL language)
+  get_property(first_language SOURCE "${path}" TARGET_DIRECTORY ${target} PROPERTY IMPEL_LANGUAGE)
+  if(first_language AND NOT first_language STREQUAL language)
     cmake_path(GET path STEM name)
     string(MD5 unique "${path}")
     set(original "${path}")
@@ -114,8 +114,8 @@ function(_impel_source_in language target source result)
 
   set_source_files_properties("${path}" TARGET_DIRECTORY ${target}
                               PROPERTIES LANGUAGE ${language} IMPEL_LANGUAGE ${language})
-  # CMake says this itself only in projects that require version 3.20.
-  if(NOT claimed AND language STREQUAL "CXX" AND path MATCHES "\\.(cu|hip)$" AND NOT MSVC)
+  # CMake adds this flag itself only in projects that require version 3.20 or later.
+  if(NOT first_language AND language STREQUAL "CXX" AND path MATCHES "\\.(cu|hip)$" AND NOT MSVC)
     set_property(SOURCE "${path}" TARGET_DIRECTORY ${target} APPEND PROPERTY COMPILE_OPTIONS -xc++)
   endif()
   set(${result} "${path}" PARENT_SCOPE)

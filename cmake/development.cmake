@@ -21,7 +21,7 @@ endif()
 # -DBACKEND=emulator runs the GPU kernels on fibers, for testing them with no GPU.
 set(IMPEL_EMULATOR_WIDTH 32 CACHE STRING "Lanes in a warp of the emulator: 16, 32 or 64")
 add_library(impel::backend_emulator INTERFACE IMPORTED GLOBAL)
-# Kernels shuffle slots that hold nothing, and never look at what they get from those.
+# Kernels shuffle uninitialised registers between lanes, and ignore what they receive from those lanes.
 target_compile_options(impel::backend_emulator INTERFACE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
 target_compile_definitions(impel::backend_emulator INTERFACE
   IMPEL_BACKEND=IMPEL_BACKEND_CUSTOM

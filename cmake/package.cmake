@@ -1,16 +1,16 @@
 # `cmake --install` and `cpack`. Nothing in an install depends on the backend, or on where it lies.
 #
-# It keeps the checkout's layout in one folder, where find_package looks and no compiler does, so it hides no Thrust.
-set(home share/impel)
-install(DIRECTORY include backends cmake toolchains DESTINATION ${home}
+# It copies the checkout's layout to a folder that find_package searches and compilers do not, so it hides no Thrust.
+set(impel_folder share/impel)
+install(DIRECTORY include backends cmake toolchains DESTINATION ${impel_folder}
         PATTERN development.cmake EXCLUDE PATTERN package.cmake EXCLUDE PATTERN *.pc.in EXCLUDE)
-install(PROGRAMS ci/setup DESTINATION ${home}/ci)  # the error for a missing toolchain points to it
+install(PROGRAMS ci/setup DESTINATION ${impel_folder}/ci)  # the error for a missing toolchain points to it
 install(DIRECTORY docs DESTINATION share/doc/impel)
 install(FILES README.md DESTINATION share/doc/impel)
 
 include(CMakePackageConfigHelpers)
 write_basic_package_version_file(impel-config-version.cmake COMPATIBILITY AnyNewerVersion ARCH_INDEPENDENT)
-install(FILES "${PROJECT_BINARY_DIR}/impel-config-version.cmake" DESTINATION ${home}/cmake)
+install(FILES "${PROJECT_BINARY_DIR}/impel-config-version.cmake" DESTINATION ${impel_folder}/cmake)
 
 foreach(module impel impel-thrust)
   configure_file(cmake/${module}.pc.in ${module}.pc @ONLY)
