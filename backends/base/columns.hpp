@@ -1,5 +1,5 @@
 // Columns are the structure-of-arrays layout that the backends sort. A view is columns if it is a `span` of bytewise
-// copyable elements, a `zipped` of columns, or `discard`. A row is the elements at one index of all columns.
+// copyable elements, a `zipped` of columns, or `discard`. An element of a zip has one field in each column.
 //
 // A scratch copy has the same view type as the user's data, so one instantiation of a sort pass copies either way.
 #pragma once
@@ -24,13 +24,14 @@ inline constexpr bool has_const_column_v<span<const T>> = true;
 template <class Value, class Reference, class... Columns>
 inline constexpr bool has_const_column_v<zipped<Value, Reference, Columns...>> = (has_const_column_v<Columns> || ...);
 
-/// The size of one row, without the padding that a tuple would add.
+/// The size of one element over all columns, without the padding that a tuple would add.
 template <class Columns>
-inline constexpr std::size_t row_bytes_v = 0;
+inline constexpr std::size_t element_bytes_v = 0;
 template <class T>
-inline constexpr std::size_t row_bytes_v<span<T>> = sizeof(T);
+inline constexpr std::size_t element_bytes_v<span<T>> = sizeof(T);
 template <class Value, class Reference, class... Columns>
-inline constexpr std::size_t row_bytes_v<zipped<Value, Reference, Columns...>> = (row_bytes_v<Columns> + ... + 0);
+inline constexpr std::size_t element_bytes_v<zipped<Value, Reference, Columns...>> =
+    (element_bytes_v<Columns> + ... + 0);
 
 /// Keys and values of more bytes than this never reach a backend's sort. The frontend sorts their indices instead, and
 /// then moves each of them once.
@@ -83,7 +84,7 @@ class arena {
     return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + offset);
   }
 
-  /// Allocates `count` rows with the same column types as `like`.
+  /// Allocates `count` elements with the same column types as `like`.
   template <class Columns>
   IMPEL_INLINE Columns take_like(const Columns& like, index count) {
     return detail::with_pointers(
@@ -99,7 +100,7 @@ class arena {
 };
 
 template <class View, std::size_t Widest>
-inline constexpr bool is_narrow_columns_v = is_columns_v<View> && row_bytes_v<View> <= Widest;
+inline constexpr bool is_narrow_columns_v = is_columns_v<View> && element_bytes_v<View> <= Widest;
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -35,7 +35,7 @@ void merge_sort(const worker_pool& pool, index n, const Keys& keys, const Values
   const bool is_shuffled =
       n >= tuning::sample_sort::min_size && cpu::looks_shuffled(sorter.into(seq::buffer::alternate), n);
   const sort_path path =
-      cpu::choose_sort_path({kind, n, row_bytes_v<Keys> + row_bytes_v<Values>, workers.size(), is_shuffled});
+      cpu::choose_sort_path({kind, n, element_bytes_v<Keys> + element_bytes_v<Values>, workers.size(), is_shuffled});
 
   std::optional<sort_path> completed;
   if (path == sort_path::leading_column || path == sort_path::sample) {

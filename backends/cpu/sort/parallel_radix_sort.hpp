@@ -121,7 +121,7 @@ class parallel_radix_sorter {
 template <class Keys, class Values, class Encoder>
 void parallel_radix_sort(const worker_pool& pool, index n, const Keys& keys, const Values& values,
                          const Encoder& encode) {
-  constexpr index item_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
+  constexpr index item_bytes = element_bytes_v<Keys> + element_bytes_v<Values>;
   const worker_pool workers = parallel_radix_sorter::workers_for(pool, n, item_bytes);
   const seq::radix_scratch scratch(workers, n, item_bytes, workers.size());
   const seq::typed_radix_passes<Keys, Values, Encoder> passes(keys, values, encode, scratch.packed());

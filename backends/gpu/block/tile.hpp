@@ -172,7 +172,7 @@ class shared_columns {
  private:
   static constexpr std::size_t element_bytes = [] {
     std::size_t widest = 1;
-    ((widest = detail::max(widest, row_bytes_v<Shapes>)), ...);
+    ((widest = detail::max(widest, element_bytes_v<Shapes>)), ...);
     return widest;
   }();
   alignas(32) unsigned char bytes_[Size * element_bytes];

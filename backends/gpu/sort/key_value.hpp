@@ -8,11 +8,11 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Keys, class Values>
-inline constexpr int item_bytes_v = static_cast<int>(row_bytes_v<Keys> + row_bytes_v<Values>);
+inline constexpr int item_bytes_v = static_cast<int>(element_bytes_v<Keys> + element_bytes_v<Values>);
 
 /// The shared memory that an item needs when its key and its value use the same space, one after the other.
 template <class Keys, class Values>
-inline constexpr int exchange_bytes_v = static_cast<int>(detail::max(row_bytes_v<Keys>, row_bytes_v<Values>));
+inline constexpr int exchange_bytes_v = static_cast<int>(detail::max(element_bytes_v<Keys>, element_bytes_v<Values>));
 
 /// A view of an array of keys and of their values.
 template <class Keys, class Values>

@@ -34,7 +34,7 @@ class tiny_segment_sort {
 
     // Load the items into shared memory.
     const key_value_view<Keys, Values> loaded{gpu::columns_at<tile, Keys>(bytes_),
-                                              gpu::columns_at<tile, Values>(bytes_ + tile * row_bytes_v<Keys>)};
+                                              gpu::columns_at<tile, Values>(bytes_ + tile * element_bytes_v<Keys>)};
     gpu::copy_in_batches<typename key_value_view<Keys, Values>::item, Threads, detail::min(items, 5)>(
         group, count, [&](int p) { return user.load(origin + p); },
         [&](int p, const auto& item) {

@@ -19,7 +19,7 @@ class block_interpolation_sort {
 
  public:
   using code = unsigned_of<detail::max<std::size_t>(sizeof(typename Encoder::bits), 4)>;
-  static constexpr int threads = config::threads(row_bytes_v<Keys>);
+  static constexpr int threads = config::threads(element_bytes_v<Keys>);
   static constexpr int resident_blocks = config::resident_blocks;
 
  private:
@@ -314,7 +314,7 @@ class block_interpolation_sort {
       write(shared_keys, to.keys);
     } else {
       const Values shared_values =
-          gpu::columns_at<tile, Values>(bytes_ + (exchanges_whole_items ? tile * row_bytes_v<Keys> : 0));
+          gpu::columns_at<tile, Values>(bytes_ + (exchanges_whole_items ? tile * element_bytes_v<Keys> : 0));
       slot<value_t<Values>> values[items];
       load_striped(group, shifted<Values>{from.values, first}, count, values);
       group.sync();

@@ -44,7 +44,7 @@ template <class Keys, class Compare>
 struct mark_kernel {
   using key = value_t<Keys>;
   static constexpr int threads = marks::threads;
-  static constexpr int resident_blocks = tuning::nearly_sorted_sort::mark_resident_blocks(row_bytes_v<Keys>);
+  static constexpr int resident_blocks = tuning::nearly_sorted_sort::mark_resident_blocks(element_bytes_v<Keys>);
 
   template <int Width>
   struct storage {

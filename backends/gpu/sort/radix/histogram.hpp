@@ -26,7 +26,7 @@ struct digit_histogram {
   using config = tuning::radix_histogram;
   using code = typename encoded_keys<Keys, Encoder>::code;
   static constexpr int threads = config::threads;
-  static constexpr int items = config::items(row_bytes_v<Keys>);
+  static constexpr int items = config::items(element_bytes_v<Keys>);
   static constexpr int tile = threads * items;
   static constexpr int digits = digits_v<Encoder>;
 

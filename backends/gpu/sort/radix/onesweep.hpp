@@ -17,7 +17,7 @@ struct onesweep_kernel {
   using key = value_t<Keys>;
   static constexpr int threads = tuning::radix_pass::threads;
   static constexpr int resident_blocks = tuning::radix_pass::resident_blocks;
-  static constexpr int items = tuning::radix_pass::items(row_bytes_v<Keys>, row_bytes_v<Values>);
+  static constexpr int items = tuning::radix_pass::items(element_bytes_v<Keys>, element_bytes_v<Values>);
   static constexpr int tile = threads * items;
   static_assert(threads >= bins, "each bin needs a thread");
 

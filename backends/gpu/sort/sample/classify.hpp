@@ -27,9 +27,9 @@ struct classify_kernel {
   using key = value_t<Keys>;
   static constexpr int threads = tuning::sample_sort::classify_threads;
   static constexpr int resident_blocks = tuning::sample_sort::classify_resident_blocks;
-  static constexpr int items = tuning::sample_sort::classify_items(row_bytes_v<Keys>);
+  static constexpr int items = tuning::sample_sort::classify_items(element_bytes_v<Keys>);
   static constexpr int tile = threads * items;
-  static constexpr int shared_levels = tuning::sample_sort::shared_levels(row_bytes_v<Keys>);
+  static constexpr int shared_levels = tuning::sample_sort::shared_levels(element_bytes_v<Keys>);
   template <int Width>
   using storage = shared_columns<1 << shared_levels, Keys>;
 

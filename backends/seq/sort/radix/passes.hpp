@@ -33,7 +33,7 @@ class radix_passes {
 
 template <class Keys, class Values, class Encoder>
 class typed_radix_passes final : public radix_passes {
-  using item = packed_item<row_bytes_v<Keys> + row_bytes_v<Values>>;
+  using item = packed_item<element_bytes_v<Keys> + element_bytes_v<Values>>;
   using bits = typename Encoder::bits;
 
  public:

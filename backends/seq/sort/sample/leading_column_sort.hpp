@@ -45,7 +45,8 @@ class leading_column_sorter {
   using bits = typename encoder::bits;
   using counter = std::uint32_t;
   static constexpr int max_bin_bits = leading_column_scratch::max_bin_bits;
-  static constexpr std::size_t item_bytes = row_bytes_v<decltype(Arrays::keys)> + row_bytes_v<decltype(Arrays::values)>;
+  static constexpr std::size_t item_bytes =
+      element_bytes_v<decltype(Arrays::keys)> + element_bytes_v<decltype(Arrays::values)>;
   static constexpr index max_bin_size = leading_column_scratch::alternate_bytes / item_bytes * 3 / 4;
 
  public:

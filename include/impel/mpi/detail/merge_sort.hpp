@@ -52,8 +52,8 @@ auto comparator_of_sort(const Backend& backend, const Compare& before) {
 /// merges' tables.
 template <class Buffer, class Backend>
 std::size_t working_bytes([[maybe_unused]] const Backend& backend, index n) {
-  const std::size_t copy =
-      static_cast<std::size_t>(n) * (row_bytes_v<decltype(Buffer::keys)> + row_bytes_v<decltype(Buffer::values)>);
+  const std::size_t copy = static_cast<std::size_t>(n) *
+                           (element_bytes_v<decltype(Buffer::keys)> + element_bytes_v<decltype(Buffer::values)>);
   std::size_t threads = 1;
   if constexpr (!Backend::is_gpu) threads = static_cast<std::size_t>(detail::host_workers(backend).size());
   return copy + copy / 2 + ((threads + 1) << 20);

@@ -21,7 +21,7 @@ namespace detail::mpi {
 
 template <class Keys, class Values, class Encoder>
 class bucket_sorter {
-  static constexpr index item_bytes = row_bytes_v<Keys> + row_bytes_v<Values>;
+  static constexpr index item_bytes = element_bytes_v<Keys> + element_bytes_v<Values>;
   using item = seq::packed_item<item_bytes>;
   using item_encoder = seq::packed_encoder<Keys, Encoder>;
   using passes = seq::typed_radix_passes<Keys, Values, Encoder>;
@@ -140,7 +140,7 @@ class bucket_sorter {
 template <class Backend, class Buffer, class Order>
 inline constexpr bool sorts_by_buckets_v =
     !Backend::is_gpu && !is_checking_v<Backend> && Order::words == 1 &&
-    row_bytes_v<decltype(Buffer::keys)> + row_bytes_v<decltype(Buffer::values)> <= 64;
+    element_bytes_v<decltype(Buffer::keys)> + element_bytes_v<decltype(Buffer::values)> <= 64;
 
 /// The shortest share for the radix sort. The scratch of a shorter one allows too few buckets.
 inline constexpr index least_bucketed_share = 4 << 10;

@@ -55,7 +55,7 @@ class position_sort {
   }
 
   static std::size_t storage_bytes(index n, const Keys& keys, const Values& values) {
-    const std::size_t key_bytes = sorts_keys ? row_bytes_v<Keys> : sorts_codes ? sizeof(std::uint64_t) : 0;
+    const std::size_t key_bytes = sorts_keys ? element_bytes_v<Keys> : sorts_codes ? sizeof(std::uint64_t) : 0;
     const std::size_t to_sort = code_bytes(n) + detail::sort_scratch_bytes(n, key_bytes + sizeof(Position));
     return detail::max(to_sort,
                        detail::max(sorts_keys ? 0 : detail::bytes_of_copy(n, keys), detail::bytes_of_copy(n, values)));

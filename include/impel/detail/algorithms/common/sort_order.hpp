@@ -38,9 +38,9 @@ template <class Backend, class Order>
 inline constexpr std::size_t widest_key_v =
     Order::words == 0 ? primitives::widest_compared_key_v<Backend> : widest_sorted_key;
 
-/// The scratch that a backend needs to sort `n` key-value pairs of `row_bytes` each: one copy of them, and its tables.
-inline std::size_t sort_scratch_bytes(index n, std::size_t row_bytes) {
-  const std::size_t copy = static_cast<std::size_t>(n) * row_bytes;
+/// The scratch that a backend needs to sort `n` key-value pairs of `item_bytes` each: one copy of them, and its tables.
+inline std::size_t sort_scratch_bytes(index n, std::size_t item_bytes) {
+  const std::size_t copy = static_cast<std::size_t>(n) * item_bytes;
   return copy + copy / 16 + (std::size_t{768} << 10);
 }
 

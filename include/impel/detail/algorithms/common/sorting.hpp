@@ -26,7 +26,7 @@ void sort_columns(const Backend& backend, index n, const Keys& keys, const Value
   } else if constexpr (Order::words == 1) {
     primitives::radix_sort(backend, n, keys, values, order.template encoder<0>());
   } else {
-    const std::size_t bytes = detail::sort_scratch_bytes(n, row_bytes_v<Keys> + row_bytes_v<Values>);
+    const std::size_t bytes = detail::sort_scratch_bytes(n, element_bytes_v<Keys> + element_bytes_v<Values>);
     const scratch_block storage = backend.scratch(bytes);
     scratch_suballocator<Backend> nested(backend, static_cast<char*>(storage.data()), bytes);
     detail::for_each_word(
@@ -97,9 +97,9 @@ struct pair_sorter {
                                         : by_position<index>::scratch_bytes(n, keys, values));
     } else if constexpr (copies_values) {
       return padding + detail::bytes_of_copy(n, values) +
-             detail::sort_scratch_bytes(n, row_bytes_v<Keys> + sizeof(value_t<Values>));
+             detail::sort_scratch_bytes(n, element_bytes_v<Keys> + sizeof(value_t<Values>));
     } else {
-      return padding + detail::sort_scratch_bytes(n, row_bytes_v<Keys> + row_bytes_v<Values>);
+      return padding + detail::sort_scratch_bytes(n, element_bytes_v<Keys> + element_bytes_v<Values>);
     }
   }
 };
@@ -108,7 +108,7 @@ struct pair_sorter {
 template <class View>
 constexpr std::size_t stored_bytes() {
   if constexpr (is_columns_v<View>) {
-    return row_bytes_v<View>;
+    return element_bytes_v<View>;
   } else {
     return sizeof(value_t<View>);
   }
