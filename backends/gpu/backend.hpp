@@ -35,9 +35,9 @@ struct backend : call_options<Vendor> {
 
   /// The same, but it waits only if the policy does.
   void copy_bytes_in_order(void* to, const void* from, std::size_t bytes) const {
-    const bool is_staged = this->blocks() && gpu::try_staged_copy<Vendor>(this->stream, to, from, bytes);
+    const bool is_staged = this->is_blocking() && gpu::try_staged_copy<Vendor>(this->stream, to, from, bytes);
     if (bytes > 0 && !is_staged) Vendor::copy(this->stream, to, from, bytes);
-    if (this->blocks()) wait();
+    if (this->is_blocking()) wait();
   }
 
   /// `count` copies of a pattern in host memory.

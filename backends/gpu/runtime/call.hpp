@@ -20,8 +20,8 @@ class call {
   /// A call that returns a result to its caller blocks, whatever its policy says.
   template <class Destination = discard>
   explicit call(const call_options<Vendor>& options, const Destination& /*destination*/ = {}) : options_(options) {
-    if (std::is_same_v<Destination, to_caller>) options_.ends = completion::blocking;
-    if (options_.ends != options.ends) gpu::refuse_under_capture<Vendor>(options_.stream);
+    if (std::is_same_v<Destination, to_caller>) options_.completion_mode = completion::blocking;
+    if (options_.completion_mode != options.completion_mode) gpu::refuse_under_capture<Vendor>(options_.stream);
   }
   call(const call&) = delete;
   call& operator=(const call&) = delete;
@@ -33,7 +33,7 @@ class call {
 
   // ---- The policy and the device.
 
-  bool blocks() const { return options_.blocks(); }
+  bool is_blocking() const { return options_.is_blocking(); }
   int multiprocessors() { return device().info().multiprocessors; }
   /// The size of the grid for a persistent kernel, whose blocks loop over `tiles`.
   template <class Kernel>
@@ -41,7 +41,8 @@ class call {
     return detail::min<index>(tiles, multiprocessors() * Kernel::resident_blocks);
   }
   bool is_single_pass() {
-    const progress mode = options_.mode == progress::device_default ? device().info().default_progress : options_.mode;
+    const progress mode =
+        options_.progress_mode == progress::device_default ? device().info().default_progress : options_.progress_mode;
     return mode == progress::single_pass;
   }
 
@@ -62,7 +63,7 @@ class call {
   grid_state take_grid_state(index counters, index status_words = 0) {
     const auto counter_bytes = static_cast<std::size_t>(counters) * sizeof(std::uint64_t);
     const auto status_bytes = static_cast<std::size_t>(status_words) * sizeof(std::uint64_t);
-    if (blocks() && options_.allocator.self == nullptr && counter_bytes <= call_buffers::counter_bytes &&
+    if (is_blocking() && options_.allocator.self == nullptr && counter_bytes <= call_buffers::counter_bytes &&
         status_bytes <= call_buffers::status_bytes) {
       return next_epoch();
     }
@@ -135,7 +136,7 @@ class call {
 
   /// Where this call's kernels record an error for the host to throw.
   error_slot* errors() {
-    const bool is_waited_for = blocks() || thread_state::of_this_thread().blocking_calls > 0;
+    const bool is_waited_for = is_blocking() || thread_state::of_this_thread().blocking_calls > 0;
     const std::uint64_t owner = is_waited_for ? thread_state::thread_key() : Vendor::stream_key(options_.stream);
     return device().errors().of(owner, Vendor::is_capturing(options_.stream), [&](std::size_t bytes) {
       return device().allocate_permanent(options_.stream, bytes, memory_kind::pinned);
@@ -173,7 +174,7 @@ class call {
 
   /// Waits for the kernels if the call blocks. The other overloads also return the result, if it is the caller's.
   void finish() {
-    const bool waits = unfinished_ && blocks();
+    const bool waits = unfinished_ && is_blocking();
     if (waits) Vendor::wait(options_.stream);
     unfinished_ = false;
     order_ = launch_order::first;

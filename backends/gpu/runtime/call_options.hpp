@@ -16,24 +16,24 @@ template <class Vendor>
 struct call_options {
   typename Vendor::stream stream = Vendor::default_stream();
   int device = any_device;  // The stream's device. The frontend makes it current while an algorithm runs.
-  completion ends = completion::blocking;
+  completion completion_mode = completion::blocking;
 #if defined(IMPEL_MULTI_LAUNCH) && IMPEL_DETAIL_IS_ON(IMPEL_MULTI_LAUNCH)
-  progress mode = progress::multi_launch;
+  progress progress_mode = progress::multi_launch;
 #else
-  progress mode = progress::device_default;
+  progress progress_mode = progress::device_default;
 #endif
   scratch_allocator allocator = {};
   index most_blocks = INT64_MAX;  // The limit on blocks that run at once.
 
   /// A queued call frees its scratch in stream order. If the vendor cannot do that, every call blocks.
-  bool blocks() const { return ends == completion::blocking || !Vendor::orders_allocations; }
+  bool is_blocking() const { return completion_mode == completion::blocking || !Vendor::orders_allocations; }
 
   scratch_block scratch(std::size_t bytes) const {
     if (bytes == 0) return {};
     if (allocator.self != nullptr) return scratch_block::from(allocator, bytes);
     auto& source = device_state<Vendor>::of(stream).scratch();
     if constexpr (Vendor::orders_allocations) {
-      if (!blocks()) return source.lease_in_order(stream, bytes);
+      if (!is_blocking()) return source.lease_in_order(stream, bytes);
     }
     return source.lease(bytes);
   }

@@ -88,15 +88,15 @@ void close_stream(const typename Vendor::stream& stream) noexcept {
 template <class Vendor>
 class error_scope {
  public:
-  error_scope(const typename Vendor::stream& stream, bool blocks) : stream_(stream), blocks_(blocks) {
+  error_scope(const typename Vendor::stream& stream, bool is_blocking) : stream_(stream), is_blocking_(is_blocking) {
     if (thread_.deferrals++ == 0) thread_.has_waited = false;
-    thread_.blocking_calls += blocks_ ? 1 : 0;
+    thread_.blocking_calls += is_blocking_ ? 1 : 0;
   }
   error_scope(const error_scope&) = delete;
 
   ~error_scope() noexcept(false) {
     --thread_.deferrals;
-    thread_.blocking_calls -= blocks_ ? 1 : 0;
+    thread_.blocking_calls -= is_blocking_ ? 1 : 0;
     if (!std::exchange(thread_.has_waited, false)) return;
     if (thread_.deferrals == 0 && std::uncaught_exceptions() > 0) print_own_error();
     gpu::after_wait<Vendor>(stream_);
@@ -113,7 +113,7 @@ class error_scope {
 
   thread_state& thread_ = thread_state::of_this_thread();
   typename Vendor::stream stream_;
-  bool blocks_;
+  bool is_blocking_;
 };
 
 }  // namespace detail::gpu

@@ -101,7 +101,9 @@ class comparison_sorters {
 
   /// The word through which a merge pass tells the host that the comparator is inconsistent (merge/passes.hpp). It is
   /// null if the host does not wait.
-  static std::uint32_t* rejection_flag(call<Vendor>& call) { return call.blocks() ? &call.pinned_flag() : nullptr; }
+  static std::uint32_t* rejection_flag(call<Vendor>& call) {
+    return call.is_blocking() ? &call.pinned_flag() : nullptr;
+  }
 
   void merge_tiles(call<Vendor>& call, std::uint32_t* rejected) const {
     merge_.merge_tiles(call, rejected);
@@ -128,7 +130,7 @@ void comparison_sort(call<Vendor>& call, index n, const key_value_view<Keys, Val
   const sort_order order = sizeof(Compare) >= sizeof(void*) ? sort_order::indirect_comparator : sort_order::comparator;
   const int code_bits = may_be_numeric_order_v<Keys, Compare> ? 8 * sizeof(value_t<Keys>) : 0;
   const sort_path_set paths = gpu::choose_sort_paths(
-      {n, call.multiprocessors(), call.blocks() ? sort_context::blocking : sort_context::queued, order,
+      {n, call.multiprocessors(), call.is_blocking() ? sort_context::blocking : sort_context::queued, order,
        item_bytes_v<Keys, Values>, block_merge_sort<Keys, Values, Compare>::tile, code_bits},
       sort_trace.forced);
   if (paths.contains(sort_path::enumeration)) {

@@ -11,10 +11,10 @@ template <class Vendor, class Keys, class Values, class Encoder>
 void radix_sort(call<Vendor>& call, index n, const key_value_view<Keys, Values>& user, const Encoder& encode) {
   using tile_kernel = radix::bucket_kernel<Keys, Values, Encoder>;
   if (n < 2) return;
-  const sort_path_set paths =
-      gpu::choose_sort_paths({n, call.multiprocessors(), call.blocks() ? sort_context::blocking : sort_context::queued,
-                              sort_order::radix, item_bytes_v<Keys, Values>, tile_kernel::tile, Encoder::bit_count},
-                             sort_trace.forced);
+  const sort_path_set paths = gpu::choose_sort_paths(
+      {n, call.multiprocessors(), call.is_blocking() ? sort_context::blocking : sort_context::queued, sort_order::radix,
+       item_bytes_v<Keys, Values>, tile_kernel::tile, Encoder::bit_count},
+      sort_trace.forced);
 
   if (paths.contains(sort_path::multiway_merge)) {
     // An input that fits in one tile needs no merge at all.

@@ -21,7 +21,7 @@ using if_stream_reference =
 
 namespace adl {
 /// A policy with a stream and other options. Each setter returns a changed copy.
-template <class Derived, class Base, class Vendor, gpu::completion Ends>
+template <class Derived, class Base, class Vendor, gpu::completion Completion>
 class stream_policy : public Base {
  public:
   using vendor_type = Vendor;
@@ -59,8 +59,8 @@ class stream_policy : public Base {
   friend typename Vendor::stream get_stream(const stream_policy& policy) { return policy.place_.handle; }
   friend void apply_call_options(const stream_policy& policy, gpu::call_options<Vendor>& options) {
     options.device = policy.place_.device;
-    options.ends = Ends;
-    if (policy.mode_ != gpu::progress::device_default) options.mode = policy.mode_;
+    options.completion_mode = Completion;
+    if (policy.mode_ != gpu::progress::device_default) options.progress_mode = policy.mode_;
     options.most_blocks = policy.most_blocks_;
   }
 
@@ -97,10 +97,10 @@ struct stateless_policy : Base, allocator_aware_execution_policy<OnStreamBase> {
 IMPEL_NAMESPACE_END
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the arguments are names
-#define IMPEL_DETAIL_GPU_POLICY(par, on_stream, ends)                                                          \
+#define IMPEL_DETAIL_GPU_POLICY(par, on_stream, completion_mode)                                               \
   template <class Derived>                                                                                     \
   struct on_stream##_base : impel::detail::stream_policy<Derived, execution_policy<Derived>, vendor,           \
-                                                         impel::detail::gpu::completion::ends> {               \
+                                                         impel::detail::gpu::completion::completion_mode> {    \
     using on_stream##_base::stream_policy::stream_policy;                                                      \
   };                                                                                                           \
   struct on_stream : on_stream##_base<on_stream> {                                                             \

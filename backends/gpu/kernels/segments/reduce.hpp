@@ -202,14 +202,14 @@ bool reduce_segments(const call_options<Vendor>& options, const Source& source, 
   call.take_scratch([&](arena& memory) { reduction.totals = memory.take<slot<T>>(2 * counters); });
   reduction.arrivals = call.take_grid_state(counters + 1).counters;
   reduction.skip = reduction.arrivals + counters;
-  reduction.error_flag = call.blocks() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
+  reduction.error_flag = call.is_blocking() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
   if (kernel::checks_first) {
     call.launch(checking_blocks, reduction);
     reduction.checking_blocks = 0;
   }
   call.launch(reduction.checking_blocks + schedule.dedicated_blocks + schedule.path_blocks, reduction);
   call.finish();
-  if (!call.blocks() || *reduction.error_flag == 0) return true;
+  if (!call.is_blocking() || *reduction.error_flag == 0) return true;
   call.invalidate_grid_state();
   return false;
 }

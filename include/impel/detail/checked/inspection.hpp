@@ -221,7 +221,7 @@ class inspection {
     for (const address_range& each : list_.ranges) {
       if (each.count > 0) order.touch(key, each.memory(), each.how != access::read);
     }
-    if (backend_.blocks()) order.finish(key);
+    if (backend_.is_blocking()) order.finish(key);
   }
 
   const Backend& backend_;

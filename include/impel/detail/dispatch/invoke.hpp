@@ -21,8 +21,8 @@ decltype(auto) invoke_from_host(Policy& policy, Args&&... args) {
     using vendor = typename backend_t<Policy>::vendor;
     const auto options = detail::backend_for(policy);
     const gpu::device_scope<vendor> on_its_device(options.device);
-    if (options.blocks()) gpu::refuse_under_capture<vendor>(options.stream);
-    const gpu::error_scope<vendor> uninterrupted(options.stream, options.blocks());
+    if (options.is_blocking()) gpu::refuse_under_capture<vendor>(options.stream);
+    const gpu::error_scope<vendor> uninterrupted(options.stream, options.is_blocking());
     if constexpr (!synchronizes_itself_v<Policy>) {
       return Algorithm::call(policy, args...);
     } else if constexpr (std::is_void_v<decltype(Algorithm::call(policy, args...))>) {

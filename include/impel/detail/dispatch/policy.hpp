@@ -88,7 +88,7 @@ IMPEL_HOST_DEVICE backend_t<Policy> backend_of(const execution_policy_base<Polic
   if constexpr (is_gpu_policy_v<Policy>) {
     backend.stream = get_stream(policy);
     apply_call_options(policy, backend);
-    if constexpr (synchronizes_itself_v<Policy>) backend.ends = gpu::completion::queued;
+    if constexpr (synchronizes_itself_v<Policy>) backend.completion_mode = gpu::completion::queued;
   }
   if constexpr (is_detected_v<most_threads_t, backend_t<Policy>>) backend.most_threads = policy.most_threads;
   if constexpr (hooks::supplies_scratch_v<Policy>) {

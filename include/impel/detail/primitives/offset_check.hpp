@@ -25,9 +25,9 @@ template <class Backend, class Run>
 bool run_checking_offsets(const Backend& backend, const Run& run) {
   if constexpr (Backend::is_gpu) {
     gpu::call<typename Backend::vendor> call(backend);
-    std::uint32_t* const word = call.blocks() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
+    std::uint32_t* const word = call.is_blocking() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
     run(offset_error_flag{word});
-    return !call.blocks() || *word == 0;
+    return !call.is_blocking() || *word == 0;
   } else {
     std::uint32_t word = 0;
     run(offset_error_flag{&word});

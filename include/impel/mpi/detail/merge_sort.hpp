@@ -129,7 +129,7 @@ void merge_sort(communicator& ranks, const distribution& sizes, const Backend& b
     scratch_suballocator<Backend> nested(backend, storage, bytes);
     Backend sorter = nested.backend();
     // Queue the sort, because the comparison sorts that read results back to the host also need more memory.
-    if constexpr (compares_on_gpu) sorter.ends = decltype(sorter.ends)::queued;
+    if constexpr (compares_on_gpu) sorter.completion_mode = decltype(sorter.completion_mode)::queued;
     detail::sort_views(sorter, sizes.length, user_data.keys, user_data.values, compare);
     if constexpr (Backend::is_gpu) backend.wait();
   });

@@ -37,7 +37,7 @@ void on_one_backend(const Backend& backend, index n, const Source& source, const
     primitives::for_each_index(backend, n, transfer_element<Source, Sink>{source, sink});
   }
   if constexpr (Backend::is_gpu) {
-    if (!backend.blocks()) backend.wait();
+    if (!backend.is_blocking()) backend.wait();
   }
 }
 

@@ -28,7 +28,7 @@ class workspace {
 
   ~workspace() {
     if constexpr (Backend::is_gpu) {
-      if (std::uncaught_exceptions() == 0 || !backend_.blocks()) return;
+      if (std::uncaught_exceptions() == 0 || !backend_.is_blocking()) return;
       try {
         backend_.wait();               // a step that nobody waited for may still be using the block
       } catch (const system_error&) {  // NOLINT(bugprone-empty-catch): the first exception reports the fault
@@ -40,7 +40,7 @@ class workspace {
   /// the stream keeps the steps in order.
   Backend without_waiting() const {
     Backend queued = backend_;
-    if constexpr (Backend::is_gpu) queued.ends = decltype(queued.ends)::queued;
+    if constexpr (Backend::is_gpu) queued.completion_mode = decltype(queued.completion_mode)::queued;
     return queued;
   }
 
