@@ -20,7 +20,7 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Which launch is running: the only one, or the first or the second of two.
-enum class phase { single_pass, publish, resolve };
+enum class launch_kind { single_pass, publish, resolve };
 
 template <class T>
 class look_back {
@@ -32,21 +32,21 @@ class look_back {
     if (tiles == 1) return;
     const index upper_entries = tiles / 15;  // This is enough for the narrowest warp, of 16 lanes.
     state_ = tile_state<T>(call, tiles, upper_entries);
-    phase_ = call.is_single_pass() ? phase::single_pass : phase::publish;
+    launch_ = call.is_single_pass() ? launch_kind::single_pass : launch_kind::publish;
   }
 
   /// Runs `kernel` with one block for each tile. This object must be a member of `kernel`.
   template <class Vendor, class Kernel, class Op>
   void launch(call<Vendor>& call, const Kernel& kernel, const Op& op);
 
-  IMPEL_INLINE phase current_phase() const { return phase_; }
+  IMPEL_INLINE launch_kind current_launch() const { return launch_; }
   IMPEL_INLINE bool is_last(index tile) const { return tile == tiles_ - 1; }
 
   /// Returns this block's tile. Tiles come from an atomic counter, so every earlier tile belongs to a block that has
   /// already started, and waiting for it cannot deadlock. `broadcast` is a word of shared memory.
   template <class Group>
   IMPEL_KERNEL_CODE index take_tile(const Group& group, std::uint32_t& broadcast) const {
-    if (tiles_ == 1 || phase_ != phase::single_pass) return group.block();
+    if (tiles_ == 1 || launch_ != launch_kind::single_pass) return group.block();
     if (group.rank() == 0) {
       const std::uint64_t tile = group.add(state_.next_tile(), 1);
       if (is_last(static_cast<index>(tile))) group.store(state_.next_tile(), std::uint64_t{0});
@@ -57,14 +57,14 @@ class look_back {
   }
 
   /// A whole warp publishes the tile's aggregate, and returns `prefix` combined with all earlier tiles. The last tile,
-  /// which may be partial, needs no aggregate. In the publish phase the result is empty.
+  /// which may be partial, needs no aggregate. In the publishing launch the result is empty.
   template <class Group, class Op>
   IMPEL_KERNEL_CODE maybe<T> exclusive_prefix(const Group& group, index tile, slot<T>& aggregate, maybe<T> prefix,
                                               const Op& op) const {
     constexpr int width = Group::width;
     const auto own = static_cast<std::uint32_t>(tile);
     publish(group, own, aggregate, op);
-    if (phase_ == phase::publish) return {};
+    if (launch_ == launch_kind::publish) return {};
 
     // In a segmented scan a segment head ends the look-back, so poll the nearest tiles first. Skip that if an older
     // window has no head, which suggests that heads are rare.
@@ -106,7 +106,7 @@ class look_back {
     slot<index> aggregate;
     aggregate.put(count);
     publish(group, own, aggregate, known::plus{});
-    if (phase_ == phase::publish) return 0;
+    if (launch_ == launch_kind::publish) return 0;
 
     // Choose this lane's entries. Read 0 is on the top level, reads 1 and 2 are on the middle level, and the others are
     // on level 0. Each level is read up to its `end`, from where the level above stops.
@@ -150,7 +150,7 @@ class look_back {
     return (index{group.warp_sum(static_cast<std::uint32_t>(sum >> 24))} << 24) + group.warp_sum(sum & 0xffffff);
   }
 
-  /// One block builds the upper levels from the aggregates of the publish phase.
+  /// One block builds the upper levels from the aggregates of the publishing launch.
   template <int Threads, class Group, class Op>
   IMPEL_KERNEL_CODE void build_upper_levels(const Group& group, const Op& op) const {
     constexpr int width = Group::width;
@@ -189,9 +189,9 @@ class look_back {
   template <class Group, class Op>
   IMPEL_KERNEL_CODE void publish(const Group& group, std::uint32_t tile, slot<T>& node, const Op& op) const {
     constexpr int width = Group::width;
-    if (is_last(tile) || phase_ == phase::resolve) return;
+    if (is_last(tile) || launch_ == launch_kind::resolve) return;
     if (group.lane() == width - 1) state_.publish(group, tile, node);
-    if (phase_ != phase::single_pass) return;
+    if (launch_ != launch_kind::single_pass) return;
     std::uint32_t position = tile;
     IMPEL_NO_UNROLL
     for (level here{0, tiles_}; position % width == width - 1; position /= width) {
@@ -204,7 +204,7 @@ class look_back {
 
   tile_state<T> state_;
   std::uint32_t tiles_;
-  phase phase_ = phase::single_pass;
+  launch_kind launch_ = launch_kind::single_pass;
 };
 
 template <class T, class Op>
@@ -226,10 +226,10 @@ struct upper_levels_kernel {
 template <class T>
 template <class Vendor, class Kernel, class Op>
 void look_back<T>::launch(call<Vendor>& call, const Kernel& kernel, const Op& op) {
-  if (phase_ == phase::single_pass) return state_.launch(call, tiles_, kernel);
+  if (launch_ == launch_kind::single_pass) return state_.launch(call, tiles_, kernel);
   call.launch(tiles_, kernel);
   call.launch(1, upper_levels_kernel<T, Op>{*this, op});
-  phase_ = phase::resolve;
+  launch_ = launch_kind::resolve;
   call.launch(tiles_, kernel);
 }
 

@@ -59,7 +59,7 @@ struct count_runs_kernel {
         if (tiles.is_last(number)) write_last_run(combine(*before, own));
       }
     }
-    if (tiles.current_phase() == phase::publish) return;
+    if (tiles.current_launch() == launch_kind::publish) return;
     group.sync();
 
     // Each head writes its own key, and the total of the run that ends before it.

@@ -84,7 +84,7 @@ struct merge_select_kernel {
 
     // Compact the positions of the kept elements, and write those elements.
     int rank = shared.outputs.scan(group, tiles, number, Group::popcount(flags));
-    if (tiles.current_phase() == phase::publish) return;
+    if (tiles.current_launch() == launch_kind::publish) return;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       if ((flags >> k & 1) != 0) shared.positions[rank++] = static_cast<std::uint16_t>(positions[k]);

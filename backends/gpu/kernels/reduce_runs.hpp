@@ -63,7 +63,7 @@ struct reduce_runs_kernel {
       if (group.lane() == 0) shared.heads_before = before ? (*before).heads : 0;
       return before;
     });
-    if (tiles.current_phase() == phase::publish) return;
+    if (tiles.current_launch() == launch_kind::publish) return;
 
     // Scan the items. Each head records its position, and replaces its value with the total of the previous run.
     const index heads_before = shared.heads_before;

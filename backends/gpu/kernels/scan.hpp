@@ -72,7 +72,7 @@ struct scan_kernel {
       // Reduce this thread's items, and find their prefix.
       if (own_count == items) node.put(detail::tree_node<items, T>(own, 0, op));
       const maybe<T> prefix = thread_prefix(node);
-      if (tiles.current_phase() == phase::publish) return;
+      if (tiles.current_launch() == launch_kind::publish) return;
 
       // Scan the items in shared memory, and store the tile.
       detail::tree_scan_partial<items>(own, 0, own_count, prefix, op, finish, own);
@@ -83,7 +83,7 @@ struct scan_kernel {
       const index own = first + group.rank() * items;
       if (own_count == items) node.put(*scan_wide(own, items, {}, discard{}));
       const maybe<T> prefix = thread_prefix(node);
-      if (tiles.current_phase() != phase::publish) scan_wide(own, own_count, prefix, sink);
+      if (tiles.current_launch() != launch_kind::publish) scan_wide(own, own_count, prefix, sink);
     }
   }
 

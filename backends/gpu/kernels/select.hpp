@@ -62,13 +62,13 @@ struct select_kernel {
     // Load and test this thread's items.
     slot<T> values[items];
     gpu::zero_fill(values);
-    const unsigned flags = count == tile && tiles.current_phase() == phase::single_pass
+    const unsigned flags = count == tile && tiles.current_launch() == launch_kind::single_pass
                                ? test_full<width>(first, values)
                                : test_any(group, first, own_count, values);
 
     // Count the kept elements before this thread and before this tile. The last tile delivers their number.
     const int before_thread = shared.outputs.template scan<Aliasing>(group, tiles, number, Group::popcount(flags));
-    if (tiles.current_phase() == phase::publish) return;
+    if (tiles.current_launch() == launch_kind::publish) return;
     const index before_tile = shared.outputs.before() + (batch.kept_before == nullptr ? 0 : *batch.kept_before);
     if (tiles.is_last(number) && group.rank() == 0) {
       if (batch.kept_through == nullptr) {
@@ -112,9 +112,9 @@ struct select_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE unsigned test_any(const Group& group, index first, int own_count, slot<T> (&values)[items]) const {
     constexpr int width = Group::width;
-    const phase now = tiles.current_phase();
+    const launch_kind now = tiles.current_launch();
     const index in_batch = first - index{batch.first_tile} * tile;
-    const bool is_saved = Aliasing == aliasing::in_place && now == phase::resolve;
+    const bool is_saved = Aliasing == aliasing::in_place && now == launch_kind::resolve;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       if (k < own_count && is_saved) values[k].put(saved_input[in_batch + k * width].value);
@@ -122,7 +122,7 @@ struct select_kernel {
     }
     auto* const warp_flags = static_cast<unsigned_of<width / 8>*>(saved_flags);
     unsigned flags = 0;
-    if (now == phase::resolve) {
+    if (now == launch_kind::resolve) {
       for (int k = 0; k < own_count; ++k) {
         flags |= static_cast<unsigned>(warp_flags[in_batch / width + k] >> group.lane() & 1) << k;
       }
@@ -132,7 +132,7 @@ struct select_kernel {
     for (int k = 0; k < items; ++k) {
       if (k < own_count) flags |= (keep(first + k * width, values[k].value) ? 1U : 0U) << k;
     }
-    if (now == phase::single_pass) return flags;
+    if (now == launch_kind::single_pass) return flags;
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       const auto lanes = static_cast<unsigned_of<width / 8>>(group.ballot((flags >> k & 1) != 0));

@@ -35,7 +35,7 @@ struct onesweep_kernel {
   double_buffer<Keys, Values> buffers;
   Encoder encode;
   portion work;
-  phase step;
+  launch_kind step;
   int active_items;  // for each thread, at most `items`: a small input gets small tiles, to use more multiprocessors
   std::uint32_t blocks;
 
@@ -49,7 +49,7 @@ struct onesweep_kernel {
       // Take the next tile, and zero the counts. A look-back may wait only for tiles that have started, so a single
       // pass hands them out in order, from an atomic counter.
       if (group.rank() == 0)
-        shared.tile_number = step == phase::single_pass ? group.add(work.tile_counter, 1) : strided;
+        shared.tile_number = step == launch_kind::single_pass ? group.add(work.tile_counter, 1) : strided;
       auto* counts = reinterpret_cast<std::uint64_t*>(shared.warp_counts[group.warp()]);
       IMPEL_UNROLL
       for (int k = 0; k < bins / 4; k += Group::width) counts[k + group.lane()] = 0;
@@ -135,7 +135,7 @@ struct onesweep_kernel {
 
     // Publish the tile's counts and scan them.
     const bin_range bin = scan_counts(group, shared, number, threads * own.stripes - count);
-    if (step == phase::publish) return;
+    if (step == launch_kind::publish) return;
 
     // Scatter the keys to shared memory, and start loading the values. Ranks are packed in pairs to save registers.
     const Keys shared_keys = shared.exchange.template as<Keys>();
@@ -225,7 +225,7 @@ struct onesweep_kernel {
       IMPEL_UNROLL
       for (int warp = 0; warp < warps; ++warp) own.count += shared.warp_counts[warp][bin];
       if (bin == bins - 1) own.count -= padding;
-      if (step != phase::resolve) work.publish_count(group, number, bin, own.count);
+      if (step != launch_kind::resolve) work.publish_count(group, number, bin, own.count);
       own.start = gpu::warp_inclusive_sum(group, own.count) - own.count;
       if (group.lane() == Group::width - 1) shared.warp_sums[group.warp()] = own.start + own.count;
     }

@@ -120,15 +120,15 @@ class radix_sorter {
                                 statuses_ + first_tile * radix::bins,
                                 bin_starts_ + portion * digits * radix::bins};
       const index blocks = call.template blocks_for<pass_kernel>(work.tiles);
-      const auto kernel = [&](phase step) {
+      const auto kernel = [&](launch_kind step) {
         return pass_kernel{n_, buffers_, encode_, work, step, active_items_, static_cast<std::uint32_t>(blocks)};
       };
       if (call.is_single_pass()) {
-        call.launch(blocks, kernel(phase::single_pass));
+        call.launch(blocks, kernel(launch_kind::single_pass));
       } else {
-        call.launch(blocks, kernel(phase::publish));
+        call.launch(blocks, kernel(launch_kind::publish));
         call.launch(radix::bins, radix::scan_statuses_kernel<64>{work});
-        call.launch(blocks, kernel(phase::resolve));
+        call.launch(blocks, kernel(launch_kind::resolve));
       }
     }
   }
