@@ -18,7 +18,7 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <int Threads, class Source, class Offsets, class T, class Op, class Sink>
-struct segment_reduce_kernel {
+struct segmented_reduce_kernel {
   using table = tuning::segmented_reduce;
   using segment = reduced_segment<T>;
   static constexpr int threads = Threads;
@@ -191,9 +191,9 @@ struct segment_reduce_kernel {
 
 /// If an offset is wrong, a blocking call returns false. For a queued call, the next wait for its stream throws.
 template <class Vendor, class Source, class Offsets, class T, class Op, class Sink>
-bool reduce_segments(const call_options<Vendor>& options, const Source& source, const Offsets& offsets, const T& init,
-                     const Op& op, const Sink& sink) {
-  using kernel = segment_reduce_kernel<Vendor::divergent_block_threads, Source, Offsets, T, Op, Sink>;
+bool segmented_reduce(const call_options<Vendor>& options, const Source& source, const Offsets& offsets, const T& init,
+                      const Op& op, const Sink& sink) {
+  using kernel = segmented_reduce_kernel<Vendor::divergent_block_threads, Source, Offsets, T, Op, Sink>;
   call<Vendor> call(options);
   const segment_schedule schedule(offsets, reduced_segment<T>::piece_length, kernel::threads, call.multiprocessors());
   const index checking_blocks = detail::divide_up<index>(offsets.count + 1, kernel::offsets_per_block);

@@ -15,7 +15,7 @@ bool segmented_reduce(const Backend& backend, const Source& source, const Offset
   if constexpr (is_checking_v<Backend>) backend.check_ranges(offsets.n, source, offsets.count, sink);
   if constexpr (Backend::is_gpu) {
     IMPEL_DETAIL_DEVICE_CHECK(true, accumulation<T, Source, Sink>);
-    return gpu::reduce_segments(backend, source, offsets, init, op, sink);
+    return gpu::segmented_reduce(backend, source, offsets, init, op, sink);
   } else {
     return cpu::reduce_segments(detail::host_workers(backend), source, offsets, init, op, sink);
   }
