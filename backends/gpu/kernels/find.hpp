@@ -5,7 +5,7 @@
 #pragma once
 
 #include "../block/last_block.hpp"
-#include "map.hpp"
+#include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

@@ -1,68 +1,14 @@
-// for_each_index calls f(i) for each index, and map calls sink(i, source(i)). Both give each block one tile.
+// map calls sink(i, source(i)) for each index. Each block takes one tile.
 //
 // A map loads all of a thread's elements before it stores any, with 16-byte accesses where the arrays are aligned.
 // Short ranges get one element for each thread, so that a slow functor still uses the whole device.
 #pragma once
 
+#include "../block/aligned_tiles.hpp"
 #include "../block/arrays.hpp"
 #include "../block/tile.hpp"
-#include "../runtime/call.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
-
-/// How many waves of blocks it takes to give each of `threads` threads a turn on the device.
-template <class Vendor>
-index waves_for(call<Vendor>& call, index threads) {
-  return detail::divide_up(threads, index{tuning::map::resident_threads} * call.multiprocessors());
-}
-
-/// Divides n elements into tiles of `size`, of which the first is `offset` elements short. With the right offset the
-/// other tiles start on cache lines, so that no two warps write to the same line.
-struct aligned_tiles {
-  index n;
-  int size;
-  int offset;
-
-  index tiles() const { return detail::divide_up<index>(n + offset, size); }
-  IMPEL_KERNEL_CODE index first(index tile) const { return detail::max<index>(tile * size - offset, 0); }
-  IMPEL_KERNEL_CODE int count(index tile) const {
-    return static_cast<int>(detail::min((tile + 1) * size - offset, n) - first(tile));
-  }
-};
-
-template <class F>
-struct for_each_kernel {
-  static constexpr int threads = tuning::map::threads;
-  static constexpr int resident_blocks = 1;
-  template <int Width>
-  using storage = no_storage;
-
-  aligned_tiles range;
-  F f;
-
-  template <class Group>
-  IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
-    const index first = range.first(group.block());
-    const int count = range.count(group.block());
-    int p = group.rank();
-    // With two calls in each iteration, the compiler can issue the loads of both before the stores of either.
-    IMPEL_NO_UNROLL
-    for (; p + threads < count; p += 2 * threads) {
-      f(first + p);
-      f(first + p + threads);
-    }
-    if (p < count) f(first + p);
-  }
-};
-
-template <class Vendor, class F>
-void for_each_index(call<Vendor>& call, index n, const F& f) {
-  using kernel = for_each_kernel<F>;
-  if (n == 0) return;
-  const int tile = kernel::threads * tuning::map::for_each_items(gpu::waves_for(call, n));
-  const aligned_tiles range{n, tile, gpu::offset_in_cache_line(f)};
-  call.launch(range.tiles(), kernel{range, f});
-}
 
 template <class Source, class Sink>
 struct map_kernel {
@@ -174,17 +120,6 @@ void map(call<Vendor>& call, index n, const repeated<T>& source, const span<T>& 
   constexpr int count = sizeof(T) / sizeof(word);
   gpu::map(call, n * count, detail::bit_cast<repeated_words<word, count>>(source.value),
            span<word>{reinterpret_cast<word*>(sink.data)});
-}
-
-/// Ends a call whose result the host already knows, such as that of an empty range.
-template <class Vendor, class T>
-T deliver_from_host(call<Vendor>& /*call*/, to_caller /*destination*/, const T& result) {
-  return result;
-}
-template <class Vendor, class Sink, class T>
-void deliver_from_host(call<Vendor>& call, const Sink& destination, const T& result) {
-  gpu::map(call, 1, repeated<T>{result}, destination);
-  call.finish();
 }
 
 IMPEL_TUNED_NAMESPACE_END

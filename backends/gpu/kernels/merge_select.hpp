@@ -7,7 +7,7 @@
 #pragma once
 
 #include "../block/compaction.hpp"
-#include "map.hpp"
+#include "deliver.hpp"
 #include "merge.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

@@ -13,7 +13,7 @@
 #include "../../base/tree_order.hpp"
 #include "../block/last_block.hpp"
 #include "../block/tile_reduction.hpp"
-#include "map.hpp"
+#include "deliver.hpp"
 #include "reduce_unordered.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

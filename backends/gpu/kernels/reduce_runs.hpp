@@ -7,7 +7,7 @@
 
 #include "../block/look_back.hpp"
 #include "../block/run_carry.hpp"
-#include "map.hpp"
+#include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

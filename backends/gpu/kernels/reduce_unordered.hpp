@@ -5,9 +5,11 @@
 #pragma once
 
 #include "../../base/known_operators.hpp"
+#include "../block/arrays.hpp"
 #include "../block/last_block.hpp"
 #include "../block/prefix.hpp"
-#include "map.hpp"
+#include "../block/tile.hpp"
+#include "../runtime/call.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

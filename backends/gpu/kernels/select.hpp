@@ -11,7 +11,7 @@
 #include <new>
 
 #include "../block/compaction.hpp"
-#include "map.hpp"
+#include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

@@ -7,7 +7,7 @@
 
 #include "../../sort/block/interpolation_sort.hpp"
 #include "../../sort/raw_columns.hpp"
-#include "../map.hpp"
+#include "../for_each.hpp"
 #include "search.hpp"
 #include "tiny.hpp"
 

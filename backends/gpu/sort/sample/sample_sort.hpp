@@ -6,7 +6,7 @@
 // and the result is a permutation of the input whatever the comparator does.
 #pragma once
 
-#include "../../kernels/map.hpp"
+#include "../../kernels/for_each.hpp"
 #include "../merge/merge_sort.hpp"
 #include "../radix/radix_sorter.hpp"
 #include "buckets.hpp"

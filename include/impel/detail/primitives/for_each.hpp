@@ -5,7 +5,7 @@
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
 #if IMPEL_DETAIL_COMPILES_KERNELS
-#include "../../../../backends/gpu/kernels/map.hpp"
+#include "../../../../backends/gpu/kernels/for_each.hpp"
 #endif
 
 IMPEL_NAMESPACE_BEGIN
