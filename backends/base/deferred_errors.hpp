@@ -3,6 +3,7 @@
 #pragma once
 
 #include <atomic>
+#include <cstdio>
 #include <exception>
 #include <map>
 #include <mutex>
@@ -74,6 +75,18 @@ class internal_wait_scope : deferral_scope {
  private:
   bool had_waited_ = thread_state::of_this_thread().has_waited;
 };
+
+/// Prints an error that a destructor has found. It cannot throw that error, and must not drop it silently.
+inline void print_unreported(const std::exception_ptr& error) noexcept {
+  if (!error) return;
+  try {
+    std::rethrow_exception(error);
+  } catch (const std::exception& known) {
+    static_cast<void>(std::fprintf(stderr, "impel: an error could not be thrown: %s\n", known.what()));
+  } catch (...) {
+    static_cast<void>(std::fputs("impel: a callback's exception could not be thrown\n", stderr));
+  }
+}
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

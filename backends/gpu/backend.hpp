@@ -3,6 +3,7 @@
 #pragma once
 
 #include "runtime/call.hpp"
+#include "runtime/capture.hpp"
 #include "runtime/staged_copy.hpp"
 
 IMPEL_NAMESPACE_BEGIN

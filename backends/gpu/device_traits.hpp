@@ -53,6 +53,12 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
+/// Whether Vendor is a GPU's. CPU backends have a placeholder vendor, which only gives them streams.
+template <class Vendor, class = void>
+inline constexpr bool has_device_v = false;
+template <class Vendor>
+inline constexpr bool has_device_v<Vendor, std::void_t<decltype(Vendor::compiles_kernels)>> = true;
+
 /// Whether a scan may rely on forward progress between blocks (block/look_back.hpp). The results are the same.
 enum class progress {
   device_default,

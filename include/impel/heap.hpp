@@ -91,7 +91,7 @@ class heap {
     try {
       throw_if_refused([&](auto& slots) { return slots.take_orphaned_failure(number_); });
     } catch (const std::bad_alloc&) {
-      detail::gpu::print_unreported(std::current_exception());
+      detail::print_unreported(std::current_exception());
     } catch (const system_error&) {  // ignored: the next call reports a lost device
     }
   }

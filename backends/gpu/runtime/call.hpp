@@ -9,6 +9,7 @@
 
 #include "../../base/columns.hpp"
 #include "call_options.hpp"
+#include "capture.hpp"
 #include "pinned_result.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -6,6 +6,8 @@
 #include "../../../../backends/base/errors.hpp"
 #include "../../../../backends/gpu/backend.hpp"
 #include "../../../../backends/gpu/block/words.hpp"
+#include "../../../../backends/gpu/runtime/close_stream.hpp"
 #include "../../../../backends/gpu/runtime/devices.hpp"
+#include "../../../../backends/gpu/runtime/error_scope.hpp"
 #include "../../../../backends/seq/backend.hpp"
 #include "../../../../backends/seq/thread.hpp"
