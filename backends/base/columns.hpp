@@ -67,37 +67,17 @@ IMPEL_INLINE Columns with_pointers(Columns columns, const F& f, const Others&...
   return columns;
 }
 
-/// A bump allocator for aligned arrays in one block. Without a block it only adds up the sizes, so the same function
-/// can first measure a layout and then create it.
-class arena {
- public:
-  static constexpr std::size_t host_alignment = 256;
+/// The same columns, starting `offset` elements later.
+template <class Columns>
+IMPEL_INLINE Columns advanced(const Columns& columns, index offset) {
+  return detail::with_pointers(columns, [&](auto*& column) { column += offset; });
+}
 
-  arena() = default;
-  IMPEL_INLINE explicit arena(void* block, std::size_t alignment = host_alignment)
-      : block_(static_cast<char*>(block)), alignment_(alignment) {}
-
-  template <class T>
-  IMPEL_INLINE T* take(index count) {
-    const std::size_t offset = detail::round_up(used_, detail::max(alignment_, alignof(T)));
-    used_ = offset + static_cast<std::size_t>(count) * sizeof(T);
-    return block_ == nullptr ? nullptr : reinterpret_cast<T*>(block_ + offset);
-  }
-
-  /// Allocates `count` elements with the same column types as `like`.
-  template <class Columns>
-  IMPEL_INLINE Columns take_like(const Columns& like, index count) {
-    return detail::with_pointers(
-        like, [&](auto*& column) { column = take<std::remove_reference_t<decltype(*column)>>(count); });
-  }
-
-  IMPEL_INLINE std::size_t used() const { return used_; }
-
- private:
-  char* block_ = nullptr;
-  std::size_t alignment_ = host_alignment;
-  std::size_t used_ = 0;
-};
+/// Chooses one of two views, pointer by pointer. Indexing an array of views would put that array in local memory.
+template <class Columns>
+IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b) {
+  return detail::with_pointers(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
+}
 
 template <class View, std::size_t Widest>
 inline constexpr bool is_narrow_columns_v = is_columns_v<View> && element_bytes_v<View> <= Widest;

@@ -1,7 +1,7 @@
 // The table in which a partition kernel leaves the merge-path split of each tile for the kernel after it.
 #pragma once
 
-#include "../../base/columns.hpp"
+#include "../../base/arena.hpp"
 #include "../../base/merge_path.hpp"
 #include "../tuning/tuning.hpp"
 

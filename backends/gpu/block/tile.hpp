@@ -178,16 +178,4 @@ class shared_columns {
   alignas(32) unsigned char bytes_[Size * element_bytes];
 };
 
-/// The same columns, starting `offset` elements later.
-template <class Columns>
-IMPEL_INLINE Columns advanced(const Columns& columns, index offset) {
-  return detail::with_pointers(columns, [&](auto*& column) { column += offset; });
-}
-
-/// Chooses one of two views, pointer by pointer. Indexing an array of views would put that array in local memory.
-template <class Columns>
-IMPEL_KERNEL_CODE Columns either(bool second, const Columns& a, const Columns& b) {
-  return detail::with_pointers(a, [&](auto*& column, auto* other) { column = second ? other : column; }, b);
-}
-
 IMPEL_TUNED_NAMESPACE_END

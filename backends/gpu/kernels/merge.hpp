@@ -12,10 +12,10 @@
 //   is_cancelled(group)        Says whether to do nothing, because an earlier job has reported that.
 #pragma once
 
+#include "../../base/trusted_order.hpp"
 #include "../block/merge_tile.hpp"
 #include "../block/split_table.hpp"
 #include "../runtime/call.hpp"
-#include "../sort/trusted_order.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

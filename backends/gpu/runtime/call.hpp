@@ -7,7 +7,7 @@
 //   return call.template finish<T>(destination);
 #pragma once
 
-#include "../../base/columns.hpp"
+#include "../../base/arena.hpp"
 #include "call_options.hpp"
 #include "capture.hpp"
 #include "pinned_result.hpp"

@@ -2,6 +2,7 @@
 // may be several zipped columns (base/columns.hpp). In a sort of keys alone, `Values` is `discard`.
 #pragma once
 
+#include "../../base/arena.hpp"
 #include "../block/tile.hpp"
 #include "../tuning/tuning.hpp"
 
@@ -40,7 +41,7 @@ struct key_value_view {
   }
 
   IMPEL_INLINE key_value_view advanced(index count) const {
-    return {gpu::advanced(keys, count), gpu::advanced(values, count)};
+    return {detail::advanced(keys, count), detail::advanced(values, count)};
   }
 
   /// Takes uninitialised scratch for n items of these types.
@@ -58,7 +59,7 @@ struct double_buffer {
   /// Returns the user's arrays for an even selector, and the alternate buffer for an odd one.
   IMPEL_KERNEL_CODE key_value_view<Keys, Values> operator[](int selector) const {
     const bool is_odd = selector % 2 != 0;
-    return {gpu::either(is_odd, user.keys, alternate.keys), gpu::either(is_odd, user.values, alternate.values)};
+    return {detail::either(is_odd, user.keys, alternate.keys), detail::either(is_odd, user.values, alternate.values)};
   }
 };
 

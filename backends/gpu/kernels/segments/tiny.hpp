@@ -2,8 +2,8 @@
 // same segment that precede it, and stores it at that rank.
 #pragma once
 
+#include "../../../base/trusted_order.hpp"
 #include "../../sort/key_value.hpp"
-#include "../../sort/trusted_order.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

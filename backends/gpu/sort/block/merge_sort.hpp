@@ -5,9 +5,9 @@
 // so that its value moves only once, at the end.
 #pragma once
 
+#include "../../../base/trusted_order.hpp"
 #include "../../block/merge_tile.hpp"
 #include "../key_value.hpp"
-#include "../trusted_order.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

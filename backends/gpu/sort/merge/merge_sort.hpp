@@ -4,6 +4,7 @@
 #pragma once
 
 #include "../../kernels/merge.hpp"
+#include "../../runtime/skip_flag.hpp"
 #include "../block/merge_sort.hpp"
 #include "../choose.hpp"
 #include "multiway_sort.hpp"

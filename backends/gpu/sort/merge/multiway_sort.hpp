@@ -5,7 +5,7 @@
 // of a two-way merge, but it needs a third of the launches and no barrier.
 #pragma once
 
-#include "../trusted_order.hpp"
+#include "../../../base/trusted_order.hpp"
 #include "serial_merges.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN

@@ -60,7 +60,7 @@ class nearly_sorted_sorter {
     // Sort the out-of-order keys, with their indices as values.
     const index kept = marks_.n - count;
     inner_sorter inner(call, count, before_);
-    inner.lay_out(inner_memory_, {gpu::advanced(buffers_.alternate.keys, kept), words{indices_}});
+    inner.lay_out(inner_memory_, {detail::advanced(buffers_.alternate.keys, kept), words{indices_}});
     inner.sort(call);
 
     // Merge them back.

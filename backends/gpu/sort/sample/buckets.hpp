@@ -49,7 +49,7 @@ struct bucket_kernel {
       // Gather the keys into shared memory and the values into the user's array, and sort them from there.
       const auto count = static_cast<int>(end - first);
       const auto gather = [&](int p) { return packed[tagged.values(first + p)]; };
-      const key_value_view<Keys, Values> unsorted{shared.sort.shared_keys(), gpu::advanced(user.values, first)};
+      const key_value_view<Keys, Values> unsorted{shared.sort.shared_keys(), detail::advanced(user.values, first)};
       const auto unpack = [&](int p, const packed_item<Keys, Values>& item) { item.unpack(unsorted, p); };
       group.sync();
       gpu::copy_tile<packed_item<Keys, Values>, threads, sorter::items>(group, count, gather, unpack);

@@ -2,6 +2,7 @@
 // the cache, and sorts each leaf bottom-up.
 #pragma once
 
+#include "../../../base/arena.hpp"
 #include "../../host_memory.hpp"
 #include "nearly_sorted.hpp"
 

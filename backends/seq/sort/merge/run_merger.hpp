@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstring>
 
+#include "../../../base/arena.hpp"
 #include "../../../base/columns.hpp"
 #include "../../../base/merge_path.hpp"
 #include "../../branchless.hpp"

@@ -5,6 +5,7 @@
 // the next, which proves the result for a strict weak order. The input is left intact in case that check fails.
 #pragma once
 
+#include "../../../base/arena.hpp"
 #include "../../../base/key_encoding.hpp"
 #include "../counting_pass.hpp"
 #include "../merge/merge_sort.hpp"

@@ -2,6 +2,7 @@
 // key encodings that backends recognise.
 #pragma once
 
+#include "../../../../backends/base/arena.hpp"
 #include "../../../../backends/base/box.hpp"
 #include "../../../../backends/base/columns.hpp"
 #include "../../../../backends/base/function.hpp"

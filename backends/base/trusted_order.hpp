@@ -4,11 +4,11 @@
 // item even then, so they check their own work. They leave those checks out for the comparators named here.
 #pragma once
 
-#include "../../base/key_encoding.hpp"
-#include "../../base/known_operators.hpp"
+#include "key_encoding.hpp"
+#include "known_operators.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail::gpu {
+namespace detail {
 
 template <class Compare, class Key>
 inline constexpr bool is_trusted_order_v =
@@ -16,5 +16,5 @@ inline constexpr bool is_trusted_order_v =
 template <class Encoder, class Key>
 inline constexpr bool is_trusted_order_v<encoded_less<Encoder>, Key> = true;
 
-}  // namespace detail::gpu
+}  // namespace detail
 IMPEL_NAMESPACE_END
