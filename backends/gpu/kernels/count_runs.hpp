@@ -7,6 +7,7 @@
 
 #include "../block/look_back.hpp"
 #include "../block/run_carry.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -132,12 +133,12 @@ template <class Vendor, class Keys, class T, class Equal, class KeySink, class V
 auto count_runs(call<Vendor>& call, index n, const Keys& keys, T weight, const Equal& equal, const KeySink& key_sink,
                 const ValueSink& value_sink, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template result_sink<index>(destination);
+  const auto result = gpu::result_sink<index>(call, destination);
   using kernel = count_runs_kernel<T, Keys, Equal, KeySink, ValueSink, std::decay_t<decltype(result)>>;
   const look_back<run_carry<index>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel count{n, {keys, equal}, weight, key_sink, value_sink, result, tiles};
   count.tiles.launch(call, count, combine_carries<known::plus>{});
-  return call.template finish<index>(destination);
+  return gpu::finish_with_result<index>(call, destination);
 }
 
 IMPEL_TUNED_NAMESPACE_END

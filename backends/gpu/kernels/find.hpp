@@ -5,6 +5,7 @@
 #pragma once
 
 #include "../block/last_block.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -85,13 +86,13 @@ struct find_kernel {
 template <class Vendor, class Matches, class Destination>
 auto find_first(call<Vendor>& call, index n, const Matches& matches, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template polled_sink<index>(destination);
+  const auto result = gpu::polled_sink<index>(call, destination);
   using kernel = find_kernel<Matches, std::decay_t<decltype(result)>>;
   const index blocks = detail::min(detail::divide_up<index>(n, kernel::tile),
                                    call.multiprocessors() * tuning::find::blocks_per_multiprocessor);
   std::uint64_t* counters = call.take_grid_state(2).counters;
   call.launch(blocks, kernel{n, blocks, matches, result, counters, counters + 1});
-  return call.template finish<index>(result);
+  return gpu::finish_with_result<index>(call, result);
 }
 
 IMPEL_TUNED_NAMESPACE_END

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "../block/compaction.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 #include "merge.hpp"
 
@@ -101,7 +102,7 @@ template <class Rule, class Vendor, class A, class B, class Compare, class Sink,
 auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, const B& b, const Compare& before,
                   const Sink& sink, const Origins& origins, const Destination& destination) {
   if (a_count + b_count == 0) return gpu::deliver_from_host(call, destination, index{0});
-  const auto result = call.template result_sink<index>(destination);
+  const auto result = gpu::result_sink<index>(call, destination);
   using kernel = merge_select_kernel<Rule, A, B, Compare, Sink, Origins, std::decay_t<decltype(result)>>;
   const index tiles = detail::divide_up<index>(a_count + b_count, kernel::tile);
   split_table splits;
@@ -113,7 +114,7 @@ auto merge_select(call<Vendor>& call, index a_count, const A& a, index b_count, 
     partition_kernel<ranges, Compare, true>::launch(call, {select.job.pair, {}}, before, tiles, kernel::tile, splits);
   }
   select.tiles.launch(call, select, known::plus{});
-  return call.template finish<index>(destination);
+  return gpu::finish_with_result<index>(call, destination);
 }
 
 IMPEL_TUNED_NAMESPACE_END

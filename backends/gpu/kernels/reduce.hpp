@@ -13,6 +13,7 @@
 #include "../../base/tree_order.hpp"
 #include "../block/last_block.hpp"
 #include "../block/tile_reduction.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 #include "reduce_unordered.hpp"
 
@@ -180,7 +181,7 @@ struct reduce_kernel {
 template <class Vendor, class Source, class T, class Op, class Destination>
 auto reduce_in_order(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, const Op& op,
                      const Destination& destination) {
-  const auto result = call.template polled_sink<T>(destination);
+  const auto result = gpu::polled_sink<T>(call, destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
   const bool is_short = kernel::has_short_tiles && n <= tuning::reduce::most_short_tiles(sizeof(T)) * kernel::threads;
   const int tile = is_short ? kernel::threads : kernel::tile;
@@ -203,7 +204,7 @@ auto reduce_in_order(call<Vendor>& call, index n, const Source& source, const ma
     const index in_batch = detail::min<index>(tiles - reduction.batch_first, kernel::batch);
     call.launch(detail::divide_up<index>(in_batch, per_block), reduction);
   }
-  return call.template finish<T>(result);
+  return gpu::finish_with_result<T>(call, result);
 }
 
 template <class Vendor, class Source, class T, class Op, class Destination>

@@ -7,6 +7,7 @@
 
 #include "../block/look_back.hpp"
 #include "../block/run_carry.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -170,12 +171,12 @@ template <class T, class Vendor, class Keys, class Values, class Equal, class Op
 auto reduce_runs(call<Vendor>& call, index n, const Keys& keys, const Values& values, const Equal& equal, const Op& op,
                  const KeySink& key_sink, const ValueSink& value_sink, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template result_sink<index>(destination);
+  const auto result = gpu::result_sink<index>(call, destination);
   using kernel = reduce_runs_kernel<T, Keys, Values, Equal, Op, KeySink, ValueSink, std::decay_t<decltype(result)>>;
   const look_back<run_carry<T>> tiles(call, detail::divide_up<index>(n, kernel::tile));
   kernel reduce{n, {keys, equal}, values, {op}, key_sink, value_sink, result, tiles};
   reduce.tiles.launch(call, reduce, reduce.combine);
-  return call.template finish<index>(destination);
+  return gpu::finish_with_result<index>(call, destination);
 }
 
 IMPEL_TUNED_NAMESPACE_END

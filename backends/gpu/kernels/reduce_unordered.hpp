@@ -9,7 +9,7 @@
 #include "../block/last_block.hpp"
 #include "../block/prefix.hpp"
 #include "../block/tile.hpp"
-#include "../runtime/call.hpp"
+#include "../runtime/results.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -131,7 +131,7 @@ template <class Op, class Vendor, class Source, class T, class Destination>
 auto reduce_unordered(call<Vendor>& call, index n, const Source& source, const maybe<T>& init,
                       const Destination& destination) {
   using table = tuning::unordered_reduce;
-  const auto result = call.template polled_sink<T>(destination);
+  const auto result = gpu::polled_sink<T>(call, destination);
   using kernel = unordered_reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
 
   const index multiprocessors = call.multiprocessors();
@@ -141,7 +141,7 @@ auto reduce_unordered(call<Vendor>& call, index n, const Source& source, const m
                                    table::blocks_per_multiprocessor(n / multiprocessors) * multiprocessors);
   std::uint64_t* const counters = blocks > 1 ? call.take_grid_state(2).counters : nullptr;
   call.launch(blocks, kernel{n, tiles, blocks, source, init ? *init : kernel::identity, result, counters});
-  return call.template finish<T>(result);
+  return gpu::finish_with_result<T>(call, result);
 }
 
 IMPEL_TUNED_NAMESPACE_END

@@ -11,6 +11,7 @@
 #include <new>
 
 #include "../block/compaction.hpp"
+#include "../runtime/results.hpp"
 #include "deliver.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -148,7 +149,7 @@ template <aliasing Aliasing, class Vendor, class Source, class Keep, class Kept,
 auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep, const Kept& kept,
             const Rejected& rejected, const Destination& destination) {
   if (n == 0) return gpu::deliver_from_host(call, destination, n);
-  const auto result = call.template result_sink<index>(destination);
+  const auto result = gpu::result_sink<index>(call, destination);
   using kernel = select_kernel<Aliasing, Source, Keep, Kept, Rejected, std::decay_t<decltype(result)>>;
   using element = slot<value_t<Source>>;
   constexpr bool saves_input = Aliasing == aliasing::in_place;
@@ -181,7 +182,7 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
     kernel select{n, source, keep, kept, rejected, result, tiles, saved_flags, saved_input, batch};
     select.tiles.launch(call, select, known::plus{});
   }
-  return call.template finish<index>(destination);
+  return gpu::finish_with_result<index>(call, destination);
 }
 
 IMPEL_TUNED_NAMESPACE_END

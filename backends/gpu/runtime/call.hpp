@@ -1,16 +1,16 @@
-// One run of a primitive on a GPU. A `call` owns the scratch, launches the kernels and returns the result:
+// One run of a primitive on a GPU. A `call` owns the scratch and launches the kernels. results.hpp adds the ways to
+// return a value:
 //
 //   call<Vendor> call(options, destination);
-//   const auto result = call.template result_sink<T>(destination);
+//   const auto result = gpu::result_sink<T>(call, destination);
 //   call.take_scratch(...);
 //   call.launch(blocks, kernel{..., result});
-//   return call.template finish<T>(destination);
+//   return gpu::finish_with_result<T>(call, destination);
 #pragma once
 
 #include "../../base/arena.hpp"
 #include "call_options.hpp"
 #include "capture.hpp"
-#include "pinned_result.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
@@ -35,7 +35,9 @@ class call {
   // ---- The policy and the device.
 
   bool is_blocking() const { return options_.is_blocking(); }
-  int multiprocessors() { return device().info().multiprocessors; }
+  const typename Vendor::stream& stream() const { return options_.stream; }
+  const device_info& info() { return device().info(); }
+  int multiprocessors() { return info().multiprocessors; }
   /// The size of the grid for a persistent kernel, whose blocks loop over `tiles`.
   template <class Kernel>
   index blocks_for(index tiles) {
@@ -47,7 +49,8 @@ class call {
     return mode == progress::single_pass;
   }
 
-  // ---- Temporary memory. A call takes scratch at most once, and a grid state at most once.
+  // ---- Temporary memory. A call holds one block of scratch and one grid state. A second request for either frees the
+  // first, so the kernels that use the first must be done with it.
 
   /// Calls `lay_out(arena&)` twice: first to measure the scratch, and then to hand it out from one allocation.
   template <class Layout>
@@ -62,11 +65,9 @@ class call {
   /// Counters and status words, from the device's own buffers if they fit. A queued call cannot use those: it returns
   /// before its kernels are done with them, and a captured graph would replay the same epoch.
   grid_state take_grid_state(index counters, index status_words = 0) {
-    const auto counter_bytes = static_cast<std::size_t>(counters) * sizeof(std::uint64_t);
-    const auto status_bytes = static_cast<std::size_t>(status_words) * sizeof(std::uint64_t);
-    if (is_blocking() && options_.allocator.self == nullptr && counter_bytes <= call_buffers::counter_bytes &&
-        status_bytes <= call_buffers::status_bytes) {
-      return next_epoch();
+    if (is_blocking() && options_.allocator.self == nullptr && call_buffers::holds(counters, status_words)) {
+      char* const block = allocate_once(buffers().device, call_buffers::device_bytes, memory_kind::device);
+      return buffers_->next_epoch([&] { clear(block, call_buffers::device_bytes); });
     }
     return take_temporary_grid_state(counters, status_words);
   }
@@ -82,58 +83,13 @@ class call {
 
   /// Has the counters cleared before their next use. Call it if a kernel may not have set them back to zero.
   void invalidate_grid_state() {
-    if (buffers_ != nullptr) buffers_->epoch = 0;
+    if (buffers_ != nullptr) buffers_->invalidate();
   }
 
-  // ---- Results.
+  // ---- Memory that kernels write for the host.
 
-  /// The sink to which a kernel writes the call's result. Pass the same destination to `finish`.
-  template <class T, class Sink>
-  Sink result_sink(const Sink& destination) {
-    return destination;
-  }
-  template <class T>
-  pinned_sink<T> result_sink(to_caller /*destination*/) {
-    return {reinterpret_cast<slot<T>*>(pinned<T>())};
-  }
-
-  /// Like result_sink, for a result that is the last thing that the call's kernels write. The host polls for it, and
-  /// does not wait for the kernels to end. Pass the sink itself to `finish`.
-  template <class T, class Sink>
-  Sink polled_sink(const Sink& destination) {
-    return destination;
-  }
-  template <class T>
-  pinned_result<T> polled_sink(to_caller /*destination*/) {
-    return make_pinned_result<T>();
-  }
-
-  /// A value for the host to read with `wait_for`. Only one may be in use at a time.
-  template <class T>
-  pinned_result<T> make_pinned_result() {
-    const pinned_result<T> result{reinterpret_cast<std::uint64_t*>(pinned<T>() + call_buffers::result_bytes)};
-    result.clear();
-    return result;
-  }
-
-  template <class T>
-  T wait_for(const pinned_result<T>& result) {
-    slot<T> received;
-    if constexpr (Vendor::orders_allocations) {
-      // A kernel that faults never publishes its result, so the loop also queries the stream now and then.
-      constexpr unsigned polls_between_queries = 1U << 16;
-      for (unsigned polls = 1; device().info().host_may_poll; ++polls) {
-        if (result.read(received)) return received.value;
-        if (polls % polls_between_queries == 0 && Vendor::is_idle(options_.stream)) break;
-      }
-    }
-    finish();
-    result.read(received);
-    return received.value;
-  }
-
-  /// A zeroed word that kernels may set, and the host reads after `finish`. It shares its memory with result_sink.
-  std::uint32_t& pinned_flag() { return result_sink<std::uint32_t>(to_caller{}).result->put(0); }
+  /// The buffer through which results.hpp returns values. It has call_buffers::pinned_bytes.
+  char* pinned_buffer() { return allocate_once(buffers().pinned, call_buffers::pinned_bytes, memory_kind::pinned); }
 
   /// Where this call's kernels record an error for the host to throw.
   error_slot* errors() {
@@ -173,7 +129,7 @@ class call {
     Vendor::clear(options_.stream, block, bytes);
   }
 
-  /// Waits for the kernels if the call blocks. The other overloads also return the result, if it is the caller's.
+  /// Waits for the kernels if the call blocks.
   void finish() {
     const bool waits = unfinished_ && is_blocking();
     if (waits) Vendor::wait(options_.stream);
@@ -181,21 +137,11 @@ class call {
     order_ = launch_order::first;
     if (waits) gpu::after_wait<Vendor>(options_.stream);
   }
-  template <class T, class Sink>
-  void finish(const Sink& /*destination*/) {
-    finish();
-  }
-  template <class T>
-  T finish(to_caller /*destination*/) {
-    finish();
-    return reinterpret_cast<slot<T>*>(buffers_->pinned)->value;
-  }
-  template <class T>
-  T finish(const pinned_result<T>& result) {
-    const T received = wait_for(result);
+
+  /// Finishes a call whose kernels the host knows to have done all their work, though they may not have ended.
+  void finish_without_waiting() {
     unfinished_ = false;
     gpu::after_wait<Vendor>(options_.stream);
-    return received;
   }
 
  private:
@@ -209,28 +155,9 @@ class call {
     return *buffers_;
   }
 
-  template <class T>
-  char* pinned() {
-    static_assert(sizeof(T) <= call_buffers::result_bytes,
-                  "impel: a GPU algorithm's result may have at most 4096 bytes");
-    return allocate_once(buffers().pinned, call_buffers::pinned_bytes, memory_kind::pinned);
-  }
-
   char* allocate_once(char*& block, std::size_t bytes, memory_kind kind) {
     if (block == nullptr) block = static_cast<char*>(device().allocate_permanent(options_.stream, bytes, kind));
     return block;
-  }
-
-  grid_state next_epoch() {
-    constexpr std::size_t bytes = call_buffers::counter_bytes + call_buffers::status_bytes;
-    char* const block = allocate_once(buffers().device, bytes, memory_kind::device);
-    std::uint32_t& epoch = buffers_->epoch;
-    if (epoch == 0 || epoch == UINT32_MAX) {
-      clear(block, bytes);
-      epoch = 0;
-    }
-    return {reinterpret_cast<std::uint64_t*>(block),
-            reinterpret_cast<std::uint64_t*>(block + call_buffers::counter_bytes), ++epoch};
   }
 
   /// Cleans up during an exception. Kernels may still be using the scratch, and may have left counters set.

@@ -10,6 +10,7 @@
 
 #include "../../base/deferred_errors.hpp"
 #include "../device_traits.hpp"
+#include "../tuning/portable.hpp"
 #include "runtime_api.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -28,7 +29,7 @@ class stream_runtime : public runtime_api<Api> {
 
   using stream = typename Api::stream;
   static constexpr bool orders_allocations = true;
-  static constexpr int divergent_block_threads = 256;
+  static constexpr int divergent_block_threads = tables::portable::runtime::divergent_block_threads;
 
   // ---- Devices.
 

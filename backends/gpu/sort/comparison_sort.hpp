@@ -3,6 +3,7 @@
 
 #include <new>
 
+#include "../runtime/results.hpp"
 #include "choose.hpp"
 #include "enumeration_sort.hpp"
 #include "merge/merge_sort.hpp"
@@ -80,17 +81,17 @@ class comparison_sorters {
   }
 
   probe_result probe(call<Vendor>& call) const {
-    const auto result = call.template make_pinned_result<probe_result>();
+    const auto result = gpu::make_pinned_result<probe_result>(call);
     call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_, result});
-    return call.wait_for(result);
+    return gpu::wait_for(call, result);
   }
 
   /// The kernel that sorts the tiles passes the probe's result to the host, and does nothing if the input looks sorted.
   probe_result probe_and_sort_tiles(call<Vendor>& call) const {
-    const auto looks_sorted = call.template make_pinned_result<bool>();
+    const auto looks_sorted = gpu::make_pinned_result<bool>(call);
     call.launch(1, probe_kernel<Keys, Compare>{n_, user_.keys, before_, looks_sorted_, {}});
     merge_.sort_tiles(call, {looks_sorted_, looks_sorted});
-    return {call.wait_for(looks_sorted)};
+    return {gpu::wait_for(call, looks_sorted)};
   }
 
   void merge_sort(call<Vendor>& call) const {
@@ -102,7 +103,7 @@ class comparison_sorters {
   /// The word through which a merge pass tells the host that the comparator is inconsistent (merge/passes.hpp). It is
   /// null if the host does not wait.
   static std::uint32_t* rejection_flag(call<Vendor>& call) {
-    return call.is_blocking() ? &call.pinned_flag() : nullptr;
+    return call.is_blocking() ? &gpu::pinned_flag(call) : nullptr;
   }
 
   void merge_tiles(call<Vendor>& call, std::uint32_t* rejected) const {

@@ -8,6 +8,7 @@
 
 #include <atomic>
 
+#include "../runtime/results.hpp"
 #include "probe.hpp"
 #include "radix/radix_sorter.hpp"
 
@@ -108,7 +109,7 @@ class speculative_radix_sorter {
     }
 
     // Check the result.
-    std::uint32_t& needs_fallback = call.pinned_flag();
+    std::uint32_t& needs_fallback = gpu::pinned_flag(call);
     call.launch(detail::divide_up<index>(n_ - 1, check_kernel::tile),
                 check_kernel{n_ - 1, user_.keys, before_, encode, &needs_fallback});
     call.finish();

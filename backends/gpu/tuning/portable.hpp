@@ -49,6 +49,14 @@ struct portable {
     static constexpr unsigned nanoseconds_per_spin = 32;
   };
 
+  /// All files of a program share the runtime, so no table may change these.
+  struct runtime {
+    /// How often the host polls for a result before it asks the stream whether a kernel has faulted.
+    static constexpr unsigned polls_between_queries = 1U << 16;
+    /// The vendor's trait of this name (device_traits.hpp), under CUDA and HIP.
+    static constexpr int divergent_block_threads = 256;
+  };
+
   /// Copies between pageable host memory and a device. Files share one ring buffer, so no table may change these.
   struct staged_copy {
     static constexpr std::size_t least_bytes = 4 << 20;

@@ -10,7 +10,7 @@
 #pragma once
 
 #include "../../block/last_block.hpp"
-#include "../../runtime/call.hpp"
+#include "../../runtime/results.hpp"
 #include "../../team/reduce.hpp"
 #include "schedule.hpp"
 #include "search.hpp"
@@ -202,7 +202,7 @@ bool segmented_reduce(const call_options<Vendor>& options, const Source& source,
   call.take_scratch([&](arena& memory) { reduction.totals = memory.take<slot<T>>(2 * counters); });
   reduction.arrivals = call.take_grid_state(counters + 1).counters;
   reduction.skip = reduction.arrivals + counters;
-  reduction.error_flag = call.is_blocking() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
+  reduction.error_flag = call.is_blocking() ? &gpu::pinned_flag(call) : &call.errors()->wrong_offsets;
   if (kernel::checks_first) {
     call.launch(checking_blocks, reduction);
     reduction.checking_blocks = 0;

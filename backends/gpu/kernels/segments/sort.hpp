@@ -5,6 +5,7 @@
 // the rest one after the other with the whole block.
 #pragma once
 
+#include "../../runtime/results.hpp"
 #include "../../sort/block/interpolation_sort.hpp"
 #include "../../sort/raw_columns.hpp"
 #include "../for_each.hpp"
@@ -172,7 +173,7 @@ class short_segment_sorter {
     using kernel = segment_sort_kernel<Keys, Values, Offsets, Compare>;
     call<Vendor> call(options, to_caller{});
     const grid_state invalid_offsets = call.take_grid_state(0, 1);
-    std::uint32_t& is_unfinished = call.pinned_flag();
+    std::uint32_t& is_unfinished = gpu::pinned_flag(call);
     const index resident = index{kernel::resident_blocks} * call.multiprocessors();
     const auto partition_length =
         static_cast<int>(detail::clamp<index>(detail::divide_up(offsets.path_length(), resident),

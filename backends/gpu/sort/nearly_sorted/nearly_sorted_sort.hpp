@@ -4,6 +4,7 @@
 // last step writes to the user's arrays, so a sort that gives up leaves them as they were.
 #pragma once
 
+#include "../../runtime/results.hpp"
 #include "../merge/merge_sort.hpp"
 #include "merge_back.hpp"
 #include "split.hpp"
@@ -49,11 +50,11 @@ class nearly_sorted_sorter {
   sort_outcome sort(call<Vendor>& call) {
     // Mark and split. The split runs while the host waits for the count.
     std::uint64_t* const counters = call.take_grid_state(2).counters;
-    const auto marked = call.template make_pinned_result<index>();
+    const auto marked = gpu::make_pinned_result<index>(call);
     call.launch(marks_.tiles,
                 mark_kernel{marks_, buffers_.user.keys, before_, most_marked_, counters, counters + 1, marked});
     call.launch(marks_.tiles, split_kernel{marks_, buffers_, indices_, kept_before_});
-    const index count = call.wait_for(marked);
+    const index count = gpu::wait_for(call, marked);
     if (count == nearly_sorted::too_many) return sort_outcome::gave_up;
     if (count == 0) return sort_outcome::finished;
 
@@ -64,7 +65,7 @@ class nearly_sorted_sorter {
     inner.sort(call);
 
     // Merge them back.
-    std::uint32_t& needs_fallback = call.pinned_flag();
+    std::uint32_t& needs_fallback = gpu::pinned_flag(call);
     call.launch(detail::divide_up<index>(count, search_kernel::stride),
                 search_kernel{static_cast<std::uint32_t>(kept), count, buffers_.alternate.keys, before_, indices_,
                               kept_before_, positions_, marks_.count, &needs_fallback});

@@ -7,6 +7,7 @@
 // go from the least significant up, so the sort is stable. Buckets that overflow are gathered, and get the LSD sort.
 #pragma once
 
+#include "../../runtime/results.hpp"
 #include "../choose.hpp"
 #include "buckets.hpp"
 #include "copy.hpp"
@@ -65,7 +66,7 @@ class radix_sorter {
       return sort_outcome::gave_up;
     }
     const radix::overflow_flags overflow{n_, copy_kernel::tile, bucket_kernel::tile, statuses_ + status_words(),
-                                         &call.pinned_flag()};
+                                         &gpu::pinned_flag(call)};
     sort_buckets(call, plan, overflow);
     call.finish();
     if (*overflow.any == 0) return sort_outcome::finished;
@@ -84,10 +85,10 @@ class radix_sorter {
 
   /// Also launches the first pass, which keeps the device busy while the host waits for the plan.
   radix::plan_summary plan_and_start(call<Vendor>& call, radix::plan_mode mode) {
-    const auto summary = call.template make_pinned_result<radix::plan_summary>();
+    const auto summary = gpu::make_pinned_result<radix::plan_summary>(call);
     launch_plan(call, mode, summary);
     launch_pass(call, 0);
-    return call.wait_for(summary);
+    return gpu::wait_for(call, summary);
   }
 
   void launch_plan(call<Vendor>& call, radix::plan_mode mode, pinned_result<radix::plan_summary> to_host) {
@@ -160,10 +161,10 @@ class radix_sorter {
   /// Gathers the flagged tiles into the alternate buffer, sorts them there, and scatters them back. Returns false,
   /// having moved nothing, if they fill more than half of it, since their sort needs an alternate buffer of its own.
   bool sort_overflow(call<Vendor>& call, const radix::overflow_flags& overflow) const {
-    const auto listed = call.template make_pinned_result<index>();
+    const auto listed = gpu::make_pinned_result<index>(call);
     call.launch(1, radix::list_overflow_kernel<tuning::radix_buckets::list_threads>{overflow, overflow_list_, listed});
     radix_sorter gathered = *this;
-    gathered.n_ = call.wait_for(listed);
+    gathered.n_ = gpu::wait_for(call, listed);
     if (gathered.n_ > n_ / 2) return false;
     gathered.buffers_ = {buffers_.alternate, buffers_.alternate.advanced(gathered.n_)};
 

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "../../kernels/for_each.hpp"
+#include "../../runtime/results.hpp"
 #include "../merge/merge_sort.hpp"
 #include "../radix/radix_sorter.hpp"
 #include "buckets.hpp"
@@ -81,7 +82,7 @@ class sample_sorter {
   /// The call must block. The sort gives up if a bucket overflows, and equal keys are then still in their original
   /// order.
   sort_outcome sort(call<Vendor>& call) {
-    std::uint32_t& needs_fallback = call.pinned_flag();
+    std::uint32_t& needs_fallback = gpu::pinned_flag(call);
 
     // Choose the splitters.
     gpu::for_each_index(

@@ -1,6 +1,7 @@
 // Lets a kernel that reads segment offsets report a wrong one, which saves the call a pass and a wait of its own.
 #pragma once
 
+#include "../../../../backends/gpu/runtime/results.hpp"
 #include "backend.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -25,7 +26,7 @@ template <class Backend, class Run>
 bool run_checking_offsets(const Backend& backend, const Run& run) {
   if constexpr (Backend::is_gpu) {
     gpu::call<typename Backend::vendor> call(backend);
-    std::uint32_t* const word = call.is_blocking() ? &call.pinned_flag() : &call.errors()->wrong_offsets;
+    std::uint32_t* const word = call.is_blocking() ? &gpu::pinned_flag(call) : &call.errors()->wrong_offsets;
     run(offset_error_flag{word});
     return !call.is_blocking() || *word == 0;
   } else {
