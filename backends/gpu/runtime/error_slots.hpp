@@ -124,7 +124,10 @@ class error_slots {
 
   void add_slots(error_slot* block) {
     unowned_.reserve(owned_.size() + slots_per_block);  // With room for every slot, `forget` cannot throw.
-    for (std::size_t i = 0; i < slots_per_block; ++i) unowned_.push_back(::new (block + i) error_slot);
+    for (std::size_t i = 0; i < slots_per_block; ++i) {
+      block[i] = error_slot{};  // nvcc 13.0 rejects a placement new of this over-aligned type here.
+      unowned_.push_back(block + i);
+    }
   }
 
   std::atomic<bool> is_in_use_{false};
