@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles each of compile_time_cases/ against impel and against the CUDA toolkit's Thrust, and prints the CPU seconds."""
+"""Compiles each of compile_time_cases/ against impel and the CUDA toolkit's Thrust, and prints the CPU seconds."""
 
 import argparse
 import os
@@ -42,7 +42,7 @@ def main() -> None:
                 [cpu_seconds([*compiler, "-std=c++17", "-O3", *library], source) for library in libraries]
                 for _ in range(arguments.rounds)
             ]
-            ours, theirs = map(min, zip(*rounds, strict=True))
+            ours, theirs = (min(seconds) for seconds in zip(*rounds, strict=True))
             print(f"{source.stem:18}{name:14}{ours:9.2f}{theirs:10.2f}{ours / theirs:7.2f}", flush=True)
 
 

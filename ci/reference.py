@@ -129,11 +129,10 @@ def listing(text: str, is_public: bool = True) -> Iterator[str]:
             yield from (f"/// {line}".rstrip() for line in each.comment)
             name = CLASS_NAME.match(head)
             members = list(members_of(each, name[1])) if name else []
-            if members:
-                head = head.replace("using ", "class ", 1)
+            shown = head.replace("using ", "class ", 1) if members else head
             if head.startswith("enum "):
-                head += " { " + " ".join(re.sub("//.*", "", each.body).split()) + " }"
-            yield from (f"{head} {{", *(f"  {member}" for member in members), "};") if members else (f"{head};",)
+                shown += " { " + " ".join(re.sub("//.*", "", each.body).split()) + " }"
+            yield from (f"{shown} {{", *(f"  {member}" for member in members), "};") if members else (f"{shown};",)
 
 
 def is_listed(each: Declaration, head: str) -> bool:

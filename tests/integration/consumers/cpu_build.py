@@ -85,7 +85,8 @@ class WithMake(Consumer):
     def test_the_multi_launch_macro_reaches_every_policy(self) -> None:
         source = self.source(
             "#include <impel/execution_policy.hpp>\n"
-            "template <class P> int mode(P p) { return static_cast<int>(impel::detail::backend_of(p).progress_mode); }\n"
+            "template <class P> int mode(P p) "
+            "{ return static_cast<int>(impel::detail::backend_of(p).progress_mode); }\n"
             "int main() { return mode(impel::device) != mode(impel::device.multi_launch()); }\n"
         )
         emulator = ["-DIMPEL_BACKEND=IMPEL_BACKEND_CUSTOM", f'-DIMPEL_VENDOR_HEADER="{ROOT}/tests/emulator/vendor.hpp"']

@@ -17,18 +17,19 @@ counting_iterator<int>(); make_constant_iterator(1); make_discard_iterator(); *m
 make_zip_iterator(p, p); *make_zip_iterator(p, p); make_permutation_iterator(p, p); make_strided_iterator(p, 2);
 make_transform_iterator(p, negate<int>()); *make_transform_output_iterator(p, negate<int>());
 *make_transform_input_output_iterator(p, negate<int>(), negate<int>()); *make_tabulate_output_iterator(plus<int>());
-reinterpret_tag<device_system_tag>(p); shuffle_iterator<int>(4, engine); make_tuple(1); make_pair(1, 2); complex<float>();
+reinterpret_tag<device_system_tag>(p); shuffle_iterator<int>(4, engine); make_tuple(1); make_pair(1, 2);
+complex<float>();
 optional<int>(); optional<int&>(); optional<host_vector<int>>(); not_fn(less<int>()); placeholders::_1 + 1;
 make_zip_function(plus<int>()); order_by(negate<int>()); engine; ranlux24(); taus88(); normal_distribution<float>();
 uniform_int_distribution<int>(); device_memory_resource(); mr::synchronized_pool_resource<device_memory_resource>();
 stream(); async::reduce(p, p); async::sort(p, p); device.after(device_event()); into(device, p); stored_count(p, 1);
 team_per_warp; boundary::constant(1); combinations<2>(4).begin(); combinations<2>(4)[0]; grid<int, 2>(p, 1, 1).begin();
-concurrent_map<int, int>(1); concurrent_map<int, int>(1).view(); concurrent_set<int>(1).view(); concurrent_vector<int>(1);
-local::vector<int>(); local::string(); local::map<int, int>(); local::set<int>().begin()
+concurrent_map<int, int>(1); concurrent_map<int, int>(1).view(); concurrent_set<int>(1).view();
+concurrent_vector<int>(1); local::vector<int>(); local::string(); local::map<int, int>(); local::set<int>().begin()
 """
 
 
-def private_namespaces():
+def private_namespaces() -> list[str]:
     found = {"detail"}
     for path in HEADERS:
         found.update(re.findall(r"^namespace (detail::[\w:]+) \{", path.read_text(), re.MULTILINE))
@@ -36,7 +37,7 @@ def private_namespaces():
 
 
 class Lookup(Consumer):
-    def test_no_public_type_is_associated_with_a_private_namespace(self):
+    def test_no_public_type_is_associated_with_a_private_namespace(self) -> None:
         # A probe in each private namespace stands for all the functions there.
         probes = "".join(f"namespace {name} {{ void probe(...); }}\n" for name in private_namespaces())
         checks = "".join(f"static_assert(!leaks<decltype({each.strip()})>);\n" for each in OBJECTS.split(";"))
@@ -52,7 +53,7 @@ class Lookup(Consumer):
         )
         self.succeeds("g++", "-fsyntax-only", "-fopenmp", DROP_IN, f"-I{ROOT / 'include'}", source)
 
-    def test_the_namespaces_of_public_types_have_no_private_function(self):
+    def test_the_namespaces_of_public_types_have_no_private_function(self) -> None:
         for path in HEADERS:
             for name in OPEN:
                 for block in re.findall(rf"^namespace [\w:]*{name} \{{$(.*?)^\}}  // ", path.read_text(), re.M | re.S):

@@ -127,7 +127,7 @@ class Mistakes(Consumer):
                     f"__global__ void kernel(key* p) {{ thrust::{call}; }}\n",
                     "source.cu",
                 )
-                command = [NVCC, "-cubin", DROP_IN, source]
+                command = [NVCC, "-cubin", DROP_IN, str(source)]
                 self.assert_first_error("impel_a_kernel_calls_a_host_only", *command, "-DSIDE=")
                 self.succeeds(*command, "-DSIDE=__device__")
 
