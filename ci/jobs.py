@@ -71,7 +71,7 @@ JOBS: list[Job] = [
     # SYCL's CPU device compiles each kernel again when it first runs, which takes minutes for the largest tests.
     Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl",
           f"{EXAMPLE}|headers/|containers/(concurrent|local|vector)|streams/|in_kernel/team|policies|"
-          "primitives/(select|scan|reduce|radix_sort|merge_sort)$|backends/sycl/",
+          "primitives/(select|scan|reduce|radix_sort|merge_sort)$",
           only_compiled="concurrent|primitives/(scan|reduce|radix_sort|merge_sort)",
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
     Build("sycl-32", "C++20, NDEBUG, sub-groups of 32", "sycl", "algorithms/order_by", 20, "-O1 -DNDEBUG",

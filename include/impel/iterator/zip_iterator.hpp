@@ -48,24 +48,24 @@ struct zip_columns<IteratorTuple, std::index_sequence<Positions...>> {
                                          iterator_difference_t<column<0>>>>;
 
   static IMPEL_INLINE reference dereference(IteratorTuple columns) {
-    return reference(*impel::get<Positions>(columns)...);
+    return reference(*detail::field<Positions>(columns)...);
   }
   static IMPEL_INLINE void increment(IteratorTuple& columns) {
-    (static_cast<void>(++impel::get<Positions>(columns)), ...);
+    (static_cast<void>(++detail::field<Positions>(columns)), ...);
   }
   static IMPEL_INLINE void decrement(IteratorTuple& columns) {
-    (static_cast<void>(--impel::get<Positions>(columns)), ...);
+    (static_cast<void>(--detail::field<Positions>(columns)), ...);
   }
   template <class Distance>
   static IMPEL_INLINE void advance(IteratorTuple& columns, Distance steps) {
-    (impel::advance(impel::get<Positions>(columns), steps), ...);
+    (impel::advance(detail::field<Positions>(columns), steps), ...);
   }
 
   template <class Backend>
   static IMPEL_INLINE auto lower(const Backend& backend, const IteratorTuple& columns) {
     using lowered_reference = tuple_of_iterator_references<element_t<lowered_part_t<Backend, column<Positions>>>...>;
     return zipped<value, lowered_reference, lowered_part_t<Backend, column<Positions>>...>{
-        {{detail::lower_part(backend, impel::get<Positions>(columns))}...}};
+        {{detail::lower_part(backend, detail::field<Positions>(columns))}...}};
   }
 };
 
@@ -98,11 +98,11 @@ class zip_iterator : public detail::zip_columns<IteratorTuple>::facade {
   IMPEL_INLINE void advance(difference_type steps) { columns::advance(iterators_, steps); }
   template <class Other>
   IMPEL_INLINE bool equal(const zip_iterator<Other>& other) const {
-    return impel::get<0>(iterators_) == impel::get<0>(other.get_iterator_tuple());
+    return detail::field<0>(iterators_) == detail::field<0>(other.get_iterator_tuple());
   }
   template <class Other>
   IMPEL_INLINE difference_type distance_to(const zip_iterator<Other>& other) const {
-    return impel::get<0>(other.get_iterator_tuple()) - impel::get<0>(iterators_);
+    return detail::field<0>(other.get_iterator_tuple()) - detail::field<0>(iterators_);
   }
 
   IteratorTuple iterators_;

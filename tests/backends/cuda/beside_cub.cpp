@@ -5,6 +5,7 @@
 #include <thrust/iterator/transform_iterator.h>
 #include <thrust/iterator/zip_iterator.h>
 #include <thrust/reduce.h>
+#include <thrust/system/cuda/detail/cross_system.h>
 
 #include <cub/cub.cuh>
 #include <cuda/std/functional>
@@ -98,6 +99,18 @@ TEST_CASE("a policy takes a cuda::stream_ref, and may wait in its own way") {
   thrust::fill(counting, values.begin(), values.end(), 2);
   CHECK(thrust::reduce(counting, values.begin(), values.end()) == 200);
   CHECK(counting.waits == 2);
+}
+
+TEST_CASE("cuda_cub::cross_system copies between the systems that it names") {
+  thrust::host_system_tag host;
+  thrust::device_system_tag device;
+  const thrust::cuda_cub::cross_system<thrust::host_system_tag, thrust::device_system_tag> upload(host, device);
+  const numbers here = {4, 5, 6};
+  numbers back(3);
+  device_numbers there(3);
+  thrust::copy(upload, here.begin(), here.end(), there.begin());
+  thrust::copy_n(upload.rotate(), there.begin(), 3, back.begin());
+  CHECK(back == here);
 }
 
 TEST_SUITE_END;

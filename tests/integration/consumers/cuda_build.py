@@ -69,6 +69,19 @@ class BesideNvidiasThrust(Consumer):
         self.succeeds(*command)
         self.assertEqual(self.succeeds("./a.out"), "4950 4950\n")
 
+    def test_libcudacxx_on_a_cpu_backend_in_a_wrapped_namespace(self) -> None:
+        source = self.source(
+            "#include <thrust/device_vector.h>\n"
+            "namespace mine { namespace thrust { inline int seven() { return 7; } } }\n"
+            "_CCCL_HOST_DEVICE int main() {\n"
+            "  mine::thrust::device_vector<int> v(2, mine::thrust::seven());\n"
+            "  auto rows = mine::thrust::make_zip_iterator(cuda::std::make_tuple(v.begin(), v.begin()));\n"
+            "  return cuda::std::get<1>(rows[1]) != 7;\n}\n"
+        )
+        flags = ["-DTHRUST_DEVICE_SYSTEM=THRUST_DEVICE_SYSTEM_CPP", "-DTHRUST_WRAPPED_NAMESPACE=mine"]
+        self.succeeds("g++", *flags, DROP_IN, *CUDA_INCLUDES, source)
+        self.succeeds("./a.out")
+
     def test_both_libraries_in_one_file_under_nvcc(self) -> None:
         source = HERE / "sources/beside_thrust.cpp"
         self.succeeds(NVCC, "-x", "cu", "-ptx", "-DIMPEL_FIRST", f"-I{ROOT / 'include'}", source)

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "../../tuple.hpp"
+#if IMPEL_DETAIL_HAS_LIBCUDACXX
+#include <cuda/std/tuple>
+#endif
 
 IMPEL_NAMESPACE_BEGIN
 
@@ -51,11 +54,11 @@ class tuple_of_iterator_references : public tuple<References...> {
   }
   // NOLINTEND(*-assign-operator*,*-self-assignment,cert-oop54-cpp)
 
-#if IMPEL_USE_LIBCUDACXX
+#if IMPEL_DETAIL_HAS_LIBCUDACXX
   // libcu++'s tuple converts from other tuples, but not from classes derived from them.
   template <class... Ts, if_same_length<Ts...> = 0, require<converts_by_element<base, tuple<Ts...>>::value> = 0>
-  IMPEL_INLINE operator tuple<Ts...>() const {
-    return convert<Ts...>(positions{});
+  IMPEL_INLINE operator ::cuda::std::tuple<Ts...>() const {
+    return convert<::cuda::std::tuple<Ts...>, Ts...>(positions{});
   }
 #endif
 
@@ -74,9 +77,9 @@ class tuple_of_iterator_references : public tuple<References...> {
   }
 
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class... Ts, std::size_t... Positions>
-  IMPEL_INLINE tuple<Ts...> convert(std::index_sequence<Positions...> /*positions*/) const {
-    return tuple<Ts...>(static_cast<Ts>(impel::get<Positions>(static_cast<const base&>(*this)))...);
+  template <class Tuple, class... Ts, std::size_t... Positions>
+  IMPEL_INLINE Tuple convert(std::index_sequence<Positions...> /*positions*/) const {
+    return Tuple(static_cast<Ts>(impel::get<Positions>(static_cast<const base&>(*this)))...);
   }
 
   template <class Other, std::size_t... Positions>
