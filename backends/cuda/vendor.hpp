@@ -14,19 +14,13 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cuda {
 
-#ifdef __CUDA_ARCH_LIST__
-constexpr int oldest_architecture = std::array{__CUDA_ARCH_LIST__}[0];
-#else
-constexpr int oldest_architecture = 600;
-#endif
-
 struct vendor : gpu::stream_runtime<api, vendor> {
   static std::uint64_t context(stream /*queue*/) { return cuda::current_context(); }
 
   static gpu::device_info describe(stream /*queue*/) {
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, current_device()), "describing the device");
-    const bool is_old = properties.major < 6 || oldest_architecture < 600;
+    const bool is_old = properties.major < 6;
     unsigned flags = 0;
     check(cudaGetDeviceFlags(&flags), "describing the device");
     const bool may_spin = (flags & (cudaDeviceScheduleYield | cudaDeviceScheduleBlockingSync)) == 0;
@@ -97,11 +91,16 @@ struct vendor : gpu::stream_runtime<api, vendor> {
     return where.type;
   }
 
+#ifdef __NVCC__
+#pragma nv_diag_suppress 1407  // With a file-local functor, the function below is hidden already.
+#endif
   /// Two launches may overlap only if the second waits for the first, which it does if it was compiled for sm_90 or
-  /// later.
+  /// later. The symbol is hidden, as the kernel's is, so that each shared library records its own kernel's versions.
   template <class Kernel>
-  static bool waits_for_predecessor(const void* entry) {
-    if (oldest_architecture >= 900) return true;
+  __attribute__((visibility("hidden"))) static bool waits_for_predecessor(const void* entry) {
+    // Only files whose oldest architecture is sm_90 have the kernels of Hopper's table (gpu/tuning/tuning.hpp). Any
+    // other kernel may be in files for several architectures, of which the linker keeps one, so the runtime is asked.
+    if (IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE == 900) return true;
     static std::array<std::atomic<int>, 64> versions{};
     const auto device = static_cast<std::size_t>(current_device());
     if (device >= versions.size()) return false;

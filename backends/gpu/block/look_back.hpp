@@ -32,7 +32,7 @@ class look_back {
     if (tiles == 1) return;
     const index upper_entries = tiles / 15;  // This is enough for the narrowest warp, of 16 lanes.
     state_ = tile_state<T>(call, tiles, upper_entries);
-    launch_ = call.is_single_pass() ? launch_kind::single_pass : launch_kind::publish;
+    launch_ = call.is_single_pass(tuning::default_progress) ? launch_kind::single_pass : launch_kind::publish;
   }
 
   /// Runs `kernel` with one block for each tile. This object must be a member of `kernel`.

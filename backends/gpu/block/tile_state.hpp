@@ -23,7 +23,8 @@ class tile_state {
   /// Takes memory for an entry for each tile, followed by `upper_entries` more.
   template <class Vendor>
   tile_state(call<Vendor>& call, index tiles, index upper_entries) : tiles_(static_cast<std::uint32_t>(tiles)) {
-    const bool is_batched = call.is_single_pass() && tiles > ring_entries && tiles + upper_entries > most_entries;
+    const bool is_batched =
+        call.is_single_pass(tuning::default_progress) && tiles > ring_entries && tiles + upper_entries > most_entries;
     const index tile_entries = is_batched ? ring_entries : tiles;
     const index words = (tile_entries + upper_entries) * words_per_entry;
     const grid_state memory = is_batched ? call.take_temporary_grid_state(1, words) : call.take_grid_state(1, words);

@@ -163,7 +163,7 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
     saved_input = memory.take<element>(saves_input ? length : 0);
     counts = memory.take<index>(2);
   };
-  if (n > kernel::tile && !call.is_single_pass()) {
+  if (n > kernel::tile && !call.is_single_pass(tuning::default_progress)) {
     try {
       call.take_scratch(lay_out);
     } catch (const std::bad_alloc&) {

@@ -43,9 +43,12 @@ class call {
   index blocks_for(index tiles) {
     return detail::min<index>(tiles, multiprocessors() * Kernel::resident_blocks);
   }
-  bool is_single_pass() {
-    const progress mode =
-        options_.progress_mode == progress::device_default ? device().info().default_progress : options_.progress_mode;
+  /// The policy decides this, or else the tuning table of the caller's kernels, or else the device. The table's choice
+  /// is an argument because this class is shared by files that have different tables.
+  bool is_single_pass(progress table_default) {
+    progress mode = options_.progress_mode;
+    if (mode == progress::device_default) mode = table_default;
+    if (mode == progress::device_default) mode = info().default_progress;
     return mode == progress::single_pass;
   }
 

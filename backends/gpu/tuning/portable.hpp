@@ -8,11 +8,15 @@
 #pragma once
 
 #include "../../base/integers.hpp"
+#include "../device_traits.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::tables {
 
 struct portable {
+  /// How this table's kernels run if the policy does not say.
+  static constexpr progress default_progress = progress::device_default;
+
   // ---- Tiles and memory.
 
   static constexpr int cache_line_bytes = 128;

@@ -6,11 +6,15 @@
 #pragma once
 
 #include "hopper.hpp"
+#include "maxwell.hpp"
 #include "portable.hpp"
 
 #ifndef IMPEL_DETAIL_TUNING
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA && IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE == 900
 #define IMPEL_DETAIL_TUNING hopper
+#elif IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUDA && IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE > 0 && \
+    IMPEL_DETAIL_OLDEST_CUDA_ARCHITECTURE < 600
+#define IMPEL_DETAIL_TUNING maxwell
 #else
 #define IMPEL_DETAIL_TUNING portable
 #endif

@@ -124,7 +124,7 @@ class radix_sorter {
       const auto kernel = [&](launch_kind step) {
         return pass_kernel{n_, buffers_, encode_, work, step, active_items_, static_cast<std::uint32_t>(blocks)};
       };
-      if (call.is_single_pass()) {
+      if (call.is_single_pass(tuning::default_progress)) {
         call.launch(blocks, kernel(launch_kind::single_pass));
       } else {
         call.launch(blocks, kernel(launch_kind::publish));
