@@ -41,6 +41,7 @@ class call {
   /// The size of the grid for a persistent kernel, whose blocks loop over `tiles`.
   template <class Kernel>
   index blocks_for(index tiles) {
+    static_assert(Kernel::resident_blocks > 0, "a persistent kernel must say how many of its blocks are resident");
     return detail::min<index>(tiles, multiprocessors() * Kernel::resident_blocks);
   }
   /// The policy decides this, or else the tuning table of the caller's kernels, or else the device. The table's choice

@@ -174,6 +174,7 @@ class short_segment_sorter {
     call<Vendor> call(options, to_caller{});
     const grid_state invalid_offsets = call.take_grid_state(0, 1);
     std::uint32_t& is_unfinished = gpu::pinned_flag(call);
+    static_assert(kernel::resident_blocks > 0);
     const index resident = index{kernel::resident_blocks} * call.multiprocessors();
     const auto partition_length =
         static_cast<int>(detail::clamp<index>(detail::divide_up(offsets.path_length(), resident),

@@ -33,6 +33,7 @@ class radix_sorter {
         detail::min<index>(detail::max<index>(items, tuning::radix_pass::least_items), pass_kernel::items));
     const index longest_portion = detail::min<index>(sort_trace.longest_portion, radix::status::count_mask);
     portion_tiles_ = detail::max<index>(longest_portion / tile(), 1);
+    static_assert(bucket_kernel::resident_blocks > 0);
     const index resident = index{call.multiprocessors()} * bucket_kernel::resident_blocks;
     partition_length_ = detail::max<index>(detail::divide_up(n, resident), tuning::radix_buckets::shortest_partition);
   }
