@@ -2,15 +2,15 @@
 #pragma once
 
 #include <cstdio>
-#include <cstdlib>
 
 #include "../gpu/block/back_off.hpp"
 #include "group.hpp"
+#include "thread_base.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cuda {
 
-struct thread {
+struct thread : thread_base {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 700
   static IMPEL_KERNEL_CODE std::uint32_t load(const std::uint32_t* word) {
     std::uint32_t value;
@@ -54,24 +54,6 @@ struct thread {
   }
   static IMPEL_KERNEL_CODE error_slot* errors_of_launch() { return launch_errors::read(); }
 
-  static IMPEL_KERNEL_CODE int rank_in_block() {
-    return static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
-  }
-  static IMPEL_KERNEL_CODE int block_size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
-  static IMPEL_KERNEL_CODE std::uint64_t number() {
-    return (std::uint64_t{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x) * 1024 + rank_in_block();
-  }
-  /// Returns a T in the shared memory of the calling block.
-  template <class T>
-  static IMPEL_KERNEL_CODE T& of_block() {
-    __shared__ T shared;
-    return shared;
-  }
-
-  static IMPEL_KERNEL_CODE void* allocate(std::size_t bytes) { return ::malloc(bytes); }
-  static IMPEL_KERNEL_CODE void release(void* block) { ::free(block); }
-
-  static IMPEL_KERNEL_CODE constexpr bool can_throw() { return false; }
   template <class Exception>
   [[noreturn]] static IMPEL_KERNEL_CODE void fail(const char* cause) {
     ::printf("%s\n", cause);

@@ -1,15 +1,17 @@
 // The operations of a single thread of any HIP kernel, also a user's own. seq/thread.hpp describes them.
 #pragma once
 
-#include <cstdio>
-#include <cstdlib>
+#include <hip/hip_runtime.h>
 
+#include <cstdio>
+
+#include "../cuda/thread_base.hpp"
 #include "group.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::hip {
 
-struct thread {
+struct thread : cuda::thread_base {
   template <class Word>
   static IMPEL_KERNEL_CODE Word load(const Word* word) {
     return platform::acquire<Word>(word);
@@ -34,24 +36,6 @@ struct thread {
   static IMPEL_KERNEL_CODE error_slot* errors_of_launch() { return launch_errors::read(); }
   static IMPEL_KERNEL_CODE void back_off(unsigned failures) { platform::sleep(gpu::back_off_nanoseconds(failures)); }
 
-  static IMPEL_KERNEL_CODE int rank_in_block() {
-    return static_cast<int>((threadIdx.z * blockDim.y + threadIdx.y) * blockDim.x + threadIdx.x);
-  }
-  static IMPEL_KERNEL_CODE int block_size() { return static_cast<int>(blockDim.x * blockDim.y * blockDim.z); }
-  static IMPEL_KERNEL_CODE std::uint64_t number() {
-    return (std::uint64_t{blockIdx.z * gridDim.y + blockIdx.y} * gridDim.x + blockIdx.x) * 1024 + rank_in_block();
-  }
-  /// Returns a T in the shared memory of the calling block.
-  template <class T>
-  static IMPEL_KERNEL_CODE T& of_block() {
-    __shared__ T shared;
-    return shared;
-  }
-
-  static IMPEL_KERNEL_CODE void* allocate(std::size_t bytes) { return ::malloc(bytes); }
-  static IMPEL_KERNEL_CODE void release(void* block) { ::free(block); }
-
-  static IMPEL_KERNEL_CODE constexpr bool can_throw() { return false; }
   template <class Exception>
   [[noreturn]] static IMPEL_KERNEL_CODE void fail(const char* cause) {
     ::printf("%s\n", cause);
