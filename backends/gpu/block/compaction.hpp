@@ -26,9 +26,9 @@ class compaction {
       if (group.lane() < warps) of_warp_[group.lane()] = through_warp - own;
       const std::uint32_t count = group.shuffle_word(through_warp, Width - 1);
       if (Aliasing == aliasing::in_place) group.fence();
-      const index before = tiles.exclusive_count(group, tile, count);
+      const index prefix = tiles.exclusive_count(group, tile, count);
       if (group.lane() == 0) {
-        before_ = before;
+        prefix_ = prefix;
         count_ = static_cast<int>(count);
       }
     }
@@ -37,12 +37,12 @@ class compaction {
   }
 
   /// After `scan`, these give the number of outputs of all earlier tiles, and of this tile.
-  IMPEL_KERNEL_CODE index before() const { return before_; }
+  IMPEL_KERNEL_CODE index prefix() const { return prefix_; }
   IMPEL_KERNEL_CODE int count() const { return count_; }
 
  private:
   std::uint32_t of_warp_[warps];  // Holds each warp's count, and later its exclusive sum.
-  index before_;
+  index prefix_;
   int count_;
 };
 

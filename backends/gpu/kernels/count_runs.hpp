@@ -27,7 +27,7 @@ struct count_runs_kernel {
   struct storage {
     int heads_of_warp[threads / Width];
     std::uint16_t head_positions[tile];
-    run_carry<index> before;
+    run_carry<index> prefix;
     std::uint32_t tile_number;
   };
 
@@ -53,22 +53,22 @@ struct count_runs_kernel {
       slot<run_carry<index>> aggregate;
       aggregate.put(own);
       const combine_carries<known::plus> combine{};
-      maybe<run_carry<index>> before =
+      maybe<run_carry<index>> prefix =
           tiles.exclusive_prefix(group, number, aggregate, run_carry<index>{0, 0}, combine);
-      if (before && group.lane() == 0) {
-        shared.before = *before;
-        if (tiles.is_last(number)) write_last_run(combine(*before, own));
+      if (prefix && group.lane() == 0) {
+        shared.prefix = *prefix;
+        if (tiles.is_last(number)) write_last_run(combine(*prefix, own));
       }
     }
     if (tiles.current_launch() == launch_kind::publish) return;
     group.sync();
 
     // Each head writes its own key, and the total of the run that ends before it.
-    const run_carry<index> before = shared.before;
+    const run_carry<index> prefix = shared.prefix;
     for (int head = group.rank(); head < heads; head += threads) {
       const int position = shared.head_positions[head];
-      const index previous = head > 0 ? shared.head_positions[head - 1] : -before.value;
-      const index run = before.heads + head;
+      const index previous = head > 0 ? shared.head_positions[head - 1] : -prefix.value;
+      const index run = prefix.heads + head;
       key_sink(run, is_head.keys(first + position));
       if (run > 0) write_total(run - 1, position - previous);
     }

@@ -91,7 +91,7 @@ struct merge_select_kernel {
       if ((flags >> k & 1) != 0) shared.positions[rank++] = static_cast<std::uint16_t>(positions[k]);
     }
     group.sync();
-    const index first = shared.outputs.before();
+    const index first = shared.outputs.prefix();
     if (tiles.is_last(number) && group.rank() == 0) result(0, first + shared.outputs.count());
     parts.template write<threads, items>(group, shared.keys, shared.positions, shared.outputs.count(), job.outputs.keys,
                                          job.outputs.origins, first);

@@ -60,9 +60,9 @@ struct reduce_runs_kernel {
       node.put(run_carry<T>{reduce_items(own, 1, items, heads, T(own(0)), ignore), Group::popcount(heads)});
     }
     maybe<run_carry<T>> prefix = shared.prefix(group, node, count / items, combine, [&](slot<run_carry<T>>& sum) {
-      maybe<run_carry<T>> before = tiles.exclusive_prefix(group, number, sum, {}, combine);
-      if (group.lane() == 0) shared.heads_before = before ? (*before).heads : 0;
-      return before;
+      maybe<run_carry<T>> tile_prefix = tiles.exclusive_prefix(group, number, sum, {}, combine);
+      if (group.lane() == 0) shared.heads_before = tile_prefix ? (*tile_prefix).heads : 0;
+      return tile_prefix;
     });
     if (tiles.current_launch() == launch_kind::publish) return;
 

@@ -97,8 +97,8 @@ struct scan_kernel {
     for (index i = first; i < first + count; ++i) {
       T item = source(i);
       if constexpr (!is_discard_v<Out>) {
-        maybe<T> before = nodes.after(prefix, op);
-        out(i, before ? finish(op, *before, item) : T(item));
+        maybe<T> item_prefix = nodes.after(prefix, op);
+        out(i, item_prefix ? finish(op, *item_prefix, item) : T(item));
       }
       nodes.push(op, item);
     }

@@ -68,21 +68,21 @@ struct select_kernel {
                                : test_any(group, first, own_count, values);
 
     // Count the kept elements before this thread and before this tile. The last tile delivers their number.
-    const int before_thread = shared.outputs.template scan<Aliasing>(group, tiles, number, Group::popcount(flags));
+    const int thread_prefix = shared.outputs.template scan<Aliasing>(group, tiles, number, Group::popcount(flags));
     if (tiles.current_launch() == launch_kind::publish) return;
-    const index before_tile = shared.outputs.before() + (batch.kept_before == nullptr ? 0 : *batch.kept_before);
+    const index tile_prefix = shared.outputs.prefix() + (batch.kept_before == nullptr ? 0 : *batch.kept_before);
     if (tiles.is_last(number) && group.rank() == 0) {
       if (batch.kept_through == nullptr) {
-        result(0, before_tile + shared.outputs.count());
+        result(0, tile_prefix + shared.outputs.count());
       } else {
-        *batch.kept_through = before_tile + shared.outputs.count();
+        *batch.kept_through = tile_prefix + shared.outputs.count();
       }
     }
 
     // Scatter the items.
-    const shifted<Kept> kept_here{kept, before_tile};
-    const shifted<Rejected> rejected_here{rejected, first - before_tile};
-    auto kept_before = group.shuffle_word(static_cast<std::uint32_t>(before_thread), 0);
+    const shifted<Kept> kept_here{kept, tile_prefix};
+    const shifted<Rejected> rejected_here{rejected, first - tile_prefix};
+    auto kept_before = group.shuffle_word(static_cast<std::uint32_t>(thread_prefix), 0);
     IMPEL_UNROLL
     for (int k = 0; k < items; ++k) {
       const bool is_kept = (flags >> k & 1) != 0;

@@ -54,7 +54,7 @@ struct team_primitives {
       const bool found = first + member.rank() < n && matches(first + member.rank());
       const auto found_so_far = member.count(found);
       if (found_so_far.total == 0) continue;
-      first += member.count(!found && found_so_far.before == 0).total;
+      first += member.count(!found && found_so_far.prefix == 0).total;
       break;
     }
     member.sync();
@@ -81,8 +81,8 @@ struct team_primitives {
       const bool is_kept = i < n && keep(i, *item);
       const auto kept_votes = member.count(is_kept);
       member.sync();  // For an in-place call, every member must have read before any writes.
-      if (is_kept) kept(count + kept_votes.before, *item);
-      if (!is_kept && i < n) rejected(i - count - kept_votes.before, *item);
+      if (is_kept) kept(count + kept_votes.prefix, *item);
+      if (!is_kept && i < n) rejected(i - count - kept_votes.prefix, *item);
       count += kept_votes.total;
       member.sync();
     }

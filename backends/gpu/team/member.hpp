@@ -71,7 +71,7 @@ class team_member {
   }
 
   struct vote_count {
-    int before;  // The votes of the members of lower rank.
+    int prefix;  // The votes of the members of lower rank.
     int total;
   };
 
