@@ -28,7 +28,8 @@ struct group : gpu::group_defaults<group, 32> {
     mask alike[Bits + 1];
     IMPEL_UNROLL
     for (int bit = 0; bit < Bits; ++bit) {
-      // The complement is computed as a multiply-add by -1, because ranking keeps the logic unit busy.
+      // The complement is computed as a multiply-add by -1, because ranking keeps the logic unit busy. gridDim.y is 1,
+      // so the last operand is a -1 that the compiler cannot fold back into a logical not.
       asm volatile(
           "{ .reg .pred set;\n"
           "  setp.ne.u32 set, %1, 0;\n"

@@ -1,5 +1,5 @@
 // The emulator: a GPU backend that runs kernels on the host, as fibers. It is selected with IMPEL_BACKEND_CUSTOM.
-// docs/backends.md says what it finds.
+// docs/guide/backends.md says what it finds.
 #pragma once
 
 #include "../../backends/base/scratch.hpp"

@@ -19,7 +19,8 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Which launch is running: the only one, or the first or the second of two.
+/// Which launch is running: the only one, the first of two, which publishes the aggregates, or the second, which
+/// resolves the prefixes.
 enum class launch_kind { single_pass, publish, resolve };
 
 template <class T>
@@ -108,9 +109,14 @@ class look_back {
     publish(group, own, aggregate, known::plus{});
     if (launch_ == launch_kind::publish) return 0;
 
-    // Choose this lane's entries. Read 0 is on the top level, reads 1 and 2 are on the middle level, and the others are
-    // on level 0. Each level is read up to its `end`, from where the level above stops.
-    constexpr std::uint32_t reads = recent_windows + 4;
+    // Choose this lane's entries. In one read, the warp covers one window of a level. The levels divide the earlier
+    // tiles among them, from the oldest to the newest:
+    //   top      Entries [0, top_end). One read covers the first window, and a loop below takes any others.
+    //   middle   Entries [top_end * width, middle_end): a full window and a partial one, so two reads.
+    //   level 0  Tiles [middle_end * width, own): the recent windows and this tile's own, with one read for each.
+    constexpr std::uint32_t first_middle_read = 1;
+    constexpr std::uint32_t first_tile_read = first_middle_read + 2;
+    constexpr std::uint32_t reads = first_tile_read + recent_windows + 1;
     const std::uint32_t middle_end = detail::max(own / width, recent_windows) - recent_windows;
     const std::uint32_t top_end = detail::max(middle_end / width, 1) - 1;
     const level middle = level{0, tiles_}.template above<width>();
@@ -119,9 +125,14 @@ class look_back {
     std::uint32_t missing = 0;
     IMPEL_UNROLL
     for (std::uint32_t k = 0; k < reads; ++k) {
-      const std::uint32_t position = group.lane() + width * (k == 0 ? 0 : k < 3 ? top_end + k - 1 : middle_end + k - 3);
-      entries[k] = position + (k == 0 ? top.first : k < 3 ? middle.first : 0);
-      missing |= (position < (k == 0 ? top_end : k < 3 ? middle_end : own) ? 1U : 0U) << k;
+      const bool is_top = k < first_middle_read;
+      const bool is_middle = !is_top && k < first_tile_read;
+      const std::uint32_t window = is_top      ? 0
+                                   : is_middle ? top_end + k - first_middle_read
+                                               : middle_end + k - first_tile_read;
+      const std::uint32_t position = group.lane() + width * window;
+      entries[k] = position + (is_top ? top.first : is_middle ? middle.first : 0);
+      missing |= (position < (is_top ? top_end : is_middle ? middle_end : own) ? 1U : 0U) << k;
     }
 
     // Poll them together. A count on these levels fits in 32 bits, so the first word of an entry is enough.

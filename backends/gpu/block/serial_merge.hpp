@@ -39,12 +39,12 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
   return a;
 }
 
-/// A NaN, or a key that is too great for its position, blocks its range: the keys behind it are due, but it is not.
-/// Returns the range whose first key does that, if either does.
+/// A NaN or a misplaced large key at the head of one run holds back the smaller keys after it. Returns the run whose
+/// first key does that, if either does.
 template <class Keys, class Compare>
 IMPEL_KERNEL_CODE forced_first blocked_range(const Keys& keys, int a, int a_end, int b, int b_end,
                                              const Compare& before) {
-  constexpr int reach = 8;  // This looks past a few such keys in a row.
+  constexpr int reach = tuning::merge::blocked_key_reach;
   const auto precedes = [&](value_t<Keys> left, value_t<Keys> right) -> bool { return before(left, right); };
   if (a == a_end || b == b_end) return forced_first::neither;
   if (precedes(keys(b), keys(a))) {

@@ -1,6 +1,10 @@
 // merge combines two sorted ranges by merge path: Green, McColl and Bader, "GPU merge path" (2012). A partition kernel
 // finds the split of the inputs at the start of each output tile, and then each block merges one tile.
 //
+// If the comparator is not a strict weak order, two splits can cross, and elements would be lost or repeated. Unless
+// the order is trusted (base/trusted_order.hpp), each block of a merge therefore checks the splits that its own depend
+// on, and repairs them by clamping if they cross. A pass of merge sort reports the crossing instead.
+//
 // The passes of merge sort use the same kernels, so these work on a job, which may consist of many pairs of ranges.
 // A job's `begin()` returns an object with these functions:
 //   pair_at(position)          Returns the sorted_pair that produces that position of the output.
@@ -46,11 +50,17 @@ struct partition_kernel {
     if constexpr (Job::on_crossed_splits == crossed_splits::rejected) {
       if (job.is_cancelled(group)) return;
     }
+
+    // Assign 2^log_lanes lanes to each tile. Lanes past the last tile repeat its search, to keep their warp whole.
     const index thread = group.block() * threads + group.rank();
     const index number = detail::min(thread >> log_lanes, tiles - 1);
+
+    // Search the merge path together, on the diagonal at which the tile starts.
     const auto pair = job.begin().pair_at(number * tile);
     const index diagonal = number * tile - pair.first;
     const index from_a = gpu::warp_merge_path(group, log_lanes, pair, diagonal, before);
+
+    // The first of the lanes stores the split.
     if (thread != number << log_lanes) return;
     if constexpr (Balanced) {
       splits.set_balanced(number, diagonal,

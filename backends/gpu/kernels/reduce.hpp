@@ -154,11 +154,13 @@ struct reduce_kernel {
     index level_size = tiles;  // This includes a last, partial tile, which has no aggregate. `full` does not.
     IMPEL_NO_UNROLL
     for (index full = n >> log_tile; full > 0; full /= aggregate_tile) {
+      // Count this block as finished. Only the last one of a tile of aggregates goes on.
       const index first = position / aggregate_tile * aggregate_tile;
       const index parent = parents + position / aggregate_tile;
       const int blocks = detail::divide_up(gpu::tile_count(level_size, first, aggregate_tile), per_block);
       if (!gpu::is_last_block(group, arrivals + parent, blocks, shared.is_last)) return false;
 
+      // Reduce that tile. A full one gives an aggregate of the next level, and a partial one gives unpaired nodes.
       const partial_tree<T, Op> tree{op, gpu::tile_count(full, first, aggregate_tile), level_unpaired};
       slot<T> nodes[1];
       gpu::zero_fill(nodes);
@@ -166,6 +168,7 @@ struct reduce_kernel {
       shared.aggregates.combine(group, tree, nodes);
       if (group.rank() == 0 && tree.count == aggregate_tile) upper_aggregates[parent].put(nodes[0].value);
 
+      // Go up one level.
       per_block = 1;
       position /= aggregate_tile;
       own = upper_aggregates + parents + position / aggregate_tile * aggregate_tile;

@@ -162,7 +162,8 @@ struct portable {
   struct select {
     static constexpr int threads = 256;
     static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
-    static constexpr int items(int bytes) { return detail::clamp(96 / bytes, 1, 24); }  // The limit is 32.
+    /// At most 32: a thread's flags fill one word.
+    static constexpr int items(int bytes) { return detail::clamp(96 / bytes, 1, 24); }
   };
 
   struct reduce_runs {
@@ -177,7 +178,8 @@ struct portable {
   struct count_runs {
     static constexpr int threads = 256;
     static constexpr int resident_blocks(int key_bytes) { return key_bytes <= 8 ? 6 : 1; }
-    static constexpr int items(int key_bytes) { return detail::clamp(96 / key_bytes, 1, 24); }  // The limit is 32.
+    /// At most 32: a thread's flags fill one word.
+    static constexpr int items(int key_bytes) { return detail::clamp(96 / key_bytes, 1, 24); }
   };
 
   struct merge {
@@ -200,6 +202,8 @@ struct portable {
     /// A search first tries this many square roots of its length on either side of a guess, if it is long enough.
     static constexpr int guess_radius = 2;
     static constexpr int least_radii_to_guess = 16;
+    /// How far a thread looks past the head of a run to see whether that key is misplaced. A few in a row may be.
+    static constexpr int blocked_key_reach = 8;
   };
 
   struct histogram {
