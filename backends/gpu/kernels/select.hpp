@@ -167,9 +167,8 @@ auto select(call<Vendor>& call, index n, const Source& source, const Keep& keep,
     try {
       call.take_scratch(lay_out);
     } catch (const std::bad_alloc&) {
-      constexpr index fallback_bytes = 512 << 10;
       constexpr index tile_bytes = kernel::tile / 8 + (saves_input ? kernel::tile * sizeof(element) : 0);
-      length = detail::min(n, detail::max<index>(fallback_bytes / tile_bytes, 2) * kernel::tile);
+      length = detail::min(n, detail::max<index>(tuning::select::batch_scratch_bytes / tile_bytes, 2) * kernel::tile);
       call.take_scratch(lay_out);
     }
   }

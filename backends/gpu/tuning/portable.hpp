@@ -164,6 +164,8 @@ struct portable {
     static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
     /// At most 32: a thread's flags fill one word.
     static constexpr int items(int bytes) { return detail::clamp(96 / bytes, 1, 24); }
+    /// If a multi-launch call cannot get scratch for the whole range, it runs in batches that need about this much.
+    static constexpr index batch_scratch_bytes = 512 << 10;
   };
 
   struct reduce_runs {
