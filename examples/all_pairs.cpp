@@ -1,4 +1,4 @@
-// The closest pair of some particles, and their potential energy: two folds over all pairs.
+// The closest pair of some particles, and their potential energy: two reductions over all pairs.
 //
 //   all_pairs [PARTICLES]
 #include <chrono>

@@ -15,12 +15,12 @@ struct equation {
 
 struct solve {
   equation* equations;
-  equation* spare;
+  equation* alternate;
   float* x;
 
   IMPEL_HOST_DEVICE void operator()(impel::team team, std::int64_t system) const {
     equation* from = equations + system * unknowns;
-    equation* to = spare + system * unknowns;
+    equation* to = alternate + system * unknowns;
     for (int d = 1; d < unknowns; d *= 2, impel::swap(from, to)) {
       impel::tabulate(team, to, to + unknowns, [=](std::ptrdiff_t i) {
         const equation before = i >= d ? from[i - d] : equation{0, 1, 0, 0};
@@ -45,9 +45,9 @@ int main(int argc, char** argv) {
                     static_cast<float>(k % 7)};
   });
 
-  impel::device_vector<equation> spare(equations.size());
+  impel::device_vector<equation> alternate(equations.size());
   impel::device_vector<float> x(equations.size());
-  impel::for_each_team(systems, solve{equations.data().get(), spare.data().get(), x.data().get()});
+  impel::for_each_team(systems, solve{equations.data().get(), alternate.data().get(), x.data().get()});
 
   std::printf("last %.6g\nsum %.6g\n", static_cast<float>(x.back()), impel::reduce(x.begin(), x.end()));
 }
