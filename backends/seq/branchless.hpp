@@ -19,6 +19,21 @@ inline index opaque_int(bool condition) {
   return number;
 }
 
+/// Returns a number's value, in a way that the compiler cannot trace. Given both a < b and b < a, a compiler would
+/// otherwise branch on the first to skip the second. Anything but a number is passed on as it is.
+template <class T>
+decltype(auto) opaque_value(T& value) {
+  if constexpr (std::is_arithmetic_v<T> && sizeof(T) <= sizeof(index)) {
+    std::remove_cv_t<T> copy = value;
+#if !IMPEL_DETAIL_DEVICE_PASS
+    asm("" : "+r"(copy));
+#endif
+    return copy;
+  } else {
+    return (value);
+  }
+}
+
 /// Returns condition ? yes : no. T must be small, and copyable as bytes.
 template <class T>
 T branchless_select(bool condition, const T& yes, const T& no) {

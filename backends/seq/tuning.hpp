@@ -1,9 +1,9 @@
 // The tuning table for CPUs: every size and threshold that was chosen by measurement, for the seq and cpu backends.
 //
 // The numbers were chosen on 16 cores of an Intel Xeon (Emerald Rapids: 48 KiB of L1 and 2 MiB of L2 for each core)
-// and checked on two cores of an AMD EPYC, with g++ 12 and `benchmarks/run omp tbb` (docs/performance.md). No other
-// processor has been measured, so this one table is also the default for all others. It assumes only 64-byte cache
-// lines and at least 512 KiB of L2.
+// and checked on two cores of an AMD EPYC, with g++ 12 and 13 and `benchmarks/run omp tbb` (docs/performance.md). No
+// other processor has been measured, so this one table is also the default for all others. It assumes only 64-byte
+// cache lines and at least 512 KiB of L2.
 //
 // Counts are in elements unless their name says otherwise. Only reduce_runs::tile can change a floating-point result.
 #pragma once
@@ -33,7 +33,8 @@ struct tuning {
 
   /// Loops whose elements are cheap and take equal times.
   struct uniform_loop {
-    static constexpr index min_parallel = 1 << 13;
+    static constexpr index min_parallel = 1 << 14;
+    static constexpr int bytes_per_element = 8;  // a map that reads and writes more counts as several elements
     static constexpr index task_size = 1 << 18;  // a long loop has several tasks a worker, in case one starts late
     static constexpr int max_tasks_per_worker = 8;
   };
@@ -46,10 +47,25 @@ struct tuning {
   };
 
   struct lazy_fork {
-    static constexpr index min_size = 256;      // in a shorter range, one element may be most of the work
-    static constexpr index max_size = 1 << 18;  // a longer range hides the cost of work stealing
+    static constexpr index min_size = 256;                    // in a shorter range, one element may be most of the work
+    static constexpr index max_size = 1 << 18;                // a longer range hides the cost of work stealing
+    static constexpr index max_serial_start = (1 << 13) - 1;  // a longer range starts on all workers
     static constexpr int timeout_microseconds = 25;
-    static constexpr int checks_per_slice = 32;
+    static constexpr int min_sample_microseconds = 2;  // before the time of the rest is projected
+    static constexpr int min_forked_microseconds = 10;
+    static constexpr index serial_steps = 16;
+    static constexpr index steps_per_slice = 8;
+  };
+
+  /// A stall lasts one or two time slices, 4 to 8 ms. Even an idle machine stalls for some tens of milliseconds after
+  /// its threads have slept, which must not trigger a back-off.
+  struct stall_backoff {
+    static constexpr int min_stall_microseconds = 1000;
+    static constexpr int max_stall_microseconds = 10000;
+    static constexpr int trigger_microseconds = 100000;
+    static constexpr int min_backoff_microseconds = 200000;
+    static constexpr int max_backoff_microseconds = 1000000;
+    static constexpr unsigned min_busy_microseconds = 200;  // a worker does not report a shorter time
   };
 
   struct two_pass {
@@ -71,6 +87,7 @@ struct tuning {
     static constexpr int long_leaf = 32;                // the same, in a reduction of small structs
     static constexpr std::size_t max_small_bytes = 16;  // of a value that fits in registers
     static constexpr std::size_t max_unrolled_bytes = 64;
+    static constexpr int staged = 128;         // computed structs that are stored before they are combined
     static constexpr int min_tile = 16;        // for wider values
     static constexpr int head_test_size = 32;  // the smallest node of a keyed scan that is tested for segment heads
     static constexpr index prefetch_bytes = 4096;
@@ -80,6 +97,10 @@ struct tuning {
     static constexpr index tiles(index n) { return n < (1 << 22) ? 64 : 512; }
     static constexpr index order_free_tiles = 256;           // for integers that the user's code computes
     static constexpr std::size_t max_block_node_bytes = 32;  // wider values have tiles smaller than tree::block
+  };
+
+  struct select {
+    static constexpr index max_compress_sparsity = 8;  // where fewer than one in this many are kept, a loop is faster
   };
 
   struct extremum {
@@ -122,7 +143,8 @@ struct tuning {
     static constexpr index block = 16 << 10;  // small, so that the four streams of a block behave alike
     static constexpr index min_branchless = 64;
     static constexpr std::size_t max_branchless_bytes = 16;
-    static constexpr index skew_ratio = 32;  // with one element in this many from one input, branches predict well
+    static constexpr index balanced_ratio = 32;  // up to which set operations are branchless; at most skew_ratio
+    static constexpr index skew_ratio = 56;      // merges gallop if one input gives fewer than one output in this many
   };
 
   struct stencil {
@@ -174,10 +196,13 @@ struct tuning {
   };
 
   struct sample_sort {
-    static constexpr index min_size = 1 << 17;
+    static constexpr index min_size(int workers) {
+      return detail::clamp<index>(workers * index{4096}, 1 << 13, 1 << 17);
+    }
     static constexpr index min_forced_size = 1 << 12;  // the sample and its double buffer must fit in the input's size
     static constexpr index probes = 128;  // the pairs of neighbours that tell whether the input is shuffled
     static constexpr int batch = 8;
+    static constexpr int max_heavy_key_fraction = 4;  // no key may make up more than one in this many
     /// One thread sorts the sample, so it is smaller for a small input.
     static constexpr int oversampling(index n) { return n < (1 << 22) ? 4 : 8; }
   };
@@ -189,7 +214,9 @@ struct tuning {
     static constexpr std::size_t cost_bytes = 64;  // sorting an item costs about as much as a pass over this many bytes
   };
 
-  struct leading_column_sort {
+  struct leading_field_sort {
+    static constexpr int max_wrong_buckets = 4;  // before the guess is dropped for the other buckets
+    static constexpr index block = 256;
     static constexpr int bin_bits = 13;
     static constexpr int nested_bin_bits = 8;
     static constexpr std::size_t buffer_bytes = 16 << 10;

@@ -6,6 +6,7 @@
 #include <array>
 #include <cstring>
 
+#include "../../base/segments.hpp"
 #include "../../seq/prefetch.hpp"
 #include "for_each.hpp"
 
@@ -43,19 +44,45 @@ std::uint32_t evaluate_32(index first, Test& test) {
   return mask;
 }
 
+/// Returns a test that is valid for `part`, which holds at most one word's elements. Most tests need no preparation.
+template <class Test>
+Test& prepare_test(Test& test, range /*part*/) {
+  return test;
+}
+
+/// Finds segment heads among keys that have been computed beforehand.
+template <class Key, class Equal>
+struct buffered_heads {
+  const Equal& equal;
+  index first;
+  Key keys[bits_per_word + 1];  // From the key before `first` on.
+
+  bool operator()(index i) { return i == 0 || !equal(keys[i - first], keys[i - first + 1]); }
+};
+
+/// Each key takes part in two comparisons, so computed keys are buffered in order to compute them only once.
+template <class Keys, class Equal, std::enable_if_t<std::is_arithmetic_v<element_t<Keys>>, int> = 0>
+auto prepare_test(segment_heads<Keys, Equal>& test, range part) {
+  buffered_heads<std::remove_cv_t<element_t<Keys>>, Equal> heads{test.equal, part.first, {}};
+  heads.keys[0] = test.keys(detail::max<index>(part.first - 1, 0));
+  for (index k = 0; k < part.size(); ++k) heads.keys[k + 1] = test.keys(part.first + k);
+  return heads;
+}
+
 /// Sets a bit for each i in `chunk` where test(i) holds, and returns how many.
 template <class Test>
 index evaluate_mask(range chunk, Test test, mask_word* words) {
   index count = 0;
   for (index first = chunk.first; first < chunk.last; first += bits_per_word) {
+    const index last = detail::min(first + bits_per_word, chunk.last);
+    auto&& prepared = cpu::prepare_test(test, {first, last});
     mask_word word = 0;
     // A predicate that compares neighbours has a special case for element 0. With first > 0, the compiler drops it.
     if (first > 0 && chunk.last - first >= bits_per_word) {
       for (int half = 0; half < bits_per_word; half += 32)
-        word |= mask_word{cpu::evaluate_32(first + half, test)} << half;
+        word |= mask_word{cpu::evaluate_32(first + half, prepared)} << half;
     } else {
-      const index last = detail::min(first + bits_per_word, chunk.last);
-      for (index i = first; i < last; ++i) word |= mask_word{test(i) ? 1U : 0U} << (i - first);
+      for (index i = first; i < last; ++i) word |= mask_word{prepared(i) ? 1U : 0U} << (i - first);
     }
     *words++ = word;
     count += __builtin_popcountll(word);
@@ -68,13 +95,12 @@ class ranked_bitmask {
  public:
   template <class Test>
   ranked_bitmask(const worker_pool& workers, index n, const Test& test)
-      : n_(n), words_(workers, detail::divide_up(n, bits_per_word)), ranks_(workers, n / bits_per_word + 1) {
+      : word_count_(n / bits_per_word + 1), words_(workers, (2 + bits_per_word / 8) * word_count_) {
     // Each result is stored in a byte first, because several threads may work on the same word.
-    const index padded = detail::round_up(n, bits_per_word);
-    const scratch_array<unsigned char> results(workers, padded);
-    std::memset(results.data() + n, 0, static_cast<std::size_t>(padded - n));
-    cpu::for_each_index(workers, n, [test, to = results.data()](index i) { to[i] = test(i) ? 1 : 0; });
-    pack(results.data());
+    auto* const results = reinterpret_cast<unsigned char*>(&words_[2 * word_count_]);
+    std::memset(results + n, 0, static_cast<std::size_t>(word_count_ * bits_per_word - n));
+    cpu::for_each_range(workers, n, cost::unknown, [&test, results](range part) { evaluate(part, test, results); });
+    pack(results);
   }
 
   const mask_word* words() const { return words_.data(); }
@@ -84,30 +110,43 @@ class ranked_bitmask {
   index rank(index i) const {
     const index word = i / bits_per_word;
     const index bit = i % bits_per_word;
-    return ranks_[word] + (bit == 0 ? 0 : __builtin_popcountll(words_[word] << (bits_per_word - bit)));
+    return static_cast<index>(words_[word_count_ + word]) +
+           (bit == 0 ? 0 : __builtin_popcountll(words_[word] << (bits_per_word - bit)));
   }
 
-  /// The first element from i on whose bit is set, or n.
-  index next(index i) const {
-    for (; i < n_; i += bits_per_word - i % bits_per_word) {
+  /// The first element in [i, last) whose bit is set, or `last`.
+  index next(index i, index last) const {
+    for (; i < last; i += bits_per_word - i % bits_per_word) {
       const mask_word rest = words_[i / bits_per_word] >> i % bits_per_word;
-      if (rest != 0) return i + __builtin_ctzll(rest);
+      if (rest != 0) return detail::min(i + __builtin_ctzll(rest), last);
     }
-    return n_;
+    return last;
   }
 
  private:
-  void pack(const unsigned char* results) {
-    ranks_[0] = 0;
-    for (index k = 0; k * bits_per_word < n_; ++k) {
-      words_[k] = cpu::pack_bits(results + k * bits_per_word);
-      if (k < n_ / bits_per_word) ranks_[k + 1] = ranks_[k] + __builtin_popcountll(words_[k]);
+  template <class Test>
+  static void evaluate(range part, Test test, unsigned char* results) {
+    constexpr bool is_buffered = !std::is_reference_v<decltype(cpu::prepare_test(test, part))>;
+    for (index first = part.first, last = 0; first < part.last; first = last) {
+      last = is_buffered ? detail::min(first + bits_per_word, part.last) : part.last;
+      auto&& prepared = cpu::prepare_test(test, {first, last});
+      // As in evaluate_mask(), the loop is faster if the compiler knows that it does not start at element 0.
+      if (first == 0) results[0] = prepared(0) ? 1 : 0;
+      for (index i = detail::max<index>(first, 1); i < last; ++i) results[i] = prepared(i) ? 1 : 0;
     }
   }
 
-  index n_;
-  scratch_array<mask_word> words_;
-  scratch_array<index> ranks_;  // The number of set bits before each word.
+  void pack(const unsigned char* results) {
+    mask_word rank = 0;
+    for (index k = 0; k < word_count_; ++k) {
+      words_[k] = cpu::pack_bits(results + k * bits_per_word);
+      words_[word_count_ + k] = rank;
+      rank += static_cast<mask_word>(__builtin_popcountll(words_[k]));
+    }
+  }
+
+  index word_count_;
+  scratch_array<mask_word> words_;  // The mask, then the number of set bits before each word, then the bytes.
 };
 
 enum class bits { set, clear };

@@ -36,7 +36,7 @@ index find_first(const worker_pool& pool, index n, const Matches& matches) {
 
   // Phase 1: search the start of the range, since a match is often early. With a cheap predicate this needs no fork.
   constexpr cost kind = cost_of_v<Matches>;
-  const worker_pool workers = kind == cost::uniform ? pool.for_pass(n, 4) : pool;
+  const worker_pool workers = kind == cost::uniform ? pool.at_most(pool.for_pass(n, 4).size()) : pool;
   index start = n;
   if (kind == cost::uniform && workers.size() > 1) start = tuning::find::min_chunk;
   if (kind == cost::unknown && workers.size() > 1 && n > tuning::find::min_size_for_user_prefix)

@@ -26,9 +26,10 @@ inline int tasks_for(const worker_pool& workers, index n) {
 }
 
 /// The number of elements in a task, or 0 if the loop should not fork.
-inline index task_length(const worker_pool& workers, index n, cost kind) {
+inline index task_length(const worker_pool& workers, index n, cost kind, index elements_each) {
   constexpr index alignment = tuning::cache_line_bytes;  // In elements, so that no two tasks write to one cache line.
-  if (workers.size() == 1 || n < (kind == cost::uniform ? tuning::uniform_loop::min_parallel : 2)) return 0;
+  if (workers.size() == 1 || n < 2 || (kind == cost::uniform && n * elements_each < tuning::uniform_loop::min_parallel))
+    return 0;
   if (kind == cost::uniform) return detail::round_up(detail::divide_up(n, cpu::tasks_for(workers, n)), alignment);
 
   const index tasks_per_worker =
@@ -43,11 +44,11 @@ __attribute__((noinline)) void call_on_range(const Body& body, range part) {
   body(part);
 }
 
-/// Calls body(range) for ranges that cover [0, n). An index may stand for a tile of `elements_each` elements.
+/// Calls body(range) for ranges that cover [0, n). Each index counts as `elements_each` elements of work.
 template <class Body>
 void for_each_range(const worker_pool& workers, index n, cost kind, const Body& body, index elements_each = 1) {
   if (n <= 0) return;
-  const index length = cpu::task_length(workers, n, kind);
+  const index length = cpu::task_length(workers, n, kind, elements_each);
   if (length == 0) return cpu::call_on_range(body, {0, n});
   const auto tasks = static_cast<int>(detail::divide_up(n, length));
   const auto run_tasks = [n, length, body](range some) {
@@ -55,11 +56,12 @@ void for_each_range(const worker_pool& workers, index n, cost kind, const Body& 
   };
   const index elements = n * elements_each;
   if (kind == cost::uniform || elements < tuning::lazy_fork::min_size || elements >= tuning::lazy_fork::max_size) {
-    return workers.run(tasks, [run_tasks](int task) { run_tasks({task, task + 1}); });
+    const worker_pool runners = kind == cost::uniform ? workers.with_backoff() : workers;
+    return runners.run(tasks, [run_tasks](int task) { run_tasks({task, task + 1}); });
   }
-  const auto call = [](const void* erased, range some) { (*static_cast<decltype(&run_tasks)>(erased))(some); };
-  cpu::fork_lazily(workers, elements < tuning::uniform_loop::min_parallel ? 1 : workers.size(), tasks,
-                   {call, &run_tasks});
+  if (elements <= tuning::lazy_fork::max_serial_start)
+    return cpu::fork_lazily_from_caller(workers, tasks, task_runner(&run_tasks));
+  cpu::fork_lazily_from_slices(workers, tasks, run_tasks);
 }
 
 // In every kernel, a task works on local copies of its views. The compiler then knows that no store can change them.
@@ -107,7 +109,9 @@ template <class Source, class Sink>
 void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
   const auto body = [per_worker = n / workers.size(), from = captured<Source>{source},
                      to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, from.view, to.view); };
-  cpu::for_each_range(workers, n, cost_of_v<Source, Sink>, body);
+  constexpr cost kind = cost_of_v<Source, Sink>;
+  constexpr int weight = (arrays_of<Source>::bytes + arrays_of<Sink>::bytes) / tuning::uniform_loop::bytes_per_element;
+  cpu::for_each_range(workers, n, kind, body, kind == cost::uniform ? detail::max(weight, 1) : 1);
 }
 
 }  // namespace detail::cpu

@@ -95,12 +95,23 @@ index reduce_short_runs(const worker_pool& workers, index n, const ranked_bitmas
     const KeySink to_keys = key_sink;
     const ValueSink to_values = value_sink;
     index run = heads.rank(part.first);
-    for (index head = heads.next(part.first), end = 0; head < part.last; head = end, ++run) {
-      end = heads.next(head + 1);
+    const auto write = [&](index head, index end) {
       auto total = own_reducer.run(head, end);
       to_keys(run, own_keys(head));
-      to_values(run, total);
-    }
+      to_values(run++, total);
+    };
+    // The last run that starts in this part ends at the next head after it.
+    const index first = heads.next(part.first, part.last);
+    if (first == part.last) return;
+    const index end = heads.next(part.last, n);
+    const range words{first - first % bits_per_word, detail::min(end + 1, n)};
+    index previous = first;
+    cpu::for_each_bit<bits::set>(
+        words, heads.words() + first / bits_per_word, [](index /*i*/) {},
+        [&](index head) {
+          if (head > first) write(std::exchange(previous, head), head);
+        });
+    if (end == n) write(previous, n);
   });
   return heads.rank(n);
 }

@@ -67,7 +67,7 @@ void stencil(const worker_pool& pool, const unbounded_box<T>& in, const box<U>& 
       }
     }
   };
-  task_queues queues(static_cast<int>(blocks.counts().volume()), workers.size());
+  task_queues queues({0, blocks.counts().volume()}, workers.size());
   workers.run(queues.workers(), [&](int worker) { queues.drain(worker, [&](int block) { compute(worker, block); }); });
 }
 

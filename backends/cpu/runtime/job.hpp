@@ -5,6 +5,7 @@
 #include <exception>
 
 #include "../executor.hpp"
+#include "stall_backoff.hpp"
 #include "task_queues.hpp"
 
 #if defined(__SANITIZE_THREAD__)
@@ -42,12 +43,15 @@ class job {
 
   void operator()(int task) const { call_(*this, task); }
 
-  /// Runs the tasks in `queues`. If that is null, it runs one task on each worker.
+  /// Runs the tasks in `queues`, or one task on each worker if that is null.
   void run_on(void (*executor)(int, task_function), int workers, task_queues* queues) {
     queues_ = queues;
+    const ticks start = cpu::read_clock();
     fork_.release();
     executor(workers, {run_worker, this});
     join_.acquire();
+    const ticks end = cpu::read_clock();
+    this_thread_backoff.record(end - start - busy_microseconds_.load(std::memory_order_relaxed) * microsecond, end);
     if (error_) std::rethrow_exception(error_);
   }
 
@@ -58,10 +62,16 @@ class job {
     const auto run_task = [&](int task) {
       if (!self.failed_.load(std::memory_order_relaxed)) self(task);
     };
+    const ticks start = cpu::read_clock();
     try {
       self.queues_ == nullptr ? run_task(worker) : self.queues_->drain(worker, run_task);
     } catch (...) {
       if (!self.failed_.exchange(true)) self.error_ = std::current_exception();
+    }
+    // Short times are left out, because the workers would contend for this cache line.
+    const auto busy = static_cast<std::uint32_t>((cpu::read_clock() - start) / microsecond);
+    if (busy > seq::tuning::stall_backoff::min_busy_microseconds) {
+      self.busy_microseconds_.fetch_add(busy, std::memory_order_relaxed);
     }
     self.join_.release();
   }
@@ -69,6 +79,7 @@ class job {
   function call_;
   task_queues* queues_ = nullptr;
   std::exception_ptr error_;
+  std::atomic<std::uint32_t> busy_microseconds_{0};  // The time that the workers have spent on tasks.
   std::atomic<bool> failed_{false};
   happens_before fork_;
   happens_before join_;

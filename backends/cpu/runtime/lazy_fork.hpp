@@ -1,65 +1,94 @@
 // Lazy forking, for a short range of unknown cost: cheap elements avoid the overhead of work stealing, and costly ones
 // still reach all threads.
 //
-// The range first runs in fixed slices, or on the calling thread alone if it is very short. Each thread reads the clock
-// after every few tasks, and stops once it has run for longer than a fork takes. The remaining tasks then run on all
-// threads, with work stealing. So a thread never runs more than one task or a 32nd of its slice of costly elements
-// alone.
+// The range first runs on the calling thread, or in one fixed slice for each worker if it is longer. Each thread reads
+// the clock after every few tasks, and stops once a fork would pay. The remaining tasks then run on all threads, with
+// work stealing. So wherever the costly elements lie, a thread runs at most one step of them before it gets help.
 #pragma once
 
 #include <algorithm>
-#include <chrono>
 #include <numeric>
 
+#include "clock.hpp"
 #include "worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Runs a range of tasks. It is type-erased, so that the code in this file is compiled only once.
-struct task_runner {
-  void (*call)(const void* context, range tasks);
-  const void* context;
+/// Runs a range of tasks. It is type-erased, so that the loops in this file are compiled only once.
+class task_runner {
+ public:
+  template <class F>
+  explicit task_runner(const F* run_tasks)
+      : call_([](const void* erased, range tasks) { (*static_cast<const F*>(erased))(tasks); }), context_(run_tasks) {}
+
+  void operator()(range tasks) const { call_(context_, tasks); }
+
+ private:
+  void (*call_)(const void* context, range tasks);
+  const void* context_;
 };
 
-/// Runs tasks from the start of `slice` until it ends or the timeout passes. Returns the first task that has not run.
-inline index run_until_timeout(range slice, task_runner run) {
-  using clock = std::chrono::steady_clock;
-  constexpr std::chrono::microseconds timeout{tuning::lazy_fork::timeout_microseconds};
-  const index max_step = detail::max<index>(slice.size() / tuning::lazy_fork::checks_per_slice, 1);
-  const clock::time_point start = clock::now();
-  index next = slice.first;
-  for (index step = 1;; step = detail::min(2 * step, max_step)) {
-    const index last = detail::min(next + step, slice.last);
-    run.call(run.context, {next, last});
-    next = last;
-    if (next == slice.last || clock::now() - start > timeout) return next;
+/// Runs `slice` in about `steps` steps, until it ends or should_stop(elapsed time, first task not run) holds. Returns
+/// the first task that has not run. The first step is a single task, in case all of them are costly.
+template <class ShouldStop>
+index run_in_steps(range slice, index steps, task_runner run, const ShouldStop& should_stop) {
+  const index step = detail::max<index>(slice.size() / steps, 1);
+  const ticks start = cpu::read_clock();
+  range next{slice.first, slice.first + 1};
+  for (index boundary = slice.first + detail::max<index>(step, 2);; boundary += step) {
+    run(next);
+    if (next.last == slice.last || should_stop(cpu::read_clock() - start, next.last)) return next.last;
+    next = {next.last, detail::min(boundary, slice.last)};
   }
 }
 
-/// Runs all tasks, starting on `initial_threads` threads.
-inline void fork_lazily(const worker_pool& workers, int initial_threads, int tasks, task_runner run) {
-  constexpr int max_slices = 256;
-  // Phase 1: run fixed slices until the timeout.
-  const worker_pool initial = workers.at_most(detail::min(initial_threads, detail::min(tasks, max_slices)));
-  const int slices = initial.size();
-  int remaining[max_slices];  // The number of tasks that remain at the end of each slice.
-  std::fill_n(remaining, slices, 0);
-  initial.run([slices, tasks, run, remaining = &remaining[0]](int worker) {
-    const range slice = range{0, tasks}.part(worker, slices);
-    const index next = cpu::run_until_timeout(slice, run);
-    if (next < slice.last) remaining[worker] = static_cast<int>(slice.last - next);
+/// Starts on the calling thread. It forks when the rest is projected to take longer than a fork, or at the timeout.
+inline void fork_lazily_from_caller(const worker_pool& workers, int tasks, task_runner run) {
+  using limits = tuning::lazy_fork;
+  const index first = cpu::run_in_steps({0, tasks}, limits::serial_steps, run, [tasks](ticks elapsed, index done) {
+    if (elapsed < limits::min_sample_microseconds * microsecond) return false;
+    return elapsed > limits::timeout_microseconds * microsecond ||
+           elapsed * (tasks - done) > limits::min_forked_microseconds * microsecond * done;
   });
+  if (first == tasks) return;
+  workers.run(static_cast<int>(tasks - first), [first, run](int task) { run({first + task, first + task + 1}); });
+}
 
-  // Phase 2: number the remaining tasks consecutively, and run them with work stealing.
-  int ends[max_slices];
+/// Runs a worker's slice until the timeout, and returns the number of tasks that remain at its end.
+inline int run_slice(range slice, task_runner run) {
+  const auto has_timed_out = [](ticks elapsed, index /*next*/) {
+    return elapsed > tuning::lazy_fork::timeout_microseconds * microsecond;
+  };
+  return static_cast<int>(slice.last -
+                          cpu::run_in_steps(slice, tuning::lazy_fork::steps_per_slice, run, has_timed_out));
+}
+
+/// Numbers the tasks that remain at the ends of the slices consecutively, and runs them with work stealing.
+inline void run_remaining(const worker_pool& workers, int tasks, int slices, int* remaining, task_runner run) {
+  int* const ends = remaining;
   std::partial_sum(remaining, remaining + slices, ends);
-  if (ends[slices - 1] == 0) return;
   workers.run(ends[slices - 1], [&](int number) {
     const index slice = std::upper_bound(ends, ends + slices, number) - ends;
     const index task = range{0, tasks}.part(slice, slices).last - (ends[slice] - number);
-    run.call(run.context, {task, task + 1});
+    run({task, task + 1});
   });
+}
+
+/// Starts with one slice for each worker. `run_tasks` is copied into the job, where the workers fetch it with the rest.
+template <class F>
+void fork_lazily_from_slices(const worker_pool& workers, int tasks, const F& run_tasks) {
+  constexpr int max_slices = 256;
+  const int slices = detail::min(workers.size(), detail::min(tasks, max_slices));
+  int remaining[max_slices];
+  std::fill_n(remaining, slices, 0);
+  workers.run(slices, [slices, tasks, remaining = &remaining[0], run_tasks](int slice) {
+    // Storing only what is not zero keeps the workers from passing one cache line around.
+    if (const int count = cpu::run_slice(range{0, tasks}.part(slice, slices), task_runner(&run_tasks))) {
+      remaining[slice] = count;
+    }
+  });
+  cpu::run_remaining(workers, tasks, slices, remaining, task_runner(&run_tasks));
 }
 
 }  // namespace detail::cpu

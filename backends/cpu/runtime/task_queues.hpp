@@ -15,10 +15,10 @@ namespace detail::cpu {
 class task_queues {
  public:
   /// There must be a task for every worker.
-  task_queues(int tasks, int workers)
+  task_queues(seq::range tasks, int workers)
       : workers_(detail::min(workers, capacity)), stride_(detail::min(capacity / workers_, per_cache_line)) {
     for (int worker = 0; worker < workers_; ++worker) {
-      const seq::range own = seq::range{0, tasks}.part(worker, workers_);
+      const seq::range own = tasks.part(worker, workers_);
       queue& each = queues_[worker * stride_];
       each.first = static_cast<int>(own.first);
       each.next.store(each.first + 1, std::memory_order_relaxed);

@@ -9,7 +9,7 @@
 // The downsweep of one round and the upsweep of the next share one fork. No worker ever spins on another.
 #pragma once
 
-#include "worker_pool.hpp"
+#include "lazy_fork.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -50,7 +50,7 @@ class two_pass_schedule {
                     const Downsweep& downsweep) const {
     for_each_round(mode, spine, [&](index down_start, index up_start) {
       const int tasks_each = 1 + (up_start < n_ ? static_cast<int>(detail::divide_up(chunk_, part_length)) : 0);
-      workers_.run(tasks_each * workers_.size(), [&](int task) {
+      const auto run_task = [&](int task) __attribute__((noinline)) {
         const int worker = task / tasks_each;
         if (task % tasks_each == 0) {
           if (const range chunk = chunk_of(down_start, worker); chunk.size() > 0) downsweep(worker, chunk);
@@ -59,11 +59,32 @@ class two_pass_schedule {
         const range chunk = chunk_of(up_start, worker);
         const index first = chunk.first + (task % tasks_each - 1) * part_length;
         if (first < chunk.last) upsweep(worker, chunk, range{first, detail::min(first + part_length, chunk.last)});
-      });
+      };
+      const auto run_tasks = [&run_task](range some) {
+        for (index task = some.first; task < some.last; ++task) run_task(static_cast<int>(task));
+      };
+      run_round(tasks_each, task_runner(&run_tasks));
     });
   }
 
  private:
+  /// Runs the tasks of one step of run_in_parts(). The first of each worker's `tasks_each` is its downsweep.
+  void run_round(int tasks_each, task_runner run) const {
+    const int tasks = tasks_each * workers_.size();
+    // While forks stall, this thread carries on alone until a part of an upsweep turns out to be costly.
+    int first = 0;
+    for (bool is_cheap = this_thread_backoff.expected_stall() > 0; is_cheap && first < tasks; ++first) {
+      const ticks start = cpu::read_clock();
+      run({first, first + 1});
+      is_cheap =
+          first % tasks_each == 0 || cpu::read_clock() - start < tuning::lazy_fork::timeout_microseconds * microsecond;
+    }
+    if (first == 0 && tasks_each > 1 && n_ <= round() && n_ < tuning::lazy_fork::max_size) {
+      return cpu::fork_lazily_from_slices(workers_, tasks, run);
+    }
+    workers_.run(tasks - first, [first, run](int task) { run({first + task, first + task + 1}); });
+  }
+
   /// Calls step(down_start, up_start) with the starts of the rounds to sweep down and up. A start of n or more means
   /// none.
   template <class Spine, class Step>

@@ -3,7 +3,7 @@
 // Three of the paths rest on a guess about the input. When the guess fails, the path gives up without changing the
 // order of equal keys, and the path after the arrow takes over:
 //
-//   leading_column -> sample -> nearly_sorted -> merge
+//   leading_field -> sample -> nearly_sorted -> merge
 #pragma once
 
 #include <optional>
@@ -16,19 +16,19 @@ namespace detail::cpu {
 using seq::tuning;
 
 enum class sort_path {
-  counting,        // counting_sort.hpp: counts one-byte keys and writes them anew
-  radix,           // parallel_radix_sort.hpp: one partition into buckets, then a radix sort of each in the cache
-  leading_column,  // sample_sort.hpp, with a counting pass over the first column in each bucket
-  sample,          // sample_sort.hpp, with a merge sort of each bucket
-  nearly_sorted,   // parallel_merge_sort.hpp, where only out-of-order items are sorted and then merged back
-  merge,           // parallel_merge_sort.hpp
+  counting,       // counting_sort.hpp: counts one-byte keys and writes them anew
+  radix,          // parallel_radix_sort.hpp: one partition into buckets, then a radix sort of each in the cache
+  leading_field,  // sample_sort.hpp, with a counting pass over the leading number in each bucket
+  sample,         // sample_sort.hpp, with a merge sort of each bucket
+  nearly_sorted,  // parallel_merge_sort.hpp, where only out-of-order items are sorted and then merged back
+  merge,          // parallel_merge_sort.hpp
 };
 
 enum class key_kind {
-  bare_byte,       // one-byte numbers in their natural order, with no values
-  encoded,         // any other keys whose order is that of their encoding (base/key_encoding.hpp)
-  leading_number,  // keys under a comparator, whose first column is a number
-  opaque,          // any other keys under a comparator
+  bare_byte,    // one-byte numbers in their natural order, with no values
+  encoded,      // any other keys whose order is that of their encoding (base/key_encoding.hpp)
+  has_numbers,  // keys under a comparator, that hold a number which the comparator may order by
+  opaque,       // any other keys under a comparator
 };
 
 /// All that the choice depends on.
@@ -50,15 +50,15 @@ inline thread_local sort_trace_state sort_trace;
 
 /// Whether a path is able to sort a problem, however slowly.
 inline bool can_sort(sort_path path, const sort_problem& problem) {
-  const bool has_comparator = problem.keys == key_kind::leading_number || problem.keys == key_kind::opaque;
+  const bool has_comparator = problem.keys == key_kind::has_numbers || problem.keys == key_kind::opaque;
   const bool can_sample = has_comparator && problem.n >= tuning::sample_sort::min_forced_size;
   switch (path) {
     case sort_path::counting:
       return problem.keys == key_kind::bare_byte;
     case sort_path::radix:
       return problem.keys == key_kind::encoded;
-    case sort_path::leading_column:
-      return can_sample && problem.keys == key_kind::leading_number;
+    case sort_path::leading_field:
+      return can_sample && problem.keys == key_kind::has_numbers;
     case sort_path::sample:
       return can_sample;
     case sort_path::nearly_sorted:
@@ -71,11 +71,12 @@ inline bool can_sort(sort_path path, const sort_problem& problem) {
 inline sort_path fastest_sort_path(const sort_problem& problem) {
   // A sample sort needs one more byte for each item. That must stay under a tenth of the data, or 512 KiB a worker.
   const bool has_memory = problem.item_bytes > 10 || problem.n <= index{problem.workers} << 19;
-  const bool suits_sampling = problem.n >= tuning::sample_sort::min_size && problem.is_shuffled && has_memory;
+  const bool suits_sampling =
+      problem.n >= tuning::sample_sort::min_size(problem.workers) && problem.is_shuffled && has_memory;
   // clang-format off
   if (problem.keys == key_kind::bare_byte)                        return sort_path::counting;
   if (problem.keys == key_kind::encoded)                          return sort_path::radix;
-  if (suits_sampling && problem.keys == key_kind::leading_number) return sort_path::leading_column;
+  if (suits_sampling && problem.keys == key_kind::has_numbers) return sort_path::leading_field;
   if (suits_sampling)                                             return sort_path::sample;
   if (problem.n >= tuning::nearly_sorted::min_size)               return sort_path::nearly_sorted;
   return sort_path::merge;

@@ -26,19 +26,19 @@ void merge_sort(const worker_pool& pool, index n, const Keys& keys, const Values
   using arrays = seq::key_value_arrays<Keys, Values>;
   if (n < 2) return;
   const worker_pool workers =
-      pool.at_most(n < tuning::merge_sort::min_parallel ? 1 : n / tuning::merge_sort::min_per_worker);
+      pool.with_backoff().at_most(n < tuning::merge_sort::min_parallel ? 1 : n / tuning::merge_sort::min_per_worker);
   const arrays primary{keys, values};
   const seq::alternate_buffer<arrays> alternate(workers, primary, n);
   const seq::merge_sorter<arrays, Compare> sorter{primary, alternate.get(), before};
 
-  const key_kind kind = has_leading_number_v<Keys> ? key_kind::leading_number : key_kind::opaque;
+  const key_kind kind = seq::has_numeric_fields_v<Keys> ? key_kind::has_numbers : key_kind::opaque;
   const bool is_shuffled =
-      n >= tuning::sample_sort::min_size && cpu::looks_shuffled(sorter.into(seq::buffer::alternate), n);
+      n >= tuning::sample_sort::min_size(workers.size()) && cpu::looks_shuffled(sorter.into(seq::buffer::alternate), n);
   const sort_path path =
       cpu::choose_sort_path({kind, n, element_bytes_v<Keys> + element_bytes_v<Values>, workers.size(), is_shuffled});
 
   std::optional<sort_path> completed;
-  if (path == sort_path::leading_column || path == sort_path::sample) {
+  if (path == sort_path::leading_field || path == sort_path::sample) {
     completed = cpu::sample_sort(workers, sorter, n, path);
   }
   sort_trace.completed = completed ? *completed : cpu::parallel_merge_sort(workers, sorter, n, path);

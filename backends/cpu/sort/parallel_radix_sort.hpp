@@ -16,8 +16,9 @@ class parallel_radix_sorter {
   /// Each worker needs enough items to pay for the forks, and enough scratch memory to sort a bucket.
   static worker_pool workers_for(const worker_pool& pool, index n, index item_bytes) {
     if (n < limits::min_parallel) return pool.at_most(1);
-    return pool.at_most(detail::min(n / limits::min_per_worker, seq::radix_scratch::worker_bytes(n, item_bytes) /
-                                                                    limits::min_scratch_bytes_per_worker));
+    return pool.with_backoff().at_most(
+        detail::min(n / limits::min_per_worker,
+                    seq::radix_scratch::worker_bytes(n, item_bytes) / limits::min_scratch_bytes_per_worker));
   }
 
   parallel_radix_sorter(const worker_pool& workers, const seq::radix_passes& passes, const seq::radix_scratch& scratch)

@@ -7,7 +7,7 @@
 #include <new>
 #include <optional>
 
-#include "../../seq/sort/sample/leading_column_sort.hpp"
+#include "../../seq/sort/sample/leading_field_sort.hpp"
 #include "../../seq/sort/sample/splitter_tree.hpp"
 #include "../runtime/worker_pool.hpp"
 #include "choose.hpp"
@@ -15,32 +15,33 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-template <class Keys>
-inline constexpr bool has_leading_number_v = is_radix_key_v<seq::leading_t<Keys>>;
-
 template <class Arrays, class Compare>
 class sample_sorter {
   using merge_sorter = seq::merge_sorter<Arrays, Compare>;
   using tree = seq::splitter_tree<decltype(Arrays::keys), Compare>;
-  static constexpr bool has_leading_number = has_leading_number_v<decltype(Arrays::keys)>;
+  static constexpr bool has_numbers = seq::has_numeric_fields_v<decltype(Arrays::keys)>;
 
  public:
-  sample_sorter(const worker_pool& workers, const merge_sorter& buffers, index n)
+  sample_sorter(const worker_pool& workers, const merge_sorter& buffers, index n, sort_path path)
       : workers_(workers),
         buffers_(buffers),
         n_(n),
+        path_(path),
         buckets_(workers, n),
         next_(workers, workers.size()),
         splitters_(workers, tree::bucket_count),
-        worker_scratch_(workers, has_leading_number ? workers.size() : 0) {}
+        worker_scratch_(workers, path == sort_path::leading_field ? workers.size() : 0) {}
 
   /// Returns the path that completed, or nothing if the sample gives poor splitters. The items are then untouched.
-  std::optional<sort_path> sort(sort_path path) const {
+  std::optional<sort_path> sort() const {
     // Phase 1: choose the splitters from a sorted sample.
     const int oversampling = tuning::sample_sort::oversampling(n_);
     sort_sample(tree::bucket_count * oversampling);
     if (!is_sample_usable(oversampling)) return std::nullopt;
     const tree splitters(buffers_.alternate.keys, oversampling, buffers_.before, splitters_.data());
+    std::optional<seq::numeric_field> field;
+    if (path_ == sort_path::leading_field)
+      field = seq::find_leading_field(buffers_.alternate.keys, tree::bucket_count * oversampling);
 
     // Phase 2: classify the items, and count each worker's items in each bucket.
     const auto slice_of = [&](int worker) { return range{0, n_}.part(worker, workers_.size()); };
@@ -59,7 +60,7 @@ class sample_sorter {
     workers_.run([&](int worker) { scatter(slice_of(worker), next_[worker].of_bucket); });
 
     // Phase 4: sort each bucket back into the primary buffer.
-    return sort_buckets(path);
+    return sort_buckets(field);
   }
 
  private:
@@ -82,13 +83,14 @@ class sample_sorter {
   bool is_sample_usable(int oversampling) const {
     const auto sample = buffers_.into(seq::buffer::primary);
     const int count = tree::bucket_count * oversampling;
-    for (int k = 16; k < count; k += 8) {
-      if (!sample.precedes(k - 16, k)) return false;
-    }
+    const int longest_tie = count / tuning::sample_sort::max_heavy_key_fraction;
+    const auto are_in_order = [&](int low, int high) {
+      return high - low < longest_tie ? !sample.precedes(high, low) : sample.precedes(low, high);
+    };
     for (int splitter = oversampling - 1; splitter < count - 1; splitter += oversampling) {
-      for (int distance = 32; distance < count; distance *= 2) {
-        if (splitter >= distance && !sample.precedes(splitter - distance, splitter)) return false;
-        if (splitter + distance < count && !sample.precedes(splitter, splitter + distance)) return false;
+      for (int distance = 16; distance < count; distance *= 2) {
+        if (splitter >= distance && !are_in_order(splitter - distance, splitter)) return false;
+        if (splitter + distance < count && !are_in_order(splitter, splitter + distance)) return false;
       }
     }
     return true;
@@ -111,27 +113,30 @@ class sample_sorter {
     });
   }
 
-  /// Returns sort_path::leading_column if that path sorted every bucket, and otherwise sort_path::sample.
-  sort_path sort_buckets([[maybe_unused]] sort_path path) const {
+  /// Returns sort_path::leading_field if that path sorted every bucket, and otherwise sort_path::sample.
+  sort_path sort_buckets(const std::optional<seq::numeric_field>& field) const {
     const merge_sorter swapped{buffers_.alternate, buffers_.primary, buffers_.before};
-    if constexpr (has_leading_number) {
-      const seq::leading_column_sorter by_leading_column(buffers_.alternate, buffers_.primary, buffers_.before, 0,
-                                                         n_ - 1);
-      std::atomic<bool> gave_up{path != sort_path::leading_column};
-      std::atomic<sort_path> completed{path};
-      for_each_bucket([&](int worker, range items) {
-        const auto result = gave_up ? seq::guess_result::wrong : by_leading_column.sort(items, worker_scratch_[worker]);
-        if (result == seq::guess_result::right) return;
-        if (result == seq::guess_result::wrong) gave_up = true;
-        completed = sort_path::sample;
-        swapped.sort_into(seq::buffer::alternate, items);
-      });
-      return completed;
-    } else {
-      for_each_bucket([&](int /*worker*/, range items) { swapped.sort_into(seq::buffer::alternate, items); });
-      return sort_path::sample;
-    }
+    std::atomic<int> wrong_guesses{0};
+    std::atomic<sort_path> completed{sort_path::leading_field};
+    for_each_bucket([&]([[maybe_unused]] int worker, range items) {
+      if constexpr (has_numbers) {
+        if (field && wrong_guesses < tuning::leading_field_sort::max_wrong_buckets && !is_heavy(items)) {
+          const seq::leading_field_sorter sorter(buffers_.alternate, buffers_.primary, buffers_.before, *field);
+          const seq::guess_result result = sorter.sort(items, worker_scratch_[worker]);
+          if (result == seq::guess_result::right) return;
+          if (result == seq::guess_result::wrong) ++wrong_guesses;
+        }
+      }
+      completed.store(sort_path::sample, std::memory_order_relaxed);
+      // The bucket of a frequent key holds little else, so it is nearly sorted already.
+      if (swapped.sort_if_nearly_sorted(items)) return buffers_.into(seq::buffer::primary).copy(items);
+      swapped.sort_into(seq::buffer::alternate, items);
+    });
+    return completed;
   }
+
+  /// Whether a bucket is so far over the average that it must hold many copies of one key.
+  bool is_heavy(range bucket) const { return bucket.size() > 8 * n_ / tree::bucket_count; }
 
   /// Visits the large buckets first and the small ones after them, so that the workers finish at about the same time.
   template <class F>
@@ -148,23 +153,24 @@ class sample_sorter {
   const worker_pool& workers_;
   merge_sorter buffers_;
   index n_;
+  sort_path path_;
   scratch_array<std::uint8_t> buckets_;
   scratch_array<positions> next_;
   scratch_array<slot<value_t<decltype(Arrays::keys)>>> splitters_;
-  scratch_array<seq::leading_column_scratch> worker_scratch_;
+  scratch_array<seq::leading_field_scratch> worker_scratch_;
 };
 
-/// `path` is sort_path::sample or sort_path::leading_column. Returns the path that completed, or nothing if it gave up.
+/// `path` is sort_path::sample or sort_path::leading_field. Returns the path that completed, or nothing if it gave up.
 template <class Arrays, class Compare>
 std::optional<sort_path> sample_sort(const worker_pool& workers, const seq::merge_sorter<Arrays, Compare>& buffers,
                                      index n, sort_path path) {
   std::optional<sample_sorter<Arrays, Compare>> sorter;
   try {
-    sorter.emplace(workers, buffers, n);
+    sorter.emplace(workers, buffers, n, path);
   } catch (const std::bad_alloc&) {
     return std::nullopt;  // The merge sort needs less memory.
   }
-  return sorter->sort(path);
+  return sorter->sort();
 }
 
 }  // namespace detail::cpu

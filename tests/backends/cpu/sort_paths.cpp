@@ -1,6 +1,7 @@
 // Which path a CPU sort takes (backends/cpu/sort/choose.hpp). Each fast path must run to the end on the input that it
 // is made for, and every path must sort any input when it is forced to. Both hold on one thread and on several.
 #include <impel/execution_policy.hpp>
+#include <impel/iterator/zip_iterator.hpp>
 #include <impel/sort.hpp>
 
 #include <optional>
@@ -16,8 +17,8 @@ using impel::detail::cpu::sort_trace;
 using support::shape;
 using keys = std::vector<std::uint32_t>;
 
-constexpr std::size_t large = impel::detail::cpu::tuning::sample_sort::min_size;
-constexpr std::size_t small = 9'001;
+constexpr std::size_t large = 1 << 17;
+constexpr std::size_t small = 8'001;
 
 /// Orders keys by their bits after an exclusive or. With a mask of 0 or ~0, that follows the keys as numbers.
 struct masked_less {
@@ -33,6 +34,12 @@ keys make_keys(shape kind, std::size_t n) {
   support::generator random(n);
   return support::shaped_keys<std::uint32_t>(kind, n, random);
 }
+
+/// It has padding between its members.
+struct record {
+  std::uint32_t id;
+  double depth;
+};
 
 struct outcome {
   sort_path chosen;
@@ -80,25 +87,64 @@ TEST_CASE("numbers in their natural order are counted or radix-sorted") {
 }
 
 TEST_CASE("each comparison path completes on the input that it is made for") {
-  expect(make_keys(shape::random, large), ascending, {sort_path::leading_column, sort_path::leading_column});
+  expect(make_keys(shape::random, large), ascending, {sort_path::leading_field, sort_path::leading_field});
   expect(make_keys(shape::nearly_sorted, small), ascending, {sort_path::nearly_sorted, sort_path::nearly_sorted});
   expect(make_keys(shape::random, 63), ascending, {sort_path::merge, sort_path::merge});
 }
 
 TEST_CASE("a path whose guess is wrong gives way to the next") {
   const keys shuffled = make_keys(shape::random, small);
-  expect(shuffled, descending, {sort_path::leading_column, sort_path::leading_column}, sort_path::leading_column);
-  expect(shuffled, scrambled, {sort_path::leading_column, sort_path::sample}, sort_path::leading_column);
+  expect(shuffled, descending, {sort_path::leading_field, sort_path::leading_field}, sort_path::leading_field);
+  expect(shuffled, scrambled, {sort_path::leading_field, sort_path::sample}, sort_path::leading_field);
   expect(shuffled, ascending, {sort_path::sample, sort_path::sample}, sort_path::sample);
   expect(make_keys(shape::one_heavy, small), ascending, {sort_path::sample, sort_path::merge}, sort_path::sample);
   expect(shuffled, ascending, {sort_path::nearly_sorted, sort_path::merge});
+}
+
+TEST_CASE("a few distinct keys do not stop a sample sort") {
+  keys input = make_keys(shape::random, small);
+  for (std::uint32_t& key : input) key %= 12;
+  expect(input, ascending, {sort_path::sample, sort_path::sample}, sort_path::sample);
+}
+
+TEST_CASE("the leading field is found in any column or member") {
+  const keys random = make_keys(shape::random, small);
+  const keys positions = support::identity_order(small);
+  const auto depth_at = [&](std::uint32_t i) { return static_cast<float>(random[i] % 2'001) - 1'000; };
+  const keys order =
+      support::stable_order(positions, [&](std::uint32_t i, std::uint32_t j) { return depth_at(i) > depth_at(j); });
+
+  keys ids = positions;
+  auto depths = support::tabulated(small, [&](std::size_t i) { return depth_at(positions[i]); });
+  auto records = support::tabulated(small, [&](std::size_t i) { return record{ids[i], depths[i]}; });
+  sort_trace = {sort_path::leading_field, {}, {}};
+
+  const auto rows = impel::make_zip_iterator(ids.data(), depths.data());
+  impel::sort(impel::device, rows, rows + small,
+              [](const auto& a, const auto& b) { return impel::get<1>(a) > impel::get<1>(b); });
+  CHECK((ids == order));
+  CHECK((sort_trace.completed == sort_path::leading_field));
+
+  impel::sort(impel::device, records.data(), records.data() + small,
+              [](const record& a, const record& b) { return a.depth > b.depth; });
+  CHECK((support::tabulated(small, [&](std::size_t i) { return records[i].id; }) == order));
+  // Without a way to tell a struct's padding from its members, the sort does not look inside it.
+  CHECK((sort_trace.completed == sort_path::leading_field) == impel::detail::seq::has_known_layout_v<record>);
+  sort_trace = {};
+}
+
+TEST_CASE("a comparator that follows a field only in the sample still gets its order") {
+  keys input = make_keys(shape::random, small);
+  // Neighbouring numbers change places, which the sample is too sparse to show.
+  for (std::size_t i = 0; i < 600; i += 2) input[i + 1] = input[i] ^ 1;
+  sort_and_check(input, masked_less{1}, sort_path::leading_field, [](outcome /*actual*/) {});
 }
 
 TEST_CASE("every comparison path sorts every shape of input") {
   for (std::size_t kind = 0; kind < support::shape_names.size(); ++kind) {
     const keys input = make_keys(static_cast<shape>(kind), small);
     for (const sort_path path :
-         {sort_path::leading_column, sort_path::sample, sort_path::nearly_sorted, sort_path::merge}) {
+         {sort_path::leading_field, sort_path::sample, sort_path::nearly_sorted, sort_path::merge}) {
       INFO("keys: ", std::string(support::shape_names[kind]), ", path: ", static_cast<int>(path));
       sort_and_check(input, ascending, path, [&](outcome actual) { CHECK(actual.chosen == path); });
     }
