@@ -1,12 +1,12 @@
 // The merge primitive. Merge path divides the output evenly among the workers: Green, McColl and Bader, "GPU merge
 // path" (2012). Each worker merges its partition in blocks. A block of small keys is merged without branches, as four
-// interleaved streams.
+// interleaved streams. A block that comes mostly from one input gallops.
 #pragma once
 
 #include "../../seq/branchless.hpp"
 #include "../../seq/merge.hpp"
 #include "bitmask.hpp"
-#include "merge_partition.hpp"
+#include "gallop.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -169,8 +169,12 @@ void merge(const worker_pool& pool, index a_count, const A& a, index b_count, co
     merge_partition own = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
     while (own.size() > 0) {
       const merge_partition part = cpu::take_first(own, detail::min(own.size(), tuning::merge::block), a, b, before);
+      if (part.is_skewed()) {
+        cpu::galloping_merge<merge_rule>(part, a_count, part.from.a + part.from.b, a, b, before, sink, origins);
+        continue;
+      }
       if constexpr (merges_without_branches_v<A, B>) {
-        if (part.size() >= tuning::merge::min_branchless && !part.is_skewed()) {
+        if (part.size() >= tuning::merge::min_branchless) {
           cpu::merge_without_branches(part, a_count, a, b, before, sink, origins);
           continue;
         }

@@ -16,8 +16,10 @@ struct merge_partition {
   index size() const { return a_size() + b_size(); }
   /// How many steps a merge can take without checking for the end of either range.
   index safe_steps() const { return detail::min(a_size(), b_size()); }
-  /// Whether one range is so much shorter that a branch on the comparison rarely mispredicts.
+  /// Whether one range is so much shorter that galloping pays (gallop.hpp).
   bool is_skewed() const { return safe_steps() < size() / seq::tuning::merge::skew_ratio; }
+  /// Whether the ranges are close enough in length that the branches of a set operation would often mispredict.
+  bool is_balanced() const { return safe_steps() >= size() / seq::tuning::merge::balanced_ratio; }
 
   /// The elements that the first `outputs` outputs can come from.
   merge_partition first(index outputs) const {

@@ -5,19 +5,20 @@
 #include "../../seq/branchless.hpp"
 #include "../../seq/merge.hpp"
 #include "../runtime/worker_pool.hpp"
-#include "merge_partition.hpp"
+#include "gallop.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// Steps through all streams at once, without branches, until one of them reaches the end of either range. Adds the
-/// number of matched pairs of keys in each stream to `pairs`.
-template <int Streams, class A, class B, class Compare>
-void count_pairs(merge_partition* streams, index* pairs, A a, B b, Compare before) {
-  for (;;) {
+/// Steps through all streams at once, without branches, until one of them reaches the end of either range. Each step
+/// calls on_step(stream, left key, right key, whether it takes the left key, whether it takes the right key). Returns
+/// the number of steps.
+template <int Streams, class A, class B, class Compare, class OnStep>
+index step_streams(merge_partition* streams, A a, B b, Compare before, const OnStep& on_step) {
+  for (index total_steps = 0;;) {
     index steps = streams[0].safe_steps();
     for (int k = 1; k < Streams; ++k) steps = detail::min(steps, streams[k].safe_steps());
-    if (steps == 0) return;
+    if (steps == 0) return total_steps;
     position_pair<index> at[Streams];
     IMPEL_DETAIL_HOST_UNROLL(4)
     for (int k = 0; k < Streams; ++k) at[k] = streams[k].from;
@@ -26,18 +27,64 @@ void count_pairs(merge_partition* streams, index* pairs, A a, B b, Compare befor
       for (int k = 0; k < Streams; ++k) {
         auto&& left = a(at[k].a);
         auto&& right = b(at[k].b);
-        const bool only_left = before(left, right);
-        const bool only_right = before(right, left);
-        at[k].a += seq::opaque_int(only_left || !only_right);
-        at[k].b += seq::opaque_int(!only_left);
+        const index only_left = seq::opaque_int(before(left, right));
+        auto&& left_again = seq::opaque_value(left);
+        const index only_right = seq::opaque_int(before(right, left_again));
+        const index takes_left = only_left | (only_right ^ 1);
+        const index takes_right = only_left ^ 1;
+        on_step(k, left, right, takes_left, takes_right);
+        at[k].a += takes_left;
+        at[k].b += takes_right;
       }
     }
     IMPEL_DETAIL_HOST_UNROLL(4)
-    for (int k = 0; k < Streams; ++k) {
-      pairs[k] += merge_partition{streams[k].from, at[k]}.size() - steps;
-      streams[k].from = at[k];
-    }
+    for (int k = 0; k < Streams; ++k) streams[k].from = at[k];
+    total_steps += steps;
   }
+}
+
+/// Advances the streams, and adds the number of matched pairs of keys in each to `pairs`.
+template <int Streams, class A, class B, class Compare>
+void count_pairs(merge_partition* streams, index* pairs, const A& a, const B& b, const Compare& before) {
+  // A step takes two keys if they match, and otherwise one.
+  for (int k = 0; k < Streams; ++k) pairs[k] += streams[k].size();
+  const index steps = cpu::step_streams<Streams>(streams, a, b, before, [](const auto&... /*step*/) {});
+  for (int k = 0; k < Streams; ++k) pairs[k] -= streams[k].size() + steps;
+}
+
+/// Whether the output can be written without branches: it is an array of numbers, and there are no values to move.
+template <class A, class B, class Sink, class Origins>
+inline constexpr bool writes_without_branches_v =
+    std::is_arithmetic_v<value_t<A>> && std::is_same_v<value_t<A>, value_t<B>> &&
+    std::is_same_v<Sink, span<value_t<A>>> && is_discard_v<Origins>;
+
+/// Advances the streams and their output positions `outs`. A key that `Rule` drops is stored to a dummy location.
+template <class Rule, int Streams, class A, class B, class Compare, class T>
+__attribute__((noinline, flatten)) void write_without_branches(merge_partition* streams, index* outs, const A& a,
+                                                               const B& b, const Compare& before, T* output) {
+  T dummy;
+  T* next[Streams];
+  for (int k = 0; k < Streams; ++k) next[k] = output + outs[k];
+  cpu::step_streams<Streams>(streams, a, b, before, [&](int k, T left, T right, index takes_left, index takes_right) {
+    const index keeps = (Rule::keeps_only_in_first ? takes_right ^ 1 : 0) |
+                        (Rule::keeps_only_in_second ? takes_left ^ 1 : 0) |
+                        (Rule::keeps_in_both ? takes_left & takes_right : 0);
+    constexpr bool keeps_all = std::is_same_v<Rule, union_rule>;
+    *(keeps_all ? next[k] : seq::branchless_select(keeps != 0, next[k], &dummy)) =
+        Rule::keeps_only_in_second ? seq::branchless_select(takes_left != 0, left, right) : left;
+    next[k] += keeps_all ? 1 : keeps;
+  });
+  for (int k = 0; k < Streams; ++k) outs[k] = next[k] - output;
+}
+
+/// Whether the Streams partitions between consecutive `splits` advance together, without branches. None of them may
+/// gallop: counting and writing must take the same steps, so that they agree even on unsorted input.
+template <int Streams>
+bool are_balanced(const position_pair<index>* splits) {
+  for (int k = 0; k < Streams; ++k) {
+    if (!merge_partition{splits[k], splits[k + 1]}.is_balanced()) return false;
+  }
+  return true;
 }
 
 /// Computes the output length of each of the Streams partitions between consecutive `splits`.
@@ -46,15 +93,17 @@ void count_outputs(const position_pair<index>* splits, index* lengths, const A& 
   merge_partition rest[Streams];
   index pairs[Streams] = {};
   for (int k = 0; k < Streams; ++k) rest[k] = {splits[k], splits[k + 1]};
-  if (!merge_partition{splits[0], splits[Streams]}.is_skewed()) cpu::count_pairs<Streams>(rest, pairs, a, b, before);
+  if (cpu::are_balanced<Streams>(splits)) cpu::count_pairs<Streams>(rest, pairs, a, b, before);
   for (int k = 0; k < Streams; ++k) {
-    if (rest[k].is_skewed()) {
+    const merge_partition whole{splits[k], splits[k + 1]};
+    if (whole.is_skewed()) {
+      pairs[k] = cpu::galloping_merge<intersection_rule>(rest[k], 0, pairs[k], a, b, before, discard{}, discard{});
+    } else if (rest[k].is_balanced()) {
+      cpu::count_pairs<1>(rest + k, pairs + k, a, b, before);
+    } else {
       pairs[k] = seq::merge_select_between<intersection_rule>(rest[k].from, rest[k].to, 0, pairs[k], a, b, before,
                                                               discard{}, discard{});
-    } else {
-      cpu::count_pairs<1>(rest + k, pairs + k, a, b, before);
     }
-    const merge_partition whole{splits[k], splits[k + 1]};
     lengths[k] = (Rule::keeps_only_in_first ? whole.a_size() - pairs[k] : 0) +
                  (Rule::keeps_only_in_second ? whole.b_size() - pairs[k] : 0) + (Rule::keeps_in_both ? pairs[k] : 0);
   }
@@ -64,12 +113,20 @@ template <class Rule, class A, class B, class Compare, class Sink, class Origins
 index merge_select(const worker_pool& pool, index a_count, const A& a, index b_count, const B& b, const Compare& before,
                    const Sink& sink, const Origins& origins) {
   constexpr int streams = 4;
-  const auto write = [&](position_pair<index> from, position_pair<index> to, index out) __attribute__((noinline)) {
-    return seq::merge_select_between<Rule>(from, to, a_count, out, A(a), B(b), before, Sink(sink), Origins(origins));
+  // Writes `rest`, which is what remains of the partition `whole`.
+  const auto write = [&](merge_partition whole, merge_partition rest, index out) __attribute__((noinline)) {
+    if (whole.is_skewed()) return cpu::galloping_merge<Rule>(rest, a_count, out, a, b, before, sink, origins);
+    return seq::merge_select_between<Rule>(rest.from, rest.to, a_count, out, A(a), B(b), before, Sink(sink),
+                                           Origins(origins));
   };
   const range all{0, a_count + b_count};
-  const worker_pool workers = pool.for_pass(all.size(), sizeof(value_t<A>));
-  if (workers.size() == 1) return write({0, 0}, {a_count, b_count}, 0);
+  // If the longer input is not copied, galloping skips most of it.
+  const bool copies_longer = a_count > b_count ? Rule::keeps_only_in_first : Rule::keeps_only_in_second;
+  const index work =
+      copies_longer ? all.size() : detail::min(all.size(), detail::min(a_count, b_count) * tuning::merge::skew_ratio);
+  const worker_pool workers = pool.for_pass(work, sizeof(value_t<A>));
+  const merge_partition inputs{{0, 0}, {a_count, b_count}};
+  if (workers.size() == 1) return write(inputs, inputs, 0);
 
   // Phase 1: partition.
   const int parts = streams * workers.size();
@@ -96,7 +153,19 @@ index merge_select(const worker_pool& pool, index a_count, const A& a, index b_c
 
   // Phase 3: write the outputs.
   workers.run([&](int worker) {
-    for (int k = streams * worker; k < streams * (worker + 1); ++k) write(splits[k], splits[k + 1], starts[k]);
+    const int first = streams * worker;
+    merge_partition rest[streams];
+    index outs[streams];
+    for (int k = 0; k < streams; ++k) {
+      rest[k] = {splits[first + k], splits[first + k + 1]};
+      outs[k] = starts[first + k];
+    }
+    if constexpr (writes_without_branches_v<A, B, Sink, Origins>) {
+      if (cpu::are_balanced<streams>(&splits[first])) {
+        cpu::write_without_branches<Rule, streams>(rest, outs, a, b, before, sink.data);
+      }
+    }
+    for (int k = 0; k < streams; ++k) write({splits[first + k], splits[first + k + 1]}, rest[k], outs[k]);
   });
   return starts[parts];
 }
