@@ -22,10 +22,32 @@ IMPEL_HOST_DEVICE void copy_bytes_in_order(const Backend& backend, const Input& 
                               static_cast<std::size_t>(n) * sizeof(iterator_value_t<Output>));
 }
 
+template <class From, class To, class Input, class Output>
+IMPEL_HOST_DEVICE void copy_range(cross_system<From, To>& systems, Input first, index n, Output result) {
+  if constexpr (is_checked && !IMPEL_DETAIL_DEVICE_PASS && is_contiguous_iterator_v<Input> &&
+                is_contiguous_iterator_v<Output>) {
+    const auto backend = detail::backend_for(systems.from);
+    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
+  }
+  detail::copy_between(systems.from, systems.to, first, n, result);
+}
+
+/// Whether a call with no policy copies bytes between a serial host and a parallel CPU system. Their common system is
+/// the serial one, but the other's threads can do the copy.
+template <class Policy, class Input, class Output>
+inline constexpr bool copies_between_cpu_systems_v =
+    copies_bytes_v<Input, Output> && std::is_same_v<Policy, system_for_t<Input, Output>> &&
+    is_serial_policy_v<Policy> && is_host_range_v<Input> && is_host_range_v<Output> &&
+    !std::is_same_v<backend_t<system_for_t<Input>>, backend_t<system_for_t<Output>>>;
+
 template <class Policy, class Input, class Output>
 IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first, index n, Output result) {
-  const auto backend = detail::backend_for(policy);
-  if constexpr (is_gpu_policy_v<Policy> && is_mixed_v<system_for_t<Input, Output>> && copies_bytes_v<Input, Output>) {
+  [[maybe_unused]] const auto backend = detail::backend_for(policy);
+  if constexpr (copies_between_cpu_systems_v<Policy, Input, Output>) {
+    cross_system<system_for_t<Input>, system_for_t<Output>> systems;
+    detail::copy_range(systems, first, n, result);
+  } else if constexpr (is_gpu_policy_v<Policy> && is_mixed_v<system_for_t<Input, Output>> &&
+                       copies_bytes_v<Input, Output>) {
     detail::copy_bytes_in_order(backend, first, n, result);  // one side may really be on the host
   } else {
     if constexpr (is_gpu_policy_v<Policy> && copies_bytes_v<Input, Output>) {
@@ -35,16 +57,6 @@ IMPEL_HOST_DEVICE void copy_range(execution_policy<Policy>& policy, Input first,
     detail::copy_view(backend, n, detail::read_once<Input>(detail::lower(backend, first)),
                       detail::lower(backend, result));
   }
-}
-
-template <class From, class To, class Input, class Output>
-IMPEL_HOST_DEVICE void copy_range(cross_system<From, To>& systems, Input first, index n, Output result) {
-  if constexpr (is_checked && !IMPEL_DETAIL_DEVICE_PASS && is_contiguous_iterator_v<Input> &&
-                is_contiguous_iterator_v<Output>) {
-    const auto backend = detail::backend_for(systems.from);
-    backend.check_copy(n, detail::lower(backend, first), detail::lower(backend, result));
-  }
-  detail::copy_between(systems.from, systems.to, first, n, result);
 }
 
 namespace generic {
