@@ -53,6 +53,15 @@ struct maximum : commutative {
 template <class Op, class T>
 inline constexpr bool is_order_free_v = std::is_base_of_v<commutative, Op> && std::is_integral_v<T>;
 
+/// Under this operator an element's exclusive prefix is its predecessor, so a scan can take differences in place.
+struct keep_right {
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class T>
+  IMPEL_INLINE T operator()(const T& /*left*/, const T& right) const {
+    return right;
+  }
+};
+
 struct less {
   template <class T>
   IMPEL_INLINE bool operator()(T a, T b) const {

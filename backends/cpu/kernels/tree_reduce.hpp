@@ -42,7 +42,8 @@ inline constexpr bool is_segmented_v<segmented<Op>> = true;
 
 /// Whether a plain left-to-right loop gives exactly the same result as the tree.
 template <class Op, class T>
-inline constexpr bool is_reorderable_v = known::is_order_free_v<Op, T>;
+inline constexpr bool is_reorderable_v =
+    known::is_order_free_v<Op, T> || (std::is_same_v<Op, known::keep_right> && std::is_arithmetic_v<T>);
 template <class Op, class T>
 inline constexpr bool is_reorderable_v<segmented<Op>, flagged<T>> = known::is_order_free_v<Op, T>;
 
@@ -102,6 +103,8 @@ struct tree_reducer {
   T node(index first, index size) const {
     if constexpr (known::is_order_free_v<Op, T>) {
       return reduce_in_any_order(first, size);
+    } else if constexpr (std::is_same_v<Op, known::keep_right>) {
+      return source(first + size - 1);
     } else if constexpr (is_huge_v<T>) {
       maybe<T> total;
       huge_node(first, size, total);
@@ -113,6 +116,7 @@ struct tree_reducer {
 
  private:
   static constexpr int leaf = tree_leaf_v<T>;
+  static constexpr bool is_staged = leaf > 1 && std::is_class_v<T> && !is_segmented_v<Op> && !is_stored_as_v<T, Source>;
 
   /// It starts from the last element, so that the loop's vector loads are as well aligned as the node is.
   T reduce_in_any_order(index first, index size) const {
@@ -134,7 +138,9 @@ struct tree_reducer {
     if constexpr (std::is_arithmetic_v<T>) {
       if (size == tuning::tree::block) return block(first);
     }
-    if constexpr (leaf > 1 && !is_segmented_v<Op>) {
+    if constexpr (is_staged) {
+      if (size >= leaf && size <= tuning::tree::staged) return staged(first, size);
+    } else if constexpr (leaf > 1 && !is_segmented_v<Op>) {
       // Merging a leaf into the stack takes branches, which cost more than a few small elements do.
       constexpr int long_leaf =
           sizeof(T) <= tuning::tree::max_small_bytes && !std::is_arithmetic_v<T> ? tuning::tree::long_leaf : leaf;
@@ -165,6 +171,16 @@ struct tree_reducer {
   __attribute__((noinline, flatten)) T block(index first) const {
     T buffer[tuning::tree::block];
     return cpu::block_node<tuning::tree::block>(cpu::block_items<tuning::tree::block>(source, first, buffer), op);
+  }
+
+  /// Stores computed structs before it combines them. In a tree, each comparison of an operator such as an arg-min is a
+  /// coin toss. Compilers select between structs in memory without a branch, but branch if they see how each was made.
+  __attribute__((noinline)) T staged(index first, index size) const {
+    slot<T> buffer[tuning::tree::staged];
+    const Source local = source;
+    seq::prefetch<seq::access::read, tuning::tree::staged>(local, first + 2 * tuning::tree::staged);
+    for (index k = 0; k < size; ++k) buffer[k].put(detail::tree_node<1, T>(local, first + k, op));
+    return tree_reducer<T, span<const T>, Op>{{&buffer[0].value}, op}.node(0, size);
   }
 
   template <int Leaf>

@@ -9,6 +9,7 @@
 #include "../../seq/branchless.hpp"
 #include "../../seq/prefetch.hpp"
 #include "../runtime/worker_pool.hpp"
+#include "keyed_scan.hpp"
 #include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -109,10 +110,24 @@ struct tree_scanner {
     };
     for (; tile.size() >= tuning::prefetch::step; tile.first += tuning::prefetch::step) {
       local.template prefetch<tuning::prefetch::step>(tile.first);
-      IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < tuning::prefetch::step; ++k) step(tile.first + k);
+      if constexpr (std::is_same_v<Op, known::keep_right>) {
+        prefix = local.scan_neighbours(tile.first, prefix);
+      } else {
+        IMPEL_DETAIL_HOST_UNROLL(8)
+        for (int k = 0; k < tuning::prefetch::step; ++k) step(tile.first + k);
+      }
     }
     for (; tile.size() > 0; ++tile.first) step(tile.first);
+  }
+
+  /// One step of serial_scan() where each prefix is the previous element. Loading all of them first lets it vectorise.
+  T scan_neighbours(index first, T previous) const {
+    constexpr int count = tuning::prefetch::step;
+    T items[count + 1];
+    items[0] = previous;
+    for (int k = 0; k < count; ++k) items[k + 1] = source(first + k);
+    for (int k = 0; k < count; ++k) sink(first + k, finish(op, items[k], items[k + 1]));
+    return items[count];
   }
 
   /// op(prefix, item) for integers. It has no branch on segment heads, which would mispredict.
@@ -136,6 +151,9 @@ struct tree_scanner {
 
   /// Scans an aligned run whose size is a power of two, and returns its node.
   __attribute__((noinline)) T node(index first, index size, T& prefix) const {
+    if constexpr (has_keyed_blocks_v<Op, T>) {
+      if (size == scan_block && first > 0) return keyed_block(first, prefix);
+    }
     if constexpr (is_segmented_v<Op> && leaf > 1) {
       if (cpu::has_no_head(source, first, size)) {
         using plain = tree_scanner<decltype(T::value), decltype(cpu::unflagged(source)), decltype(Op::op),
@@ -185,6 +203,36 @@ struct tree_scanner {
       for (int k = start; k < start + step; ++k) {
         T item = items[k];
         sink(first + k, finish(op, prefixes[k], item));
+      }
+    }
+    return total;
+  }
+
+  __attribute__((noinline, flatten)) T keyed_block(index first, T prefix) const {
+    using value = decltype(T::value);
+    const tree_scanner local = *this;
+    value values[scan_block];
+    head_mask<value> heads[scan_block];
+    value prefixes[scan_block];
+    // The source is flag(value, is head). Its parts vectorise when they are read in separate loops, and when the
+    // compiler can see that element 0, which has no neighbour, is not among them.
+    const index start_of_block = detail::max<index>(first, 1);
+    const auto& is_head = detail::view_at<1>(local.source.sources);
+    const auto unflagged_values = cpu::unflagged(local.source);
+    for (int k = 0; k < scan_block; ++k) heads[k] = is_head(start_of_block + k) ? ~head_mask<value>{0} : 0;
+    for (int k = 0; k < scan_block; ++k) values[k] = local.source.f(unflagged_values(first + k), heads[k] != 0).value;
+    const T total = cpu::keyed_block_prefixes<scan_block>(values, heads, prefix.value, op.op, prefixes);
+    constexpr int step = tuning::scan::store_step;
+    for (int start = 0; start < scan_block; start += step) {
+      local.template prefetch<step>(first + start);
+      for (int k = start; k < start + step; ++k) {
+        T before{prefixes[k], false};
+        T item{values[k], heads[k] != 0};
+        if constexpr (std::is_same_v<Finish, inclusive>) {
+          local.sink(first + k, T{cpu::combine_unless_head(op.op, before.value, item.value, heads[k]), item.head});
+        } else {
+          local.sink(first + k, local.finish(op, before, item));
+        }
       }
     }
     return total;

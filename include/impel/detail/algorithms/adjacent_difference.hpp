@@ -28,22 +28,13 @@ struct store_difference {
   }
 };
 
-/// Under this operator an element's exclusive prefix is its predecessor, so a scan can take differences in place.
-struct keep_right {
-  IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class T>
-  IMPEL_INLINE T operator()(const T& /*left*/, const T& right) const {
-    return right;
-  }
-};
-
 /// Computes the scan's output from an element and its predecessor.
 template <class Op>
 struct difference_from_prefix {
   Op op;
 
   template <class T>
-  IMPEL_INLINE T operator()(const keep_right& /*scan_op*/, T& previous, T& current) const {
+  IMPEL_INLINE T operator()(const known::keep_right& /*scan_op*/, T& previous, T& current) const {
     return op(current, previous);
   }
 };
@@ -54,7 +45,7 @@ IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const S
   using T = value_t<Source>;
   if constexpr (alias<Source, Sink>::possible) {
     if (alias<Source, Sink>::test(source, sink)) {
-      return primitives::scan(backend, n, source, maybe<T>(), keep_right{},
+      return primitives::scan(backend, n, source, maybe<T>(), known::keep_right{},
                               difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
     }
   }
