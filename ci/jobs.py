@@ -43,8 +43,6 @@ JOBS: list[Job] = [
           "primitives/(find|map|merge|radix|reduce|scan|select)|policies|containers/(concurrent|local)|selection|"
           "histogram|streams/",
           20, options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
-    Build("omp-highway", "g++, with Highway", "gcc", "primitives/select", env=SHRUNK,
-          flags="-O1 -DIMPEL_DETAIL_LEAST_VECTOR_BYTES=16", options={"IMPEL_WITH_HIGHWAY": "ON"}),
     Build("tbb-gcc", "g++, C++23", "gcc",
           f"{EXAMPLE}|headers|float_order|policies|streams/|patterns/stencil|programs/", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang",

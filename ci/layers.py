@@ -11,8 +11,7 @@ from job import ROOT
 BELOW = {
     "base": set[str](),
     "seq": {"base"},
-    "highway": {"base"},
-    "cpu": {"base", "seq", "highway"},
+    "cpu": {"base", "seq"},
     "gpu": {"base", "seq"},
     **{name: {"base", "seq", "cpu"} for name in ("omp", "tbb")},
     **{name: {"base", "seq", "gpu"} for name in ("cuda", "sycl")},

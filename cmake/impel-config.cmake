@@ -14,7 +14,6 @@ include("${CMAKE_CURRENT_LIST_DIR}/headers.cmake")
 
 option(IMPEL_CHECKED "Check ranges, orders and streams at run time, and report leaks" OFF)
 option(IMPEL_MULTI_LAUNCH "No block of a GPU kernel ever waits for another" OFF)
-option(IMPEL_WITH_HIGHWAY "CPU filters use Highway, whose headers must be on the path" OFF)
 
 function(_impel_add_libraries default_backend)
   # Evaluated on the target that links us, so each target can have a backend of its own.
@@ -23,7 +22,7 @@ function(_impel_add_libraries default_backend)
   add_library(impel::impel INTERFACE IMPORTED GLOBAL)
   _impel_use_headers(impel::impel include)
   target_link_libraries(impel::impel INTERFACE "impel::backend_$<IF:$<BOOL:${chosen}>,${chosen},${default_backend}>")
-  foreach(switch IMPEL_CHECKED IMPEL_MULTI_LAUNCH IMPEL_WITH_HIGHWAY)
+  foreach(switch IMPEL_CHECKED IMPEL_MULTI_LAUNCH)
     target_compile_definitions(impel::impel INTERFACE $<$<BOOL:${${switch}}>:${switch}>)
   endforeach()
 

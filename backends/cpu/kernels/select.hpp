@@ -9,10 +9,7 @@
 #include "../../base/views.hpp"
 #include "../runtime/two_pass_schedule.hpp"
 #include "bitmask.hpp"
-
-#if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
-#include "../../highway/compress.hpp"
-#endif
+#include "compress.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
@@ -38,20 +35,22 @@ void copy_selected(range chunk, const mask_word* words, Source source, Sink sink
   }
 }
 
-#if defined(IMPEL_WITH_HIGHWAY) && IMPEL_DETAIL_IS_ON(IMPEL_WITH_HIGHWAY)
-/// Whole words go by vectors, for as long as what those write beyond their last element stays in the chunk's output.
+#if IMPEL_DETAIL_HAS_COMPRESS
+/// The same for arrays, by vector compression. That overshoots, so it stops 64 elements before the chunk's output ends.
 template <bits Wanted, class From, class T,
-          std::enable_if_t<std::is_same_v<const From, const T> && highway::compresses_v<T>, int> = 0>
+          std::enable_if_t<std::is_same_v<const From, const T> && is_compressible_v<T> &&
+                               std::is_trivially_assignable_v<T&, From&>,
+                           int> = 0>
 void copy_selected(range chunk, const mask_word* words, span<From> source, span<T> sink, index out, index next_chunk) {
   const auto wanted = [](mask_word word) { return Wanted == bits::set ? word : ~word; };
-  index end = out;
-  for (index k = 0; k < chunk.size() / bits_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
-  // Where few are kept, reading only those is faster.
-  const bool is_dense = 8 * (end - out) > chunk.size();
-  for (; is_dense && end - out >= bits_per_word; chunk.first += bits_per_word) {
-    cpu::prefetch_next<Wanted>(source, sink, chunk.first, out, next_chunk);
-    highway::compress<T>(wanted(*words), source.data + chunk.first, sink.data + out);
-    out += __builtin_popcountll(wanted(*words++));
+  if (cpu::has_compress()) {
+    index end = out;
+    for (index k = 0; k < chunk.size() / bits_per_word; ++k) end += __builtin_popcountll(wanted(words[k]));
+    const bool is_dense = tuning::select::max_compress_sparsity * (end - out) > chunk.size();
+    for (; is_dense && end - out >= bits_per_word; chunk.first += bits_per_word) {
+      cpu::prefetch_next<Wanted>(source, sink, chunk.first, out, next_chunk);
+      out += cpu::compress<sizeof(T)>(wanted(*words++), source.data + chunk.first, sink.data + out);
+    }
   }
   cpu::copy_selected<Wanted, span<From>, span<T>>(chunk, words, source, sink, out, next_chunk);
 }
@@ -65,19 +64,6 @@ class chunk_copies {
   using element = std::conditional_t<is_plain, slot<T>, maybe<T>>;
 
  public:
-  struct view {
-    element* elements;
-    index first;
-
-    T& operator()(index i) const {
-      if constexpr (is_plain) {
-        return elements[i - first].value;
-      } else {
-        return *elements[i - first];
-      }
-    }
-  };
-
   chunk_copies(const worker_pool& workers, index chunk) : chunk_(chunk), elements_(workers, chunk * workers.size()) {}
 
   template <class Source>
@@ -92,7 +78,15 @@ class chunk_copies {
     }
   }
 
-  view of(int worker, range chunk) const { return {&elements_[worker * chunk_], chunk.first}; }
+  /// A source of the worker's saved chunk, indexed from 0.
+  auto of(int worker) const {
+    element* const elements = &elements_[worker * chunk_];
+    if constexpr (is_plain) {
+      return span<T>{&elements->value};
+    } else {
+      return [elements](index i) -> T& { return *elements[i]; };
+    }
+  }
 
  private:
   index chunk_;
@@ -111,7 +105,7 @@ index select_short(const worker_pool& workers, index n, const ranked_bitmask& ma
   if constexpr (Aliasing == aliasing::in_place) {
     const chunk_copies<value_t<Source>> copies(workers.at_most(1), n);
     copies.save(0, all, all, source);
-    copy_all(copies.of(0, all));
+    copy_all(copies.of(0));
   } else if constexpr (runs_user_code_v<Source, Kept, Rejected>) {
     cpu::for_each_index(workers, n, [&mask, source, kept, rejected](index i) {
       const bool is_kept = mask.is_set(i);
@@ -179,15 +173,14 @@ index select(const worker_pool& pool, index n, const Source& source, const Keep&
     const int slot = slot_of(worker, chunk);
     const index before = table.count(slot);
     table.set_count(slot, 0);
-    const index next_chunk = chunk.first + schedule.round() < n ? schedule.round() : 0;
-    const auto copy_from = [&](const auto& items) {
-      cpu::copy_selected<bits::set>(chunk, table.words(slot), items, kept, before, next_chunk);
-      cpu::copy_selected<bits::clear>(chunk, table.words(slot), items, rejected, chunk.first - before, next_chunk);
+    const auto copy_from = [&](const auto& items, range part, index next_chunk) {
+      cpu::copy_selected<bits::set>(part, table.words(slot), items, kept, before, next_chunk);
+      cpu::copy_selected<bits::clear>(part, table.words(slot), items, rejected, chunk.first - before, next_chunk);
     };
     if constexpr (is_in_place) {
-      copy_from(copies->of(worker, chunk));
+      copy_from(copies->of(worker), {0, chunk.size()}, 0);
     } else {
-      copy_from(source);
+      copy_from(source, chunk, chunk.first + schedule.round() < n ? schedule.round() : 0);
     }
   };
 
