@@ -68,6 +68,7 @@ __attribute__((noinline)) index galloping_merge(merge_partition part, index a_co
     ++j;
   };
 
+  // Each iteration advances the long range as far as it can, and then takes one element of the short range.
   const bool is_a_longer = part.a_size() > part.b_size();
   const index stride = detail::ceil_power_of_two(part.size() / (part.safe_steps() + 1));
   while (i < part.to.a && j < part.to.b) {

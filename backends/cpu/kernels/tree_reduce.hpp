@@ -173,8 +173,9 @@ struct tree_reducer {
     return cpu::block_node<tuning::tree::block>(cpu::block_items<tuning::tree::block>(source, first, buffer), op);
   }
 
-  /// Stores computed structs before it combines them. In a tree, each comparison of an operator such as an arg-min is a
-  /// coin toss. Compilers select between structs in memory without a branch, but branch if they see how each was made.
+  /// Stores computed structs before it combines them. In a tree, each comparison of an operator such as an arg-min is
+  /// unpredictable. Compilers select between structs in memory without a branch, but branch if they see how each was
+  /// made.
   __attribute__((noinline)) T staged(index first, index size) const {
     slot<T> buffer[tuning::tree::staged];
     const Source local = source;

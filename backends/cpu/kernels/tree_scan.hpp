@@ -192,6 +192,7 @@ struct tree_scanner {
     cpu::call_noinline([&] { total.set(op(*total, *right)); });
   }
 
+  /// Scans one block of numbers by the two sweeps.
   __attribute__((noinline, flatten)) T block(index first, T prefix) const {
     T buffer[scan_block];
     T prefixes[scan_block];
@@ -208,6 +209,7 @@ struct tree_scanner {
     return total;
   }
 
+  /// Scans one block of a keyed scan without branches (keyed_scan.hpp). It must not be the block at 0.
   __attribute__((noinline, flatten)) T keyed_block(index first, T prefix) const {
     using value = decltype(T::value);
     const tree_scanner local = *this;

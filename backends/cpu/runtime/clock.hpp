@@ -13,7 +13,7 @@ using ticks = std::int64_t;
 
 #if defined(__x86_64__) && !IMPEL_DETAIL_DEVICE_PASS
 
-/// The time-stamp counter takes a third of the time of steady_clock. It runs at 2 to 4 GHz, whatever the core's speed.
+/// The time-stamp counter is cheaper to read than steady_clock. It runs at 2 to 4 GHz, whatever the core's speed.
 inline ticks read_clock() {
   std::uint32_t low = 0;
   std::uint32_t high = 0;
