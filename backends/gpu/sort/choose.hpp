@@ -80,9 +80,6 @@ class sort_path_set {
   unsigned bits_ = 0;
 };
 
-/// The multiway merge sort needs four bytes of scratch for each item, and these should stay under a mebibyte.
-inline constexpr index longest_multiway_merge = 250'000;
-
 }  // namespace detail::gpu
 IMPEL_NAMESPACE_END
 
@@ -102,6 +99,8 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
   const bool may_sample = !radix && blocking && n >= problem.tile && n <= UINT32_MAX;
   const bool few_buckets = n <= index{problem.tile} << 19;
   const bool may_enumerate = !radix && !nested && n <= tuning::enumeration_sort::tile(problem.item_bytes);
+  // The multiway merge sort needs four bytes of scratch for each item, which this also keeps under a mebibyte.
+  const bool is_short = n <= limits::longest_multiway_merge;
   const int multiway_limit = radix ? limits::most_for_multiway_radix : limits::most_for_multiway_merge;
   const int sample_limit = problem.order == sort_order::indirect_comparator
                                ? limits::least_for_indirect_sample_sort
@@ -120,7 +119,7 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
       {sort_path::nearly_sorted,     fast,        may_sample,                      load >= limits::least_for_probe},
       {sort_path::speculative_radix, fast,        may_sample && has_codes,         load >= limits::least_for_probe},
       {sort_path::sample,            fast,        may_sample && few_buckets,       load >= sample_limit},
-      {sort_path::multiway_merge,    general,     n <= longest_multiway_merge,     load <= multiway_limit},
+      {sort_path::multiway_merge,    general,     is_short,                        load <= multiway_limit},
       {sort_path::hybrid_radix,      fast,        radix && blocking && long_codes, true},
       {sort_path::lsd_radix,         last_resort, radix,                           true},
       {sort_path::merge,             last_resort, !radix,                          true},

@@ -271,6 +271,9 @@ struct portable {
     static constexpr int most_to_enumerate = 16;
     static constexpr int most_for_multiway_radix = 500;
     static constexpr int most_for_multiway_merge = 1500;
+    /// Not for each multiprocessor, but in all: a longer multiway merge needs a third pass, and loses to two-way
+    /// merges.
+    static constexpr int longest_multiway_merge = 1 << 17;
     /// The host has to wait for the probe of the input, which a smaller sort would not repay.
     static constexpr int least_for_probe = 1000;
     /// The cheaper an item is to move and to compare, the longer the merge sort stays ahead. Below eight bytes, it
@@ -295,8 +298,9 @@ struct portable {
     static constexpr int stripes_per_batch = 4;
     /// Few warps meet a bin with more keys than this.
     static constexpr int unrolled_bin_size = 4;
-    /// If more pairs of keys than this share a bin, a merge sort of the tile is faster.
-    static constexpr int most_collisions = 80000;
+    /// If more pairs of keys than this share a bin, a merge sort of the tile is faster. That is the break-even point
+    /// for bins of equal size, whose reads conflict in the banks of shared memory.
+    static constexpr int most_collisions = 32000;
   };
 
   struct enumeration_sort {

@@ -95,7 +95,8 @@ words two_pass_keys(std::size_t dependent) {
   generator random(dependent);
   return tabulated(20 * (tile + tile / 8), [&](std::size_t /*i*/) {
     const std::size_t top = random.below(20);
-    return static_cast<std::uint32_t>((top * 13) << 24 | random.below(top < dependent ? 1 << 16 : 1 << 24));
+    return static_cast<std::uint32_t>((top / 2 * 26 + top % 2) << 24 |
+                                      random.below(top < dependent ? 1 << 16 : 1 << 24));
   });
 }
 
@@ -118,7 +119,7 @@ TEST_CASE("the choice follows the size and the order") {
   CHECK_EQ(chosen(1'000, sort_order::comparator), "enumeration");
   CHECK_EQ(chosen(10'000, sort_order::comparator), "multiway_merge");
   CHECK_EQ(chosen(120'000, sort_order::comparator), "nearly_sorted, multiway_merge");
-  CHECK_EQ(chosen(500'000, sort_order::comparator), "nearly_sorted, merge");
+  CHECK_EQ(chosen(140'000, sort_order::comparator), "nearly_sorted, merge");
   CHECK_EQ(chosen(500'000, sort_order::indirect_comparator), "nearly_sorted, sample, merge");
   CHECK_EQ(chosen(10'000'000, sort_order::comparator), "nearly_sorted, sample, merge");
   CHECK_EQ(chosen(10'000'000, sort_order::comparator, sort_context::blocking, sort_path::none, 32),
@@ -182,6 +183,10 @@ TEST_CASE("each radix sort runs to its end") {
     check_trace(sort_path::hybrid_radix, keys_of(shape::random, n), by_radix, "hybrid_radix");
   }
   check_trace(sort_path::hybrid_radix, two_pass_keys(0), by_radix, "hybrid_radix");
+  // Sorted runs of keys with a stride, whose constant low bits the tile sort shifts out.
+  const auto strided =
+      tabulated(20'000, [](std::size_t i) { return static_cast<std::uint32_t>(i % 2'500 * 419 << 12 | 5); });
+  check_trace(sort_path::hybrid_radix, strided, by_radix, "hybrid_radix");
 }
 
 TEST_CASE("the nearly sorted sort gives up on other input") {
@@ -194,6 +199,16 @@ TEST_CASE("the nearly sorted sort gives up on other input") {
 TEST_CASE("the hybrid sort gives up on keys that it expects to overfill a bucket, or that do") {
   check_trace(sort_path::hybrid_radix, keys_of(shape::one_heavy, 20'000), by_radix, "hybrid_radix gave up, lsd_radix");
   check_trace(sort_path::hybrid_radix, two_pass_keys(13), by_radix, "hybrid_radix gave up, lsd_radix");
+}
+
+TEST_CASE("the hybrid sort leaves keys with many duplicates to the LSD sort") {
+  // Their buckets would fit, but each key occurs about 60 times.
+  words keys = two_pass_keys(0);
+
+  generator random(1);
+  const words distinct(keys.begin(), keys.begin() + static_cast<std::ptrdiff_t>(keys.size() / 60));
+  for (std::uint32_t& key : keys) key = distinct[random.below(distinct.size())];
+  check_trace(sort_path::hybrid_radix, keys, by_radix, "hybrid_radix gave up, lsd_radix");
 }
 
 TEST_CASE("the hybrid sort finishes a few overfull buckets apart from the rest") {
