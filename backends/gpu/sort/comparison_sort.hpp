@@ -35,15 +35,20 @@ class comparison_sorters {
       const bool starts_merge = !speculative_ && !sample_;
       const probe_result probed = starts_merge ? probe_and_sort_tiles(call) : probe(call);
       if (nearly_sorted_) {
-        const sort_outcome outcome = probed.looks_sorted ? (*nearly_sorted_).sort(call) : sort_outcome::gave_up;
-        if (sort_trace.record(sort_path::nearly_sorted, outcome)) return;
+        sort_trace[sort_path::nearly_sorted] = sort_outcome::gave_up;
+        if (probed.looks_sorted && attempt(call, sort_path::nearly_sorted, *nearly_sorted_)) return;
       }
       if (starts_merge && !probed.looks_sorted) return merge_tiles(call, rejection_flag(call));
       if constexpr (may_speculate) {
-        if (speculative_ && sort_trace.record(sort_path::speculative_radix, (*speculative_).sort(call, probed))) return;
+        if (speculative_) {
+          sort_trace[sort_path::speculative_radix] = sort_outcome::gave_up;
+          if (speculative_type::is_worth_trying(probed) &&
+              attempt(call, sort_path::speculative_radix, *speculative_, probed))
+            return;
+        }
       }
     }
-    if (sample_ && sort_trace.record(sort_path::sample, (*sample_).sort(call))) return;
+    if (sample_ && attempt(call, sort_path::sample, *sample_)) return;
     merge_sort(call);
   }
 
@@ -78,6 +83,18 @@ class comparison_sorters {
     }
     call.take_scratch([&](arena& memory) { merge_.lay_out(memory, user_); });
     return false;
+  }
+
+  /// Runs a fast path, and returns whether it sorted the items. The fast paths need the counters of a grid state, which
+  /// the merge sort does not, so they give up if there is no memory left for those.
+  template <class Sorter, class... Arguments>
+  bool attempt(call<Vendor>& call, sort_path path, Sorter& sorter, const Arguments&... arguments) {
+    try {
+      if (counters_ == nullptr) counters_ = call.take_grid_state(radix::most_counters).counters;
+    } catch (const std::bad_alloc&) {
+      return sort_trace.record(path, sort_outcome::gave_up);
+    }
+    return sort_trace.record(path, sorter.sort(call, counters_, arguments...));
   }
 
   probe_result probe(call<Vendor>& call) const {
@@ -123,6 +140,7 @@ class comparison_sorters {
   maybe<sample_type> sample_;
   merge_sorter<Keys, Values, Compare> merge_;
   bool* looks_sorted_ = nullptr;  // in device memory
+  std::uint64_t* counters_ = nullptr;
 };
 
 template <class Vendor, class Keys, class Values, class Compare>

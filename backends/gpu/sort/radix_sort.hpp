@@ -31,14 +31,15 @@ void radix_sort(call<Vendor>& call, index n, const key_value_view<Keys, Values>&
 
   radix_sorter<Vendor, Keys, Values, Encoder> sorter(call, n, encode);
   call.take_scratch([&](arena& memory) { sorter.lay_out(memory, user); });
+  std::uint64_t* const counters = call.take_grid_state(sorter.counter_count).counters;
   if constexpr (radix::may_use_buckets_v<Encoder>) {
     if (paths.contains(sort_path::hybrid_radix)) {
-      const bool is_hybrid = sort_trace.record(sort_path::hybrid_radix, sorter.sort_hybrid(call));
+      const bool is_hybrid = sort_trace.record(sort_path::hybrid_radix, sorter.sort_hybrid(call, counters));
       if (!is_hybrid) sort_trace[sort_path::lsd_radix] = sort_outcome::finished;  // sort_hybrid has fallen back to it
       return;
     }
   }
-  sorter.sort_lsd(call);
+  sorter.sort_lsd(call, counters);
   sort_trace[sort_path::lsd_radix] = sort_outcome::finished;
 }
 

@@ -88,14 +88,15 @@ class speculative_radix_sorter {
     radix_.lay_out(memory, user);
   }
 
-  /// The call must block.
-  sort_outcome sort(call<Vendor>& call, const probe_result& probed) {
-    if (!probed.may_be_less && !probed.may_be_greater) return sort_outcome::gave_up;
-    if (sorts_to_skip > 0 && sort_trace.forced != sort_path::speculative_radix) {
-      --sorts_to_skip;
-      return sort_outcome::gave_up;
-    }
+  static bool is_worth_trying(const probe_result& probed) {
+    if (!probed.may_be_less && !probed.may_be_greater) return false;
+    if (sorts_to_skip <= 0 || sort_trace.forced == sort_path::speculative_radix) return true;
+    --sorts_to_skip;
+    return false;
+  }
 
+  /// The call must block.
+  sort_outcome sort(call<Vendor>& call, std::uint64_t* counters, const probe_result& probed) {
     // Copy and sort.
     using bits = typename encoder::bits;
     const encoder encode{probed.may_be_less ? bits{0} : static_cast<bits>(~bits{0})};
@@ -103,9 +104,9 @@ class speculative_radix_sorter {
     call.launch(copy_blocks, copy_kernel{n_, user_, backup_});
     radix_.set_encoder(encode);
     if constexpr (radix::may_use_buckets_v<encoder>) {
-      radix_.sort_hybrid(call);
+      radix_.sort_hybrid(call, counters);
     } else {
-      radix_.sort_lsd(call);
+      radix_.sort_lsd(call, counters);
     }
 
     // Check the result.

@@ -46,10 +46,9 @@ class nearly_sorted_sorter {
     memory.take<std::uint32_t>(most_marked_ + most_marked_ / 64 + 2);
   }
 
-  /// The call must block.
-  sort_outcome sort(call<Vendor>& call) {
+  /// The call must block. It uses two of the `counters`, and leaves them at zero.
+  sort_outcome sort(call<Vendor>& call, std::uint64_t* counters) {
     // Mark and split. The split runs while the host waits for the count.
-    std::uint64_t* const counters = call.take_grid_state(2).counters;
     const auto marked = gpu::make_pinned_result<index>(call);
     call.launch(marks_.tiles,
                 mark_kernel{marks_, buffers_.user.keys, before_, most_marked_, counters, counters + 1, marked});

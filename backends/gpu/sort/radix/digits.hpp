@@ -23,6 +23,9 @@ inline constexpr bool may_use_buckets_v = code_bytes_v<Encoder> > 2;
 template <class Encoder>
 inline constexpr int digits_v = code_bytes_v<Encoder> + (may_use_buckets_v<Encoder> ? 1 : 0);
 
+/// The most digits of any code, which has at most 64 bits.
+inline constexpr int most_digits = 9;
+
 /// Extracts one digit from a code.
 struct digit {
   /// Ranking costs a ballot for each bit, so the pass kernel has a variant for digits in which only this many vary.
@@ -51,7 +54,7 @@ struct digit {
 /// pass, and those that the plan does not need return at once.
 struct pass_plan {
   int passes;
-  digit digits[9];
+  digit digits[most_digits];
 };
 
 /// What a host that waits learns of the plan, so that it launches only what is needed.

@@ -18,6 +18,9 @@ enum class plan_mode {
   hybrid_guess,  // the same, with a layout of the digits that is guessed from a sample and may turn out invalid
 };
 
+/// Enough counters for the plan kernel of any keys.
+inline constexpr int most_counters = most_digits * bins + 2;
+
 template <class Keys, class Encoder>
 struct plan_kernel {
   using histogram = digit_histogram<Keys, Encoder>;
@@ -32,6 +35,7 @@ struct plan_kernel {
   static constexpr int descent_flag = digits * bins;
   static constexpr int finished_blocks = descent_flag + 1;
   static constexpr int counter_count = finished_blocks + 1;
+  static_assert(counter_count <= most_counters);
 
   template <int Width>
   struct storage {

@@ -16,7 +16,7 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Call `lay_out`, and then one of the sorts.
+/// Call `lay_out`, and then one of the sorts. Their `counters` are those of a grid state, which they leave at zero.
 template <class Vendor, class Keys, class Values, class Encoder>
 class radix_sorter {
   using plan_kernel = radix::plan_kernel<Keys, Encoder>;
@@ -26,6 +26,8 @@ class radix_sorter {
   static constexpr int digits = radix::digits_v<Encoder>;
 
  public:
+  static constexpr int counter_count = plan_kernel::counter_count;
+
   radix_sorter(call<Vendor>& call, index n, const Encoder& encode) : n_(n), encode_(encode) {
     // A small input gets short tiles, so that there is one for each multiprocessor.
     const index items = detail::divide_up<index>(n, index{call.multiprocessors()} * pass_kernel::threads);
@@ -51,14 +53,16 @@ class radix_sorter {
 
   /// Never waits for the device. A caller that knows that the codes vary only in their low bytes may launch fewer
   /// passes.
-  void sort_lsd(call<Vendor>& call, int most_passes = radix::code_bytes_v<Encoder>) {
+  void sort_lsd(call<Vendor>& call, std::uint64_t* counters, int most_passes = radix::code_bytes_v<Encoder>) {
+    counters_ = counters;
     launch_plan(call, radix::plan_mode::lsd, {});
     for (int pass = 0; pass < most_passes; ++pass) launch_pass(call, pass);
     launch_copy_back(call);
   }
 
   /// The call must block. The items are sorted in any case: if the hybrid sort gives up, the LSD sort has run.
-  sort_outcome sort_hybrid(call<Vendor>& call) {
+  sort_outcome sort_hybrid(call<Vendor>& call, std::uint64_t* counters) {
+    counters_ = counters;
     radix::plan_summary plan = plan_and_start(call, radix::plan_mode::hybrid_guess);
     if (plan.is_invalid) plan = plan_and_start(call, radix::plan_mode::hybrid);
     for (int pass = 1; pass < plan.passes; ++pass) launch_pass(call, pass);
@@ -72,7 +76,7 @@ class radix_sorter {
     call.finish();
     if (*overflow.any == 0) return sort_outcome::finished;
     if (sort_overflow(call, overflow)) return sort_outcome::repaired;
-    sort_lsd(call);
+    sort_lsd(call, counters);
     return sort_outcome::gave_up;
   }
 
@@ -85,15 +89,14 @@ class radix_sorter {
   index status_words() const { return tiles() * radix::bins + digits * portions(); }
 
   /// Also launches the first pass, which keeps the device busy while the host waits for the plan.
-  radix::plan_summary plan_and_start(call<Vendor>& call, radix::plan_mode mode) {
+  radix::plan_summary plan_and_start(call<Vendor>& call, radix::plan_mode mode) const {
     const auto summary = gpu::make_pinned_result<radix::plan_summary>(call);
     launch_plan(call, mode, summary);
     launch_pass(call, 0);
     return gpu::wait_for(call, summary);
   }
 
-  void launch_plan(call<Vendor>& call, radix::plan_mode mode, pinned_result<radix::plan_summary> to_host) {
-    if (counters_ == nullptr) counters_ = call.take_grid_state(plan_kernel::counter_count).counters;
+  void launch_plan(call<Vendor>& call, radix::plan_mode mode, pinned_result<radix::plan_summary> to_host) const {
     // Every block adds a full set of counts to the global histograms, so a multiprocessor gets a second block only if
     // there are enough tiles to make that worthwhile.
     const index plan_tiles = detail::divide_up<index>(n_, plan_kernel::tile);
@@ -171,7 +174,7 @@ class radix_sorter {
 
     const index blocks = gathered.copy_tiles();
     call.launch(blocks, copy_kernel{n_, buffers_.user, buffers_.alternate, nullptr, overflow_list_, nullptr});
-    gathered.sort_lsd(call);
+    gathered.sort_lsd(call, counters_);
     call.launch(blocks, copy_kernel{n_, buffers_.alternate, buffers_.user, nullptr, nullptr, overflow_list_});
     return true;
   }

@@ -81,7 +81,7 @@ class sample_sorter {
 
   /// The call must block. The sort gives up if a bucket overflows, and equal keys are then still in their original
   /// order.
-  sort_outcome sort(call<Vendor>& call) {
+  sort_outcome sort(call<Vendor>& call, std::uint64_t* counters) {
     std::uint32_t& needs_fallback = gpu::pinned_flag(call);
 
     // Choose the splitters.
@@ -94,7 +94,7 @@ class sample_sorter {
     // Tag the items, and sort the tags.
     const index blocks = call.template blocks_for<classify_kernel>(detail::divide_up<index>(n_, classify_kernel::tile));
     call.launch(blocks, classify_kernel{n_, blocks, user_, before_, splitters_, splitter_count_, packed_, tags_});
-    tag_sorter_.sort_lsd(call, splitter_count_ <= most_for_two_passes ? 2 : 3);
+    tag_sorter_.sort_lsd(call, counters, splitter_count_ <= most_for_two_passes ? 2 : 3);
 
     // Sort the buckets.
     const int stride = bucket_kernel::tile - static_cast<int>(n_ / splitter_count_);
