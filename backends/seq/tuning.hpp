@@ -5,7 +5,7 @@
 // other processor has been measured, so this one table is also the default for all others. It assumes only 64-byte
 // cache lines and at least 512 KiB of L2.
 //
-// Counts are in elements unless their name says otherwise. Only reduce_runs::tile can change a floating-point result.
+// Counts are in elements unless their name says otherwise. Only reduce_runs can change a floating-point result.
 #pragma once
 
 #include "../base/integers.hpp"
@@ -127,12 +127,14 @@ struct tuning {
 
   struct binary_search {
     static constexpr int batch = 16;
+    static constexpr std::size_t max_batched_bytes = 64;
     static constexpr int min_steps_saved = 4;      // by a predicted window, whose check costs two steps
     static constexpr std::size_t cost_bytes = 64;  // one search costs about as much as a pass over this many bytes
   };
 
   struct reduce_runs {
     static constexpr index tile(std::size_t bytes) { return bytes <= 16 ? 4096 : 256; }
+    static constexpr int group(std::size_t bytes) { return bytes <= 16 ? 4 : 1; }
   };
 
   struct segmented_reduce {
@@ -142,6 +144,7 @@ struct tuning {
   struct merge {
     static constexpr index block = 16 << 10;  // small, so that the four streams of a block behave alike
     static constexpr index min_branchless = 64;
+    static constexpr index min_interleaved_steps = 4;
     static constexpr std::size_t max_branchless_bytes = 16;
     static constexpr index balanced_ratio = 32;  // up to which set operations are branchless; at most skew_ratio
     static constexpr index skew_ratio = 56;      // merges gallop if one input gives fewer than one output in this many
@@ -176,7 +179,12 @@ struct tuning {
     static constexpr index min_cooperative_bucket = 32 << 10;  // the smallest bucket that all workers sort together
     static constexpr int histogram_bits = 11;
     static constexpr int samples_per_bucket = 16;
+    static constexpr int full_bucket_samples = samples_per_bucket * 5 / 4;      // beyond which no bin joins a bucket
+    static constexpr int overfull_bucket_samples = samples_per_bucket * 3 / 2;  // beyond which a bin is split
+    static constexpr index average_bucket(index capacity) { return capacity * 2 / 5; }
     static constexpr int max_digit_bits = 11;
+    static constexpr index min_two_pass_size = 128;
+    static constexpr int extra_bits = 4;  // that two passes sort beyond the logarithm of the size, to leave few ties
     static constexpr index max_insertion = 16;
     static constexpr int count_batch(std::size_t item_bytes) { return item_bytes <= 8 ? 64 : 8; }
   };
@@ -186,13 +194,20 @@ struct tuning {
     static constexpr index min_per_worker = 1 << 10;
     static constexpr index leaf = 256;  // the longest run that is sorted bottom-up
     static constexpr index merge_block = 2048;
-    static constexpr index check_stride = 16;     // between the items that are checked after a merge
+    static constexpr index check_stride = 16;  // between the items that are checked after a merge
+    static constexpr index nan_lookahead = 8;  // far enough to see past a few consecutive NaNs
+    /// Runs that overlap by more than this are merged whole, since trimming them would save too little.
+    static constexpr index max_trimmed(index n) { return n * 3 / 4; }
+    /// If fewer items of a level overlap, only those are merged, and then copied back.
+    static constexpr index max_copied_back(index n) { return n / 2; }
     static constexpr index column_padding = 272;  // keeps a buffer's columns out of each other's cache sets
   };
 
   struct nearly_sorted {
     static constexpr index min_size = 64;
     static constexpr index min_lookback = 8;
+    /// Of the first `seen` items. With more out of order, a merge sort is faster.
+    static constexpr index max_removed(index seen, index n) { return detail::min(seen / 4 + 4 * min_lookback, n / 4); }
   };
 
   struct sample_sort {
@@ -202,6 +217,11 @@ struct tuning {
     static constexpr index min_forced_size = 1 << 12;  // the sample and its double buffer must fit in the input's size
     static constexpr index probes = 128;  // the pairs of neighbours that tell whether the input is shuffled
     static constexpr int batch = 8;
+    static constexpr index min_item_bytes = 11;  // from which a byte for each item adds under a tenth
+    static constexpr index max_narrow_items_per_worker = 512 << 10;
+    static constexpr int min_check_distance = 16;    // from a splitter to the nearest sample that it is checked against
+    static constexpr index heavy_bucket_factor = 8;  // times the average size
+    static constexpr index min_large_bucket(index items, index buckets) { return items * 3 / 4 / buckets + 1; }
     static constexpr int max_heavy_key_fraction = 4;  // no key may make up more than one in this many
     /// One thread sorts the sample, so it is smaller for a small input.
     static constexpr int oversampling(index n) { return n < (1 << 22) ? 4 : 8; }

@@ -8,7 +8,7 @@
 
 #include "../../base/segments.hpp"
 #include "../../seq/prefetch.hpp"
-#include "for_each.hpp"
+#include "../runtime/parallel_loop.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

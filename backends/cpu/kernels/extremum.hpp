@@ -7,6 +7,7 @@
 #include "../../base/key_encoding.hpp"
 #include "../../base/known_operators.hpp"
 #include "../../base/views.hpp"
+#include "../runtime/worker_pool.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -1,7 +1,7 @@
 // The find_first primitive. Workers take chunks from left to right, and stop once a match is known before their chunk.
 #pragma once
 
-#include "for_each.hpp"
+#include "../runtime/parallel_loop.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "for_each.hpp"
+#include "map.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -96,7 +96,7 @@ struct interleaved_merger {
     for (;;) {
       index steps = detail::min(detail::min(first.safe_steps(), second.safe_steps()),
                                 detail::min(third.safe_steps(), fourth.safe_steps()));
-      if (steps < 4) return;
+      if (steps < tuning::merge::min_interleaved_steps) return;
       cursor at[] = {first.from, second.from, third.from, fourth.from};
       for (index done = 0; done < steps; ++done) {
         step(at[0], done);
@@ -166,7 +166,9 @@ void merge(const worker_pool& pool, index a_count, const A& a, index b_count, co
            const Sink& sink, const Origins& origins) {
   const worker_pool workers = pool.for_pass(2 * (a_count + b_count), sizeof(value_t<A>));
   workers.run([&](int worker) {
+    // Phase 1: find this worker's share of both inputs by merge path.
     merge_partition own = cpu::part_of({{0, 0}, {a_count, b_count}}, worker, workers.size(), a, b, before);
+    // Phase 2: merge it block by block, each in the way that suits its mix of the inputs.
     while (own.size() > 0) {
       const merge_partition part = cpu::take_first(own, detail::min(own.size(), tuning::merge::block), a, b, before);
       if (part.is_skewed()) {

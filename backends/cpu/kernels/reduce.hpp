@@ -2,7 +2,7 @@
 // two, and the calling thread combines the tiles' results.
 #pragma once
 
-#include "for_each.hpp"
+#include "../runtime/parallel_loop.hpp"
 #include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN

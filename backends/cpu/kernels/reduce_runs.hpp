@@ -7,6 +7,7 @@
 
 #include "../../base/segments.hpp"
 #include "../../base/tree_order.hpp"
+#include "../../seq/prefetch.hpp"
 #include "../runtime/two_pass_schedule.hpp"
 #include "bitmask.hpp"
 
@@ -22,9 +23,9 @@ struct run_reducer {
 
   static index piece_end(index first, index last) { return detail::min((first | (tile - 1)) + 1, last); }
 
-  /// Reduces a piece of a run, within one tile. Groups of four shorten the chain of dependent operations.
+  /// Reduces a piece of a run, within one tile. Groups of values shorten the chain of dependent operations.
   T piece(index first, index last) const {
-    constexpr int group = is_bytewise_v<T> && sizeof(T) <= 16 ? 4 : 1;
+    constexpr int group = is_bytewise_v<T> ? tuning::reduce_runs::group(sizeof(T)) : 1;
     T total = values(first++);
     if constexpr (group > 1) {
       for (; first + group <= last; first += group) {

@@ -5,7 +5,7 @@
 #include <array>
 
 #include "../runtime/two_pass_schedule.hpp"
-#include "for_each.hpp"
+#include "map.hpp"
 #include "tree_scan.hpp"
 
 IMPEL_NAMESPACE_BEGIN

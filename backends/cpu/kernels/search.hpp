@@ -5,7 +5,7 @@
 
 #include "../../base/views.hpp"
 #include "../../seq/branchless.hpp"
-#include "for_each.hpp"
+#include "../runtime/parallel_loop.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -1,10 +1,10 @@
-// A segmented reduction with merge-path load balancing (base/offsets.hpp). Long segments are cut into pieces of a fixed
-// size, and each task reduces the segments and pieces that start in its part of the path. The calling thread then
+// A segmented reduction with merge-path load balancing (base/offsets.hpp). Long segments are split into pieces of a
+// fixed size, and each task reduces the segments and pieces that start in its part of the path. The calling thread then
 // finishes the segments that span several tasks.
 #pragma once
 
 #include "../../base/offsets.hpp"
-#include "for_each.hpp"
+#include "../runtime/parallel_loop.hpp"
 #include "tree_reduce.hpp"
 
 IMPEL_NAMESPACE_BEGIN

@@ -10,6 +10,7 @@
 #include "../runtime/two_pass_schedule.hpp"
 #include "bitmask.hpp"
 #include "compress.hpp"
+#include "for_each.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {

@@ -1,4 +1,5 @@
-// Chooses how a CPU sorts, on one thread or on many. This is the only place where that is decided.
+// Chooses how a CPU sorts, on one thread or on many. The type of the keys settles the first two paths; the size
+// and a probe of the input choose among the others.
 //
 // Three of the paths rest on a guess about the input. When the guess fails, the path gives up without changing the
 // order of equal keys, and the path after the arrow takes over:
@@ -69,14 +70,15 @@ inline bool can_sort(sort_path path, const sort_problem& problem) {
 }
 
 inline sort_path fastest_sort_path(const sort_problem& problem) {
-  // A sample sort needs one more byte for each item. That must stay under a tenth of the data, or 512 KiB a worker.
-  const bool has_memory = problem.item_bytes > 10 || problem.n <= index{problem.workers} << 19;
+  // A sample sort needs one more byte for each item. That must be a small share of the data, or small in itself.
+  const bool has_memory = problem.item_bytes >= tuning::sample_sort::min_item_bytes ||
+                          problem.n <= problem.workers * tuning::sample_sort::max_narrow_items_per_worker;
   const bool suits_sampling =
       problem.n >= tuning::sample_sort::min_size(problem.workers) && problem.is_shuffled && has_memory;
   // clang-format off
   if (problem.keys == key_kind::bare_byte)                        return sort_path::counting;
   if (problem.keys == key_kind::encoded)                          return sort_path::radix;
-  if (suits_sampling && problem.keys == key_kind::has_numbers) return sort_path::leading_field;
+  if (suits_sampling && problem.keys == key_kind::has_numbers)    return sort_path::leading_field;
   if (suits_sampling)                                             return sort_path::sample;
   if (problem.n >= tuning::nearly_sorted::min_size)               return sort_path::nearly_sorted;
   return sort_path::merge;

@@ -25,7 +25,7 @@ seq::buffer merge_level(const worker_pool& workers, const Sorter& sorter, seq::b
   // Phase 1: if the runs overlap only at their ends, they stay in place, and only the overlaps are merged.
   index overlap = 0;
   for (int slice = 0; slice < slices; slice += 2 * width) overlap += merger.overlap_of(pair_at(slice)).size();
-  const bool copies_back = overlap < n / 2 && from == seq::buffer::primary;
+  const bool copies_back = overlap < tuning::merge_sort::max_copied_back(n) && from == seq::buffer::primary;
   const index task_size =
       detail::max(detail::divide_up(copies_back ? overlap : n, slices), tuning::merge_sort::min_per_worker);
 

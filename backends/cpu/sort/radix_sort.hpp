@@ -12,15 +12,15 @@ template <class Keys, class Values, class Encoder>
 void radix_sort(const worker_pool& pool, index n, const Keys& keys, const Values& values, const Encoder& encode) {
   constexpr key_kind kind = is_bare_byte_v<Keys, Values, Encoder> ? key_kind::bare_byte : key_kind::encoded;
   if (n < 2) return;
-  const sort_path path =
-      cpu::choose_sort_path({kind, n, element_bytes_v<Keys> + element_bytes_v<Values>, pool.size(), false});
+  cpu::choose_sort_path({kind, n, element_bytes_v<Keys> + element_bytes_v<Values>, pool.size(), false});
   // Each kind of key has one path, so only that one is compiled.
   if constexpr (kind == key_kind::bare_byte) {
     cpu::counting_sort(pool, n, keys, encode);
+    sort_trace.completed = sort_path::counting;
   } else {
     cpu::parallel_radix_sort(pool, n, keys, values, encode);
+    sort_trace.completed = sort_path::radix;
   }
-  sort_trace.completed = path;
 }
 
 }  // namespace detail::cpu

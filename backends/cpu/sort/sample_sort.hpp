@@ -7,6 +7,7 @@
 #include <new>
 #include <optional>
 
+#include "../../seq/prefetch.hpp"
 #include "../../seq/sort/sample/leading_field_sort.hpp"
 #include "../../seq/sort/sample/splitter_tree.hpp"
 #include "../runtime/worker_pool.hpp"
@@ -88,7 +89,7 @@ class sample_sorter {
       return high - low < longest_tie ? !sample.precedes(high, low) : sample.precedes(low, high);
     };
     for (int splitter = oversampling - 1; splitter < count - 1; splitter += oversampling) {
-      for (int distance = 16; distance < count; distance *= 2) {
+      for (int distance = tuning::sample_sort::min_check_distance; distance < count; distance *= 2) {
         if (splitter >= distance && !are_in_order(splitter - distance, splitter)) return false;
         if (splitter + distance < count && !are_in_order(splitter, splitter + distance)) return false;
       }
@@ -136,7 +137,9 @@ class sample_sorter {
   }
 
   /// Whether a bucket is so far over the average that it must hold many copies of one key.
-  bool is_heavy(range bucket) const { return bucket.size() > 8 * n_ / tree::bucket_count; }
+  bool is_heavy(range bucket) const {
+    return bucket.size() > tuning::sample_sort::heavy_bucket_factor * n_ / tree::bucket_count;
+  }
 
   /// Visits the large buckets first and the small ones after them, so that the workers finish at about the same time.
   template <class F>
@@ -145,7 +148,7 @@ class sample_sorter {
     workers_.run_dynamic(2 * tree::bucket_count, [&](int worker, index visit) {
       const index bucket = visit % tree::bucket_count;
       const range items{bucket == 0 ? 0 : ends[bucket - 1], ends[bucket]};
-      const bool is_large = items.size() > n_ * 3 / 4 / tree::bucket_count;
+      const bool is_large = items.size() >= tuning::sample_sort::min_large_bucket(n_, tree::bucket_count);
       if (is_large == (visit == bucket) && items.size() > 0) f(worker, items);
     });
   }

@@ -35,7 +35,7 @@ void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compa
   if constexpr (sorts_by_buckets_v<decltype(backend), buffer, decltype(detail::lower_order<key>(backend, compare))>) {
     // Input that is already sorted on each rank goes to the merge sort, where it costs no local sort and often little
     // merging.
-    if (sizes.even.back() / ranks.size() >= least_bucketed_share &&
+    if (sizes.even.back() / ranks.size() >= min_radix_sort_share &&
         !mpi::is_sorted_on_each_rank(ranks, sizes.length, keys, compare)) {
       const auto order = detail::lower_order<key>(backend, compare);
       return mpi::radix_sort(ranks, sizes, backend, keys, values, order.template encoder<0>());

@@ -125,7 +125,7 @@ __attribute__((noinline)) void operator delete(void* block, std::size_t /*bytes*
 namespace {
 
 /// From so many rows on, a CPU sorts by buckets.
-const auto bucketed_rows = static_cast<std::size_t>(world.size * impel::detail::mpi::least_bucketed_share);
+const auto bucketed_rows = static_cast<std::size_t>(world.size * impel::detail::mpi::min_radix_sort_share);
 
 template <class Before>
 void check_sort(const numbers& keys, const boundaries& distribution, const Before& before) {

@@ -36,7 +36,7 @@ class out_of_order_filter {
     index i = 1;
     for (; i < n_; ++i) {
       if (__builtin_expect(precedes(items, i, items, kept - 1), 0)) {
-        const index max_removed = detail::min(i / 4 + 4 * min_lookback, n_ / 4);
+        const index max_removed = tuning::nearly_sorted::max_removed(i, n_);
         if (i - kept + lookback > max_removed) break;
         const index floor = kept - lookback - 1;
         const bool exceeds_lows = greatest_low < 0 || precedes(removed_, greatest_low, items, i);

@@ -7,50 +7,15 @@
 #pragma once
 
 #include <cstdint>
-#include <cstring>
 
-#include "../../../base/arena.hpp"
-#include "../../../base/columns.hpp"
 #include "../../../base/merge_path.hpp"
 #include "../../branchless.hpp"
 #include "../../range.hpp"
 #include "../../tuning.hpp"
+#include "key_value_arrays.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::seq {
-
-/// The columns of keys and values that a sort moves together. An item is one key with its value.
-template <class Keys, class Values>
-struct key_value_arrays {
-  Keys keys;
-  Values values;
-
-  static key_value_arrays take(arena& memory, const key_value_arrays& like, index n) {
-    return {memory.take_like(like.keys, n), memory.take_like(like.values, n)};
-  }
-
-  key_value_arrays from(index first) const {
-    const auto advance = [first](auto*& column) { column += first; };
-    return {detail::with_pointers(keys, advance), detail::with_pointers(values, advance)};
-  }
-
-  void set(index at, const key_value_arrays& source, index i) const {
-    const auto copy = [&](auto* to, const auto* from) {
-      std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + i), sizeof(*to));
-    };
-    detail::for_each_column(copy, keys, source.keys);
-    detail::for_each_column(copy, values, source.values);
-  }
-
-  __attribute__((noinline)) void set(index at, const key_value_arrays& source, range items) const {
-    const auto copy = [&](auto* to, const auto* from) {
-      std::memmove(static_cast<void*>(to + at), static_cast<const void*>(from + items.first),
-                   static_cast<std::size_t>(items.size()) * sizeof(*to));
-    };
-    detail::for_each_column(copy, keys, source.keys);
-    detail::for_each_column(copy, values, source.values);
-  }
-};
 
 /// Two sorted ranges, and the position from which their merge is written.
 struct merge_task {
@@ -156,7 +121,7 @@ struct run_merger {
     if (task.b.size() == 0) return {};
     const index first = detail::bisect(task.a.first, task.a.last, [&](index i) { return !precedes(task.b.first, i); });
     const index last = detail::bisect(task.b.first, task.b.last, [&](index i) { return precedes(i, task.a.last - 1); });
-    if (last - first > task.size() * 3 / 4) return task;  // The saving would be too small.
+    if (last - first > tuning::merge_sort::max_trimmed(task.size())) return task;
     // Each search above relies on one item. If that item is an outlier, the searches miss items that must move.
     merge_task rest = task;
     const index crossing = split_off(rest, task.a.size()).b.size();
@@ -207,9 +172,8 @@ struct run_merger {
   /// A NaN ties with every item, so at the head of the second run it would hold that run back until the first is empty.
   /// This detects such a head: the items behind it precede `other`, the head of the first run.
   bool blocks_its_run(range run, index other) const {
-    constexpr index lookahead = 8;  // Far enough to see past a few consecutive NaNs.
     const auto would_go = [&](index depth) { return precedes(detail::min(run.first + depth, run.last - 1), other); };
-    return would_go(1) || would_go(lookahead);
+    return would_go(1) || would_go(tuning::merge_sort::nan_lookahead);
   }
 
   /// Takes `steps` items from each end; neither run may be shorter than that. Each step depends on the one before, so

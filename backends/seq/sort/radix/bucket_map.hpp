@@ -43,8 +43,8 @@ class bucket_map {
     for (int k = 0; k < wanted * samples_per_bucket; ++k) ++counts[(sample[k] - least_) >> bin_shift_];
 
     // Phase 2: join bins from left to right until a bucket is full. An overfull bin becomes 2^split buckets.
-    constexpr int full = samples_per_bucket * 5 / 4;
-    constexpr int overfull = samples_per_bucket * 3 / 2;
+    constexpr int full = tuning::radix_sort::full_bucket_samples;
+    constexpr int overfull = tuning::radix_sort::overfull_bucket_samples;
     int joined_samples = 0;
     int joined_bins = max_joined_bins;
     for (std::uint64_t b = 0; b <= (keys.greatest - least_) >> bin_shift_; ++b) {

@@ -30,8 +30,8 @@ struct digit_plan {
     const int varying_bits = top - __builtin_ctzll(varying);
     const int size_bits = seq::bit_width(static_cast<std::uint64_t>(items));
     // A counter costs as much as an item, so a pass should have about as many counters as items.
-    passes = varying_bits <= detail::min(size_bits, max_width) || size_bits < 8 ? 1 : 2;
-    const int affordable = passes == 1 ? size_bits + 1 : (size_bits + 4) / 2;
+    passes = varying_bits <= detail::min(size_bits, max_width) || items < tuning::radix_sort::min_two_pass_size ? 1 : 2;
+    const int affordable = passes == 1 ? size_bits + 1 : (size_bits + tuning::radix_sort::extra_bits) / 2;
     const int exact = detail::divide_up(varying_bits, passes);
     width = detail::min(exact <= affordable + 1 ? exact : affordable, max_width);
     shift = detail::max(top - passes * width, top - varying_bits);

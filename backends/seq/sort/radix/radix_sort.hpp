@@ -51,7 +51,8 @@ class radix_scratch {
 
   /// How many buckets to aim for. Their sizes vary, so the average is kept well under the capacity.
   int buckets_for(index items, index at_least, index at_most) const {
-    const index average = detail::min(capacity_ * 2 / 5, tuning::radix_sort::bucket_bytes / item_bytes_);
+    const index average =
+        detail::min(tuning::radix_sort::average_bucket(capacity_), tuning::radix_sort::bucket_bytes / item_bytes_);
     return static_cast<int>(detail::clamp(items / average, at_least, detail::min(at_most, items / min_bucket_size)));
   }
 

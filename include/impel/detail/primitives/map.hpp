@@ -1,7 +1,7 @@
 // map calls sink(i, source(i)) for each i. Loads may run ahead of stores, but element i may be overwritten in place.
 #pragma once
 
-#include "../../../../backends/cpu/kernels/for_each.hpp"
+#include "../../../../backends/cpu/kernels/map.hpp"
 #include "../../../../backends/seq/loops.hpp"
 #include "backend.hpp"
 #if IMPEL_DETAIL_COMPILES_KERNELS

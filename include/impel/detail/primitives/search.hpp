@@ -41,7 +41,7 @@ IMPEL_HOST_DEVICE void search_each(const Backend& backend, const Search& search,
                                    const Sink& sink) {
   using value = value_t<Values>;
   if constexpr (!Backend::is_gpu && !IMPEL_DETAIL_DEVICE_PASS && !has_own_primitives_v<Backend> &&
-                is_bytewise_v<value> && sizeof(value) <= 64) {
+                is_bytewise_v<value> && sizeof(value) <= cpu::tuning::binary_search::max_batched_bytes) {
     cpu::search_each(detail::host_workers(backend), search, n, values, sink);
   } else {
     // A map would give each thread of a GPU several consecutive values. Here neighbouring lanes search for

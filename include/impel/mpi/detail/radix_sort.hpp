@@ -143,7 +143,7 @@ inline constexpr bool sorts_by_buckets_v =
     element_bytes_v<decltype(Buffer::keys)> + element_bytes_v<decltype(Buffer::values)> <= 64;
 
 /// The shortest share for the radix sort. The scratch of a shorter one allows too few buckets.
-inline constexpr index least_bucketed_share = 4 << 10;
+inline constexpr index min_radix_sort_share = 4 << 10;
 
 template <class Backend, class Keys, class Values, class Encoder>
 void radix_sort(const communicator& ranks, const distribution& sizes, const Backend& backend, Keys& keys,

@@ -1,0 +1,53 @@
+// The map primitive: stores source(i) in the sink for each i. A map that is too large for the cache prefetches both.
+#pragma once
+
+#include <cstring>
+
+#include "../../seq/prefetch.hpp"
+#include "../runtime/parallel_loop.hpp"
+
+IMPEL_NAMESPACE_BEGIN
+namespace detail::cpu {
+
+/// `per_worker` is the number of elements that each worker maps in the whole call.
+template <class Source, class Sink>
+void map_range(range part, index per_worker, Source source, Sink sink) {
+  constexpr int bytes = arrays_of<Source>::bytes + arrays_of<Sink>::bytes;
+  constexpr int block = detail::round_up(detail::divide_up(tuning::map::block_bytes, detail::max(bytes, 4)), 16);
+  const bool prefetches = per_worker * bytes > tuning::map::min_prefetched_bytes;
+  for (index first = part.first, last = 0; first < part.last; first = last) {
+    last = prefetches ? detail::min(first + block, part.last) : part.last;
+    if (prefetches) {
+      seq::prefetch<seq::access::read, block>(source, first + tuning::map::prefetch_blocks * block);
+      seq::prefetch<seq::access::write, block>(sink, first + tuning::map::prefetch_blocks * block);
+    }
+    for (index i = first; i < last; ++i) sink(i, source(i));
+  }
+}
+
+/// A plain copy is a memmove.
+template <class From, class T,
+          std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivial_v<T> &&
+                               std::is_trivially_assignable_v<T&, From&>,
+                           int> = 0>
+void map_range(range part, index /*per_worker*/, span<From> source, span<T> sink) {
+  std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
+}
+
+/// Captures a small view by value and a large one by reference, so that a closure fits in its job's cache line.
+template <class View>
+struct captured {
+  std::conditional_t<sizeof(View) <= 32 && std::is_trivially_copy_constructible_v<View>, View, const View&> view;
+};
+
+template <class Source, class Sink>
+void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
+  const auto body = [per_worker = n / workers.size(), from = captured<Source>{source},
+                     to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, from.view, to.view); };
+  constexpr cost kind = cost_of_v<Source, Sink>;
+  constexpr int weight = (arrays_of<Source>::bytes + arrays_of<Sink>::bytes) / tuning::uniform_loop::bytes_per_element;
+  cpu::for_each_range(workers, n, kind, body, kind == cost::uniform ? detail::max(weight, 1) : 1);
+}
+
+}  // namespace detail::cpu
+IMPEL_NAMESPACE_END
