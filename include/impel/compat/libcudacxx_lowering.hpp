@@ -1,11 +1,13 @@
 // Lowers libcu++'s iterators as their namesakes here are lowered, so that they reach the same fast paths.
 #pragma once
 
+#include "libcudacxx_iterators.hpp"
+
+#if IMPEL_DETAIL_HAS_LIBCUDACXX_ITERATORS
 #include "../iterator/constant_iterator.hpp"
 #include "../iterator/discard_iterator.hpp"
 #include "../iterator/permutation_iterator.hpp"
 #include "../iterator/zip_iterator.hpp"
-#include "libcudacxx_iterators.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 
@@ -50,3 +52,4 @@ struct lowering<::cuda::zip_iterator<Columns...>> {
 }  // namespace detail
 
 IMPEL_NAMESPACE_END
+#endif

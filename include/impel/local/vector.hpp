@@ -35,7 +35,7 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   using reverse_iterator = impel::reverse_iterator<iterator>;
   using const_reverse_iterator = impel::reverse_iterator<const_iterator>;
 
-  IMPEL_INLINE vector() {}  // skips zeroing the inline storage
+  IMPEL_INLINE vector() {}  // NOLINT(modernize-use-equals-default): that would zero the inline storage
   IMPEL_INLINE explicit vector(heap_view heap) : heap_(heap) {}
   IMPEL_HOST_DEVICE explicit vector(size_type n, heap_view heap = {}) : vector(heap) { resize(n); }
   IMPEL_HOST_DEVICE vector(size_type n, const T& value, heap_view heap = {}) : vector(heap) { resize(n, value); }

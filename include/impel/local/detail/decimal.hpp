@@ -21,7 +21,7 @@ struct float_format {
 /// The number 0.d1 d2 d3 ... times 10^point, whose first digit is not 0.
 class decimal {
  public:
-  IMPEL_INLINE decimal() {}  // skips zeroing the digits
+  IMPEL_INLINE decimal() {}  // NOLINT(modernize-use-equals-default): that would zero the digits
   IMPEL_HOST_DEVICE explicit decimal(std::uint64_t whole) { prepend(whole); }
 
   /// Returns the exact value of a finite T, given the bits of its magnitude.

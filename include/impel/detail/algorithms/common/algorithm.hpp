@@ -3,6 +3,7 @@
 
 #include <type_traits>
 
+#include "../../../compat/libcudacxx_lowering.hpp"
 #include "../../../functional.hpp"
 #include "../../../iterator/iterator_traits.hpp"
 #include "../../../pair.hpp"
@@ -12,9 +13,6 @@
 #include "../../primitives/views.hpp"
 #include "../../views/composed_views.hpp"
 #include "../../views/lower.hpp"
-#if IMPEL_DETAIL_HAS_LIBCUDACXX_ITERATORS
-#include "../../../compat/libcudacxx_lowering.hpp"
-#endif
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
