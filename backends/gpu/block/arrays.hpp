@@ -11,7 +11,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 template <class... Views>
 inline constexpr int vector_length_v = [] {
   using all = arrays_of_all<Views...>;
-  const int most = tuning::most_vector_bytes / detail::max(all::bytes, 1);
+  const int most = tuning::max_vector_bytes / detail::max(all::bytes, 1);
   return detail::floor_power_of_two(detail::min(detail::divide_up(16, all::narrowest), most));
 }();
 
@@ -57,7 +57,7 @@ IMPEL_KERNEL_CODE void prefetch_ahead([[maybe_unused]] const Group& group, [[may
                                       [[maybe_unused]] index first, [[maybe_unused]] int count,
                                       [[maybe_unused]] index end) {
   constexpr int bytes = arrays_of<View>::bytes;
-  if constexpr (tuning::prefetch_bytes > 0 && bytes > 0 && bytes <= tuning::widest_prefetched_value) {
+  if constexpr (tuning::prefetch_bytes > 0 && bytes > 0 && bytes <= tuning::max_prefetched_bytes) {
     if (group.rank() == 0) gpu::prefetch(group, view, first + tuning::prefetch_bytes / bytes, count, end);
   }
 }

@@ -10,7 +10,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 IMPEL_INLINE unsigned back_off_nanoseconds(unsigned failures) {
   using table = tuning::back_off;
   if (failures <= table::immediate_retries) return 0;
-  return table::base_nanoseconds << detail::min(failures, table::most_doublings);
+  return table::base_nanoseconds << detail::min(failures, table::max_doublings);
 }
 
 /// Pauses on a device that has no sleep instruction. Each iteration takes one round trip to the cache.

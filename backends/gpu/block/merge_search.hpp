@@ -45,7 +45,7 @@ IMPEL_KERNEL_CODE index warp_merge_path(const Group& group, int log_lanes, const
   // guess takes one round of loads, and saves the first half of the rounds, whose loads are the furthest apart.
   const index radius = index{tuning::merge::guess_radius}
                        << Group::highest_bit(static_cast<std::uint64_t>(high - low) | 1) / 2;
-  if (high - low > tuning::merge::least_radii_to_guess * radius) {
+  if (high - low > tuning::merge::min_radii_to_guess * radius) {
     const float fraction = static_cast<float>(pair.a_count) / static_cast<float>(pair.a_count + pair.b_count);
     const auto guess = static_cast<index>(fraction * static_cast<float>(diagonal));
     const index below = detail::clamp(guess - radius, low, high - 1);

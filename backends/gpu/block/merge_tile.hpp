@@ -34,7 +34,7 @@ struct tile_inputs {
   using T = value_t<A>;
   using shape = typename staged_shape<A>::type;
   static constexpr bool is_staged = std::is_same_v<T, value_t<B>> && is_bytewise_v<T> && std::is_copy_assignable_v<T> &&
-                                    element_bytes_v<shape> <= widest_staged_value;
+                                    element_bytes_v<shape> <= max_staged_bytes;
   static constexpr int key_bytes = detail::max(sizeof(T), sizeof(value_t<B>));
   static constexpr int staged_bytes = is_staged ? element_bytes_v<shape> : 0;
   template <int Size>

@@ -10,7 +10,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 /// select between addresses in a thread's array of items, which moves that array from registers to local memory.
 template <class Op, class T>
 IMPEL_KERNEL_CODE void combine_values(const Op& op, T& left, T& right, slot<T>& parent) {
-  if constexpr (is_bytewise_v<T> && sizeof(T) <= tuning::reduce::widest_unrolled_value) {
+  if constexpr (is_bytewise_v<T> && sizeof(T) <= tuning::reduce::max_unrolled_bytes) {
     T first(left);
     T second(right);
     parent.put(op(first, second));

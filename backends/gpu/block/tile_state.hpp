@@ -101,7 +101,7 @@ class tile_state {
 
  private:
   static constexpr int entry_bytes = words_per_entry * sizeof(std::uint64_t);
-  static constexpr int most_entries = tuning::most_table_bytes / entry_bytes;
+  static constexpr int most_entries = tuning::max_table_bytes / entry_bytes;
   /// A tile reads the entries of up to recent_windows + 1 windows of earlier tiles, and a window has at most 64.
   static constexpr int least_batch = detail::ceil_power_of_two<int>((tuning::look_back::recent_windows + 1) * 64);
   static constexpr int ring_entries = detail::max(detail::floor_power_of_two(most_entries), 2 * least_batch);

@@ -15,17 +15,17 @@ struct histogram_kernel {
   using table = tuning::histogram;
   static constexpr int threads = table::threads;
   static constexpr int resident_blocks = table::resident_blocks;
-  static constexpr int most_shared_bins = table::most_shared_bins;
+  static constexpr int max_shared_bins = table::max_shared_bins;
   /// One-byte elements are counted by value, so that only the 256 possible values need to be assigned to bins.
   static constexpr bool counts_values = std::is_integral_v<value_t<Source>> && sizeof(value_t<Source>) == 1;
   static constexpr int vector =
-      detail::min(vector_length_v<Source>, counts_values ? table::longest_byte_vector : table::longest_vector);
+      detail::min(vector_length_v<Source>, counts_values ? table::max_byte_vector : table::max_vector);
   static constexpr int vectors = table::vectors(sizeof(value_t<Source>));
   static constexpr int tile = threads * vector * vectors;
 
   template <int Width>
   struct storage {
-    std::uint32_t counts[most_shared_bins];
+    std::uint32_t counts[max_shared_bins];
     bool is_last;
   };
 
@@ -41,7 +41,7 @@ struct histogram_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     // Clear the private histogram.
-    const int shared_bins = counts_values ? 256 : bins <= most_shared_bins ? static_cast<int>(bins) : 0;
+    const int shared_bins = counts_values ? 256 : bins <= max_shared_bins ? static_cast<int>(bins) : 0;
     for (int k = group.rank(); k < shared_bins; k += threads) shared.counts[k] = 0;
     group.sync();
     const auto count = [&](auto&& item) {
@@ -78,7 +78,7 @@ struct histogram_kernel {
       if (shared.counts[k] == 0) continue;
       if (const index bin = bin_counted_at(k); is_bin(bin)) group.add(counters + bin, shared.counts[k]);
     }
-    if (bins <= most_shared_bins) write_result(group, shared);
+    if (bins <= max_shared_bins) write_result(group, shared);
   }
 
  private:
@@ -114,7 +114,7 @@ void histogram(const call_options<Vendor>& options, index n, const Source& sourc
   // A private count has 32 bits, so each block must get fewer than 2^32 elements.
   const index blocks =
       detail::max(call.template blocks_for<kernel>(detail::divide_up<index>(n, kernel::tile)), (n >> 31) + 1);
-  const bool fits_shared = bins <= kernel::most_shared_bins;
+  const bool fits_shared = bins <= kernel::max_shared_bins;
   std::uint64_t* const counters =
       (fits_shared ? call.take_grid_state(bins + 1) : call.take_temporary_grid_state(bins)).counters;
   call.launch(blocks,

@@ -56,7 +56,7 @@ struct map_kernel {
  private:
   template <class T, int Stride, class From, class To>
   static IMPEL_KERNEL_CODE void copy_items(const From& from, const To& to) {
-    if constexpr (is_bytewise_v<T> && (items == 1 || sizeof(T) <= widest_staged_value)) {
+    if constexpr (is_bytewise_v<T> && (items == 1 || sizeof(T) <= max_staged_bytes)) {
       slot<T> loaded[items];
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) loaded[k].put(from(k * Stride));
@@ -114,7 +114,7 @@ struct repeated_words {
 template <class Vendor, class T,
           class = std::enable_if_t<std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> &&
                                    16 % sizeof(T) != 0 && alignof(T) >= 4 &&
-                                   sizeof(T) / sizeof(unsigned_of<alignof(T)>) <= tuning::map::most_filled_words>>
+                                   sizeof(T) / sizeof(unsigned_of<alignof(T)>) <= tuning::map::max_filled_words>>
 void map(call<Vendor>& call, index n, const repeated<T>& source, const span<T>& sink) {
   using word = unsigned_of<alignof(T)>;
   constexpr int count = sizeof(T) / sizeof(word);

@@ -126,7 +126,7 @@ struct merge_kernel {
   template <class Vendor>
   static bool needs_partition(call<Vendor>& call, index tiles) {
     if (Job::on_crossed_splits == crossed_splits::repaired) return tiles > 2;
-    return tiles > index{tuning::merge::most_unpartitioned_tiles} * call.multiprocessors();
+    return tiles > index{tuning::merge::max_unpartitioned_tiles} * call.multiprocessors();
   }
 
   template <class Vendor>
@@ -235,7 +235,7 @@ struct two_ranges {
 template <class Inputs>
 inline constexpr int merge_items_v =
     Inputs::is_staged ? gpu::odd_items(tuning::merge::threads, Inputs::staged_bytes, tuning::merge::shared_bytes,
-                                       tuning::merge::most_items)
+                                       tuning::merge::max_items)
                       : tuning::merge::unstaged_items(Inputs::key_bytes);
 
 template <class Vendor, class A, class B, class Compare, class Sink, class Origins>

@@ -34,7 +34,7 @@ struct reduce_kernel {
   using table = tuning::reduce;
   static constexpr int bytes = sizeof(T);
   static constexpr int source_bytes = arrays_of<Source>::bytes;
-  static constexpr bool is_wide = bytes > table::widest_unrolled_value;
+  static constexpr bool is_wide = bytes > table::max_unrolled_bytes;
   static constexpr bool calls_functor = calls_functor_v<Source>;
 
   static constexpr int threads = table::threads(bytes);
@@ -51,10 +51,9 @@ struct reduce_kernel {
       detail::floor_power_of_two(detail::clamp(table::partial_tile_bytes / (vector * bytes), 1, stripes));
   static constexpr int aggregate_items = table::aggregate_items(bytes);
   static constexpr int aggregate_tile = threads * aggregate_items;
-  static constexpr int most_tiles_per_block = table::most_tiles_per_block(bytes);
+  static constexpr int max_tiles_per_block = table::max_tiles_per_block(bytes);
   /// The tiles of one batch. No tile of aggregates spans two batches.
-  static constexpr int batch =
-      detail::max(detail::floor_power_of_two(tuning::most_table_bytes / bytes), aggregate_tile);
+  static constexpr int batch = detail::max(detail::floor_power_of_two(tuning::max_table_bytes / bytes), aggregate_tile);
 
   template <int Width>
   struct storage {
@@ -81,7 +80,7 @@ struct reduce_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
     // Reduce this block's tiles.
-    const int own_tiles = most_tiles_per_block > 1 ? tiles_per_block : 1;
+    const int own_tiles = max_tiles_per_block > 1 ? tiles_per_block : 1;
     const index first_tile = batch_first + group.block() * own_tiles;
     if (!has_short_tiles || 1 << log_tile == tile) {
       IMPEL_NO_UNROLL
@@ -186,14 +185,14 @@ auto reduce_in_order(call<Vendor>& call, index n, const Source& source, const ma
                      const Destination& destination) {
   const auto result = gpu::polled_sink<T>(call, destination);
   using kernel = reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
-  const bool is_short = kernel::has_short_tiles && n <= tuning::reduce::most_short_tiles(sizeof(T)) * kernel::threads;
+  const bool is_short = kernel::has_short_tiles && n <= tuning::reduce::max_short_tiles(sizeof(T)) * kernel::threads;
   const int tile = is_short ? kernel::threads : kernel::tile;
   const index tiles = detail::divide_up<index>(n, tile);
   const index upper_tiles = tiles / (kernel::aggregate_tile - 1) + 8;  // This bounds the sum over all upper levels.
 
   const bool aligned = gpu::is_vector_aligned<kernel::vector>(source);
-  const index blocks = index{tuning::reduce::least_blocks_per_multiprocessor} * call.multiprocessors();
-  const int most_per_block = is_short ? 1 : kernel::most_tiles_per_block;
+  const index blocks = index{tuning::reduce::min_blocks_per_multiprocessor} * call.multiprocessors();
+  const int most_per_block = is_short ? 1 : kernel::max_tiles_per_block;
   const int per_block = detail::floor_power_of_two(static_cast<int>(detail::clamp(tiles / blocks, 1, most_per_block)));
   kernel reduction{n, detail::log2_of(tile), per_block, aligned, source, init, op, result};
 

@@ -14,7 +14,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class T, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink, class Result>
 struct reduce_runs_kernel {
-  static constexpr bool is_staged = sizeof(T) <= widest_staged_value;
+  static constexpr bool is_staged = sizeof(T) <= max_staged_bytes;
   static constexpr int threads = tuning::reduce_runs::threads;
   static constexpr int resident_blocks = tuning::reduce_runs::resident_blocks(sizeof(T));
   static constexpr int items = tuning::reduce_runs::items(sizeof(T));

@@ -24,7 +24,7 @@ struct stencil_kernel {
   static constexpr bool has_interior_path = Dimensions == 2 && sizeof(T) <= 4;
   static constexpr int interior_rows = table::tile_2d[0];
   static constexpr int interior_columns = table::tile_2d[1];
-  static constexpr int interior_halo = table::widest_interior_halo;
+  static constexpr int interior_halo = table::max_interior_halo;
   static_assert(!has_interior_path || batch * row_threads >= interior_columns + 2 * interior_halo);
 
   template <int Width>
@@ -76,7 +76,7 @@ struct stencil_kernel {
                                             : triple{table::tile_3d[0], table::tile_3d[1], table::tile_3d[2]};
     triple tile = tiling{in.inside.size, wanted}.size_at({});
     while (in.padded(tile).volume() > capacity) {
-      if (tile.volume() <= table::smallest_tile) return {};
+      if (tile.volume() <= table::min_tile) return {};
       index& longest = tile.x > 4 * detail::max(tile.y, tile.z) ? tile.x : tile.z >= tile.y ? tile.z : tile.y;
       longest = detail::divide_up(longest, 2);
     }

@@ -39,7 +39,7 @@ class staged_copy {
   template <class Transfer>
   void lead(const Transfer& transfer) {
     for (index first = 0; first < chunks_;) {
-      const index most = detail::min(detail::min(chunks_ - first, slots - first % slots), table::most_transfer_chunks);
+      const index most = detail::min(detail::min(chunks_ - first, slots - first % slots), table::max_transfer_chunks);
       index count = 0;
       while (count < most && is_ready_for_device(first + count)) ++count;
       if (count == 0) {
@@ -127,7 +127,7 @@ class copy_helpers {
   copy_helpers() {
 // Before glibc 2.34, a program can start threads only if it is built with -pthread, which impel does not ask for.
 #if defined(_REENTRANT) || !defined(__GLIBC__) || __GLIBC__ * 100 + __GLIBC_MINOR__ >= 234
-    const unsigned threads = detail::min(std::thread::hardware_concurrency(), staged_copy::table::most_threads);
+    const unsigned threads = detail::min(std::thread::hardware_concurrency(), staged_copy::table::max_threads);
     try {
       for (unsigned k = 1; k < threads; ++k) std::thread([this] { serve(); }).detach();
     } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): a copy works with any number of helpers
@@ -184,7 +184,7 @@ template <class Vendor>
 bool try_staged_copy([[maybe_unused]] const typename Vendor::stream& stream, [[maybe_unused]] void* to,
                      [[maybe_unused]] const void* from, [[maybe_unused]] std::size_t bytes) {
   if constexpr (classifies_copies_v<Vendor>) {
-    if (bytes < staged_copy::table::least_bytes) return false;
+    if (bytes < staged_copy::table::min_bytes) return false;
     const copy_kind kind = Vendor::classify_copy(to, from);
     if (kind == copy_kind::other) return false;
     Vendor::wait(stream);

@@ -100,11 +100,11 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
   const bool few_buckets = n <= index{problem.tile} << 19;
   const bool may_enumerate = !radix && !nested && n <= tuning::enumeration_sort::tile(problem.item_bytes);
   // The multiway merge sort needs four bytes of scratch for each item, which this also keeps under a mebibyte.
-  const bool is_short = n <= limits::longest_multiway_merge;
-  const int multiway_limit = radix ? limits::most_for_multiway_radix : limits::most_for_multiway_merge;
+  const bool is_short = n <= limits::max_multiway_merge_length;
+  const int multiway_limit = radix ? limits::max_for_multiway_radix : limits::max_for_multiway_merge;
   const int sample_limit = problem.order == sort_order::indirect_comparator
-                               ? limits::least_for_indirect_sample_sort
-                               : limits::least_for_sample_sort(problem.item_bytes);
+                               ? limits::min_for_indirect_sample_sort
+                               : limits::min_for_sample_sort(problem.item_bytes);
 
   enum { fast, general, last_resort };  // a fast path may give up; a last resort follows a forced one that did
   const struct {
@@ -115,9 +115,9 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
   } table[] = {
       // clang-format off
       // path                        kind         can run                          pays off
-      {sort_path::enumeration,       general,     may_enumerate,                   load <= limits::most_to_enumerate},
-      {sort_path::nearly_sorted,     fast,        may_sample,                      load >= limits::least_for_probe},
-      {sort_path::speculative_radix, fast,        may_sample && has_codes,         load >= limits::least_for_probe},
+      {sort_path::enumeration,       general,     may_enumerate,                   load <= limits::max_to_enumerate},
+      {sort_path::nearly_sorted,     fast,        may_sample,                      load >= limits::min_for_probe},
+      {sort_path::speculative_radix, fast,        may_sample && has_codes,         load >= limits::min_for_probe},
       {sort_path::sample,            fast,        may_sample && few_buckets,       load >= sample_limit},
       {sort_path::multiway_merge,    general,     is_short,                        load <= multiway_limit},
       {sort_path::hybrid_radix,      fast,        radix && blocking && long_codes, true},

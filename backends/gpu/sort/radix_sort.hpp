@@ -20,7 +20,7 @@ void radix_sort(call<Vendor>& call, index n, const key_value_view<Keys, Values>&
     // An input that fits in one tile needs no merge at all.
     const int longest_run = n <= tile_kernel::tile
                                 ? tile_kernel::tile
-                                : detail::min(tile_kernel::tile, tuning::multiway_merge::longest_first_run);
+                                : detail::min(tile_kernel::tile, tuning::multiway_merge::max_first_run);
     multiway_sorter<Keys, Values, encoded_less<Encoder>> sorter(n, {encode}, longest_run);
     call.take_scratch([&](arena& memory) { sorter.lay_out(memory, user); });
     tile_kernel::sort_tiles(call, sorter.passes(), sorter.first_run(), encode);

@@ -24,7 +24,7 @@ struct team_primitives {
     using T = value_t<Source>;
     member.sync();
     index done = 0;
-    if constexpr (is_bytewise_v<T> && sizeof(T) <= tuning::team::widest_vector_value) {
+    if constexpr (is_bytewise_v<T> && sizeof(T) <= tuning::team::max_vectorized_bytes) {
       constexpr int vector = detail::min(vector_length_v<Source, Sink>, tuning::team::vector);
       if (vector > 1 && gpu::is_vector_aligned<vector>(source) && gpu::is_vector_aligned<vector>(sink)) {
         done = map_tiles<vector, tuning::team::map_vectors>(n, source, sink);

@@ -124,6 +124,6 @@ class tile_stack {
 
 /// How many consecutive elements a member takes.
 template <class T>
-inline constexpr int team_vector_v = sizeof(T) <= tuning::team::widest_vector_value ? tuning::team::vector : 1;
+inline constexpr int team_vector_v = sizeof(T) <= tuning::team::max_vectorized_bytes ? tuning::team::vector : 1;
 
 IMPEL_TUNED_NAMESPACE_END

@@ -21,17 +21,17 @@ struct portable {
 
   static constexpr int cache_line_bytes = 128;
   /// The most bytes, over all arrays, that a thread loads as one vector of consecutive elements.
-  static constexpr int most_vector_bytes = 64;
+  static constexpr int max_vector_bytes = 64;
   /// Wider values are not staged in shared memory.
-  static constexpr int widest_staged_value = 32;
+  static constexpr int max_staged_bytes = 32;
   /// The loads that a thread has in flight when it copies a partial tile.
   static constexpr int partial_tile_loads = 4;
   /// How far ahead of its own tile a block prefetches an input into the L2 cache. 0 turns that off.
   static constexpr int prefetch_bytes = 0;
   /// A functor may read only a part of a wider element, so those are not prefetched.
-  static constexpr int widest_prefetched_value = 64;
+  static constexpr int max_prefetched_bytes = 64;
   /// A scan or a reduction whose table of tiles would be larger runs in batches, which reuse a table of this size.
-  static constexpr int most_table_bytes = 896 << 10;
+  static constexpr int max_table_bytes = 896 << 10;
 
   /// For the algorithms that the frontend builds from primitives. No other table may change these.
   struct algorithms {
@@ -49,7 +49,7 @@ struct portable {
   struct back_off {
     static constexpr unsigned immediate_retries = 2;
     static constexpr unsigned base_nanoseconds = 32;
-    static constexpr unsigned most_doublings = 14;
+    static constexpr unsigned max_doublings = 14;
     static constexpr unsigned nanoseconds_per_spin = 32;
   };
 
@@ -63,11 +63,11 @@ struct portable {
 
   /// Copies between pageable host memory and a device. Files share one ring buffer, so no table may change these.
   struct staged_copy {
-    static constexpr std::size_t least_bytes = 4 << 20;
+    static constexpr std::size_t min_bytes = 4 << 20;
     static constexpr int ring_bytes = 8 << 20;
     static constexpr int chunk_bytes = 128 << 10;
-    static constexpr int most_transfer_chunks = 16;
-    static constexpr unsigned most_threads = 8;
+    static constexpr int max_transfer_chunks = 16;
+    static constexpr unsigned max_threads = 8;
   };
 
   // ---- The primitives.
@@ -82,29 +82,29 @@ struct portable {
     /// block that only writes one vector per thread ends faster than the next block can be started.
     static constexpr int generated_vectors(index waves) { return waves > 4 ? 2 : 1; }
     /// A struct of more words than this is filled whole, since choosing each word would take too many instructions.
-    static constexpr int most_filled_words = 16;
+    static constexpr int max_filled_words = 16;
     /// The items per thread of for_each, by the waves of blocks that one item each would take.
     static constexpr int for_each_items(index waves) { return waves <= 1 ? 1 : waves <= 16 ? 2 : 4; }
   };
 
   struct reduce {
     /// Larger values are combined in place and without unrolling. Their tiles have a single stripe.
-    static constexpr int widest_unrolled_value = 64;
+    static constexpr int max_unrolled_bytes = 64;
     /// Large values fill the registers, and several blocks must still fit, so that one loads while another shuffles.
     static constexpr int threads(int bytes) { return bytes > 32 && bytes <= 128 ? 128 : 256; }
-    static constexpr int resident_blocks(int bytes) { return bytes > widest_unrolled_value ? 1 : bytes > 16 ? 3 : 4; }
+    static constexpr int resident_blocks(int bytes) { return bytes > max_unrolled_bytes ? 1 : bytes > 16 ? 3 : 4; }
     /// A user's functor may need many registers, and spilling them costs more than having fewer blocks.
     static constexpr int resident_blocks_with_functor(int bytes) { return bytes > 16 ? resident_blocks(bytes) : 0; }
     /// The length of a vector, given what would suit the source's arrays. A large value that is computed from small
     /// elements takes several of them, which saves shuffles.
     static constexpr int vector(int bytes, int source_bytes, int source_vector) {
-      if (bytes > widest_unrolled_value) return detail::ceil_power_of_two(detail::divide_up(4 * bytes, threads(bytes)));
+      if (bytes > max_unrolled_bytes) return detail::ceil_power_of_two(detail::divide_up(4 * bytes, threads(bytes)));
       if (bytes > 32) return source_bytes <= 8 ? detail::min(source_vector, 4) : 1;
       return source_bytes == 0 ? 2 : source_vector;
     }
     /// The vectors per thread. A thread loads up to 128 bytes, and takes about 16 large values.
     static constexpr int stripes(int bytes, int source_bytes, int vector) {
-      if (bytes > widest_unrolled_value) return 1;
+      if (bytes > max_unrolled_bytes) return 1;
       if (bytes > 32) return stripes_with_functor(vector);
       const int cost = vector * detail::max(4 * source_bytes, detail::max(8, bytes));
       return detail::floor_power_of_two(detail::min(8, 512 / cost));
@@ -113,14 +113,14 @@ struct portable {
     static constexpr int stripes_with_functor(int vector) { return detail::clamp(16 / vector, 2, 8); }
     /// A short range under a functor has one item per thread. That slows a cheap functor down unless all of these
     /// tiles are resident at once.
-    static constexpr int most_short_tiles(int bytes) { return bytes > 16 ? 384 : 1024; }
+    static constexpr int max_short_tiles(int bytes) { return bytes > 16 ? 384 : 1024; }
     /// The bytes that a thread has in flight in a partial tile, where conditional loads keep them all in registers.
     static constexpr int partial_tile_bytes = 128;
     /// The items per thread when a block reduces the aggregates of other blocks.
-    static constexpr int aggregate_items(int bytes) { return bytes > widest_unrolled_value ? 1 : bytes <= 8 ? 8 : 4; }
+    static constexpr int aggregate_items(int bytes) { return bytes > max_unrolled_bytes ? 1 : bytes <= 8 ? 8 : 4; }
     /// A block loads nothing while it counts itself as finished, so it takes several tiles if there are enough.
-    static constexpr int most_tiles_per_block(int bytes) { return bytes > widest_unrolled_value ? 1 : 8; }
-    static constexpr int least_blocks_per_multiprocessor = 16;
+    static constexpr int max_tiles_per_block(int bytes) { return bytes > max_unrolled_bytes ? 1 : 8; }
+    static constexpr int min_blocks_per_multiprocessor = 16;
   };
 
   struct unordered_reduce {
@@ -146,22 +146,22 @@ struct portable {
 
   struct scan {
     static constexpr int threads = 256;
-    static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
+    static constexpr int resident_blocks(int bytes) { return bytes <= max_staged_bytes ? 4 : 1; }
 #if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
-    static constexpr int most_items = 4;  // That device's compiler takes minutes over a long unrolled tree.
+    static constexpr int max_items = 4;  // That device's compiler takes minutes over a long unrolled tree.
 #else
-    static constexpr int most_items = 32;
+    static constexpr int max_items = 32;
 #endif
     /// A power of two. Wide values take enough items to keep the tile state within two bits for each element.
     static constexpr int items(int bytes) {
-      if (bytes <= widest_staged_value) return detail::floor_power_of_two(detail::min(most_items, 128 / bytes));
+      if (bytes <= max_staged_bytes) return detail::floor_power_of_two(detail::min(max_items, 128 / bytes));
       return detail::ceil_power_of_two(detail::min(bytes / 28 + 1, 32));
     }
   };
 
   struct select {
     static constexpr int threads = 256;
-    static constexpr int resident_blocks(int bytes) { return bytes <= widest_staged_value ? 4 : 1; }
+    static constexpr int resident_blocks(int bytes) { return bytes <= max_staged_bytes ? 4 : 1; }
     /// At most 32: a thread's flags fill one word.
     static constexpr int items(int bytes) { return detail::clamp(96 / bytes, 1, 24); }
     /// If a multi-launch call cannot get scratch for the whole range, it runs in batches that need about this much.
@@ -170,10 +170,10 @@ struct portable {
 
   struct reduce_runs {
     static constexpr int threads = 256;
-    static constexpr int resident_blocks(int bytes) { return bytes <= 4 ? 5 : bytes <= widest_staged_value ? 4 : 1; }
+    static constexpr int resident_blocks(int bytes) { return bytes <= 4 ? 5 : bytes <= max_staged_bytes ? 4 : 1; }
     /// A power of two, up to 32. The grouping of a floating-point sum depends on it.
     static constexpr int items(int bytes) {
-      return detail::min(scan::items(bytes), bytes <= widest_staged_value ? 16 : 32);
+      return detail::min(scan::items(bytes), bytes <= max_staged_bytes ? 16 : 32);
     }
   };
 
@@ -192,10 +192,10 @@ struct portable {
     }
     static constexpr int set_operation_resident_blocks = 4;
     static constexpr int shared_bytes = 28 << 10;
-    static constexpr int most_items = 15;
-    static constexpr int unstaged_items(int bytes) { return detail::clamp(60 / bytes, 3, most_items); }
+    static constexpr int max_items = 15;
+    static constexpr int unstaged_items(int bytes) { return detail::clamp(60 / bytes, 3, max_items); }
     /// Up to this many tiles for each multiprocessor, a search in each block costs less than a partition kernel.
-    static constexpr int most_unpartitioned_tiles = 4;
+    static constexpr int max_unpartitioned_tiles = 4;
     static constexpr int partition_threads = 128;
     /// A search with more lanes takes fewer rounds but reads more memory, which pays only while there are few searches.
     static constexpr int log_search_lanes(index tiles, int multiprocessors) {
@@ -203,7 +203,7 @@ struct portable {
     }
     /// A search first tries this many square roots of its length on either side of a guess, if it is long enough.
     static constexpr int guess_radius = 2;
-    static constexpr int least_radii_to_guess = 16;
+    static constexpr int min_radii_to_guess = 16;
     /// How far a thread looks past the head of a run to see whether that key is misplaced. A few in a row may be.
     static constexpr int blocked_key_reach = 8;
   };
@@ -211,9 +211,9 @@ struct portable {
   struct histogram {
     static constexpr int threads = 512;
     static constexpr int resident_blocks = 4;
-    static constexpr int most_shared_bins = 8192;
-    static constexpr int longest_vector = 8;
-    static constexpr int longest_byte_vector = 16;
+    static constexpr int max_shared_bins = 8192;
+    static constexpr int max_vector = 8;
+    static constexpr int max_byte_vector = 16;
     static constexpr int vectors(int bytes) { return bytes > 16 ? 1 : 2; }
   };
 
@@ -224,8 +224,8 @@ struct portable {
     static constexpr int tile_1d = 4096;
     static constexpr int tile_2d[] = {32, 128};
     static constexpr int tile_3d[] = {8, 8, 32};
-    static constexpr int smallest_tile = 64;
-    static constexpr int widest_interior_halo = 4;
+    static constexpr int min_tile = 64;
+    static constexpr int max_interior_halo = 4;
     /// The threads along one row of a tile, and how many columns each loads at once: a full row with its halo.
     static constexpr int row_threads = 32;
     static constexpr int loads(int bytes, int dimensions) { return bytes > 8 ? 1 : dimensions == 3 ? 2 : 5; }
@@ -243,15 +243,15 @@ struct portable {
       return detail::clamp(detail::divide_up(steps, resident_threads), detail::clamp<index>(steps / 384, 2, 32), 256);
     }
     /// Segments get dedicated warps if their mean length is in this range, and those warps fit in a few waves.
-    static constexpr int shortest_dedicated_mean = 256;
-    static constexpr int most_dedicated_mean_pieces = 8;
-    static constexpr int most_dedicated_threads_per_multiprocessor = 2048;
+    static constexpr int min_dedicated_mean = 256;
+    static constexpr int max_dedicated_mean_pieces = 8;
+    static constexpr int max_dedicated_threads_per_multiprocessor = 2048;
   };
 
   /// The algorithms that a warp or a block runs inside a user's kernel.
   struct team {
     static constexpr int threads = 256;
-    static constexpr int widest_vector_value = 16;
+    static constexpr int max_vectorized_bytes = 16;
     static constexpr int vector = 4;
     /// The loads that a member has in flight in a map, if they are vectors and if they are single elements.
     static constexpr int map_vectors = 2;
@@ -268,25 +268,25 @@ struct portable {
 
   /// Where each path of sort/choose.hpp pays off, in items for each multiprocessor.
   struct sort_choice {
-    static constexpr int most_to_enumerate = 16;
-    static constexpr int most_for_multiway_radix = 500;
-    static constexpr int most_for_multiway_merge = 1500;
+    static constexpr int max_to_enumerate = 16;
+    static constexpr int max_for_multiway_radix = 500;
+    static constexpr int max_for_multiway_merge = 1500;
     /// Not for each multiprocessor, but in all: a longer multiway merge needs a third pass, and loses to two-way
     /// merges.
-    static constexpr int longest_multiway_merge = 1 << 17;
+    static constexpr int max_multiway_merge_length = 1 << 17;
     /// The host has to wait for the probe of the input, which a smaller sort would not repay.
-    static constexpr int least_for_probe = 1000;
+    static constexpr int min_for_probe = 1000;
     /// The cheaper an item is to move and to compare, the longer the merge sort stays ahead. Below eight bytes, it
     /// always does.
-    static constexpr int least_for_sample_sort(int item_bytes) { return item_bytes >= 8 ? 12000 : INT32_MAX; }
-    static constexpr int least_for_indirect_sample_sort = 4000;
+    static constexpr int min_for_sample_sort(int item_bytes) { return item_bytes >= 8 ? 12000 : INT32_MAX; }
+    static constexpr int min_for_indirect_sample_sort = 4000;
   };
 
   struct block_merge_sort {
     /// `bytes` is the size of the key or of the value, whichever is larger.
     static constexpr int threads(int bytes) { return bytes <= 4 ? 512 : 320; }
     static constexpr int resident_blocks(int threads) { return threads < 512 ? 3 : 2; }
-    static constexpr int most_items(int key_bytes, int value_bytes) {
+    static constexpr int max_items(int key_bytes, int value_bytes) {
       return detail::max(key_bytes, value_bytes) > 4 ? 9 : value_bytes > 0 ? 11 : 15;
     }
   };
@@ -294,13 +294,13 @@ struct portable {
   struct block_interpolation_sort {
     static constexpr int threads(int key_bytes) { return key_bytes <= 16 ? 512 : 256; }
     static constexpr int resident_blocks = 2;
-    static constexpr int most_items(int code_bytes) { return code_bytes == 8 ? 9 : 11; }
+    static constexpr int max_items(int code_bytes) { return code_bytes == 8 ? 9 : 11; }
     static constexpr int stripes_per_batch = 4;
     /// Few warps meet a bin with more keys than this.
     static constexpr int unrolled_bin_size = 4;
     /// If more pairs of keys than this share a bin, a merge sort of the tile is faster. That is the break-even point
     /// for bins of equal size, whose reads conflict in the banks of shared memory.
-    static constexpr int most_collisions = 32000;
+    static constexpr int max_collisions = 32000;
   };
 
   struct enumeration_sort {
@@ -312,12 +312,12 @@ struct portable {
   struct multiway_merge {
     static constexpr int threads = 128;
     /// A block takes longer to sort a longer run than the device takes for one more pass.
-    static constexpr int longest_first_run = 2048;
+    static constexpr int max_first_run = 2048;
   };
 
   struct serial_merges {
     static constexpr int threads = 512;
-    static constexpr int most_items = 7;
+    static constexpr int max_items = 7;
   };
 
   struct radix_histogram {
@@ -337,22 +337,22 @@ struct portable {
       if (key_bytes + value_bytes == 1) return 12288 / threads;
       return detail::min(20, (sort_tile_bytes - 128 - threads * 32) / (threads * detail::max(key_bytes, value_bytes)));
     }
-    static constexpr int least_items = 4;
+    static constexpr int min_items = 4;
     static constexpr int look_back_window = 4;
   };
 
   struct radix_buckets {
     /// The part of a tile that the estimate of the largest bucket may fill, and the part of that to aim for.
-    static constexpr float largest_fill = 0.85F;
+    static constexpr float max_fill = 0.85F;
     static constexpr float preferred_fill = 0.3F;
     /// Safety factors on that estimate: for two digits of skewed keys, and for three digits or more.
     static constexpr float margin_if_skewed = 4;
     static constexpr float margin_of_many_digits = 32;
     /// Keys count as grouped if the squared difference of two bins is usually over this many times their sum, as it is
-    /// for groups of about a dozen. Groups do no harm in buckets with at most `most_bits_with_groups` unsorted bits.
-    static constexpr float most_dispersion = 5;
-    static constexpr int most_bits_with_groups = 10;
-    static constexpr int shortest_partition = 1024;
+    /// for groups of about a dozen. Groups do no harm in buckets with at most `max_bits_with_groups` unsorted bits.
+    static constexpr float max_dispersion = 5;
+    static constexpr int max_bits_with_groups = 10;
+    static constexpr int min_partition = 1024;
     static constexpr int list_threads = 256;
   };
 
@@ -363,14 +363,14 @@ struct portable {
 
   struct nearly_sorted_sort {
     /// The sort gives up if more than one item in this many is out of order.
-    static constexpr int least_items_per_marked = 4;
+    static constexpr int min_items_per_marked = 4;
     static constexpr int mark_threads = 256;
     static constexpr int mark_resident_blocks(int key_bytes) { return key_bytes <= 16 ? 4 : 2; }
-    /// A thread takes one batch of items, and more, up to `most_batches`, once this many on each multiprocessor are
+    /// A thread takes one batch of items, and more, up to `max_batches`, once this many on each multiprocessor are
     /// busy.
     static constexpr int resident_threads = 1024;
     static constexpr int split_batch = 4;
-    static constexpr int most_batches = 8;
+    static constexpr int max_batches = 8;
     static constexpr int search_threads = 128;
     static constexpr int merge_threads = 256;
     static constexpr int merge_items(int item_bytes) { return detail::clamp(128 / item_bytes, 2, 8); }
@@ -381,7 +381,7 @@ struct portable {
     /// to 5.5 times. The larger mean is used only where it saves a radix pass.
     static constexpr int oversampling = 8;
     static constexpr int mean_bucket(int tile) { return tile * 2 / 11; }
-    static constexpr int largest_mean_bucket(int tile) { return tile / 4; }
+    static constexpr int max_mean_bucket(int tile) { return tile / 4; }
     static constexpr int classify_threads = 512;
     static constexpr int classify_resident_blocks = 2;
     static constexpr int classify_items(int key_bytes) { return key_bytes <= 16 ? 4 : 1; }
@@ -399,14 +399,14 @@ struct portable {
   };
 
   struct segmented_sort {
-    static constexpr int shortest_partition = 128;
-    static constexpr int longest_tiny = 64;
+    static constexpr int min_partition = 128;
+    static constexpr int max_tiny_length = 64;
     static constexpr int tiny_items(int threads, int item_bytes) {
       return detail::clamp((45 << 10) / (threads * (item_bytes + 2)), 1, 9);
     }
     /// The shared memory for the tiles of all the warps of a block.
     static constexpr int warp_tiles_bytes = 44 << 10;
-    static constexpr int most_warp_items = 11;
+    static constexpr int max_warp_items = 11;
   };
 
   struct team_sort {

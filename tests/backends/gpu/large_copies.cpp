@@ -52,7 +52,7 @@ TEST_SUITE_BEGIN("large copies");
 
 TEST_CASE_FIXTURE(with_staging, "sizes around the threshold, a chunk and the ring") {
   constexpr std::size_t ring = table::ring_bytes;
-  for (const std::size_t size : {table::least_bytes - 1, table::least_bytes, ring, ring + 1, 3 * ring - 77}) {
+  for (const std::size_t size : {table::min_bytes - 1, table::min_bytes, ring, ring + 1, 3 * ring - 77}) {
     CHECK(survives_round_trip(size, size));
   }
 }

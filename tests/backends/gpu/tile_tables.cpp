@@ -7,7 +7,7 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu::tables {
 
 struct small_tiles : portable {
-  static constexpr int most_table_bytes = 1 << 10;
+  static constexpr int max_table_bytes = 1 << 10;
 
   template <class Table>
   struct one_item : Table {

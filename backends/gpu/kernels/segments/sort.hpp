@@ -50,7 +50,7 @@ struct segment_sort_kernel {
   template <int Width>
   using warp_sorter = block_merge_sort<Keys, Values, Compare, Width,
                                        odd_items(threads, exchange_bytes_v<Keys, Values>, config::warp_tiles_bytes,
-                                                 config::most_warp_items)>;
+                                                 config::max_warp_items)>;
 
   template <int Width>
   struct storage {
@@ -178,7 +178,7 @@ class short_segment_sorter {
     const index resident = index{kernel::resident_blocks} * call.multiprocessors();
     const auto partition_length =
         static_cast<int>(detail::clamp<index>(detail::divide_up(offsets.path_length(), resident),
-                                              tuning::segmented_sort::shortest_partition, kernel::longest_partition));
+                                              tuning::segmented_sort::min_partition, kernel::longest_partition));
     gpu::for_each_index(call, offsets.count + 1,
                         check_offset<Offsets>{offsets, longest, invalid_offsets, &is_unfinished});
     call.launch(detail::divide_up<index>(offsets.path_length(), partition_length),

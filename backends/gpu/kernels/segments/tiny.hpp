@@ -14,7 +14,7 @@ class tiny_segment_sort {
   static constexpr int items = tuning::segmented_sort::tiny_items(Threads, item_bytes);
 
  public:
-  static constexpr int longest = tuning::segmented_sort::longest_tiny;
+  static constexpr int longest = tuning::segmented_sort::max_tiny_length;
   static_assert(longest <= 64, "resolve_collisions has one bit for each item of a segment");
   static constexpr int tile = Threads * items;
 

@@ -23,7 +23,7 @@ class block_interpolation_sort {
   static constexpr int resident_blocks = config::resident_blocks;
 
  private:
-  using merge_sorter = block_merge_sort<Keys, Values, encoded_less<Encoder>, threads, config::most_items(sizeof(code))>;
+  using merge_sorter = block_merge_sort<Keys, Values, encoded_less<Encoder>, threads, config::max_items(sizeof(code))>;
   static constexpr int items = merge_sorter::items;
 
  public:
@@ -57,7 +57,7 @@ class block_interpolation_sort {
     });
 
     // Scan the counts. Fall back to the merge sort if ranking within the bins would take too long.
-    if (scan_bins(group, collisions) > most_collisions) {
+    if (scan_bins(group, collisions) > max_collisions) {
       merge_sorter_(group, from, to, first, range.count, encoded_less<Encoder>{encode});
       return range.count;
     }
@@ -74,8 +74,8 @@ class block_interpolation_sort {
   static constexpr int bin_count = 1 << bin_bits;
   static_assert(tile <= bin_count, "a tag holds a position in bin_bits bits");
   /// A collision is a pair of keys in one bin.
-  static constexpr std::uint32_t most_collisions = config::most_collisions;
-  static_assert(most_collisions < 511 * 510 / 2, "rank_in_bins holds the size of a bin in nine bits");
+  static constexpr std::uint32_t max_collisions = config::max_collisions;
+  static_assert(max_collisions < 511 * 510 / 2, "rank_in_bins holds the size of a bin in nine bits");
 
   // The bins' starts and the tags share their memory with each other if they must, and later with the items.
   static constexpr int item_bytes = item_bytes_v<Keys, Values>;

@@ -13,7 +13,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 template <class Keys, class Values, class Compare,
           int Threads = tuning::block_merge_sort::threads(exchange_bytes_v<Keys, Values>),
-          int MostItems = tuning::block_merge_sort::most_items(element_bytes_v<Keys>, element_bytes_v<Values>)>
+          int MostItems = tuning::block_merge_sort::max_items(element_bytes_v<Keys>, element_bytes_v<Values>)>
 class block_merge_sort {
   using key = value_t<Keys>;
   using view = key_value_view<Keys, Values>;

@@ -101,7 +101,7 @@ class merge_sorter {
  public:
   merge_sorter(sort_path_set paths, index n, const Compare& before)
       : is_multiway_(paths.contains(sort_path::multiway_merge)),
-        multiway_(is_multiway_ ? n : 0, before, detail::min(tile, tuning::multiway_merge::longest_first_run)),
+        multiway_(is_multiway_ ? n : 0, before, detail::min(tile, tuning::multiway_merge::max_first_run)),
         tiles_(detail::divide_up<index>(n, tile)),
         first_pass_{{n, detail::log2_of(detail::ceil_power_of_two(tiles_))}},
         before_(before) {}

@@ -16,7 +16,7 @@ struct serial_merges_kernel {
   static constexpr int threads = tuning::serial_merges::threads;
   static constexpr int resident_blocks = 1;
   static constexpr int items =
-      odd_items(threads, inputs::staged_bytes, tuning::sort_tile_bytes, tuning::serial_merges::most_items);
+      odd_items(threads, inputs::staged_bytes, tuning::sort_tile_bytes, tuning::serial_merges::max_items);
   static constexpr int step = threads * items / 2;
 
   template <int Width>

@@ -23,11 +23,11 @@ class nearly_sorted_sorter {
 
  public:
   nearly_sorted_sorter(call<Vendor>& call, index n, const Compare& before)
-      : most_marked_(n / config::least_items_per_marked), before_(before), largest_inner_(call, most_marked_, before) {
+      : most_marked_(n / config::min_items_per_marked), before_(before), largest_inner_(call, most_marked_, before) {
     // Warps take longer partitions once the input fills the device.
     const index batches = n / (index{call.multiprocessors()} * config::resident_threads * split_kernel::batch);
     marks_.n = n;
-    marks_.items = split_kernel::batch * static_cast<int>(detail::clamp<index>(batches + 1, 1, config::most_batches));
+    marks_.items = split_kernel::batch * static_cast<int>(detail::clamp<index>(batches + 1, 1, config::max_batches));
     marks_.tiles = detail::divide_up<index>(n, marks_.items * mark_kernel::threads);
   }
 

@@ -50,7 +50,7 @@ struct bucket_estimator {
     const int most_passes = varying - 1 - (varying + 1) % 2;
 
     const float one_key = 1 / static_cast<float>(n);  // as a fraction of the input
-    const float safe_size = config::largest_fill * static_cast<float>(capacity);
+    const float safe_size = config::max_fill * static_cast<float>(capacity);
     bucket_choice choice{0, 0, 0, static_cast<float>(n)};
     float top_bin_fraction = 1;
     bool has_groups = true;
@@ -69,7 +69,7 @@ struct bucket_estimator {
       }
       // Groups of equal or close keys crowd the bins of the interpolation sort, unless so few bits are left that it
       // spreads them by position. The buckets then cost more than the two passes that they would save.
-      if (has_groups && varying - choice.passes <= 2 && choice.unsorted_bits > config::most_bits_with_groups) return {};
+      if (has_groups && varying - choice.passes <= 2 && choice.unsorted_bits > config::max_bits_with_groups) return {};
       // The more skewed the keys are, the less independent their digits tend to be.
       const bool is_skewed = counted.first_counted == 0 && top_bin_fraction > 1.0F / 16;
       const float margin = choice.passes > 2 ? config::margin_of_many_digits : is_skewed ? config::margin_if_skewed : 1;

@@ -183,7 +183,7 @@ IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint6
     const auto b = static_cast<float>(counts[k + 1]);
     if (a * b == 0) continue;
     ++used_pairs;
-    uneven_pairs += (a - b) * (a - b) > tuning::radix_buckets::most_dispersion * (a + b) ? 1 : 0;
+    uneven_pairs += (a - b) * (a - b) > tuning::radix_buckets::max_dispersion * (a + b) ? 1 : 0;
   }
   const bool is_overdispersed = 2 * group.warp_sum(uneven_pairs) > group.warp_sum(used_pairs);
 

@@ -32,12 +32,12 @@ class radix_sorter {
     // A small input gets short tiles, so that there is one for each multiprocessor.
     const index items = detail::divide_up<index>(n, index{call.multiprocessors()} * pass_kernel::threads);
     active_items_ = static_cast<int>(
-        detail::min<index>(detail::max<index>(items, tuning::radix_pass::least_items), pass_kernel::items));
+        detail::min<index>(detail::max<index>(items, tuning::radix_pass::min_items), pass_kernel::items));
     const index longest_portion = detail::min<index>(sort_trace.longest_portion, radix::status::count_mask);
     portion_tiles_ = detail::max<index>(longest_portion / tile(), 1);
     static_assert(bucket_kernel::resident_blocks > 0);
     const index resident = index{call.multiprocessors()} * bucket_kernel::resident_blocks;
-    partition_length_ = detail::max<index>(detail::divide_up(n, resident), tuning::radix_buckets::shortest_partition);
+    partition_length_ = detail::max<index>(detail::divide_up(n, resident), tuning::radix_buckets::min_partition);
   }
 
   void set_encoder(const Encoder& encode) { encode_ = encode; }

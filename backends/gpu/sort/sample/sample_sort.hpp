@@ -57,7 +57,7 @@ class sample_sorter {
 
   static constexpr int oversampling = tuning::sample_sort::oversampling;
   static constexpr int mean_bucket = tuning::sample_sort::mean_bucket(bucket_kernel::tile);
-  static constexpr int largest_mean_bucket = tuning::sample_sort::largest_mean_bucket(bucket_kernel::tile);
+  static constexpr int max_mean_bucket = tuning::sample_sort::max_mean_bucket(bucket_kernel::tile);
   /// With this many splitters or fewer, bucket numbers have 16 bits, and the tags need only two radix passes.
   static constexpr int most_for_two_passes = (1 << 15) - 1;
 
@@ -107,7 +107,7 @@ class sample_sorter {
  private:
   static int splitters_for(index n) {
     const index preferred = n / mean_bucket;
-    const bool saves_a_pass = preferred > most_for_two_passes && n / most_for_two_passes <= largest_mean_bucket;
+    const bool saves_a_pass = preferred > most_for_two_passes && n / most_for_two_passes <= max_mean_bucket;
     return saves_a_pass ? most_for_two_passes : static_cast<int>(preferred);
   }
 
