@@ -4,7 +4,7 @@
 #pragma once
 
 #include "../block/interpolation_sort.hpp"
-#include "digits.hpp"
+#include "copy.hpp"
 #include "overflow.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -12,7 +12,7 @@ namespace radix {
 
 /// Finds the start of each partition. Partition b starts with the bucket that holds item b * length, or at that very
 /// item if the bucket is too large to be sorted here anyway.
-template <class Keys, class Encoder>
+template <class Keys, class Encoder, class OverflowFlags>
 struct partition_kernel {
   static constexpr int threads = 64;  // the smallest block; only its first warp works
   static constexpr int resident_blocks = 1;
@@ -24,7 +24,7 @@ struct partition_kernel {
   Encoder encode;
   int unsorted_bits;
   index* starts;
-  overflow_flags overflow;
+  OverflowFlags overflow;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
@@ -33,8 +33,8 @@ struct partition_kernel {
     const auto bucket = encode(keys(position)) >> unsorted_bits;
     const auto is_earlier = [&](index i) { return encode(keys(i)) >> unsorted_bits < bucket; };
     // Most buckets are short, so test whether a search of the nearest keys is enough.
-    const int nearby = detail::min(1023, overflow.capacity);
-    const index earliest = position - overflow.capacity;
+    constexpr int nearby = detail::min(1023, OverflowFlags::capacity);
+    const index earliest = position - OverflowFlags::capacity;
     const index low =
         position > nearby && is_earlier(position - nearby) ? position - nearby : detail::max<index>(earliest, 0);
     const index start = gpu::warp_partition_point(group, detail::log2_of(Group::width), low, position, is_earlier);
@@ -51,11 +51,15 @@ struct bucket_kernel {
   static constexpr int threads = sorter::threads;
   static constexpr int resident_blocks = sorter::resident_blocks;
   static constexpr int tile = sorter::tile;
+  using overflow_type = overflow_flags<copy_kernel<Keys, Values>::tile, tile>;
 
   template <int Width>
   struct storage {
     sorter sort;
     index last;
+    // These are rarely used, and AMD GPUs have no scalar registers left to hold them.
+    overflow_type overflow;
+    bool is_in_place;
   };
 
   index n;
@@ -66,12 +70,16 @@ struct bucket_kernel {
   const index* starts;  // partition b starts at starts[b * stride], or at b * stride if this is null
   int stride;
   int unsorted_bits;
-  bool is_in_place;
-  overflow_flags overflow;
+  overflow_type overflow;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared) const {
-    if (group.rank() == 0) shared.last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
+    if (group.rank() == 0) {
+      shared.last = group.block() + 1 == blocks ? n : start_of(group.block() + 1);
+      shared.overflow.flags = overflow.flags;
+      shared.overflow.any = overflow.any;
+      shared.is_in_place = is_in_place();
+    }
     index first = start_of(group.block());
     for (group.sync(); first < shared.last; group.sync()) {
       const index remaining = shared.last - first;
@@ -87,8 +95,8 @@ struct bucket_kernel {
         if (encode(source.keys(0)) < next_bucket) {
           limit = next_bucket - 1;
         } else {
-          if (group.rank() == 0) overflow.divide_at(first + tile);
-          if (is_in_place) {
+          if (group.rank() == 0) shared.overflow.divide_at(first + tile);
+          if (shared.is_in_place) {
             first += tile;
             continue;
           }
@@ -105,12 +113,17 @@ struct bucket_kernel {
   template <class Call, class Passes>
   static void sort_tiles(Call& call, const Passes& passes, int run, const Encoder& encode) {
     const index blocks = detail::divide_up<index>(passes.n, run);
-    call.launch(
-        blocks,
-        bucket_kernel{passes.n, passes.buffers.user, passes.first_input(), encode, blocks, nullptr, run, 0, false, {}});
+    call.launch(blocks, bucket_kernel{
+                            passes.n, passes.buffers.user, passes.first_input(), encode, blocks, nullptr, run, 0, {}});
   }
 
  private:
+  IMPEL_KERNEL_CODE bool is_in_place() const {
+    bool is_same = false;
+    detail::for_each_column([&](auto* source, auto* target) { is_same = source == target; }, from.keys, to.keys);
+    return is_same;
+  }
+
   IMPEL_KERNEL_CODE index start_of(index block) const {
     return starts == nullptr ? block * stride : starts[block * stride];
   }

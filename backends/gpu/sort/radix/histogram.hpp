@@ -149,9 +149,10 @@ struct digit_histogram {
   }
 };
 
-/// One warp writes the exclusive prefix sums of one digit's global histogram to `starts`, and zeroes the histogram.
+/// One warp writes the exclusive prefix sums and the statistics of one digit's global histogram, and zeroes it.
 template <class Group>
-IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint64_t* histogram, index* starts) {
+IMPEL_KERNEL_CODE void scan_histogram(const Group& group, std::uint64_t* histogram, index* starts,
+                                      digit_statistics& statistics) {
   constexpr int own_bins = bins / Group::width;
   const int first = group.lane() * own_bins;
 
@@ -187,6 +188,13 @@ IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint6
   }
   const bool is_overdispersed = 2 * group.warp_sum(uneven_pairs) > group.warp_sum(used_pairs);
 
+  largest = group.warp_max(largest);
+  if (group.lane() == 0) {
+    statistics.largest_bin = static_cast<index>(largest);
+    statistics.highest_varying_bit = Group::highest_bit(varying | 1);
+    statistics.is_overdispersed = is_overdispersed;
+  }
+
   // Scan. Warps scan 32-bit words, so each sum is split into two parts that cannot overflow.
   std::uint64_t start = (std::uint64_t{gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum >> 24))} << 24) +
                         gpu::warp_inclusive_sum(group, static_cast<std::uint32_t>(sum & 0xffffff)) - sum;
@@ -195,7 +203,6 @@ IMPEL_KERNEL_CODE digit_statistics scan_histogram(const Group& group, std::uint6
     starts[first + k] = static_cast<index>(start);
     start += counts[k];
   }
-  return {static_cast<index>(group.warp_max(largest)), Group::highest_bit(varying | 1), is_overdispersed};
 }
 
 }  // namespace radix

@@ -12,19 +12,21 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
 
+/// A flag for each `Tile` items. `Capacity` is the size of the largest bucket that fits in shared memory.
+template <int Tile, int Capacity>
 struct overflow_flags {
-  index n;
-  int tile;              // the items for each flag
-  int capacity;          // of a bucket
+  static constexpr int capacity = Capacity;
+  /// How many more flags than tiles there must be, because a division near the end sets flags beyond it.
+  static constexpr int padding = Capacity / Tile + 1;
+
   std::uint32_t* flags;  // zeroed by the plan kernel
   std::uint32_t* any;    // in pinned memory
 
-  /// One thread calls this where it divides a bucket. No part of a divided bucket is longer than `capacity`, so the
+  /// One thread calls this where it divides a bucket. No part of a divided bucket is longer than `Capacity`, so the
   /// items within that distance of a division include the whole bucket.
   IMPEL_KERNEL_CODE void divide_at(index position) const {
-    const index last = detail::min(position + capacity, n);
     IMPEL_NO_UNROLL
-    for (index t = (position - capacity) / tile; t * tile < last; ++t) flags[t] = 1;
+    for (index t = (position - Capacity) / Tile; t * Tile < position + Capacity; ++t) flags[t] = 1;
     *any = 1;
   }
 };
@@ -37,32 +39,33 @@ struct list_overflow_kernel {
   template <int Width>
   using storage = block_prefix<std::uint32_t, threads, Width>;
 
-  overflow_flags overflow;
+  index n;
+  int tile;
+  const std::uint32_t* flags;
   std::uint32_t* list;
   pinned_result<index> to_host;
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& prefix) const {
     // Each thread counts the flags in a range of tiles.
-    const index tiles = detail::divide_up<index>(overflow.n, overflow.tile);
+    const index tiles = detail::divide_up<index>(n, tile);
     const index length = detail::divide_up<index>(tiles, threads);
     const index first = group.rank() * length;
     const index last = detail::min(first + length, tiles);
     slot<std::uint32_t> count;
     count.put(0);
-    for (index t = first; t < last; ++t) count.value += overflow.flags[t];
+    for (index t = first; t < last; ++t) count.value += flags[t];
 
     // Scan the counts, and write the list.
     const auto from_zero = [](slot<std::uint32_t>& /*total*/) { return maybe<std::uint32_t>(0); };
     std::uint32_t listed = *prefix(group, count, threads, known::plus{}, from_zero);
     IMPEL_NO_UNROLL
     for (index t = first; t < last; ++t) {
-      if (overflow.flags[t] != 0) list[listed++] = static_cast<std::uint32_t>(t);
+      if (flags[t] != 0) list[listed++] = static_cast<std::uint32_t>(t);
     }
     if (group.rank() != threads - 1) return;
-    const index missing =
-        overflow.flags[tiles - 1] != 0 ? tiles * overflow.tile - overflow.n : 0;  // from the last tile
-    to_host.publish(group, index{listed} * overflow.tile - missing);
+    const index missing = flags[tiles - 1] != 0 ? tiles * tile - n : 0;  // from the last tile
+    to_host.publish(group, index{listed} * tile - missing);
   }
 };
 

@@ -80,8 +80,7 @@ struct plan_kernel {
     // Scan the histograms, with one warp for each digit.
     const bool is_sorted = group.load(counters + descent_flag) == 0;
     for (int number = group.warp(); number < digits; number += threads / Group::width) {
-      const digit_statistics found = radix::scan_histogram(group, counters + number * bins, bin_starts + number * bins);
-      if (group.lane() == 0) shared.statistics[number] = found;
+      radix::scan_histogram(group, counters + number * bins, bin_starts + number * bins, shared.statistics[number]);
     }
     group.sync();
 

@@ -23,6 +23,7 @@ class radix_sorter {
   using pass_kernel = radix::onesweep_kernel<Keys, Values, Encoder>;
   using bucket_kernel = radix::bucket_kernel<Keys, Values, Encoder>;
   using copy_kernel = radix::copy_kernel<Keys, Values>;
+  using overflow_flags = typename bucket_kernel::overflow_type;
   static constexpr int digits = radix::digits_v<Encoder>;
 
  public:
@@ -46,7 +47,7 @@ class radix_sorter {
     buffers_ = {user, key_value_view<Keys, Values>::allocate(memory, n_)};
     plan_ = memory.take<radix::pass_plan>(1);
     bin_starts_ = memory.take<index>((portions() + 1) * digits * radix::bins);
-    statuses_ = memory.take<std::uint32_t>(status_words() + copy_tiles());
+    statuses_ = memory.take<std::uint32_t>(status_words() + copy_tiles() + overflow_flags::padding);
     overflow_list_ = memory.take<std::uint32_t>(copy_tiles());
     partition_starts_ = memory.take<index>(detail::divide_up(n_, partition_length_));
   }
@@ -70,8 +71,7 @@ class radix_sorter {
       if (plan.passes % 2 != 0) launch_copy_back(call);
       return sort_outcome::gave_up;
     }
-    const radix::overflow_flags overflow{n_, copy_kernel::tile, bucket_kernel::tile, statuses_ + status_words(),
-                                         &gpu::pinned_flag(call)};
+    const overflow_flags overflow{statuses_ + status_words(), &gpu::pinned_flag(call)};
     sort_buckets(call, plan, overflow);
     call.finish();
     if (*overflow.any == 0) return sort_outcome::finished;
@@ -143,9 +143,8 @@ class radix_sorter {
   }
 
   /// The items end in the user's arrays. Equal keys keep their order even in a bucket that overflows.
-  void sort_buckets(call<Vendor>& call, const radix::plan_summary& plan, const radix::overflow_flags& overflow) const {
-    const bool is_in_place = plan.passes % 2 == 0;
-    const key_value_view<Keys, Values>& from = is_in_place ? buffers_.user : buffers_.alternate;
+  void sort_buckets(call<Vendor>& call, const radix::plan_summary& plan, const overflow_flags& overflow) const {
+    const key_value_view<Keys, Values>& from = plan.passes % 2 == 0 ? buffers_.user : buffers_.alternate;
     index blocks = detail::divide_up(n_, partition_length_);
     const index* starts = partition_starts_;
     int stride = 1;
@@ -155,18 +154,19 @@ class radix_sorter {
       starts = bin_starts_ + plan.first_digit * radix::bins;
       stride = radix::bins / static_cast<int>(blocks);
     } else {
-      call.launch(blocks, radix::partition_kernel<Keys, Encoder>{partition_length_, from.keys, encode_,
-                                                                 plan.unsorted_bits, partition_starts_, overflow});
+      call.launch(blocks, radix::partition_kernel<Keys, Encoder, overflow_flags>{
+                              partition_length_, from.keys, encode_, plan.unsorted_bits, partition_starts_, overflow});
     }
-    call.launch(blocks, bucket_kernel{n_, from, buffers_.user, encode_, blocks, starts, stride, plan.unsorted_bits,
-                                      is_in_place, overflow});
+    call.launch(blocks,
+                bucket_kernel{n_, from, buffers_.user, encode_, blocks, starts, stride, plan.unsorted_bits, overflow});
   }
 
   /// Gathers the flagged tiles into the alternate buffer, sorts them there, and scatters them back. Returns false,
   /// having moved nothing, if they fill more than half of it, since their sort needs an alternate buffer of its own.
-  bool sort_overflow(call<Vendor>& call, const radix::overflow_flags& overflow) const {
+  bool sort_overflow(call<Vendor>& call, const overflow_flags& overflow) const {
     const auto listed = gpu::make_pinned_result<index>(call);
-    call.launch(1, radix::list_overflow_kernel<tuning::radix_buckets::list_threads>{overflow, overflow_list_, listed});
+    call.launch(1, radix::list_overflow_kernel<tuning::radix_buckets::list_threads>{
+                       n_, copy_kernel::tile, overflow.flags, overflow_list_, listed});
     radix_sorter gathered = *this;
     gathered.n_ = gpu::wait_for(call, listed);
     if (gathered.n_ > n_ / 2) return false;
