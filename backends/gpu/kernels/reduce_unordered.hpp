@@ -32,7 +32,9 @@ struct unordered_reduce_kernel {
   };
 
   index n;
-  index tiles;  // The full tiles that are read as vectors. The elements after them are read one by one.
+  // Full tiles, from the first aligned position on, are read as vectors. The other elements are read one by one.
+  index first_aligned;
+  index tiles;
   index blocks;
   Source source;
   T init;
@@ -76,8 +78,8 @@ struct unordered_reduce_kernel {
     for (index number = group.block(); number < tiles; number += blocks) {
       IMPEL_UNROLL
       for (int stripe = 0; stripe < stripes; ++stripe) {
-        const auto own =
-            detail::aligned_from<vector>(source, number * tile + (stripe * threads + group.rank()) * vector);
+        const auto own = detail::aligned_from<vector>(
+            source, first_aligned + number * tile + (stripe * threads + group.rank()) * vector);
         IMPEL_UNROLL
         for (int k = 0; k < vector; ++k) total = Op{}(total, static_cast<T>(own(k)));
       }
@@ -89,17 +91,18 @@ struct unordered_reduce_kernel {
   IMPEL_KERNEL_CODE T reduce_remainder(const Group& group) const {
     constexpr int loads = table::remainder_loads;
     const index stride = blocks * threads;
-    index i = tiles * tile + group.block() * threads + group.rank();
+    const index count = n - tiles * tile;
+    const auto element = [&](index j) { return static_cast<T>(source(j < first_aligned ? j : j + tiles * tile)); };
+    index i = group.block() * threads + group.rank();
     T total = identity;
     IMPEL_NO_UNROLL
-    for (; i + (loads - 1) * stride < n; i += loads * stride) {
+    for (; i + (loads - 1) * stride < count; i += loads * stride) {
       IMPEL_UNROLL
-      for (int k = 0; k < loads; ++k) total = Op{}(total, static_cast<T>(source(i + k * stride)));
+      for (int k = 0; k < loads; ++k) total = Op{}(total, element(i + k * stride));
     }
     T last[loads - 1];
     IMPEL_UNROLL
-    for (int k = 0; k < loads - 1; ++k)
-      last[k] = i + k * stride < n ? static_cast<T>(source(i + k * stride)) : T{identity};
+    for (int k = 0; k < loads - 1; ++k) last[k] = i + k * stride < count ? element(i + k * stride) : T{identity};
     IMPEL_UNROLL
     for (const T item : last) total = Op{}(total, item);
     return total;
@@ -135,12 +138,18 @@ auto reduce_unordered(call<Vendor>& call, index n, const Source& source, const m
   using kernel = unordered_reduce_kernel<Source, T, Op, std::decay_t<decltype(result)>>;
 
   const index multiprocessors = call.multiprocessors();
-  const bool has_tiles = !table::is_short(n / multiprocessors) && gpu::is_vector_aligned<kernel::vector>(source);
-  const index tiles = has_tiles ? n / kernel::tile : 0;
+  index first_aligned = 0;
+  const auto is_aligned = [&] {
+    return gpu::is_vector_aligned<kernel::vector>(shifted<Source>{source, first_aligned});
+  };
+  const bool is_short = table::is_short(n / multiprocessors);
+  while (!is_short && first_aligned < kernel::vector && !is_aligned()) ++first_aligned;
+  const index tiles = !is_short && is_aligned() ? (n - first_aligned) / kernel::tile : 0;
   const index blocks = detail::min(detail::divide_up<index>(n, kernel::threads),
                                    table::blocks_per_multiprocessor(n / multiprocessors) * multiprocessors);
   std::uint64_t* const counters = blocks > 1 ? call.take_grid_state(2).counters : nullptr;
-  call.launch(blocks, kernel{n, tiles, blocks, source, init ? *init : kernel::identity, result, counters});
+  call.launch(blocks,
+              kernel{n, first_aligned, tiles, blocks, source, init ? *init : kernel::identity, result, counters});
   return gpu::finish_with_result<T>(call, result);
 }
 
