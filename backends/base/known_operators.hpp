@@ -25,7 +25,8 @@ struct plus : commutative {
 
   template <class T>
   IMPEL_INLINE T operator()(T a, T b) const {
-    return static_cast<T>(static_cast<wrapping_t<T>>(a) + static_cast<wrapping_t<T>>(b));
+    const wrapping_t<T> sum = static_cast<wrapping_t<T>>(a) + static_cast<wrapping_t<T>>(b);
+    return static_cast<T>(sum);
   }
 };
 

@@ -181,7 +181,7 @@ struct tree_reducer {
     const Source local = source;
     seq::prefetch<seq::access::read, tuning::tree::staged>(local, first + 2 * tuning::tree::staged);
     for (index k = 0; k < size; ++k) buffer[k].put(detail::tree_node<1, T>(local, first + k, op));
-    return tree_reducer<T, span<const T>, Op>{{&buffer[0].value}, op}.node(0, size);
+    return tree_reducer<T, span<const T>, Op>{{__builtin_addressof(buffer[0].value)}, op}.node(0, size);
   }
 
   template <int Leaf>
