@@ -15,6 +15,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::gpu {
 
+/// The larger members are not inlined, which saves compile time and costs nothing beside a launch.
 template <class Vendor>
 class call {
  public:
@@ -27,7 +28,7 @@ class call {
   call(const call&) = delete;
   call& operator=(const call&) = delete;
 
-  ~call() {
+  __attribute__((noinline)) ~call() {
     if (unfinished_) abandon();
     if (buffers_ != nullptr) device_->give_back(buffers_);
   }
@@ -68,7 +69,7 @@ class call {
 
   /// Counters and status words, from the device's own buffers if they fit. A queued call cannot use those: it returns
   /// before its kernels are done with them, and a captured graph would replay the same epoch.
-  grid_state take_grid_state(index counters, index status_words = 0) {
+  __attribute__((noinline)) grid_state take_grid_state(index counters, index status_words = 0) {
     if (is_blocking() && options_.allocator.self == nullptr && call_buffers::holds(counters, status_words)) {
       char* const block = allocate_once(buffers().device, call_buffers::device_bytes, memory_kind::device);
       return buffers_->next_epoch([&] { clear(block, call_buffers::device_bytes); });
@@ -93,10 +94,12 @@ class call {
   // ---- Memory that kernels write for the host.
 
   /// The buffer through which results.hpp returns values. It has call_buffers::pinned_bytes.
-  char* pinned_buffer() { return allocate_once(buffers().pinned, call_buffers::pinned_bytes, memory_kind::pinned); }
+  __attribute__((noinline)) char* pinned_buffer() {
+    return allocate_once(buffers().pinned, call_buffers::pinned_bytes, memory_kind::pinned);
+  }
 
   /// Where this call's kernels record an error for the host to throw.
-  error_slot* errors() {
+  __attribute__((noinline)) error_slot* errors() {
     const bool is_waited_for = is_blocking() || thread_state::of_this_thread().blocking_calls > 0;
     const std::uint64_t owner = is_waited_for ? thread_state::thread_key() : Vendor::stream_key(options_.stream);
     return device().errors().of(owner, Vendor::is_capturing(options_.stream), [&](std::size_t bytes) {
@@ -108,7 +111,7 @@ class call {
 
   /// A grid that exceeds the limit of the vendor or of the policy runs as several launches, one after the other.
   template <class Kernel>
-  void launch(index blocks, const Kernel& kernel) {
+  __attribute__((noinline)) void launch(index blocks, const Kernel& kernel) {
     gpu::require_gpu_compiler<Vendor>();
     static_assert(sizeof(typename Kernel::template storage<16>) <= 48 << 10 &&
                       sizeof(typename Kernel::template storage<64>) <= 48 << 10,
@@ -116,13 +119,14 @@ class call {
     if constexpr (Vendor::compiles_kernels) {
       unfinished_ = true;
       const index slice = detail::min(options_.most_blocks, Vendor::most_threads / Kernel::threads);
-      const launch_order order = std::exchange(order_, launch_order::after_own_kernel);
       error_slot* const slot = live_heaps > 0 ? errors() : nullptr;
-      Vendor::launch(options_.stream, {0, detail::min(blocks, slice), slot}, kernel, order);
-      for (index first = slice; first < blocks; first += slice) {
-        const block_range rest{first, detail::min(blocks - first, slice), slot};
-        Vendor::launch(options_.stream, rest, kernel, launch_order::first);
-      }
+      index first = 0;
+      do {
+        const launch_order order = first == 0 ? order_ : launch_order::first;
+        Vendor::launch(options_.stream, {first, detail::min(blocks - first, slice), slot}, kernel, order);
+        first += slice;
+      } while (first < blocks);
+      order_ = launch_order::after_own_kernel;
     }
   }
 
@@ -134,7 +138,7 @@ class call {
   }
 
   /// Waits for the kernels if the call blocks.
-  void finish() {
+  __attribute__((noinline)) void finish() {
     const bool waits = unfinished_ && is_blocking();
     if (waits) Vendor::wait(options_.stream);
     unfinished_ = false;

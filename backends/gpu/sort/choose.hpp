@@ -37,6 +37,8 @@ struct sort_trace_state {
   sort_path forced = sort_path::none;
   /// A lower limit on the items in one launch of a radix pass, to reach the code for over 2^30 keys with few.
   index longest_portion = INT64_MAX;
+  /// Whether the hybrid radix sort read the keys twice, because its guess from a sample was too far off.
+  bool planned_twice = false;
   sort_outcome outcomes[static_cast<int>(sort_path::none)] = {};
 
   sort_outcome& operator[](sort_path path) { return outcomes[static_cast<int>(path)]; }
@@ -94,7 +96,7 @@ inline sort_path_set choose_sort_paths(const sort_problem& problem, sort_path fo
   const bool blocking = problem.context == sort_context::blocking;
   const bool nested = problem.context == sort_context::nested;
   const bool has_codes = problem.code_bits > 0;
-  const bool long_codes = problem.code_bits > 16;
+  const bool long_codes = problem.code_bits > 16;  // shorter ones take only two LSD passes
   // The fast comparison sorts take samples, and hold positions in 32 bits and bucket numbers in 24.
   const bool may_sample = !radix && blocking && n >= problem.tile && n <= UINT32_MAX;
   const bool few_buckets = n <= index{problem.tile} << 19;

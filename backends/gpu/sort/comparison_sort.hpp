@@ -81,6 +81,9 @@ class comparison_sorters {
     } catch (const std::bad_alloc&) {
       if (!nearly_sorted_ && !speculative_ && !sample_) throw;
     }
+    if (nearly_sorted_) sort_trace[sort_path::nearly_sorted] = sort_outcome::gave_up;
+    if (speculative_) sort_trace[sort_path::speculative_radix] = sort_outcome::gave_up;
+    if (sample_) sort_trace[sort_path::sample] = sort_outcome::gave_up;
     call.take_scratch([&](arena& memory) { merge_.lay_out(memory, user_); });
     return false;
   }

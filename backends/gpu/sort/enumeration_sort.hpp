@@ -34,12 +34,13 @@ struct rank_kernel {
     const auto i = static_cast<int>(group.block());
     const key own = keys(i);
     std::uint32_t preceding = 0;
-    gpu::copy_in_batches<key, threads, 4>(group, n, keys, [&](int j, const key& other) {
-      key first = j < i ? other : own;
-      key second = j < i ? own : other;
-      const bool is_inversion = before(second, first);
-      preceding += (j < i ? !is_inversion : is_inversion && j > i) ? 1 : 0;
-    });
+    gpu::copy_in_batches<key, threads, tuning::enumeration_sort::load_batch>(
+        group, n, keys, [&](int j, const key& other) {
+          key first = j < i ? other : own;
+          key second = j < i ? own : other;
+          const bool is_inversion = before(second, first);
+          preceding += (j < i ? !is_inversion : is_inversion && j > i) ? 1 : 0;
+        });
 
     // Sum the counts over the block.
     preceding = group.warp_sum(preceding);

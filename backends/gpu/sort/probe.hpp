@@ -8,8 +8,8 @@
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
-/// Whether a comparator might be the numeric order: the keys are numbers, and the comparator is the user's own. The
-/// library's comparators of numbers are never that, since they treat the numbers as positions.
+/// Whether a comparator might be the numeric order: the keys are numbers, and the comparator is the user's own.
+/// Where the library sorts numbers under a comparator of its own, they are positions of the real keys.
 template <class Keys, class Compare>
 inline constexpr bool may_be_numeric_order_v = false;
 template <class T, class F>
@@ -31,7 +31,7 @@ struct probe_result {
 
 template <class Keys, class Compare>
 struct probe_kernel {
-  static constexpr int threads = 128;
+  static constexpr int threads = tuning::sort_probe::threads;
   static constexpr int resident_blocks = 1;
 
   /// How many threads found each kind of evidence.
@@ -77,7 +77,8 @@ struct probe_kernel {
     for (const votes& more : shared.of_warp) {
       total = {total.descent + more.descent, total.not_less + more.not_less, total.not_greater + more.not_greater};
     }
-    const probe_result result{total.descent < threads / 4, total.not_less == 0, total.not_greater == 0};
+    const probe_result result{total.descent <= tuning::sort_probe::max_descents, total.not_less == 0,
+                              total.not_greater == 0};
     *looks_sorted = result.looks_sorted;
     to_host.publish(group, result);
   }

@@ -1,4 +1,6 @@
 // The radix_sort primitive: a stable sort by the unsigned code that an encoder gives each key (base/key_encoding.hpp).
+// It runs the path that choose.hpp selects: a multiway merge of sorted tiles for a short input, and otherwise the
+// hybrid or the LSD radix sort of radix/radix_sorter.hpp.
 #pragma once
 
 #include "choose.hpp"

@@ -26,6 +26,11 @@ struct portable_sorts {
     static constexpr int min_for_indirect_sample_sort = 4000;
   };
 
+  struct sort_probe {
+    static constexpr int threads = 128;
+    static constexpr int max_descents = threads / 4 - 1;  // in an input that looks sorted
+  };
+
   struct block_merge_sort {
     /// `bytes` is the size of the key or of the value, whichever is larger.
     static constexpr int threads(int bytes) { return bytes <= 4 ? 512 : 320; }
@@ -40,6 +45,7 @@ struct portable_sorts {
     static constexpr int resident_blocks = 2;
     static constexpr int max_items(int code_bytes) { return code_bytes == 8 ? 9 : 11; }
     static constexpr int stripes_per_batch = 4;
+    static constexpr int min_bins_per_code = 3;  // for duplicates to be spread by their positions
     /// Few warps meet a bin with more keys than this.
     static constexpr int unrolled_bin_size = 4;
     /// If more pairs of keys than this share a bin, a merge sort of the tile is faster. That is the break-even point
@@ -47,7 +53,10 @@ struct portable_sorts {
     static constexpr int max_collisions = 32000;
   };
 
+  /// This path earns its place at the smallest sizes. On an H100, it sorts 512 ints in 12.6 microseconds, against 20.1
+  /// for the merge sort, and 512 strings in 36, against 320.
   struct enumeration_sort {
+    static constexpr int load_batch = 4;
     static constexpr int rank_threads = 128;
     static constexpr int scatter_threads = 512;
     static constexpr int tile(int item_bytes) { return scatter_threads * (item_bytes <= 24 ? 4 : 2); }
@@ -55,6 +64,7 @@ struct portable_sorts {
 
   struct multiway_merge {
     static constexpr int threads = 128;
+    static constexpr int levels = 3;  // a pass merges 2^levels runs
     /// A block takes longer to sort a longer run than the device takes for one more pass.
     static constexpr int max_first_run = 2048;
   };
@@ -70,6 +80,10 @@ struct portable_sorts {
     static constexpr int items(int key_bytes) { return detail::clamp(64 / key_bytes, 2, 16); }
     /// The least work for which a multiprocessor gets more than one block.
     static constexpr int tiles_per_block = 8;
+    /// For the guess from a sample of keys: how many must lie on each side of its top bit, and how many of them may
+    /// repeat a top digit if the keys are to count as uniform.
+    static constexpr int min_split(int samples) { return samples / 8; }
+    static constexpr int max_repeats(int samples) { return samples * samples / 160 + 1; }
   };
 
   struct radix_pass {
@@ -96,6 +110,12 @@ struct portable_sorts {
     /// for groups of about a dozen. Groups do no harm in buckets with at most `max_bits_with_groups` unsorted bits.
     static constexpr float max_dispersion = 5;
     static constexpr int max_bits_with_groups = 10;
+    static constexpr int max_bits_for_full_buckets = 6;        // with so few unsorted bits, `preferred_fill` is ignored
+    static constexpr float max_even_bin_fraction = 1.0F / 16;  // keys with more in one bin count as skewed
+    /// How far a sample may exceed what the estimate predicts: in one bucket, and in all together.
+    static constexpr float max_sampled_repeats(float expected) { return 5 + 4 * expected; }
+    static constexpr float max_sampled_collisions(float expected) { return 8 + 1.3F * expected; }
+    static constexpr int near_search = 1023;  // the keys among which a bucket's start is sought first
     static constexpr int min_partition = 1024;
     static constexpr int list_threads = 256;
   };
@@ -145,6 +165,7 @@ struct portable_sorts {
   struct segmented_sort {
     static constexpr int min_partition = 128;
     static constexpr int max_tiny_length = 64;
+    static constexpr int tiny_load_batch = 5;
     static constexpr int tiny_items(int threads, int item_bytes) {
       return detail::clamp((45 << 10) / (threads * (item_bytes + 2)), 1, 9);
     }

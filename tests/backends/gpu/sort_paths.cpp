@@ -1,5 +1,6 @@
 // The paths of the GPU sorts (backends/gpu/sort/choose.hpp): which one is chosen, and that each runs to its end on the
 // input that it is for, and gives up on input that it is not for.
+#include <impel/device_vector.hpp>
 #include <impel/functional.hpp>
 #include <impel/sort.hpp>
 
@@ -188,6 +189,52 @@ TEST_CASE("each radix sort runs to its end") {
       tabulated(20'000, [](std::size_t i) { return static_cast<std::uint32_t>(i % 2'500 * 419 << 12 | 5); });
   check_trace(sort_path::hybrid_radix, strided, by_radix, "hybrid_radix");
 }
+
+TEST_CASE("the hybrid sort reads the keys a second time only if a wrong guess would cost a pass") {
+  const auto plans_twice = [](const words& keys) {
+    impel::device_vector<std::uint32_t> sorted(keys.begin(), keys.end());
+    impel::device_vector<std::uint32_t> values(keys.size());
+    sort_trace = {sort_path::hybrid_radix};
+    impel::sort_by_key(sorted.begin(), sorted.end(), values.begin());
+    return std::exchange(sort_trace, {}).planned_twice;
+  };
+  words keys = keys_of(shape::random, 20'000);
+  for (std::uint32_t& key : keys) key >>= 4;
+  CHECK_FALSE(plans_twice(keys));
+  // A frequent key makes it sort by every digit. The sample misses the last key, whose top bits add a fifth digit.
+  std::fill_n(keys.begin(), 8'000, 1);
+  keys.back() = UINT32_MAX;
+  CHECK(plans_twice(keys));
+}
+
+#if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_CUSTOM
+TEST_CASE("a block merge sorts only a tile that interpolation cannot spread") {
+  // Interpolation encodes each key a few times, and a merge sort once more for each comparison.
+  struct counting_encoder {
+    using bits = std::uint32_t;
+    std::size_t* calls;
+    bits operator()(std::uint32_t key) const { return ++*calls, key; }
+  };
+  using column = impel::detail::span<std::uint32_t>;
+  using kernel = gpu::radix::bucket_kernel<column, impel::detail::discard, counting_encoder>;
+  const auto encodings_per_key = [](const words& keys) {
+    impel::device_vector<std::uint32_t> sorted(keys.begin(), keys.end());
+    const gpu::key_value_view<column, impel::detail::discard> view{{impel::raw_pointer_cast(sorted.data())}, {}};
+    std::size_t calls = 0;
+    gpu::call<impel::detail::custom::vendor> call({});
+    call.launch(1, kernel{kernel::tile, view, view, {&calls}, 1, nullptr, kernel::tile, 0, {}});
+    call.finish();
+    CHECK(impel::is_sorted(sorted.begin(), sorted.end()));
+    return calls / keys.size();
+  };
+  words keys = keys_of(shape::random, kernel::tile);
+  CHECK_LE(encodings_per_key(keys), 8);
+  // One outlier leaves all the other keys in the first bin.
+  for (std::uint32_t& key : keys) key >>= 14;
+  keys.back() = UINT32_MAX;
+  CHECK_GT(encodings_per_key(keys), 16);
+}
+#endif
 
 TEST_CASE("the nearly sorted sort gives up on other input") {
   check_trace(sort_path::nearly_sorted, keys_of(shape::random, 20'000), coarse, "nearly_sorted gave up, merge");

@@ -107,7 +107,7 @@ class block_interpolation_sort {
       const int constant_bits = code_bits - static_cast<int>(range.significant_bits);
       const code spread = (range.greatest - least) >> constant_bits;
       shift = constant_bits + detail::max(Group::highest_bit(static_cast<code>(spread | 1)) + 1 - bin_bits, 0);
-      if (spread >= bin_count / 3) return;
+      if (spread >= bin_count / config::min_bins_per_code) return;
       // This division is in floating point because SYCL's CPU device executes it even when the function has returned
       // above, and an integer division by zero would trap.
       const float available = bin_count / static_cast<float>(static_cast<std::uint32_t>(spread) + 1);

@@ -16,7 +16,7 @@ struct multiway_merge_kernel {
   using passes_type = merge_passes<Keys, Values, !is_trusted_order_v<Compare, key>>;
   static constexpr int threads = tuning::multiway_merge::threads;
   static constexpr int resident_blocks = 1;
-  static constexpr int levels = 3;
+  static constexpr int levels = tuning::multiway_merge::levels;
   static constexpr int ways = 1 << levels;
   template <int Width>
   using storage = no_storage;

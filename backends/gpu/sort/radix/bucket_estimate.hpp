@@ -71,7 +71,7 @@ struct bucket_estimator {
       // spreads them by position. The buckets then cost more than the two passes that they would save.
       if (has_groups && varying - choice.passes <= 2 && choice.unsorted_bits > config::max_bits_with_groups) return {};
       // The more skewed the keys are, the less independent their digits tend to be.
-      const bool is_skewed = counted.first_counted == 0 && top_bin_fraction > 1.0F / 16;
+      const bool is_skewed = counted.first_counted == 0 && top_bin_fraction > config::max_even_bin_fraction;
       const float margin = choice.passes > 2 ? config::margin_of_many_digits : is_skewed ? config::margin_if_skewed : 1;
       if (choice.largest_bucket * margin > safe_size || !sample_agrees(group, shared, choice)) continue;
       return counted.first_counted > 0 ? with_fewer_bits(choice, safe_size) : choice;
@@ -84,7 +84,8 @@ struct bucket_estimator {
   /// with fewer bins writes longer runs. Small buckets fill the tiles of the bucket kernel better, but where few bits
   /// are left, keys repeat, and the interpolation sort spreads duplicates well only within large buckets.
   static IMPEL_KERNEL_CODE bucket_choice with_fewer_bits(bucket_choice choice, float safe_size) {
-    const float wanted_size = choice.unsorted_bits <= 6 ? safe_size : config::preferred_fill * safe_size;
+    const float wanted_size =
+        choice.unsorted_bits <= config::max_bits_for_full_buckets ? safe_size : config::preferred_fill * safe_size;
     for (int dropped = 0; dropped < digit_bits - 2 && 2 * choice.largest_bucket <= wanted_size; ++dropped) {
       choice.largest_bucket *= 2;
       ++choice.unsorted_bits;
@@ -123,12 +124,12 @@ struct bucket_estimator {
     for (const std::uint32_t bucket : own) {
       if (shared.first_bucket[bucket % slots] != bucket) continue;
       const std::uint32_t earlier = group.add_shared(shared.counts + bucket % slots, 1U << 16) >> 16;
-      const bool is_hot = static_cast<float>(earlier) > 5 + 4 * per_bucket;
+      const bool is_hot = static_cast<float>(earlier) > config::max_sampled_repeats(per_bucket);
       if (earlier > 0) group.add_shared(&shared.collisions, is_hot ? slots : 1);
     }
     group.sync();
-    // The expected number is samples * per_bucket / 2.
-    return static_cast<float>(shared.collisions) <= detail::min(8 + 0.65F * samples * per_bucket, samples - 1.0F);
+    const float allowed = config::max_sampled_collisions(samples * per_bucket / 2);
+    return static_cast<float>(shared.collisions) <= detail::min(allowed, samples - 1.0F);
   }
 };
 

@@ -29,15 +29,18 @@ struct partition_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, no_storage& /*shared*/) const {
     if (group.warp() != 0) return;
+    // Search backwards from the nominal start for the first key of its bucket.
     const index position = group.block() * length;
     const auto bucket = encode(keys(position)) >> unsorted_bits;
     const auto is_earlier = [&](index i) { return encode(keys(i)) >> unsorted_bits < bucket; };
     // Most buckets are short, so test whether a search of the nearest keys is enough.
-    constexpr int nearby = detail::min(1023, OverflowFlags::capacity);
+    constexpr int nearby = detail::min(tuning::radix_buckets::near_search, OverflowFlags::capacity);
     const index earliest = position - OverflowFlags::capacity;
     const index low =
         position > nearby && is_earlier(position - nearby) ? position - nearby : detail::max<index>(earliest, 0);
     const index start = gpu::warp_partition_point(group, detail::log2_of(Group::width), low, position, is_earlier);
+
+    // Store the start. A bucket that reaches back further than a tile is divided, and flagged as overflowing.
     if (group.lane() != 0) return;
     if (start == earliest) overflow.divide_at(position);
     starts[group.block()] = start == earliest ? position : start;

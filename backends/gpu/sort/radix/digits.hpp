@@ -18,8 +18,8 @@ inline constexpr int code_bytes_v = detail::divide_up(Encoder::bit_count, digit_
 template <class Encoder>
 inline constexpr bool may_use_buckets_v = code_bytes_v<Encoder> > 2;
 
-/// The hybrid sort shifts the digits, so that one of them ends at the highest bit that varies. Digits that are not
-/// aligned with the bytes of the code are one more in number.
+/// The hybrid sort shifts the digits, so that one of them ends at the highest bit that varies. A code that is
+/// shifted like this spans one more digit than it has bytes.
 template <class Encoder>
 inline constexpr int digits_v = code_bytes_v<Encoder> + (may_use_buckets_v<Encoder> ? 1 : 0);
 

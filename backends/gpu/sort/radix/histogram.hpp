@@ -55,13 +55,13 @@ struct digit_histogram {
     const int top =
         Group::highest_bit(static_cast<code>(group.warp_max(static_cast<code>(own ^ reference)) | (bins - 1)));
     const int ones = Group::popcount(group.ballot((own >> top & 1) != 0));
-    if (ones < width / 8 || ones > width - width / 8) return {};
+    if (detail::min(ones, width - ones) < tuning::radix_histogram::min_split(width)) return {};
     layout guess{digit_bits - 1 - top % digit_bits, 0, top / digit_bits + 1, reference};
 
     // If the sample repeats its top digit about as rarely as uniform keys would, expect two passes to be enough.
     const auto peers = group.template match<digit_bits>(digit::at(guess.first_constant - 1, guess.offset)(own));
     const int repeats = Group::popcount(group.ballot((peers & group.lanes_below()) != 0));
-    const bool looks_uniform = repeats <= width * width / 160 + 1;
+    const bool looks_uniform = repeats <= tuning::radix_histogram::max_repeats(width);
     const index capacity = bucket_capacity;
     if (looks_uniform && guess.first_constant > 2 && codes.n <= capacity * bins * bins / 2) {
       guess.first_counted = guess.first_constant - 2;

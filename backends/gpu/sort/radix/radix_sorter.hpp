@@ -65,6 +65,7 @@ class radix_sorter {
   sort_outcome sort_hybrid(call<Vendor>& call, std::uint64_t* counters) {
     counters_ = counters;
     radix::plan_summary plan = plan_and_start(call, radix::plan_mode::hybrid_guess);
+    sort_trace.planned_twice = plan.is_invalid;
     if (plan.is_invalid) plan = plan_and_start(call, radix::plan_mode::hybrid);
     for (int pass = 1; pass < plan.passes; ++pass) launch_pass(call, pass);
     if (plan.unsorted_bits == 0) {  // the plan holds every digit that varies

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../../../backends/cpu/sort/segments.hpp"
-#include "../../../../backends/gpu/kernels/segments/sort.hpp"
+#include "../../../../backends/gpu/sort/segmented/segmented_sort.hpp"
 #include "find.hpp"
 #include "workers.hpp"
 

@@ -5,12 +5,12 @@
 // the rest one after the other with the whole block.
 #pragma once
 
+#include "../../kernels/for_each.hpp"
+#include "../../kernels/segments/search.hpp"
 #include "../../runtime/results.hpp"
-#include "../../sort/block/interpolation_sort.hpp"
-#include "../../sort/raw_columns.hpp"
-#include "../for_each.hpp"
-#include "search.hpp"
-#include "tiny.hpp"
+#include "../block/interpolation_sort.hpp"
+#include "../raw_columns.hpp"
+#include "tiny_segments.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 

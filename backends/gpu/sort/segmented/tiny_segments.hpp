@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../../base/trusted_order.hpp"
-#include "../../sort/key_value.hpp"
+#include "../key_value.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -35,7 +35,8 @@ class tiny_segment_sort {
     // Load the items into shared memory.
     const key_value_view<Keys, Values> loaded{gpu::columns_at<tile, Keys>(bytes_),
                                               gpu::columns_at<tile, Values>(bytes_ + tile * element_bytes_v<Keys>)};
-    gpu::copy_in_batches<typename key_value_view<Keys, Values>::item, Threads, detail::min(items, 5)>(
+    gpu::copy_in_batches<typename key_value_view<Keys, Values>::item, Threads,
+                         detail::min(items, tuning::segmented_sort::tiny_load_batch)>(
         group, count, [&](int p) { return user.load(origin + p); },
         [&](int p, const auto& item) {
           loaded.store(p, item);
