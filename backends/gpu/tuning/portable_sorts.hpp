@@ -82,8 +82,8 @@ struct portable_sorts {
     static constexpr int tiles_per_block = 8;
     /// For the guess from a sample of keys: how many must lie on each side of its top bit, and how many of them may
     /// repeat a top digit if the keys are to count as uniform.
-    static constexpr int min_split(int samples) { return samples / 8; }
-    static constexpr int max_repeats(int samples) { return samples * samples / 160 + 1; }
+    static IMPEL_INLINE constexpr int min_split(int samples) { return samples / 8; }
+    static IMPEL_INLINE constexpr int max_repeats(int samples) { return samples * samples / 160 + 1; }
   };
 
   struct radix_pass {
@@ -113,8 +113,8 @@ struct portable_sorts {
     static constexpr int max_bits_for_full_buckets = 6;        // with so few unsorted bits, `preferred_fill` is ignored
     static constexpr float max_even_bin_fraction = 1.0F / 16;  // keys with more in one bin count as skewed
     /// How far a sample may exceed what the estimate predicts: in one bucket, and in all together.
-    static constexpr float max_sampled_repeats(float expected) { return 5 + 4 * expected; }
-    static constexpr float max_sampled_collisions(float expected) { return 8 + 1.3F * expected; }
+    static IMPEL_INLINE constexpr float max_sampled_repeats(float expected) { return 5 + 4 * expected; }
+    static IMPEL_INLINE constexpr float max_sampled_collisions(float expected) { return 8 + 1.3F * expected; }
     static constexpr int near_search = 1023;  // the keys among which a bucket's start is sought first
     static constexpr int min_partition = 1024;
     static constexpr int list_threads = 256;

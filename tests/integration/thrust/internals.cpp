@@ -66,7 +66,7 @@ struct edge {
   int to;
   edge() = default;
   template <class T>
-  IMPEL_HOST_DEVICE explicit edge(const T& from) : to(from) {}
+  [[maybe_unused]] IMPEL_HOST_DEVICE explicit edge(const T& from) : to(from) {}
 };
 
 struct leads_to_two {

@@ -52,6 +52,16 @@ void require_capacity(index count, const Sink& sink) {
                    " elements, and its vector has " + std::to_string(capacity) + " from there on");
 }
 
+/// The part of a merge's `origins` sink that holds the two ranges of values (algorithms/common/merging.hpp).
+template <class Origins>
+const Origins& merged_values(const Origins& origins) {
+  return origins;
+}
+template <class Values, class Sink>
+const Values& merged_values(const premapped<Values, Sink>& origins) {
+  return origins.f;
+}
+
 template <class Base>
 struct backend : Base {
   using unchecked = Base;
@@ -277,8 +287,9 @@ struct backend : Base {
                    [[maybe_unused]] const Origins& origins) const {
     views.add(a_count, a, access::read).add(b_count, b, access::read);
     if constexpr (!is_discard_v<Origins>) {
-      views.add(a_count, origins.values1, access::read);
-      views.add(ReadsSecondValues ? b_count : 0, origins.values2, access::read);
+      const auto& inputs = checked::merged_values(origins);
+      views.add(a_count, inputs.values1, access::read);
+      views.add(ReadsSecondValues ? b_count : 0, inputs.values2, access::read);
     }
     views.check_memory(sharing::none);
     checked::require_sorted_against<value_t<B>>(plain(), a_count, a, before);

@@ -2,5 +2,5 @@
 
 #include "../../../../impel_drop_in.h"
 
-#include "../../../../../../impel/system/cuda/cub_load_iterator.hpp"
+#include "../../../../../../impel/system/cuda/cub_kernel_support.hpp"
 #include "../../../../detail/config.h"

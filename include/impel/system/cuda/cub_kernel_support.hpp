@@ -1,4 +1,4 @@
-// The iterators through which CUB's kernels read their input. CUB takes these from Thrust.
+// What CUB's kernels take from Thrust: the iterators through which they read, and storage for a thread's items.
 #pragma once
 
 #include <cub/iterator/cache_modified_input_iterator.cuh>
@@ -23,6 +23,19 @@ IMPEL_INLINE typename LoadIterator<Tuning, Iterator>::type make_load_iterator(co
                                                                               Iterator first) {
   return impel::try_unwrap_contiguous_iterator(first);
 }
+
+/// Storage for N elements that are not constructed.
+template <class T, std::size_t N, std::size_t Alignment = alignof(T)>
+class uninitialized_array {
+ public:
+  using value_type = T;
+
+  IMPEL_INLINE T* data() { return reinterpret_cast<T*>(bytes_); }
+  IMPEL_INLINE T& operator[](std::size_t i) { return data()[i]; }
+
+ private:
+  alignas(Alignment) unsigned char bytes_[N * sizeof(T)];
+};
 
 }  // namespace detail
 using detail::LoadIterator;
