@@ -212,7 +212,7 @@ auto reduce_in_order(call<Vendor>& call, index n, const Source& source, const ma
 template <class Vendor, class Source, class T, class Op, class Destination>
 auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& init, [[maybe_unused]] const Op& op,
             const Destination& destination) {
-  if (n == 0) return gpu::deliver_from_host(call, destination, *init);
+  if (init && n == 0) return gpu::deliver_from_host(call, destination, *init);
   if constexpr (reduces_unordered_v<Op, T>) {
     return gpu::reduce_unordered<Op>(call, n, source, init, destination);
   } else {

@@ -59,15 +59,15 @@ TEST_CASE("a temporary_array lives in the system that select_system chose") {
   CHECK(thrust::reduce(scratch.begin(), scratch.end()) == 60);
 }
 
-namespace {
-
 /// Like Eigen's matrices, it has a constructor that takes anything.
 struct edge {
   int to;
   edge() = default;
   template <class T>
-  [[maybe_unused]] IMPEL_HOST_DEVICE explicit edge(const T& from) : to(from) {}
+  IMPEL_HOST_DEVICE explicit edge(const T& from) : to(from) {}
 };
+
+namespace {
 
 struct leads_to_two {
   IMPEL_HOST_DEVICE bool operator()(const thrust::tuple<edge>& row) const { return thrust::get<0>(row).to == 2; }
