@@ -86,6 +86,11 @@ if(TARGET backends_cuda_runtime)
   set_tests_properties(backends/cuda/runtime PROPERTIES RUN_SERIAL ON)
 endif()
 
+# g++ takes CUB's empty launcher objects for uninitialised ones.
+if(TARGET backends_cuda_cub_device_calls)
+  target_compile_options(backends_cuda_cub_device_calls PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-maybe-uninitialized>)
+endif()
+
 if(backend STREQUAL "omp" AND TARGET algorithms_primitives_float_order)
   foreach(threads 1 2 7)
     register(algorithms/primitives/float_order_on_${threads}

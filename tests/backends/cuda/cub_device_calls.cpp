@@ -1,11 +1,5 @@
 // Every cub::Device* entry point, on impel's vectors and iterators. CUB uses Thrust's names inside, and here those are
 // the alias headers'.
-
-// g++ takes CUB's empty launcher objects for uninitialised ones.
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 #include <thrust/device_vector.h>
 #include <thrust/functional.h>
 #include <thrust/iterator/counting_iterator.h>

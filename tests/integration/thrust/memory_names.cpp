@@ -27,6 +27,10 @@ struct counted {
   ~counted() { --alive; }
 };
 
+struct release_four {
+  void operator()(counted* block) const { std::allocator<counted>().deallocate(block, 4); }
+};
+
 static_assert(
     std::is_same_v<thrust::universal_host_pinned_ptr<int>, thrust::universal_host_pinned_vector<int>::pointer>);
 static_assert(std::is_same_v<thrust::detail::numeric_difference<unsigned char>::type, int>);
@@ -34,9 +38,8 @@ static_assert(std::is_same_v<thrust::detail::numeric_difference<unsigned char>::
 }  // namespace
 
 TEST_CASE("uninitialized_construct makes all the objects or none, and destroy ends them") {
-  std::allocator<counted> allocator;
-  const auto deleter = thrust::make_tagged_deleter<counted*>([&](counted* block) { allocator.deallocate(block, 4); });
-  const std::unique_ptr<counted, std::decay_t<decltype(deleter)>> room(allocator.allocate(4), deleter);
+  const std::unique_ptr<counted, thrust::tagged_deleter<counted*, release_four>> room(
+      std::allocator<counted>().allocate(4), thrust::make_tagged_deleter<counted*>(release_four()));
   thrust::uninitialized_construct_n(room.get(), 3, 7);
   CHECK(alive == 3);
   CHECK(thrust::destroy_n(room.get(), 1) == room.get() + 1);
