@@ -257,7 +257,8 @@ TEST_CASE_FIXTURE(arrays, "loops and transforms") {
   const tally add_one{raw(out_keys)};
   CUB_CALL(DeviceFor::Bulk, n, add_one);
   expect({1, 1, 1, 1, 1, 1});
-  CUB_CALL(DeviceFor::ForEachInExtents, cuda::std::extents<int, 2>(), add_one);
+  // Static extents crash nvcc 12.9, with NVIDIA's Thrust too.
+  CUB_CALL(DeviceFor::ForEachInExtents, cuda::std::dextents<int, 1>(2), add_one);
   expect({4, 4, 1});
   CUB_CALL(DeviceFor::ForEach, out_keys.begin(), out_keys.end(), increment());
   CUB_CALL(DeviceFor::ForEachN, out_keys.begin(), 2, increment());
