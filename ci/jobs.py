@@ -78,8 +78,8 @@ JOBS: list[Job] = [
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "64"}),
 
     Build("cuda-13", "nvcc 13, C++17, sm_90", "cuda",
-          f"cuda/(own|beside|runtime)|{VALUE_TYPES}|examples/|headers/impel|policies|concurrent|one_thread|sort_in_place|stencil|"
-          "programs/(beside|matrix)",
+          f"cuda/(own|beside|runtime)|{VALUE_TYPES}|examples/|headers/impel|policies|concurrent|one_thread|"
+          "sort_in_place|stencil|programs/(beside|matrix)|user_types/zips",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
     Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),
