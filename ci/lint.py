@@ -25,10 +25,7 @@ def scripts(interpreter: str, suffix: str) -> list[Path]:
 
 
 def sources() -> list[Path]:
-    found = [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
-    # This benchmark is never edited or reformatted, so that its figures stay comparable.
-    found.remove(Path("benchmarks/yardstick.cpp"))
-    return found
+    return [path for path in files() if path.suffix in (".cpp", ".cu", ".h", ".hpp")]
 
 
 def formatting() -> list[Command]:

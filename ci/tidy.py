@@ -16,6 +16,8 @@ from job import ROOT, AbsentToolError, Outcome, Workspace
 EVERY_BACKEND = Path("examples/particle_cells.cpp")
 # The first needs NVIDIA's Thrust instead of the alias headers. The second uses a part of CUB that clang cannot parse.
 EXCLUDED = {Path("tests/integration/consumers/sources/beside_thrust.cpp"), Path("benchmarks/cuda/against_cub.cpp")}
+# The code of this benchmark is never changed, so that its figures stay comparable.
+EXCLUDED.add(Path("benchmarks/yardstick.cpp"))
 BACKENDS = ("seq", "omp", "tbb", "emulator", "cuda", "hip", "sycl")
 BACKEND_OF_FOLDER = {"cpu": "omp", "gpu": "emulator", **{backend: backend for backend in BACKENDS}}
 
