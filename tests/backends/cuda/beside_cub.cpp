@@ -12,6 +12,7 @@
 #include <cuda/std/tuple>
 #include <cuda/stream_ref>
 
+#include "cub_scratch.hpp"
 #include "support/examples.hpp"
 
 using namespace support;
@@ -33,15 +34,6 @@ struct counting_policy : thrust::cuda_cub::execution_policy<counting_policy> {
     return cudaStreamSynchronize(thrust::cuda_cub::stream(policy));
   }
 };
-
-/// CUB's calls first say how much scratch they need.
-template <class Call>
-void with_scratch(const Call& call) {
-  std::size_t bytes = 0;
-  REQUIRE(call(nullptr, bytes) == cudaSuccess);
-  thrust::device_vector<char> scratch(bytes);
-  REQUIRE(call(scratch.data().get(), bytes) == cudaSuccess);
-}
 
 }  // namespace
 

@@ -8,18 +8,13 @@
 #include <cub/cub.cuh>
 #include <cuda/std/mdspan>
 
+#include "cub_scratch.hpp"
 #include "support/examples.hpp"
 
 using namespace support;
 
-// CUB's calls first say how much scratch they need.
-#define CUB_CALL(function, ...)                                                      \
-  do {                                                                               \
-    std::size_t bytes = 0;                                                           \
-    REQUIRE(cub::function(nullptr, bytes, __VA_ARGS__) == cudaSuccess);              \
-    thrust::device_vector<char> scratch(bytes + 1);                                  \
-    REQUIRE(cub::function(scratch.data().get(), bytes, __VA_ARGS__) == cudaSuccess); \
-  } while (false)
+#define CUB_CALL(function, ...) \
+  with_scratch([&](void* scratch, std::size_t& bytes) { return cub::function(scratch, bytes, __VA_ARGS__); })
 
 namespace {
 
@@ -233,14 +228,14 @@ TEST_CASE_FIXTURE(arrays, "histograms") {
   const int* bounds[] = {raw(offsets), raw(offsets)};
   const int levels[] = {3, 3}, lowest[] = {0, 0}, highest[] = {6, 6};  // NOLINT(*-isolate-declaration)
 #endif
-  std::size_t bytes = 1 << 20;
-  thrust::device_vector<char> storage(bytes);
-  void* const scratch = storage.data().get();
-  using histogram = cub::DeviceHistogram;
-  CHECK(histogram::MultiHistogramEven<2, 2>(scratch, bytes, keys.begin(), counts, levels, lowest, highest, 3) ==
-        cudaSuccess);
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceHistogram::MultiHistogramEven<2, 2>(scratch, bytes, keys.begin(), counts, levels, lowest, highest,
+                                                          3);
+  });
   expect({2, 1}, {1, 2});
-  CHECK(histogram::MultiHistogramRange<2, 2>(scratch, bytes, keys.begin(), counts, levels, bounds, 3) == cudaSuccess);
+  with_scratch([&](void* scratch, std::size_t& bytes) {
+    return cub::DeviceHistogram::MultiHistogramRange<2, 2>(scratch, bytes, keys.begin(), counts, levels, bounds, 3);
+  });
   expect({2, 1}, {1, 2});
 }
 
