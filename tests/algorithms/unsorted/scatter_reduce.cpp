@@ -1,6 +1,9 @@
 // scatter_reduce, against exact sums and plain loops.
 #include <impel/scatter_reduce.hpp>
 
+#include <impel/atomic_ref.hpp>
+#include <impel/iterator/counting_iterator.hpp>
+#include <impel/iterator/transform_iterator.hpp>
 #include <impel/stream.hpp>
 #include <map>
 #include <string>
@@ -76,6 +79,15 @@ struct affine {
 };
 struct compose {
   IMPEL_HOST_DEVICE affine operator()(affine f, affine g) const { return {f.a * g.a, f.b * g.a + g.b}; }
+};
+
+/// Gives 1, and counts its calls.
+struct counted_one {
+  unsigned* calls;
+  IMPEL_HOST_DEVICE float operator()(int /*position*/) const {
+    impel::atomic_ref<unsigned>(*calls).fetch_add(1, std::memory_order_relaxed);
+    return 1;
+  }
 };
 
 }  // namespace
@@ -184,10 +196,27 @@ TEST_CASE("integer sums, minima, maxima, and an operator that does not commute")
       std::vector<double>{nan, nan, 0.0, 0.0, -HUGE_VAL});
 }
 
+// A partition reads each value once. Without one, the passes for the keys and for the terms both read the input.
+TEST_CASE("sorted indices take no partition") {
+  generator random(4);
+  for (const spread kind : {spread::even, spread::sorted}) {
+    const shape given{200'000, 200'000, kind};
+    const std::vector<int> map = indices_of(given, random);
+    const impel::device_vector<int> indices = map;
+    impel::device_vector<unsigned> calls(1);
+    impel::device_vector<float> result(given.slots);
+    const auto ones = impel::make_transform_iterator(impel::counting_iterator<int>(0), counted_one{calls.data().get()});
+    impel::scatter_reduce(ones, ones + 200'000, indices.begin(), result.begin(), result.end());
+    REQUIRE_SAME(result, looped(std::vector<float>(given.n, 1), map, std::vector<float>(given.slots), std::plus<>()));
+    const unsigned count = calls[0];
+    CHECK((count >= 2 * given.n) == (kind == spread::sorted));
+  }
+}
+
 TEST_CASE("an index out of range is an error, and changes nothing") {
   generator random(5);
   for (const shape& given : shapes()) {
-    if (given.n == 0 || given.kind == spread::sorted) continue;
+    if (given.n == 0) continue;
     std::vector<int> map = indices_of(given, random);
     const std::size_t position = random.below(given.n);
     map[position] = position % 2 == 0 ? -1 : static_cast<int>(given.slots);

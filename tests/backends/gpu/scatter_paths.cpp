@@ -55,6 +55,12 @@ TEST_CASE_TEMPLATE("every path gives what one thread does", T, float, double) {
     std::vector<int> map = tabulated(n, [&](std::size_t /*i*/) {
       return static_cast<int>(trial % 3 == 0 ? random.below(slots) : (hot + random.any_magnitude(slots)) % slots);
     });
+    // Sorted, or in descending order with neighbours out of place.
+    if (trial % 5 < 2) std::sort(map.begin(), map.end());
+    if (trial % 5 == 1) {
+      std::reverse(map.begin(), map.end());
+      for (std::size_t i = 0; i < n; ++i) std::swap(map[i], map[i - random.below(std::min<std::size_t>(i + 1, 9))]);
+    }
     const auto draw = [&](std::size_t /*i*/) { return random_number<T>(random, 0, 30); };
     const impel::device_vector<T> values = tabulated(n, draw);
     const std::vector<T> on_host(values.begin(), values.end());
@@ -70,7 +76,7 @@ TEST_CASE_TEMPLATE("every path gives what one thread does", T, float, double) {
     if (trial % 4 != 1) continue;
 
     // An index out of range is an error here, and an element in no bin to a histogram.
-    map[random.below(n)] = static_cast<int>(slots);
+    map[random.below(n)] = trial % 8 == 1 ? static_cast<int>(slots) : -1;
     indices = map;
     CHECK_THROWS_AS(scatter(), std::invalid_argument);
     REQUIRE_SAME(result, wanted);

@@ -1,5 +1,7 @@
 // The partition of a scatter_reduce's items into buckets of consecutive slots. As in IPS4o, a worker has a buffer for
 // each bucket, and writes it out as a block when it is full. So the input is read once, and need not be counted first.
+//
+// A block of the input whose items all share a bucket, as they do if the indices are sorted, stays where it is.
 #pragma once
 
 #include "../../runtime/parallel_loop.hpp"
@@ -7,6 +9,32 @@
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
+
+/// The blocks of one bucket. An entry is the number of a stored block, or the complement of the number of one of the
+/// input.
+template <class T, class Input>
+struct bucket_blocks {
+  const index* entries;
+  const item_block<T>* stored;
+  Input input;  // Its window is the bucket.
+
+  template <class Visit>
+  bool for_each(range numbers, const Visit& visit) const {
+    constexpr int ahead = tuning::scatter_reduce::prefetch_blocks;
+    for (index k = numbers.first; k < numbers.last; ++k) {
+      if (k + ahead < numbers.last && entries[k + ahead] >= 0) {
+        const span<const char> bytes{reinterpret_cast<const char*>(stored + entries[k + ahead])};
+        seq::prefetch<seq::access::read, sizeof(item_block<T>)>(bytes, 0);
+      }
+      if (entries[k] >= 0) {
+        visit(stored[entries[k]]);
+      } else {
+        input.for_each({~entries[k], ~entries[k] + 1}, visit);
+      }
+    }
+    return true;
+  }
+};
 
 /// The items of the input, as blocks that each belong to one bucket, and whose slots count from its start.
 template <class T>
@@ -23,6 +51,7 @@ class partitioned_items {
         capacity_(detail::divide_up<index>(input_blocks, workers.size()) + buckets_),
         blocks_(workers, workers.size() * capacity_),
         bucket_of_block_(workers, workers.size() * capacity_),
+        entries_(workers, workers.size() * capacity_),
         sorted_(workers, workers.size() * capacity_),
         buffers_(workers, workers.size() * buckets_ * buffer_words),
         fills_(workers, workers.size() * pitch_),
@@ -37,13 +66,13 @@ class partitioned_items {
     std::atomic<bool> are_in_range{true};
     workers_.run([&](int worker) {
       writer own(*this, worker);
-      if (!input.for_each(range{0, input.count()}.part(worker, workers_.size()),
-                          [&](const block& items) { own.add(items); }))
-        are_in_range = false;
+      const range slice = range{0, input.count()}.part(worker, workers_.size());
+      index number = slice.first;
+      if (!input.for_each(slice, [&](const block& items) { own.add(items, number++); })) are_in_range = false;
       written_[worker] = own.close();
     });
 
-    // Phase 2: a counting sort of the blocks' addresses by bucket.
+    // Phase 2: a counting sort of the blocks' entries by bucket.
     index total = 0;
     for (index bucket = 0; bucket < buckets_; ++bucket) {
       starts_[bucket] = total;
@@ -53,12 +82,18 @@ class partitioned_items {
     starts_[buckets_] = total;
     workers_.run([&](int worker) {
       for (index k = worker * capacity_; k < worker * capacity_ + written_[worker]; ++k)
-        sorted_[cursors_[worker * pitch_ + bucket_of_block_[k]]++] = &blocks_[k];
+        sorted_[cursors_[worker * pitch_ + bucket_of_block_[k]]++] = entries_[k];
     });
     return are_in_range;
   }
 
-  stored_blocks<T> blocks() const { return {sorted_.data()}; }
+  /// `slots` are those of a bucket.
+  template <class Input>
+  bucket_blocks<T, Input> blocks(Input input, range slots) const {
+    input.window.first = static_cast<std::uint64_t>(slots.first);
+    input.window.count = static_cast<std::uint32_t>(slots.size());
+    return {sorted_.data(), blocks_.data(), input};
+  }
   range blocks_of(index bucket) const { return {starts_[bucket], starts_[bucket + 1]}; }
 
  private:
@@ -75,18 +110,26 @@ class partitioned_items {
           buffers_(&all.buffers_[worker * all.buckets_ * buffer_words]),
           fills_(&all.fills_[worker * all.pitch_]),
           counts_(&all.cursors_[worker * all.pitch_]),
-          blocks_(&all.blocks_[worker * all.capacity_]),
-          bucket_of_block_(&all.bucket_of_block_[worker * all.capacity_]) {
+          first_block_(worker * all.capacity_),
+          blocks_(&all.blocks_[first_block_]),
+          entries_(&all.entries_[first_block_]),
+          bucket_of_block_(&all.bucket_of_block_[first_block_]) {
       std::fill_n(counts_, buckets_, 0);
       for (index bucket = 0; bucket < buckets_; ++bucket)
         fills_[bucket] = static_cast<std::uint32_t>(bucket * buffer_words);
     }
 
-    void add(const block& items) {
-      cpu::with_wide_vectors([this, &items](auto /*conversions*/) {
+    /// `number` is the block's in the input.
+    void add(const block& items, index number) {
+      cpu::with_wide_vectors([this, &items, number](auto /*conversions*/) {
         alignas(block) std::uint32_t buckets[block::size];
         alignas(block) word words[buffer_words];
-        for (int k = 0; k < block::size; ++k) buckets[k] = items.slots[k] >> bits_;
+        std::uint32_t differences = 0;
+        for (int k = 0; k < block::size; ++k) {
+          buckets[k] = items.slots[k] >> bits_;
+          differences |= items.slots[k] ^ items.slots[0];
+        }
+        if (differences >> bits_ == 0) return list(buckets[0], ~number);
         for (index k = 0; k < block::size; ++k) {
           words[2 * k] = items.slots[k];
           words[2 * k + 1] = detail::bit_cast<value_bits>(items.values[k]);
@@ -133,6 +176,11 @@ class partitioned_items {
                                                        tuning::scatter_reduce::prefetch_blocks * sizeof(block));
       cpu::with_wide_vectors([from, to, mask](auto /*conversions*/) { unpack(from, to, mask); });
       fills_[bucket] = static_cast<std::uint32_t>(bucket * buffer_words);
+      list(bucket, first_block_ + written_);
+    }
+
+    void list(index bucket, index entry) {
+      entries_[written_] = entry;
       bucket_of_block_[written_++] = static_cast<std::uint32_t>(bucket);
       ++counts_[bucket];
     }
@@ -142,7 +190,9 @@ class partitioned_items {
     word* buffers_;
     std::uint32_t* fills_;  // The next place in each bucket's buffer.
     index* counts_;
+    index first_block_;
     block* blocks_;
+    index* entries_;
     std::uint32_t* bucket_of_block_;
     index written_ = 0;
   };
@@ -154,7 +204,8 @@ class partitioned_items {
   index capacity_;  // The most blocks that one worker writes.
   scratch_array<block> blocks_;
   scratch_array<std::uint32_t> bucket_of_block_;
-  scratch_array<const block*> sorted_;
+  scratch_array<index> entries_;  // As in bucket_blocks.
+  scratch_array<index> sorted_;
   scratch_array<word> buffers_;
   scratch_array<std::uint32_t> fills_;
   scratch_array<index> cursors_;

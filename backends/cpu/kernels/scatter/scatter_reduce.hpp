@@ -117,7 +117,8 @@ class scatter_reduction {
   }
 
   /// One worker reduces a bucket in a table that is clear, and leaves it clear.
-  void reduce_alone(const table own, const stored_blocks<T>& blocks, range numbers, range slots) const {
+  template <class Blocks>
+  void reduce_alone(const table own, const Blocks& blocks, range numbers, range slots) const {
     // If few slots have items, the items say which those are.
     const auto for_each_used_run = [&](const auto& visit) {
       if (numbers.size() * block * limits::max_slots_per_item >= slots.size()) return visit(range{0, slots.size()});
@@ -160,12 +161,12 @@ class scatter_reduction {
       for (index bucket = 0; (bucket = next.fetch_add(1, std::memory_order_relaxed)) < buckets;) {
         const range own = items.blocks_of(bucket);
         if (own.size() > 0 && own.size() <= most_alone)
-          reduce_alone(table_of(worker), items.blocks(), own, slots_of(bucket));
+          reduce_alone(table_of(worker), items.blocks(input, slots_of(bucket)), own, slots_of(bucket));
       }
     });
     for (index bucket = 0; bucket < buckets; ++bucket) {
       const range own = items.blocks_of(bucket);
-      if (own.size() > most_alone) reduce_together(items.blocks(), own, slots_of(bucket));
+      if (own.size() > most_alone) reduce_together(items.blocks(input, slots_of(bucket)), own, slots_of(bucket));
     }
     return true;
   }

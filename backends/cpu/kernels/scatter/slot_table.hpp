@@ -24,6 +24,24 @@ struct alignas(seq::tuning::cache_line_bytes) item_block {
 
   /// A vector gather takes signed indices.
   std::int32_t slot(int k) const { return static_cast<std::int32_t>(slots[k]); }
+
+  /// Calls combine(table[slots[k]], terms[k]) for each item.
+  template <class Term, class Combine>
+  void combine_into(Term* table, const Term* terms, const Combine& combine) const {
+    // In a run of one slot, each item would wait for the store of the last. Three samples tell if the runs are long.
+    const auto change = [this](int first) { return slots[first] ^ slots[first + 3]; };
+    if ((change(0) | change(size / 2) | change(size - 4)) != 0) {
+      IMPEL_DETAIL_HOST_UNROLL(8)
+      for (int k = 0; k < size; ++k) combine(table[slots[k]], terms[k]);
+      return;
+    }
+    for (int k = 0; k < size;) {
+      const std::uint32_t own = slots[k];
+      Term total = table[own];
+      for (; k < size && slots[k] == own; ++k) combine(total, terms[k]);
+      table[own] = total;
+    }
+  }
 };
 
 /// The caller's items, as blocks whose slots count from the start of a window.
@@ -65,25 +83,6 @@ struct input_blocks {
       visit(items);
     }
     return numbers.size() == 0 || greatest < window.limit;
-  }
-};
-
-/// Blocks that a partition has stored.
-template <class T>
-struct stored_blocks {
-  const item_block<T>* const* blocks;
-
-  template <class Visit>
-  bool for_each(seq::range numbers, const Visit& visit) const {
-    constexpr int ahead = seq::tuning::scatter_reduce::prefetch_blocks;
-    for (index k = numbers.first; k < numbers.last; ++k) {
-      if (k + ahead < numbers.last) {
-        const span<const char> bytes{reinterpret_cast<const char*>(blocks[k + ahead])};
-        seq::prefetch<seq::access::read, sizeof(item_block<T>)>(bytes, 0);
-      }
-      visit(*blocks[k]);
-    }
-    return true;
   }
 };
 
@@ -136,8 +135,7 @@ struct slot_table {
         for (int k = 0; k < block::size; ++k) rises |= own[k] > table[items->slot(k)] ? 1 : 0;
         if (rises == 0) return;
       }
-      IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < block::size; ++k) table[items->slots[k]] = detail::max(table[items->slots[k]], own[k]);
+      items->combine_into(table, own, [](key_type& greatest, key_type key) { greatest = detail::max(greatest, key); });
     }
   };
 
@@ -152,8 +150,7 @@ struct slot_table {
       alignas(block) partial_sum terms[block::size];
       for (int k = 0; k < block::size; ++k) own[k] = Reducer::has_keys ? keys[items->slot(k)] : 0;
       Reducer::template terms_of<block::size, Convert>(items->values, own, terms);
-      IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < block::size; ++k) add(sums[items->slots[k]], terms[k]);
+      items->combine_into(sums, terms, [](partial_sum& sum, const partial_sum& term) { add(sum, term); });
     }
   };
 

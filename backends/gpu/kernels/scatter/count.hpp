@@ -2,11 +2,13 @@
 //
 // Each block of a persistent grid counts in shared memory, and adds its counts to global memory. The last block scans
 // those into the plan of the later kernels: where each bucket starts, and how the buckets with many items are split.
+// If the buckets' extents are short (extents.hpp), the plan has those in place of a partition.
 // If an index is out of range, the plan has no items, and so the later kernels do nothing.
 #pragma once
 
 #include "../../block/prefix.hpp"
 #include "accumulate.hpp"
+#include "extents.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 
@@ -15,9 +17,10 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 struct partition_plan {
   static constexpr bool reads_input = false;
   struct totals {
-    index items;
+    index items;  // Those to partition.
     std::uint32_t parts;
     std::uint32_t split_buckets;
+    bool has_extents;  // Whether the parts are extents of the input.
   };
   struct split_bucket {
     index first;
@@ -32,6 +35,7 @@ struct partition_plan {
   int coarse_bits;        // A first pass of two partitions by groups of 2^coarse_bits buckets.
   int tile;               // The items that one block partitions.
   std::uint32_t padding;  // A mask. Each tile's run of a bucket's items is padded to a multiple of padding + 1.
+  index max_extents;      // The most items that the extents may hold together, or 0 if they are not looked for.
   index max_small_items;  // A bucket with more items starts before the others.
   index max_whole_items;  // A bucket with more items is split.
   index part_items;       // A multiple of item_vector.
@@ -49,6 +53,29 @@ struct partition_plan {
   IMPEL_KERNEL_CODE std::uint32_t padded(std::uint32_t count) const { return (count + padding) & ~padding; }
 };
 
+/// The items that a plan's parts refer to.
+template <class Input, class Partitioned>
+struct planned_items {
+  Input input;
+  Partitioned partitioned;
+  std::uint64_t first_slot;  // Of the window, from which the slots of partitioned items count.
+  const partition_plan::totals* total;
+
+  template <class Group, class Items>
+  IMPEL_KERNEL_CODE bool load(const Group& group, index first, index last, slot_window window, std::uint32_t unused,
+                              Items& items) const {
+    if (!total->has_extents) return partitioned.load(group, first, last, window, unused, items);
+    window.first += first_slot;
+    return input.load(group, first, last, window, unused, items);
+  }
+
+  template <class Group>
+  IMPEL_KERNEL_CODE void prefetch(const Group& group, index first, int count, index last) const {
+    if (!total->has_extents) return partitioned.prefetch(group, first, count, last);
+    input.prefetch(group, first, count, last);
+  }
+};
+
 template <class Map>
 struct count_buckets_kernel {
   using limits = tuning::scatter_reduce;
@@ -64,6 +91,7 @@ struct count_buckets_kernel {
     std::uint32_t split_buckets;
     std::uint32_t large_buckets;
     std::uint32_t other_buckets;
+    std::uint32_t scattered_warps;
     bool is_last;
   };
 
@@ -72,25 +100,35 @@ struct count_buckets_kernel {
   item_source<Map, repeated<char>> source;
   slot_window window;
   partition_plan plan;
-  std::uint64_t* counters;    // One for each bucket, then the finished blocks, and then whether there is an error.
+  std::uint64_t* counters;    // One for each bucket, the finished blocks, two flags, and then the extents.
   std::uint32_t* error_word;  // Null if an index out of range is ignored.
 
-  std::size_t dynamic_shared_bytes() const { return (plan.buckets + 1) * sizeof(std::uint32_t); }
+  static index counter_count(const partition_plan& plan) { return plan.buckets + 3 + extent_words(plan); }
+  std::size_t dynamic_shared_bytes() const { return (plan.buckets + 1 + extent_words(plan)) * sizeof(std::uint32_t); }
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared, unsigned char* memory) const {
     auto* const counts = reinterpret_cast<std::uint32_t*>(memory);
-    for (int bucket = group.rank(); bucket < plan.buckets; bucket += threads) counts[bucket] = 0;
-    if (group.rank() == 0) shared.parts = shared.split_buckets = shared.large_buckets = shared.other_buckets = 0;
+    const bucket_extents<std::uint32_t> own_extents{counts + plan.buckets + 1};
+    for (int k = group.rank(); k < plan.buckets + 1 + extent_words(plan); k += threads) counts[k] = 0;
+    if (group.rank() == 0)
+      shared.parts = shared.split_buckets = shared.large_buckets = shared.other_buckets = shared.scattered_warps = 0;
     group.sync();
 
     // Count this block's tiles. The items outside the window go to a dummy counter.
     bool is_any_outside = false;
+    bool has_extents = plan.max_extents > 0;
     IMPEL_NO_UNROLL
     for (index first = group.block() * plan.tile; first < n; first += blocks * plan.tile) {
       thread_items<char, items_per_thread> items;
-      is_any_outside |= source.load(group, first, detail::min(first + plan.tile, n), window, UINT32_MAX, items);
+      const index last = detail::min(first + plan.tile, n);
+      is_any_outside |= source.load(group, first, last, window, UINT32_MAX, items);
       if (group.rank() == 0) source.prefetch(group, first + blocks * plan.tile, plan.tile, n);
+      if (Group::warps_may_diverge ? has_extents : plan.max_extents > 0) {
+        const index of_warp = first + group.warp() * Group::width * items_per_thread;
+        has_extents &= own_extents.include(group, items.slots, plan.map, window.count, of_warp,
+                                           detail::min(of_warp + Group::width * items_per_thread, last));
+      }
       if (plan.padding != 0) group.sync();
       IMPEL_UNROLL
       for (const std::uint32_t slot : items.slots)
@@ -101,17 +139,27 @@ struct count_buckets_kernel {
         counts[bucket] = plan.padded(counts[bucket]);
     }
     if (is_any_outside && error_word != nullptr) group.store(has_error(), std::uint64_t{1});
+    if (!has_extents && group.lane() == 0) group.add_shared(&shared.scattered_warps, 1);
     group.sync();
 
-    // Add the counts to the global ones.
+    // Add the counts and the extents to the global ones.
     for (int bucket = group.rank(); bucket < plan.buckets; bucket += threads) {
       if (counts[bucket] != 0) group.add(counters + bucket, std::uint64_t{counts[bucket]});
+    }
+    if (shared.scattered_warps > 0 && group.rank() == 0) group.store(is_scattered(), std::uint64_t{1});
+    for (int k = group.rank(); shared.scattered_warps == 0 && k < extent_words(plan); k += threads) {
+      if (own_extents.words[k] != 0) group.atomic_max(extents().words + k, std::uint64_t{own_extents.words[k]});
     }
     if (gpu::is_last_block(group, counters + plan.buckets, blocks, shared.is_last)) write_plan(group, shared);
   }
 
  private:
+  static IMPEL_INLINE int extent_words(const partition_plan& plan) {
+    return plan.max_extents > 0 ? plan.buckets * bucket_extents<std::uint32_t>::words_per_bucket : 0;
+  }
   IMPEL_KERNEL_CODE std::uint64_t* has_error() const { return counters + plan.buckets + 1; }
+  IMPEL_KERNEL_CODE std::uint64_t* is_scattered() const { return counters + plan.buckets + 2; }
+  IMPEL_KERNEL_CODE bucket_extents<std::uint64_t> extents() const { return {counters + plan.buckets + 3}; }
 
   /// It also sets the counters back to zero.
   template <class Group>
@@ -121,6 +169,7 @@ struct count_buckets_kernel {
     };
     index next_count = load_count(group.rank());
     const bool is_cancelled = group.load(has_error()) != 0;
+    const bool has_extents = group.load(is_scattered()) == 0 && !is_cancelled && are_extents_short(group, shared);
     index total = 0;
     IMPEL_NO_UNROLL
     for (int first = 0; first < plan.buckets; first += threads) {
@@ -128,15 +177,32 @@ struct count_buckets_kernel {
       const index count = is_cancelled ? 0 : next_count;
       next_count = load_count(bucket + threads);
       const index start = exclusive_sum(group, shared, count, total);
-      if (bucket < plan.buckets) plan_bucket(group, shared, bucket, start, count);
+      if (bucket < plan.buckets) {
+        const auto own = has_extents ? extents().load(group, bucket) : position_pair<index>{start, start + count};
+        plan_bucket(group, shared, bucket, own.a, own.b - own.a);
+      }
       group.sync();
     }
     for (std::uint32_t number = group.warp(); number < shared.split_buckets; number += threads / Group::width)
       write_parts(group, number);
+    for (int k = group.rank(); k < extent_words(plan); k += threads) extents().words[k] = 0;
     if (group.rank() != 0) return;
-    *plan.total = {total, shared.parts, shared.split_buckets};
-    *has_error() = 0;
+    *plan.total = {has_extents ? 0 : total, shared.parts, shared.split_buckets, has_extents};
+    *has_error() = *is_scattered() = 0;
     if (is_cancelled) error_flag{error_word, argument_error::position_out_of_range}.set();
+  }
+
+  template <class Group>
+  IMPEL_KERNEL_CODE bool are_extents_short(const Group& group, storage<Group::width>& shared) const {
+    index own = 0;
+    for (int bucket = group.rank(); bucket < plan.buckets; bucket += threads) {
+      const position_pair<index> extent = extents().load(group, bucket);
+      own += extent.b - extent.a;
+    }
+    index total = 0;
+    exclusive_sum(group, shared, own, total);
+    group.sync();
+    return total <= plan.max_extents;
   }
 
   /// Returns `total` plus the values of the earlier threads, and then adds all the values to `total`.

@@ -49,8 +49,10 @@ struct partition_items_kernel {
 
   template <class Group>
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared, unsigned char* memory) const {
+    const partition_plan::totals total = *plan.total;
+    if constexpr (is_first) clear_global_tables(group, total.split_buckets * words_per_table);
     const index first = group.block() * plan.tile;
-    const index last = detail::min(first + plan.tile, is_first ? n : plan.total->items);
+    const index last = detail::min(first + plan.tile, is_first && total.items > 0 ? n : total.items);
     if (first >= last) return;
     const int places = staging_places();
     block_state block{item_buffer<T>::at(memory, places + 16),
@@ -68,11 +70,7 @@ struct partition_items_kernel {
       source.prefetch(group, first + limits::prefetch_distance, plan.tile, n);
     }
     for (int k = group.rank(); k < fan_out + dummy_entries; k += threads) block.counters[k] = k < fan_out ? 0 : places;
-    const partition_plan::totals total = *plan.total;
-    if (total.items == 0) return;
-    if constexpr (is_first) {
-      clear_global_tables(group, total.split_buckets * words_per_table);
-    } else {
+    if constexpr (!is_first) {
       block.base = plan.map.bucket_of(static_cast<std::uint32_t>(source.map(first)), plan.coarse_bits)
                    << plan.coarse_bits;
       write_distant_items(group, block, items);

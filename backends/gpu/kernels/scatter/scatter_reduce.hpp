@@ -3,7 +3,8 @@
 //
 // The slots are divided into buckets whose tables fit there (accumulate.hpp). If there are few buckets or few items,
 // every bucket's blocks read the whole input, and skip the items of other buckets. Otherwise the items are counted
-// (count.hpp) and partitioned by bucket (partition.hpp) first. Either way every index is checked before a slot changes.
+// (count.hpp) and partitioned by bucket (partition.hpp) first, unless the count finds them nearly sorted already.
+// Either way every index is checked before a slot changes.
 #pragma once
 
 #include "../../runtime/results.hpp"
@@ -142,13 +143,16 @@ class scatter_reduction {
     choose_tile(plan, detail::max(groups, second_fan_out));
     const index tiles = detail::divide_up<index>(n_, plan.tile);
     const index capacity = n_ + tiles * buckets_ * plan.padding;
+    const bool finds_extents = n_ <= bucket_extents<std::uint32_t>::max_items && 12 * (buckets_ + 1) <= table_bytes_;
+    plan.max_extents = finds_extents ? limits::max_extents(n_) : 0;
+    const index most_read = detail::max(capacity, plan.max_extents);
     // Alignment may add a few items to a part.
     plan.max_whole_items = detail::min(limits::max_whole_items(capacity, resident_blocks_), max_partial_terms / 2);
     plan.max_small_items = 2 * capacity / buckets_;
     plan.part_items =
         detail::min(limits::part_items(n_, resident_blocks_), plan.max_whole_items) / item_vector * item_vector;
-    const index most_split = detail::min((capacity - 1) / plan.max_whole_items, buckets_);
-    const index most_parts = most_split > 0 ? capacity / plan.part_items + most_split : 0;
+    const index most_split = detail::min((most_read - 1) / plan.max_whole_items, buckets_);
+    const index most_parts = most_split > 0 ? most_read / plan.part_items + most_split : 0;
 
     const index words_per_table = global_table<Reducer>::words_for(map_.slots);
     item_buffer<T> grouped{};
@@ -165,10 +169,10 @@ class scatter_reduction {
       items = gpu::take_item_buffer<T>(memory, capacity);
       grouped = partitions_twice ? gpu::take_item_buffer<T>(memory, n_) : items;
     });
-    std::uint64_t* const counters = call_.take_grid_state(buckets_ + 2).counters;
 
     // Count. A count in shared memory has 32 bits, so each block must get fewer than 2^32 items.
     using count_kernel = count_buckets_kernel<Map>;
+    std::uint64_t* const counters = call_.take_grid_state(count_kernel::counter_count(plan)).counters;
     const index blocks = detail::max(call_.template blocks_for<count_kernel>(tiles), (capacity >> 31) + 1);
     call_.launch(blocks, count_kernel{n_, blocks, gpu::make_item_source(source_.map, repeated<char>{}), window_, plan,
                                       counters, error_word_});
@@ -185,7 +189,9 @@ class scatter_reduction {
     // Accumulate.
     partition_plan only_split = plan;
     only_split.buckets = 0;
-    accumulate(most_parts + buckets_, most_parts, items.source(), plan, only_split, n_ / buckets_, tables);
+    const planned_items<item_source<Map, Values>, decltype(items.source())> planned{source_, items.source(),
+                                                                                    window_.first, plan.total};
+    accumulate(most_parts + buckets_, most_parts, planned, plan, only_split, n_ / buckets_, tables);
   }
 
   call<Vendor>& call_;
