@@ -16,7 +16,14 @@ namespace detail::sycl {
 
 class group : public gpu::group_defaults<group, IMPEL_SYCL_SUB_GROUP_SIZE> {
  public:
+#ifdef __NVPTX__
+  IMPEL_KERNEL_CODE void store_for_host(std::uint64_t* word, std::uint64_t value) const {
+    relaxed<std::uint64_t, scope::system>(*word).store(value);
+  }
+  IMPEL_KERNEL_CODE void fence_for_host() const { ::sycl::atomic_fence(::sycl::memory_order::acq_rel, scope::system); }
+#else
   static constexpr bool warps_may_diverge = false;  // Intel's CPU device would give wrong results.
+#endif
 
   group(::sycl::nd_item<3> item, index first_block) : item_(item), first_block_(first_block) {}
 
@@ -89,34 +96,50 @@ IMPEL_KERNEL_CODE Storage& static_shared(::sycl::nd_item<3> item) {
       ::sycl::ext::oneapi::group_local_memory_for_overwrite<local_memory>(item.get_group()).get());
 }
 
-/// Every kernel is launched here. The width is a parameter so that files built for different widths share no kernel.
+struct alignas(gpu::dynamic_shared_alignment) dynamic_shared_unit {
+  unsigned char bytes[gpu::dynamic_shared_alignment];
+};
+
+/// Every kernel runs through this. The width is a parameter so that files built for different widths share no kernel.
+template <int Width, class Kernel>
+struct entry_point {
+  static constexpr bool has_dynamic_shared = gpu::has_dynamic_shared_v<Kernel>;
+
+  device_copyable<Kernel> wrapped;
+  index first_block;
+  std::conditional_t<has_dynamic_shared, ::sycl::local_accessor<dynamic_shared_unit>, bool> dynamic_shared;
+
+#ifdef __NVPTX__
+  // These are CUDA's launch bounds, which limit a thread's registers. Only the largest GPUs hold 2,048 threads.
+  static constexpr int resident_threads = __SYCL_CUDA_ARCH__ == 800 || __SYCL_CUDA_ARCH__ == 900 ? 2048 : 1024;
+  [[intel::max_work_group_size(1, 1, Kernel::threads),
+    intel::min_work_groups_per_cu(detail::clamp(Kernel::resident_blocks, 1, resident_threads / Kernel::threads))]]
+#else
+  [[sycl::reqd_work_group_size(1, 1, Kernel::threads)]]
+#endif
+  [[sycl::reqd_sub_group_size(Width)]]
+  IMPEL_KERNEL_CODE void operator()(::sycl::nd_item<3> item) const {
+    auto& shared = sycl::static_shared<typename Kernel::template storage<Width>>(item);
+    if constexpr (has_dynamic_shared) {
+      wrapped.kernel(group(item, first_block), shared, reinterpret_cast<unsigned char*>(&dynamic_shared[0]));
+    } else {
+      wrapped.kernel(group(item, first_block), shared);
+    }
+  }
+};
+
+/// Launches a kernel. This form of submission makes no event.
 template <int Width, class Kernel>
 void submit(::sycl::queue& queue, const gpu::block_range& blocks, const Kernel& kernel) {
-  using storage = typename Kernel::template storage<Width>;
   const auto range = error_offset::range_with(blocks.errors, static_cast<std::size_t>(blocks.count), Kernel::threads);
-  const index first_block = blocks.first;
-  const device_copyable<Kernel> wrapped{kernel};
-  if constexpr (gpu::has_dynamic_shared_v<Kernel>) {
-    struct alignas(gpu::dynamic_shared_alignment) unit {
-      unsigned char bytes[gpu::dynamic_shared_alignment];
-    };
-    const std::size_t units = detail::max<std::size_t>(gpu::dynamic_shared_bytes(kernel) / sizeof(unit), 1);
-    queue.submit([&](::sycl::handler& commands) {
-      const ::sycl::local_accessor<unit> dynamic(units, commands);
-      commands.parallel_for(
-          range, [wrapped, first_block, dynamic](::sycl::nd_item<3> item)
-                     [[sycl::reqd_sub_group_size(Width), sycl::reqd_work_group_size(1, 1, Kernel::threads)]] {
-                       wrapped.kernel(group(item, first_block), sycl::static_shared<storage>(item),
-                                      reinterpret_cast<unsigned char*>(&dynamic[0]));
-                     });
-    });
-  } else {
-    queue.parallel_for(range,
-                       [wrapped, first_block](::sycl::nd_item<3> item)
-                           [[sycl::reqd_sub_group_size(Width), sycl::reqd_work_group_size(1, 1, Kernel::threads)]] {
-                             wrapped.kernel(group(item, first_block), sycl::static_shared<storage>(item));
-                           });
-  }
+  ::sycl::ext::oneapi::experimental::submit(queue, [&](::sycl::handler& commands) {
+    entry_point<Width, Kernel> entry{{kernel}, blocks.first, {}};
+    if constexpr (gpu::has_dynamic_shared_v<Kernel>) {
+      const std::size_t units = gpu::dynamic_shared_bytes(kernel) / sizeof(dynamic_shared_unit);
+      entry.dynamic_shared = {detail::max<std::size_t>(units, 1), commands};
+    }
+    commands.parallel_for(range, entry);
+  });
 }
 
 }  // namespace detail::sycl

@@ -17,6 +17,7 @@ inline constexpr std::size_t most_kernel_bytes = 2048 - 128;
 template <class Kernel, bool = gpu::has_dynamic_shared_v<Kernel>>
 struct stored_kernel {
   static constexpr int threads = Kernel::threads;
+  static constexpr int resident_blocks = Kernel::resident_blocks;
   template <int Width>
   using storage = typename Kernel::template storage<Width>;
 

@@ -25,11 +25,16 @@ struct vendor {
   static std::uint64_t context(stream handle) { return reinterpret_cast<std::uintptr_t>(&handle.where()); }
 
   // SYCL does not guarantee that a work-group makes progress while another waits for it, so scans take several
-  // launches.
+  // launches. NVIDIA's GPUs do from sm_60 on, which is also when the host could first share memory with a running
+  // kernel.
   static gpu::device_info describe(stream handle) {
     const ::sycl::device& device = handle.where().device;
+    const bool is_recent_nvidia = device.get_backend() == ::sycl::backend::ext_oneapi_cuda &&
+                                  device.has(::sycl::aspect::usm_atomic_shared_allocations);
     gpu::device_info info{static_cast<int>(device.get_info<::sycl::info::device::max_compute_units>()),
-                          device.get_info<::sycl::info::device::global_mem_size>(), gpu::progress::multi_launch};
+                          device.get_info<::sycl::info::device::global_mem_size>(),
+                          is_recent_nvidia ? gpu::progress::single_pass : gpu::progress::multi_launch};
+    info.host_may_poll = is_recent_nvidia;
     info.shared_bytes = device.get_info<::sycl::info::device::local_mem_size>();
     return info;
   }
