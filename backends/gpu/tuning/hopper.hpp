@@ -50,7 +50,9 @@ struct hopper : portable {
 
   /// The tables and the tiles shrink to fit a later GPU.
   struct scatter_reduce : portable::scatter_reduce {
-    static constexpr int table_bytes = 112 << 10;
+    static constexpr int threads = 1024;
+    static constexpr int resident_blocks = 1;
+    static constexpr int table_bytes = 224 << 10;
     static constexpr int count_threads = 1024;
     static constexpr int count_resident_blocks = 1;
     static constexpr int counted_items = 16;
