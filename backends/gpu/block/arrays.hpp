@@ -28,9 +28,8 @@ IMPEL_INLINE bool is_vector_aligned(const View& view) {
 
 /// Whether a view is an array of structs of type T that may be moved as words, and that take several accesses each.
 template <class View, class T>
-inline constexpr bool is_struct_array_v =
-    (std::is_same_v<View, span<T>> || std::is_same_v<View, span<const T>>) && std::is_trivially_copyable_v<T> &&
-    std::is_trivially_copy_assignable_v<T> && (sizeof(T) > detail::min<std::size_t>(alignof(T), 16));
+inline constexpr bool is_struct_array_v = (std::is_same_v<View, span<T>> || std::is_same_v<View, span<const T>>) &&
+                                          assigns_bytes_v<T> && (sizeof(T) > detail::min<std::size_t>(alignof(T), 16));
 
 /// Whether the size of such a struct would allow wider accesses than its alignment does.
 template <class View, class T>

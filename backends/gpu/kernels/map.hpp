@@ -129,9 +129,7 @@ void map(call<Vendor>& call, index n, const Source& source, const Sink& sink) {
 }
 
 /// An array of structs is copied as an array of words, so that adjacent lanes access adjacent memory.
-template <class Vendor, class From, class T,
-          class = std::enable_if_t<std::is_same_v<const From, const T> && std::is_trivially_copyable_v<T> &&
-                                   (sizeof(T) > detail::min<std::size_t>(alignof(T), 16))>>
+template <class Vendor, class From, class T, class = std::enable_if_t<is_struct_array_v<span<From>, T>>>
 void map(call<Vendor>& call, index n, const span<From>& source, const span<T>& sink) {
   constexpr std::size_t word_bytes = detail::min<std::size_t>(alignof(T), 16);
   using word = raw_words<word_bytes, word_bytes>;
@@ -156,8 +154,7 @@ struct repeated_words {
 
 /// Likewise, an array of structs that do not fit evenly in a 16-byte store is filled as an array of words.
 template <class Vendor, class T,
-          class = std::enable_if_t<std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> &&
-                                   16 % sizeof(T) != 0 && alignof(T) >= 4 &&
+          class = std::enable_if_t<assigns_bytes_v<T> && 16 % sizeof(T) != 0 && alignof(T) >= 4 &&
                                    sizeof(T) / sizeof(unsigned_of<alignof(T)>) <= tuning::map::max_filled_words>>
 void map(call<Vendor>& call, index n, const repeated<T>& source, const span<T>& sink) {
   using word = unsigned_of<alignof(T)>;

@@ -229,7 +229,7 @@ template <class Source, class Positions, class Sink>
 inline constexpr bool partitions_scatter_v = false;
 template <class Source, class Positions, class T>
 inline constexpr bool partitions_scatter_v<Source, Positions, span<T>> =
-    std::is_same_v<value_t<Source>, T> && std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T> &&
+    std::is_same_v<value_t<Source>, T> && assigns_bytes_v<T> &&
     sizeof(T) <= tuning::random_scatter::max_element_bytes && std::is_integral_v<value_t<Positions>>;
 
 /// An element with its position. As the source of a map, this loads both before any store.

@@ -2,6 +2,7 @@
 #include <impel/copy.hpp>
 #include <impel/fill.hpp>
 #include <impel/for_each.hpp>
+#include <impel/generate.hpp>
 #include <impel/iterator/reverse_iterator.hpp>
 #include <impel/transform.hpp>
 
@@ -33,6 +34,27 @@ struct mix_widths {
     return static_cast<std::uint16_t>(narrow + (wide >> 40));
   }
 };
+
+using row = impel::tuple<int, impel::pair<float, float>>;
+
+struct constant_row {
+  IMPEL_HOST_DEVICE row operator()() const { return {7, {1.5F, 2.5F}}; }
+};
+
+/// Its copy constructor is trivial, but its assignment is not.
+struct adds_when_assigned {
+  int total;
+  adds_when_assigned() = default;
+  adds_when_assigned(const adds_when_assigned&) = default;
+  IMPEL_HOST_DEVICE adds_when_assigned& operator=(const adds_when_assigned& other) {  // NOLINT(cert-oop54-cpp)
+    total += other.total;
+    return *this;
+  }
+};
+static_assert(impel::detail::assigns_bytes_v<row>);
+static_assert(!impel::detail::assigns_bytes_v<impel::tuple<int, adds_when_assigned>>);
+static_assert(!impel::detail::assigns_bytes_v<impel::tuple<int&, int&>>);
+static_assert(!impel::detail::assigns_bytes_v<impel::pair<const int, int>>);
 
 }  // namespace
 
@@ -71,6 +93,19 @@ TEST_CASE_TEMPLATE("copy and fill", T, std::uint8_t, bytes_3, std::uint32_t, byt
     impel::fill(out.begin(), out.end(), value);
     REQUIRE_SAME(out.read(), std::vector<T>(test.n, value));
   });
+}
+
+TEST_CASE("arrays of tuples, which a GPU moves as words") {
+  constexpr std::ptrdiff_t n = 300'001;
+  std::vector<row> wanted = tabulated(n, [](std::size_t i) { return row{static_cast<int>(i), {0.5F, -1.0F}}; });
+  const impel::device_vector<row> in = wanted;
+  impel::device_vector<row> out(n);
+  impel::copy(in.begin(), in.end(), out.begin());
+  impel::generate(out.begin() + 4, out.end() - 1, constant_row{});
+  impel::fill(out.begin() + 101, out.begin() + 9'000, row{3, {4.0F, 5.0F}});
+  std::generate(wanted.begin() + 4, wanted.end() - 1, constant_row{});
+  std::fill(wanted.begin() + 101, wanted.begin() + 9'000, row{3, {4.0F, 5.0F}});
+  CHECK(out == wanted);
 }
 
 TEST_CASE_TEMPLATE("copy between reversed ranges", T, std::uint32_t, bytes_200) {

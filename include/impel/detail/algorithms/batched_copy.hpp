@@ -21,7 +21,7 @@ IMPEL_INLINE auto describe_copy(const From& from, const To& to, index size) {
   if constexpr (std::is_convertible_v<From, const void*> && std::is_same_v<To, void*>) {
     const void* const bytes = from;
     return byte_copy{{static_cast<const char*>(bytes)}, {static_cast<char*>(to)}, size};
-  } else if constexpr (copies_bytes_v<From, To> && std::is_trivially_copy_assignable_v<iterator_value_t<To>>) {
+  } else if constexpr (copies_bytes_v<From, To> && assigns_bytes_v<iterator_value_t<To>>) {
     return byte_copy{{reinterpret_cast<const char*>(detail::lower(target, from).data)},
                      {reinterpret_cast<char*>(detail::lower(target, to).data)},
                      size * index{sizeof(iterator_value_t<To>)}};

@@ -1,6 +1,7 @@
 // Which of two equivalent ways to use the primitives is the faster on a backend. The numbers are in the tuning tables.
 #pragma once
 
+#include "../../../../backends/base/columns.hpp"
 #include "../../../../backends/gpu/tuning/portable.hpp"
 #include "../../../../backends/seq/tuning.hpp"
 #include "views.hpp"
@@ -20,8 +21,8 @@ inline constexpr bool reduces_positions_v =
 
 /// Whether a merge should gather its values from one source. A GPU thread can then load all of its values before it
 /// stores any.
-template <class Backend>
-inline constexpr bool gathers_merged_values_v = Backend::is_gpu;
+template <class Backend, class Value>
+inline constexpr bool gathers_merged_values_v = Backend::is_gpu && sizeof(Value) <= widest_sorted_value;
 
 /// Whether many long segments are better sorted in one pass than one by one, as they are where each launch has a cost.
 template <class Backend>

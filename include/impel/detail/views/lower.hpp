@@ -9,6 +9,7 @@
 #include "../../type_traits/is_contiguous_iterator.hpp"
 #include "../memory/raw_reference_cast.hpp"
 #include "../primitives/views.hpp"
+#include "../tuple/chosen_tuple.hpp"
 #include "iterated.hpp"
 #include "iterator_checks.hpp"
 #include "known_costs.hpp"
@@ -19,6 +20,11 @@
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
+
+template <class... Ts>
+inline constexpr bool assigns_bytes_v<tuple<Ts...>> = (assigns_bytes_v<Ts> && ...);
+template <class First, class Second>
+inline constexpr bool assigns_bytes_v<pair<First, Second>> = assigns_bytes_v<First> && assigns_bytes_v<Second>;
 
 template <class Iterator>
 using block_number_t = decltype(Iterator::block_number);

@@ -64,7 +64,9 @@ IMPEL_HOST_DEVICE auto follow_keys(const Backend& backend, index count1, const V
   auto second = detail::lower(backend, values2);
   auto sink = detail::lower(backend, result);
   using T = value_t<decltype(first)>;
-  if constexpr (primitives::gathers_merged_values_v<Backend> && std::is_arithmetic_v<T> &&
+  constexpr bool is_plain =
+      std::is_arithmetic_v<T> || (assigns_bytes_v<T> && std::is_same_v<T, iterator_value_t<Output>>);
+  if constexpr (primitives::gathers_merged_values_v<Backend, T> && is_plain &&
                 std::is_same_v<T, value_t<decltype(second)>>) {
     return premapped<concatenated<decltype(first), decltype(second)>, decltype(sink)>{{count1, first, second}, sink};
   } else {
