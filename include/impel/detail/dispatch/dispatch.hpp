@@ -7,6 +7,9 @@
 
 #include <type_traits>
 
+// An error shows the path by which a header was first reached, so the lowest layer comes first.
+#include "../primitives/views.hpp"
+
 #include "../../compat/libcudacxx_iterators.hpp"
 #include "../memory/raw_reference_cast.hpp"
 #include "customization.hpp"

@@ -3,11 +3,12 @@
 
 #include <type_traits>
 
+#include "../../dispatch/dispatch.hpp"
+
 #include "../../../compat/libcudacxx_lowering.hpp"
 #include "../../../functional.hpp"
 #include "../../../iterator/iterator_traits.hpp"
 #include "../../../pair.hpp"
-#include "../../dispatch/dispatch.hpp"
 #include "../../primitives/for_each.hpp"
 #include "../../primitives/map.hpp"
 #include "../../primitives/views.hpp"
