@@ -5,9 +5,8 @@
 /// - Defaults: the order is ascending.
 /// - Preconditions: offsets that descend or leave the range are std::invalid_argument, before anything has moved.
 /// - Aliasing: the keys, the values and the offsets must not overlap.
-/// - Scratch: that of sorting the long segments. On a CPU each thread also takes some for a short one, and not from the
-///   policy's allocator. A queued call takes scratch as if all were long. If memory runs out, some segments may be
-///   sorted already.
+/// - Scratch: that of sorting the long segments. On a CPU each thread also takes some for a short one. A queued call
+///   takes scratch as if all were long. If memory runs out, some segments may be sorted already.
 /// - Waiting: a call can be queued. It then leaves such an exception to its stream's next wait.
 ///
 /// ```cpp

@@ -1,6 +1,7 @@
 // Segmented sorts on every mix of segment lengths, against a stable sort of each segment.
 #include <impel/functional.hpp>
 #include <impel/host_vector.hpp>
+#include <impel/memory_stats.hpp>
 #include <impel/order_by.hpp>
 #include <impel/segmented_sort.hpp>
 #include <impel/sequence.hpp>
@@ -8,6 +9,8 @@
 #include <array>
 
 #include "segment_layouts.hpp"
+#include "support/counting_allocator.hpp"
+#include "support/device_system.hpp"
 #include "support/queued.hpp"
 
 namespace {
@@ -162,6 +165,22 @@ TEST_CASE("wrong offsets are named, and nothing is moved") {
     CHECK_THROWS_WITH_AS(run_queued(sort), doctest::Contains("out of order"), std::invalid_argument);
   }
   REQUIRE_SAME(data, keys);
+}
+
+TEST_CASE("the threads that sort segments take their scratch from the policy's allocator") {
+  const numbers offsets = tabulated(41, [](std::size_t s) { return static_cast<int>(5'000 * s); });
+  generator random(8);
+  numbers keys = tabulated(200'000, [&](std::size_t /*i*/) { return static_cast<int>(random()); });
+  const device_numbers device_offsets = offsets;
+  device_numbers sorted = keys;
+  counting_allocator allocator;
+  impel::trim_scratch();
+  impel::segmented_sort(device_system::par(allocator), sorted.begin(), sorted.end(), device_offsets.begin(),
+                        device_offsets.end());
+  CHECK(impel::memory_stats().host_cached_bytes == 0);
+  CHECK(allocator.bytes_in_use == 0);
+  for (auto first = keys.begin(); first != keys.end(); first += 5'000) std::sort(first, first + 5'000);
+  REQUIRE_SAME(sorted, keys);
 }
 
 TEST_SUITE_END;
