@@ -15,7 +15,11 @@ using bfloat_type = __nv_bfloat16;
 struct bfloat_type {
   std::uint16_t bits;
 
-  explicit operator float() const { return impel::detail::bit_cast<float>(std::uint32_t{bits} << 16); }
+  IMPEL_HOST_DEVICE explicit operator float() const {
+    return impel::detail::bit_cast<float>(std::uint32_t{bits} << 16);
+  }
+  IMPEL_HOST_DEVICE bool operator<(bfloat_type other) const { return float{*this} < float{other}; }
+  IMPEL_HOST_DEVICE bool operator>(bfloat_type other) const { return other < *this; }
 };
 using half_type = bfloat_type;
 
