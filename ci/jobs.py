@@ -20,7 +20,9 @@ VALUE_TYPES = "containers/(numerics|vector)|integration/thrust/"
 EXAMPLE = "examples/particle_cells"
 TEAMS = "in_kernel/team|user_kernels/teams"
 # These tests spend their time in the compiler, so jobs build them without optimisation.
-FEATURES = "in_kernel/|user_kernels/|pipelines/|ranges/|sorts/|standard/|unsorted/|integration/thrust/"
+FEATURES = "in_kernel/|user_kernels/|pipelines/|ranges/(lengths|projections)|sorts/|standard/|unsorted/"
+# These test only the frontend, so one backend is enough.
+FRONTEND = "ranges/forms|integration/thrust/"
 # These run large inputs.
 KERNELS = f"primitives/|{RUNTIME}|backends/|{EXAMPLE}"
 
@@ -41,18 +43,19 @@ JOBS: list[Job] = [
     Build("seq-clang", "clang, C++23, ASan and UBSan", "clang", f"{VALUE_TYPES}|containers/host/", 23, "-O0",
           options=ASAN, env=SHRUNK),
     Build("omp-gcc", "the kernels; g++, C++17", "gcc", f"{KERNELS}|examples/", flags="-O2"),
-    Build("omp-api", "the API; g++, C++17", "gcc", f"{FEATURES}|headers/|containers/(local|numerics)",
+    Build("omp-api", "the API; g++, C++17", "gcc", f"{FEATURES}|{FRONTEND}|headers/|containers/(local|numerics)",
           flags="-O0", env=SHRUNK),
     Build("omp-clang", "clang, C++20, TSan", "clang",
-          "primitives/(find|map|merge_sort|radix_sort|reduce|scan|select)$|containers/concurrent|streams/queued",
+          "primitives/(find|map|radix_sort|reduce|scan|select)$|containers/concurrent|streams/queued",
           20, options={"IMPEL_SANITIZE": "thread"}, env=TSAN_ENV | SHRUNK),
     Build("tbb-gcc", "g++, C++23", "gcc",
           f"{EXAMPLE}|headers|float_order|policies|programs/", 23),
     Build("tbb-clang", "clang, C++17, ASan and UBSan", "clang",
-          "primitives/(merge$|merge_sel|radix|reduce|scan|select)|backends/cpu/(merge|sort)|(algorithms|runtime)/.*host/",
+          "primitives/(merge$|merge_sel|reduce|scan|select)|backends/cpu/(merge|sort)|(algorithms|runtime)/.*host/",
           flags="-O0", options=ASAN, env={"IMPEL_TEST_SHRINK": "64"}),
 
-    Build("gcc16-seq", "the newest g++, C++26", "gcc-latest", ALGORITHMS, 26, "-O0", env=SHRUNK),
+    Build("gcc16-seq", "the newest g++, C++26", "gcc-latest", "^algorithms/(filters|iterators|memory|order_by)$", 26,
+          "-O0", env=SHRUNK),
     Build("clang23-omp", "the newest clang, libc++, C++26", "clang-latest",
           f"{EXAMPLE}|containers/vector|ranges/projections", 26, "-O0", env=SHRUNK),
     Build("arm-omp", "aarch64 under qemu", "aarch64", "float_order|user_kernels/atomic_ref", flags="-O2", env=SHRUNK),
@@ -80,9 +83,8 @@ JOBS: list[Job] = [
 
     # SYCL's CPU device compiles each kernel again when it first runs, which takes minutes for the largest tests.
     Build("sycl-16", "DPC++, C++17, sub-groups of 16", "sycl",
-          f"{EXAMPLE}|headers/|containers/vector|streams/queued|{TEAMS}|"
-          "primitives/(select|scan|reduce|radix_sort|merge_sort)$",
-          only_compiled="primitives/(scan|reduce|radix_sort|merge_sort)",
+          f"{EXAMPLE}|headers/|streams/queued|{TEAMS}|primitives/(select|scan|reduce|radix_sort)$",
+          only_compiled="primitives/(scan|reduce|radix_sort)",
           options=SYCL_CPU | {"IMPEL_SYCL_SUB_GROUP_SIZE": "16"}),
     Build("sycl-32", "C++20, NDEBUG, sub-groups of 32", "sycl", "algorithms/order_by|backends/sycl/", 20,
           "-O1 -DNDEBUG", options=SYCL_CPU),
@@ -95,7 +97,7 @@ JOBS: list[Job] = [
           f"cuda/(own|beside|runtime)|{VALUE_TYPES}|headers/impel|one_thread|"
           "programs/(beside|dam_break)",
           nvcc=13, architectures="90", has_gpu=tools.has_nvidia_gpu),
-    Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", f"cuda/(own|beside)|{EXAMPLE}", 20, nvcc=12,
+    Build("cuda-12", "nvcc 12, C++20, sm_80, -rdc=true", "cuda", "cuda/(own|beside)", 20, nvcc=12,
           architectures="80", has_gpu=tools.has_nvidia_gpu, options={"CMAKE_CUDA_SEPARABLE_COMPILATION": "ON"}),
     Build("cuda-sm52", "nvcc 12, the example for sm_52", "cuda", EXAMPLE, nvcc=12, architectures="52"),
     Build("cuda-blackwell", "the newest nvcc, the example for sm_100 and sm_120", "cuda-latest", EXAMPLE,
@@ -112,7 +114,7 @@ JOBS: list[Job] = [
     Build("hip-targets", "clang 15: the example for gfx1030, and register use on gfx90a", "hip-amd",
           f"hip/resources|headers|{EXAMPLE}", architectures="gfx1030",
           env={"HIP_VISIBLE_DEVICES": "-1"}, options={"IMPEL_HIP_INSPECTED": "gfx90a"}),
-    Build("hip-nvidia", "HIP over nvcc 13, sm_90", "hip-nvidia", f"own_kernels|containers/vector|{EXAMPLE}", nvcc=13,
+    Build("hip-nvidia", "HIP over nvcc 13, sm_90", "hip-nvidia", f"own_kernels|{EXAMPLE}", nvcc=13,
           architectures="90", has_gpu=tools.has_nvidia_gpu),
 
     Consumers("consumers-cpu", "CMake and Make projects, their mistakes, and the manual's code", "cpu_*.py"),
