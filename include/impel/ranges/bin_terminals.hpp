@@ -7,6 +7,18 @@
 #include "terminals.hpp"
 
 IMPEL_NAMESPACE_BEGIN
+namespace detail {
+
+/// A pipeline that gives a range's elements as they are.
+template <class Range>
+auto as_pipeline(Range& range) {
+  const auto view = detail::as_view(range);
+  using T = typename decltype(view)::value_type;
+  return detail::followed_by<transform_view, T>(view, detail::on_whole<T, T>(identity<>()));
+}
+
+}  // namespace detail
+
 namespace ranges {
 
 /// Overwrites each count with the number of elements in its bin. <impel/histogram.hpp> describes `bins`.
@@ -48,6 +60,21 @@ template <class Pipeline, class Result, class BinaryOp = plus<>, detail::pipelin
           detail::require<is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
 void scatter_reduce(const Pipeline& pipeline, Result&& result, BinaryOp op = {}) {
   ranges::scatter_reduce(detail::system_for_view_t<Pipeline, Result>(), pipeline, result, op);
+}
+
+/// The same for a range of such tuples, or a view that has kept random access.
+template <class Policy, class Pairs, class Result, class BinaryOp = plus<>,
+          detail::require<is_range_v<Pairs> && is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
+void scatter_reduce(const detail::execution_policy_base<Policy>& policy, Pairs&& pairs, Result&& result,
+                    BinaryOp op = {}) {
+  ranges::scatter_reduce(policy, detail::as_pipeline(pairs), result, op);
+}
+
+/// The same for a range of such tuples, or a view that has kept random access.
+template <class Pairs, class Result, class BinaryOp = plus<>,
+          detail::require<is_range_v<Pairs> && is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
+void scatter_reduce(Pairs&& pairs, Result&& result, BinaryOp op = {}) {
+  ranges::scatter_reduce(detail::as_pipeline(pairs), result, op);
 }
 
 }  // namespace ranges

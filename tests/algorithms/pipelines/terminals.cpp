@@ -139,6 +139,9 @@ TEST_CASE("histogram and scatter_reduce") {
     for (const int x : above_3(digits(n))) sums[x % 5] += x;
     ranges::scatter_reduce(v | views::filter(_1 > 3) | views::transform(slot_and_value()), slots);
     REQUIRE_SAME(slots, sums);
+    for (const int x : digits(n)) sums[x % 5] += x;
+    ranges::scatter_reduce(v | views::transform(slot_and_value()), slots);
+    REQUIRE_SAME(slots, sums);
     slots.resize(4);
     if (n > 100) CHECK_THROWS_AS(ranges::scatter_reduce(pairs, slots), std::invalid_argument);
   }
