@@ -122,7 +122,7 @@ struct members<std::index_sequence<Positions...>, Views...> : member<Positions, 
   }
   /// Calls f(view(i)...).
   template <class F>
-  IMPEL_INLINE decltype(auto) apply_at(index i, const F& f) const {
+  IMPEL_INLINE decltype(auto) apply_at([[maybe_unused]] index i, const F& f) const {
     return f(static_cast<const member<Positions, Views>&>(*this).view(i)...);
   }
 };

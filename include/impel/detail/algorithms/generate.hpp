@@ -1,28 +1,16 @@
 // Implements <impel/generate.hpp>.
 #pragma once
 
-#include "common/algorithm.hpp"
+#include "common/store_results.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-namespace detail {
-
-/// A source that calls a generator for each element.
-template <class Generator>
-struct generated {
-  Generator generator;
-
-  IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  IMPEL_INLINE auto operator()(index /*i*/) const { return generator(); }
-};
-
-namespace generic {
+namespace detail::generic {
 
 template <class Policy, class Output, class Size, class Generator>
 IMPEL_HOST_DEVICE Output generate_n(execution_policy<Policy>& policy, Output first, Size count, Generator generator) {
   const auto backend = detail::backend_for(policy);
   const index n = detail::length_of(count);
-  auto next = detail::wrap<deduced>(backend, generator);
-  primitives::map(backend, n, generated<decltype(next)>{next}, detail::lower(backend, first));
+  detail::store_results(backend, n, everywhere{}, generator, detail::lower(backend, first));
   return first + n;
 }
 
@@ -31,8 +19,7 @@ IMPEL_HOST_DEVICE void generate(execution_policy<Policy>& policy, Output first, 
   generic::generate_n(policy, first, last - first, generator);
 }
 
-}  // namespace generic
-}  // namespace detail
+}  // namespace detail::generic
 
 IMPEL_DETAIL_ALGORITHM(generate)
 IMPEL_DETAIL_ALGORITHM(generate_n)

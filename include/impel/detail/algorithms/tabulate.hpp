@@ -1,7 +1,7 @@
 // Implements <impel/tabulate.hpp>.
 #pragma once
 
-#include "common/algorithm.hpp"
+#include "common/store_results.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::generic {
@@ -9,8 +9,7 @@ namespace detail::generic {
 template <class Policy, class Output, class F>
 IMPEL_HOST_DEVICE void tabulate(execution_policy<Policy>& policy, Output first, Output last, F f) {
   const auto backend = detail::backend_for(policy);
-  primitives::map(backend, last - first, detail::map_over(detail::wrap<deduced>(backend, f), indices{}),
-                  detail::lower(backend, first));
+  detail::store_results(backend, last - first, everywhere{}, f, detail::lower(backend, first), indices{});
 }
 
 }  // namespace detail::generic

@@ -1,7 +1,7 @@
 // Implements <impel/transform.hpp>.
 #pragma once
 
-#include "common/algorithm.hpp"
+#include "common/store_results.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
@@ -9,7 +9,8 @@ namespace detail {
 template <class Backend, class Output, class F, class... Inputs>
 IMPEL_HOST_DEVICE Output transform_all(const Backend& backend, index n, const Output& result, const F& f,
                                        const Inputs&... inputs) {
-  primitives::map(backend, n, detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
+  detail::store_results(backend, n, everywhere{}, f, detail::lower(backend, result),
+                        detail::as_given_by<Inputs>(detail::lower(backend, inputs))...);
   return result + n;
 }
 
@@ -17,8 +18,8 @@ template <class Backend, class Predicate, class Stencil, class Output, class F, 
 IMPEL_HOST_DEVICE Output transform_where(const Backend& backend, index n, const Predicate& predicate,
                                          const Stencil& stencil, const Output& result, const F& f,
                                          const Inputs&... inputs) {
-  detail::map_where(backend, n, detail::applied<bool>(backend, predicate, stencil),
-                    detail::applied_once<deduced>(backend, f, inputs...), detail::lower(backend, result));
+  detail::store_results(backend, n, detail::applied<bool>(backend, predicate, stencil), f,
+                        detail::lower(backend, result), detail::as_given_by<Inputs>(detail::lower(backend, inputs))...);
   return result + n;
 }
 

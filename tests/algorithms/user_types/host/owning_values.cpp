@@ -2,6 +2,8 @@
 #include <atomic>
 #include <memory>
 #include <stdexcept>
+#include <string>
+#include <string_view>
 
 #include "algorithms/user_types/all_algorithms.hpp"
 
@@ -55,6 +57,24 @@ struct owners {
 TEST_CASE("every algorithm constructs, moves and destroys values that own memory") {
   user_types::check_all_algorithms<owners>(length);
   CHECK(counters::live_values == 0);
+}
+
+TEST_CASE("an output that is a view refers to what a functor's reference does, and not to a copy") {
+  const std::vector<std::string> names(length, "a name too long to be stored in place");
+  const auto name_at = [&](std::ptrdiff_t i) -> const std::string& { return names[static_cast<std::size_t>(i)]; };
+  const auto same = [](const std::string& name) -> const std::string& { return name; };
+  std::vector<std::string_view> views;
+  const auto check = [&](const auto& call, std::ptrdiff_t step) {
+    views.assign(length, {});
+    call();
+    for (std::ptrdiff_t i = 0; i < length; ++i)
+      REQUIRE(static_cast<const void*>(views[i].data()) == name_at(i * step).data());
+  };
+  const auto always = [](const std::string& /*name*/) { return true; };
+  check([&] { impel::transform(impel::device, names.begin(), names.end(), views.begin(), same); }, 1);
+  check([&] { impel::transform_if(impel::device, names.begin(), names.end(), views.begin(), same, always); }, 1);
+  check([&] { impel::tabulate(impel::device, views.begin(), views.end(), name_at); }, 1);
+  check([&] { impel::generate(impel::device, views.begin(), views.end(), [&]() -> auto& { return names[0]; }); }, 0);
 }
 
 TEST_CASE("a functor's exception reaches the caller of every algorithm, and no value leaks") {
