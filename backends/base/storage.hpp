@@ -14,7 +14,7 @@ namespace detail {
 template <class T>
 inline constexpr bool is_bytewise_v = std::is_trivially_copy_constructible_v<T> && std::is_trivially_destructible_v<T>;
 
-/// Whether it is also an assignment. The frontend specialises this for its pairs and tuples.
+/// Whether a copy of the bytes can replace an assignment. The frontend specialises this for its pairs and tuples.
 template <class T>
 inline constexpr bool assigns_bytes_v = std::is_trivially_copyable_v<T> && std::is_trivially_copy_assignable_v<T>;
 

@@ -110,7 +110,8 @@ struct entry_point {
   std::conditional_t<has_dynamic_shared, ::sycl::local_accessor<dynamic_shared_unit>, bool> dynamic_shared;
 
 #ifdef __NVPTX__
-  // These are CUDA's launch bounds, which limit a thread's registers. Only the largest GPUs hold 2,048 threads.
+  // These are CUDA's launch bounds, which limit a thread's registers. With a required size in their place, launches
+  // fail. Only the largest GPUs hold 2,048 threads.
   static constexpr int resident_threads = __SYCL_CUDA_ARCH__ == 800 || __SYCL_CUDA_ARCH__ == 900 ? 2048 : 1024;
   [[intel::max_work_group_size(1, 1, Kernel::threads),
     intel::min_work_groups_per_cu(detail::clamp(Kernel::resident_blocks, 1, resident_threads / Kernel::threads))]]

@@ -25,8 +25,8 @@ struct vendor {
   static std::uint64_t context(stream handle) { return reinterpret_cast<std::uintptr_t>(&handle.where()); }
 
   // SYCL does not guarantee that a work-group makes progress while another waits for it, so scans take several
-  // launches. NVIDIA's GPUs do from sm_60 on, which is also when the host could first share memory with a running
-  // kernel.
+  // launches. An NVIDIA GPU gives that guarantee from sm_60 on. Only such a GPU can share atomics with the host, which
+  // polling needs too, so one aspect tells both.
   static gpu::device_info describe(stream handle) {
     const ::sycl::device& device = handle.where().device;
     const bool is_recent_nvidia = device.get_backend() == ::sycl::backend::ext_oneapi_cuda &&

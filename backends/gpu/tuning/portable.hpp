@@ -410,8 +410,8 @@ struct portable : portable_sorts {
     static constexpr int min_partitioned_tile = 2048;
     static constexpr int max_fan_out = 512;
     static constexpr int groups_per_tile = 4;
-    /// Up to this many items in all, to read the buckets' extents is faster than a partition.
-    static constexpr index max_extents(index n) { return n + n / 2; }
+    /// Up to this many items in all, reading the buckets' extents is faster than a partition.
+    static constexpr index max_extent_items(index n) { return n + n / 2; }
     static constexpr int prefetch_distance = 1 << 20;
     static constexpr index buckets(index /*n*/, index resident) { return resident; }
     static constexpr index max_whole_items(index n, index resident) {

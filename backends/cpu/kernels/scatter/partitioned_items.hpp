@@ -10,8 +10,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
-/// The blocks of one bucket. An entry is the number of a stored block, or the complement of the number of one of the
-/// input.
+/// The blocks of one bucket. An entry k is stored block k, and an entry ~k is block k of the input.
 template <class T, class Input>
 struct bucket_blocks {
   const index* entries;
@@ -119,7 +118,7 @@ class partitioned_items {
         fills_[bucket] = static_cast<std::uint32_t>(bucket * buffer_words);
     }
 
-    /// `number` is the block's in the input.
+    /// Adds block `number` of the input.
     void add(const block& items, index number) {
       cpu::with_wide_vectors([this, &items, number](auto /*conversions*/) {
         alignas(block) std::uint32_t buckets[block::size];
@@ -129,7 +128,7 @@ class partitioned_items {
           buckets[k] = items.slots[k] >> bits_;
           differences |= items.slots[k] ^ items.slots[0];
         }
-        if (differences >> bits_ == 0) return list(buckets[0], ~number);
+        if (differences >> bits_ == 0) return append_entry(buckets[0], ~number);
         for (index k = 0; k < block::size; ++k) {
           words[2 * k] = items.slots[k];
           words[2 * k + 1] = detail::bit_cast<value_bits>(items.values[k]);
@@ -176,10 +175,10 @@ class partitioned_items {
                                                        tuning::scatter_reduce::prefetch_blocks * sizeof(block));
       cpu::with_wide_vectors([from, to, mask](auto /*conversions*/) { unpack(from, to, mask); });
       fills_[bucket] = static_cast<std::uint32_t>(bucket * buffer_words);
-      list(bucket, first_block_ + written_);
+      append_entry(bucket, first_block_ + written_);
     }
 
-    void list(index bucket, index entry) {
+    void append_entry(index bucket, index entry) {
       entries_[written_] = entry;
       bucket_of_block_[written_++] = static_cast<std::uint32_t>(bucket);
       ++counts_[bucket];

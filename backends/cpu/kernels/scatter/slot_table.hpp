@@ -28,9 +28,10 @@ struct alignas(seq::tuning::cache_line_bytes) item_block {
   /// Calls combine(table[slots[k]], terms[k]) for each item.
   template <class Term, class Combine>
   void combine_into(Term* table, const Term* terms, const Combine& combine) const {
-    // In a run of one slot, each item would wait for the store of the last. Three samples tell if the runs are long.
-    const auto change = [this](int first) { return slots[first] ^ slots[first + 3]; };
-    if ((change(0) | change(size / 2) | change(size - 4)) != 0) {
+    // In a run of one slot, each item would wait for the store of the last. The runs are taken to be long if three
+    // samples of four items each have the same slot at both ends.
+    const auto difference = [this](int first) { return slots[first] ^ slots[first + 3]; };
+    if ((difference(0) | difference(size / 2) | difference(size - 4)) != 0) {
       IMPEL_DETAIL_HOST_UNROLL(8)
       for (int k = 0; k < size; ++k) combine(table[slots[k]], terms[k]);
       return;

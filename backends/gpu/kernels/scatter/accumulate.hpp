@@ -24,8 +24,8 @@ struct bucket_part {
 
 enum class accumulate_launch { keys_of_split_buckets, main };
 
-/// A Schedule gives each block its part_of(block). If it has `reads_input`, the items are the caller's. Otherwise their
-/// indices have been checked, and count from the start of the window.
+/// A Schedule gives each block its part_of(block). With `checks_indices`, the items are the caller's. Otherwise their
+/// indices have been checked, and the Source counts them from the start of the window.
 template <class Reducer, class Source, class Schedule, class Result>
 struct accumulate_kernel {
   using limits = tuning::scatter_reduce;
@@ -71,7 +71,7 @@ struct accumulate_kernel {
     const block_state block{
         part,
         static_cast<index>(window.first + first_slot),
-        {(Schedule::reads_input ? window.first : 0) + first_slot, last_slot - first_slot, window.limit},
+        {(Schedule::checks_indices ? window.first : 0) + first_slot, last_slot - first_slot, window.limit},
         {table_size, memory},
         {is_split ? global_tables + part.table * table_words : nullptr, buckets.slots}};
 
@@ -149,7 +149,7 @@ struct accumulate_kernel {
       is_any_outside |= source.load(group, first, last, block.window, block.own.dummy_slot(group), items);
       visit(items);
     }
-    if (Schedule::reads_input && is_any_outside && error_word != nullptr &&
+    if (Schedule::checks_indices && is_any_outside && error_word != nullptr &&
         group.add_shared(&shared.has_error, 1) == 0) {
       error_flag{error_word, argument_error::position_out_of_range}.set();
       if (block.part.parts > 1) group.store(block.global.has_error(), std::uint64_t{1});

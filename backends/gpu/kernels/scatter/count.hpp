@@ -15,9 +15,9 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 /// What the count kernel leaves in scratch memory. It is also the schedule of the accumulate kernel, whose first blocks
 /// take the parts of the split buckets, and whose later blocks take one whole bucket each, the large ones first.
 struct partition_plan {
-  static constexpr bool reads_input = false;
+  static constexpr bool checks_indices = false;
   struct totals {
-    index items;  // Those to partition.
+    index items;  // Those to partition. There are none after an error, or if the plan has extents.
     std::uint32_t parts;
     std::uint32_t split_buckets;
     bool has_extents;  // Whether the parts are extents of the input.
@@ -32,13 +32,13 @@ struct partition_plan {
 
   int buckets;
   bucket_map map;
-  int coarse_bits;        // A first pass of two partitions by groups of 2^coarse_bits buckets.
-  int tile;               // The items that one block partitions.
-  std::uint32_t padding;  // A mask. Each tile's run of a bucket's items is padded to a multiple of padding + 1.
-  index max_extents;      // The most items that the extents may hold together, or 0 if they are not looked for.
-  index max_small_items;  // A bucket with more items starts before the others.
-  index max_whole_items;  // A bucket with more items is split.
-  index part_items;       // A multiple of item_vector.
+  int coarse_bits;         // A first pass of two partitions by groups of 2^coarse_bits buckets.
+  int tile;                // The items that one block partitions.
+  std::uint32_t padding;   // A mask. Each tile's run of a bucket's items is padded to a multiple of padding + 1.
+  index max_extent_items;  // The most items that the extents may hold together, or 0 if they are not looked for.
+  index max_small_items;   // A bucket with more items starts before the others.
+  index max_whole_items;   // A bucket with more items is split.
+  index part_items;        // A multiple of item_vector.
   totals* total;
   split_bucket* split;
   bucket_part* parts;
@@ -53,7 +53,7 @@ struct partition_plan {
   IMPEL_KERNEL_CODE std::uint32_t padded(std::uint32_t count) const { return (count + padding) & ~padding; }
 };
 
-/// The items that a plan's parts refer to.
+/// The items that a plan's parts refer to. Either way, their slots count from the start of the window.
 template <class Input, class Partitioned>
 struct planned_items {
   Input input;
@@ -91,7 +91,7 @@ struct count_buckets_kernel {
     std::uint32_t split_buckets;
     std::uint32_t large_buckets;
     std::uint32_t other_buckets;
-    std::uint32_t scattered_warps;
+    std::uint32_t warps_without_extents;
     bool is_last;
   };
 
@@ -100,9 +100,14 @@ struct count_buckets_kernel {
   item_source<Map, repeated<char>> source;
   slot_window window;
   partition_plan plan;
-  std::uint64_t* counters;    // One for each bucket, the finished blocks, two flags, and then the extents.
+  std::uint64_t* counters;    // One for each bucket, the finished blocks, has_error, lacks_extents, and the extents.
   std::uint32_t* error_word;  // Null if an index out of range is ignored.
 
+  /// A block has a count for each bucket in shared memory, and if there is room, the words of its extent.
+  static bool has_room_for_extents(index buckets, index bytes) {
+    return (buckets + 1) * (1 + bucket_extents<std::uint32_t>::words_per_bucket) * index{sizeof(std::uint32_t)} <=
+           bytes;
+  }
   static index counter_count(const partition_plan& plan) { return plan.buckets + 3 + extent_words(plan); }
   std::size_t dynamic_shared_bytes() const { return (plan.buckets + 1 + extent_words(plan)) * sizeof(std::uint32_t); }
 
@@ -112,22 +117,24 @@ struct count_buckets_kernel {
     const bucket_extents<std::uint32_t> own_extents{counts + plan.buckets + 1};
     for (int k = group.rank(); k < plan.buckets + 1 + extent_words(plan); k += threads) counts[k] = 0;
     if (group.rank() == 0)
-      shared.parts = shared.split_buckets = shared.large_buckets = shared.other_buckets = shared.scattered_warps = 0;
+      shared.parts = shared.split_buckets = shared.large_buckets = shared.other_buckets = shared.warps_without_extents =
+          0;
     group.sync();
 
     // Count this block's tiles. The items outside the window go to a dummy counter.
     bool is_any_outside = false;
-    bool has_extents = plan.max_extents > 0;
+    bool finds_extents = plan.max_extent_items > 0;  // Until this warp gives up.
     IMPEL_NO_UNROLL
     for (index first = group.block() * plan.tile; first < n; first += blocks * plan.tile) {
       thread_items<char, items_per_thread> items;
       const index last = detail::min(first + plan.tile, n);
       is_any_outside |= source.load(group, first, last, window, UINT32_MAX, items);
       if (group.rank() == 0) source.prefetch(group, first + blocks * plan.tile, plan.tile, n);
-      if (Group::warps_may_diverge ? has_extents : plan.max_extents > 0) {
+      // On some devices, a warp that has given up must still run the same collectives as the others.
+      if (Group::warps_may_diverge ? finds_extents : plan.max_extent_items > 0) {
         const index of_warp = first + group.warp() * Group::width * items_per_thread;
-        has_extents &= own_extents.include(group, items.slots, plan.map, window.count, of_warp,
-                                           detail::min(of_warp + Group::width * items_per_thread, last));
+        finds_extents &= own_extents.include(group, items.slots, plan.map, window.count, of_warp,
+                                             detail::min(of_warp + Group::width * items_per_thread, last));
       }
       if (plan.padding != 0) group.sync();
       IMPEL_UNROLL
@@ -139,15 +146,15 @@ struct count_buckets_kernel {
         counts[bucket] = plan.padded(counts[bucket]);
     }
     if (is_any_outside && error_word != nullptr) group.store(has_error(), std::uint64_t{1});
-    if (!has_extents && group.lane() == 0) group.add_shared(&shared.scattered_warps, 1);
+    if (!finds_extents && group.lane() == 0) group.add_shared(&shared.warps_without_extents, 1);
     group.sync();
 
     // Add the counts and the extents to the global ones.
     for (int bucket = group.rank(); bucket < plan.buckets; bucket += threads) {
       if (counts[bucket] != 0) group.add(counters + bucket, std::uint64_t{counts[bucket]});
     }
-    if (shared.scattered_warps > 0 && group.rank() == 0) group.store(is_scattered(), std::uint64_t{1});
-    for (int k = group.rank(); shared.scattered_warps == 0 && k < extent_words(plan); k += threads) {
+    if (shared.warps_without_extents > 0 && group.rank() == 0) group.store(lacks_extents(), std::uint64_t{1});
+    for (int k = group.rank(); shared.warps_without_extents == 0 && k < extent_words(plan); k += threads) {
       if (own_extents.words[k] != 0) group.atomic_max(extents().words + k, std::uint64_t{own_extents.words[k]});
     }
     if (gpu::is_last_block(group, counters + plan.buckets, blocks, shared.is_last)) write_plan(group, shared);
@@ -155,10 +162,10 @@ struct count_buckets_kernel {
 
  private:
   static IMPEL_INLINE int extent_words(const partition_plan& plan) {
-    return plan.max_extents > 0 ? plan.buckets * bucket_extents<std::uint32_t>::words_per_bucket : 0;
+    return plan.max_extent_items > 0 ? plan.buckets * bucket_extents<std::uint32_t>::words_per_bucket : 0;
   }
   IMPEL_KERNEL_CODE std::uint64_t* has_error() const { return counters + plan.buckets + 1; }
-  IMPEL_KERNEL_CODE std::uint64_t* is_scattered() const { return counters + plan.buckets + 2; }
+  IMPEL_KERNEL_CODE std::uint64_t* lacks_extents() const { return counters + plan.buckets + 2; }
   IMPEL_KERNEL_CODE bucket_extents<std::uint64_t> extents() const { return {counters + plan.buckets + 3}; }
 
   /// It also sets the counters back to zero.
@@ -169,7 +176,7 @@ struct count_buckets_kernel {
     };
     index next_count = load_count(group.rank());
     const bool is_cancelled = group.load(has_error()) != 0;
-    const bool has_extents = group.load(is_scattered()) == 0 && !is_cancelled && are_extents_short(group, shared);
+    const bool has_extents = group.load(lacks_extents()) == 0 && !is_cancelled && are_extents_short(group, shared);
     index total = 0;
     IMPEL_NO_UNROLL
     for (int first = 0; first < plan.buckets; first += threads) {
@@ -188,7 +195,7 @@ struct count_buckets_kernel {
     for (int k = group.rank(); k < extent_words(plan); k += threads) extents().words[k] = 0;
     if (group.rank() != 0) return;
     *plan.total = {has_extents ? 0 : total, shared.parts, shared.split_buckets, has_extents};
-    *has_error() = *is_scattered() = 0;
+    *has_error() = *lacks_extents() = 0;
     if (is_cancelled) error_flag{error_word, argument_error::position_out_of_range}.set();
   }
 
@@ -202,7 +209,7 @@ struct count_buckets_kernel {
     index total = 0;
     exclusive_sum(group, shared, own, total);
     group.sync();
-    return total <= plan.max_extents;
+    return total <= plan.max_extent_items;
   }
 
   /// Returns `total` plus the values of the earlier threads, and then adds all the values to `total`.

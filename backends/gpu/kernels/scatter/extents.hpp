@@ -1,8 +1,8 @@
 // A bucket's extent is the part of the input from its first item to its last. If the indices are sorted, or nearly so,
 // the extents hardly overlap. Each bucket's blocks can then read its extent, and the items need no partition.
 //
-// The count kernel finds the extents on its way. A warp gives its whole stretch of the input to every bucket between
-// its least and its greatest slot, and gives up if those are many.
+// The count kernel also finds the extents. A warp adds all the positions that it has loaded to each bucket from that of
+// its least slot to that of its greatest. It gives up if those are more buckets than it has lanes.
 #pragma once
 
 #include "../../../base/merge_path.hpp"
@@ -22,7 +22,7 @@ struct bucket_extents {
   template <class Group, int Count>
   IMPEL_KERNEL_CODE bool include(const Group& group, const std::uint32_t (&slots)[Count], const bucket_map& map,
                                  std::uint32_t slot_count, index first, index last) const {
-    // A missing item has every bit set, so it is neither the least unsigned number nor the greatest signed one.
+    // A missing item has its top bit set, so it is neither the least unsigned number nor the greatest signed one.
     std::uint32_t least = UINT32_MAX;
     std::int32_t greatest = 0;
     IMPEL_UNROLL

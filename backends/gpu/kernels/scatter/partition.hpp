@@ -51,6 +51,7 @@ struct partition_items_kernel {
   IMPEL_KERNEL_CODE void operator()(const Group& group, storage<Group::width>& shared, unsigned char* memory) const {
     const partition_plan::totals total = *plan.total;
     if constexpr (is_first) clear_global_tables(group, total.split_buckets * words_per_table);
+    // A plan with no items to partition ends every block here.
     const index first = group.block() * plan.tile;
     const index last = detail::min(first + plan.tile, is_first && total.items > 0 ? n : total.items);
     if (first >= last) return;

@@ -14,7 +14,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// The schedule for items that are not partitioned. Blocks that read the same items run at the same time.
 struct direct_schedule {
-  static constexpr bool reads_input = true;
+  static constexpr bool checks_indices = true;
   index n;
   index part_items;
   std::uint32_t buckets;
@@ -31,6 +31,7 @@ template <class Reducer, class Vendor, class Map, class Values, class Result>
 class scatter_reduction {
   using limits = tuning::scatter_reduce;
   using T = typename Reducer::value_type;
+  using count_kernel = count_buckets_kernel<Map>;
   using table_shape = typename block_table<Reducer>::shape;
   static constexpr int slot_bytes = block_table<Reducer>::key_bytes + 4 * Reducer::sum_words;
 
@@ -116,7 +117,7 @@ class scatter_reduction {
   /// Chooses the tile of the partitions, and whether their runs are padded.
   void choose_tile(partition_plan& plan, int fan_out) const {
     using kernel = partition_items_kernel<T, item_source<Map, Values>, partition_pass::first>;
-    static_assert(kernel::threads * kernel::items_per_thread <= count_buckets_kernel<Map>::items_per_block);
+    static_assert(kernel::threads * kernel::items_per_thread <= count_kernel::items_per_block);
     // A short input has shorter tiles, so that it still fills the device.
     const index share = n_ / (call_.multiprocessors() * kernel::resident_blocks);
     const index wanted =
@@ -143,16 +144,17 @@ class scatter_reduction {
     choose_tile(plan, detail::max(groups, second_fan_out));
     const index tiles = detail::divide_up<index>(n_, plan.tile);
     const index capacity = n_ + tiles * buckets_ * plan.padding;
-    const bool finds_extents = n_ <= bucket_extents<std::uint32_t>::max_items && 12 * (buckets_ + 1) <= table_bytes_;
-    plan.max_extents = finds_extents ? limits::max_extents(n_) : 0;
-    const index most_read = detail::max(capacity, plan.max_extents);
+    const bool finds_extents =
+        n_ <= bucket_extents<std::uint32_t>::max_items && count_kernel::has_room_for_extents(buckets_, table_bytes_);
+    plan.max_extent_items = finds_extents ? limits::max_extent_items(n_) : 0;
+    const index most_planned = detail::max(capacity, plan.max_extent_items);  // The items of all parts.
     // Alignment may add a few items to a part.
     plan.max_whole_items = detail::min(limits::max_whole_items(capacity, resident_blocks_), max_partial_terms / 2);
     plan.max_small_items = 2 * capacity / buckets_;
     plan.part_items =
         detail::min(limits::part_items(n_, resident_blocks_), plan.max_whole_items) / item_vector * item_vector;
-    const index most_split = detail::min((most_read - 1) / plan.max_whole_items, buckets_);
-    const index most_parts = most_split > 0 ? most_read / plan.part_items + most_split : 0;
+    const index most_split = detail::min((most_planned - 1) / plan.max_whole_items, buckets_);
+    const index most_parts = most_split > 0 ? most_planned / plan.part_items + most_split : 0;
 
     const index words_per_table = global_table<Reducer>::words_for(map_.slots);
     item_buffer<T> grouped{};
@@ -171,7 +173,6 @@ class scatter_reduction {
     });
 
     // Count. A count in shared memory has 32 bits, so each block must get fewer than 2^32 items.
-    using count_kernel = count_buckets_kernel<Map>;
     std::uint64_t* const counters = call_.take_grid_state(count_kernel::counter_count(plan)).counters;
     const index blocks = detail::max(call_.template blocks_for<count_kernel>(tiles), (capacity >> 31) + 1);
     call_.launch(blocks, count_kernel{n_, blocks, gpu::make_item_source(source_.map, repeated<char>{}), window_, plan,
