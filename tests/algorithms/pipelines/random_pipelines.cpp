@@ -92,7 +92,7 @@ struct in_slot {
 
 struct add_to_slot {
   number* slots;
-  IMPEL_HOST_DEVICE void operator()(number x) const { impel::atomic_ref(slots[x % 256]) += mixed(x); }
+  [[maybe_unused]] IMPEL_HOST_DEVICE void operator()(number x) const { impel::atomic_ref(slots[x % 256]) += mixed(x); }
 };
 
 struct keyed {

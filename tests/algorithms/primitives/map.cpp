@@ -41,18 +41,8 @@ struct constant_row {
   IMPEL_HOST_DEVICE row operator()() const { return {7, {1.5F, 2.5F}}; }
 };
 
-/// Its copy constructor is trivial, but its assignment is not.
-struct adds_when_assigned {
-  int total;
-  adds_when_assigned() = default;
-  adds_when_assigned(const adds_when_assigned&) = default;
-  IMPEL_HOST_DEVICE adds_when_assigned& operator=(const adds_when_assigned& other) {  // NOLINT(cert-oop54-cpp)
-    total += other.total;
-    return *this;
-  }
-};
 static_assert(impel::detail::assigns_bytes_v<row>);
-static_assert(!impel::detail::assigns_bytes_v<impel::tuple<int, adds_when_assigned>>);
+static_assert(!impel::detail::assigns_bytes_v<impel::tuple<int, std::vector<int>>>);
 static_assert(!impel::detail::assigns_bytes_v<impel::tuple<int&, int&>>);
 static_assert(!impel::detail::assigns_bytes_v<impel::pair<const int, int>>);
 
