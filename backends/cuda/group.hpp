@@ -26,6 +26,9 @@ struct group : gpu::group_defaults<group, 32> {
   template <int Bits>
   IMPEL_KERNEL_CODE mask match(std::uint32_t digit) const {
     mask alike[Bits + 1];
+    // ptxas would move seven bits into predicates at once, which is all there are, and can then fail for lack of one.
+    const std::uint32_t nibbles[] = {digit, opaque(digit >> 4)};
+    static_assert(Bits <= 8);
     IMPEL_UNROLL
     for (int bit = 0; bit < Bits; ++bit) {
       // The complement is computed as a multiply-add by -1, because ranking keeps the logic unit busy. gridDim.y is 1,
@@ -36,7 +39,7 @@ struct group : gpu::group_defaults<group, 32> {
           "  vote.sync.ballot.b32 %0, set, 0xffffffff;\n"
           "  @!set mad.lo.u32 %0, %0, %2, %2; }"
           : "=&r"(alike[bit])
-          : "r"(digit & 1U << bit), "r"(0U - gridDim.y));
+          : "r"(nibbles[bit / 4] & 1U << bit % 4), "r"(0U - gridDim.y));
     }
     alike[Bits] = all_lanes;
     mask peers = alike[0];

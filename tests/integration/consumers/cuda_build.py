@@ -58,6 +58,14 @@ class TwoCompilers(Consumer):
         strict = f"-Xcompiler={','.join(STRICT_WARNINGS)}"
         self.succeeds(NVCC, "-c", "-x", "cu", "-arch=compute_75", DROP_IN, strict, HERE / "sources/mixed_signs.cpp")
 
+    def test_the_ptx_of_a_build_with_no_architecture_assembles_for_later_gpus(self) -> None:
+        # The driver does this when the program starts, and a failure there is cudaErrorInvalidPtx.
+        source = ROOT / "benchmarks/compile_time_cases/sort_and_reduce.cpp"
+        self.succeeds(NVCC, "-ptx", "-x", "cu", DROP_IN, source, "-o", "sort.ptx")
+        for architecture in ("sm_90", "sm_120"):
+            with self.subTest(architecture):
+                self.succeeds(Path(NVCC).with_name("ptxas"), f"-arch={architecture}", "sort.ptx")
+
 
 class Manual(Consumer):
     def test_its_code_compiles_under_nvcc(self) -> None:
