@@ -74,7 +74,7 @@ class block_interpolation_sort {
       radix::for_batches<items>(
           stripes_of(count), [&](int k) { return map.prefix(encode(key(shared_keys()(k * threads + rank)))); },
           [&](int k, std::uint32_t prefix) {
-            tags()[k < own_items ? places[k] : bin_count] = (prefix << position_bits) + k * threads + rank;
+            if (k < own_items) tags()[places[k]] = (prefix << position_bits) + k * threads + rank;
           });
       const int padded = detail::max(detail::round_up(count, Group::width * items),
                                      detail::min(detail::round_up(count, radix::items_per_batch * threads), tile));
