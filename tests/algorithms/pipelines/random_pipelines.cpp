@@ -92,7 +92,10 @@ struct in_slot {
 
 struct add_to_slot {
   number* slots;
-  [[maybe_unused]] IMPEL_HOST_DEVICE void operator()(number x) const { impel::atomic_ref(slots[x % 256]) += mixed(x); }
+  template <class Number>
+  IMPEL_HOST_DEVICE void operator()(Number x) const {
+    impel::atomic_ref(slots[x % 256]) += mixed(x);
+  }
 };
 
 struct keyed {
