@@ -145,7 +145,9 @@ IMPEL_HOST_DEVICE void on_trees(player& game, Map& map, Set& set, int steps) {
     }
     if (kind == 34) set.insert({key, step % 60, key});
     if (kind == 35) map.insert({{key, {step}}, {key / 2, {}}});
-    if (kind > 35) game.see(set.upper_bound(key) == set.end() ? -1 : *set.upper_bound(key));
+    if (kind == 36) game.see(map.insert_or_assign(key, map[key / 2]).second);
+    if (kind == 37) game.see(map.insert({key, map[key / 2]}).second);
+    if (kind > 37) game.see(set.upper_bound(key) == set.end() ? -1 : *set.upper_bound(key));
   }
   for (const auto& entry : map) {
     game.see(entry.first);

@@ -27,7 +27,10 @@ class map : public detail::local::tree<Key, pair<const Key, T>, Compare, Inline>
     return this->place(key, [&] { return value_type(key, T(static_cast<Args&&>(args)...)); });
   }
 
-  IMPEL_HOST_DEVICE pair<iterator, bool> insert_or_assign(const Key& key, T value) {
+  IMPEL_HOST_DEVICE pair<iterator, bool> insert_or_assign(const Key& key, const T& value) {
+    return insert_or_assign(key, T(value));
+  }
+  IMPEL_HOST_DEVICE pair<iterator, bool> insert_or_assign(const Key& key, T&& value) {
     const iterator found = this->find(key);
     if (found == this->end()) return try_emplace(key, static_cast<T&&>(value));
     found->second = static_cast<T&&>(value);

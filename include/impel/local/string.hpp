@@ -200,10 +200,16 @@ class basic_string : detail::local::compared_as_text {
   IMPEL_HOST_DEVICE void clear() { bytes_.assign(1, '\0'); }
   IMPEL_HOST_DEVICE void swap(basic_string& other) { bytes_.swap(other.bytes_); }
 
-  IMPEL_HOST_DEVICE friend basic_string operator+(basic_string left, text right) {
+  IMPEL_HOST_DEVICE friend basic_string operator+(const basic_string& left, text right) {
+    return basic_string(left) + right;
+  }
+  IMPEL_HOST_DEVICE friend basic_string operator+(const basic_string& left, char right) {
+    return basic_string(left) + right;
+  }
+  IMPEL_HOST_DEVICE friend basic_string operator+(basic_string&& left, text right) {
     return static_cast<basic_string&&>(left += right);
   }
-  IMPEL_HOST_DEVICE friend basic_string operator+(basic_string left, char right) {
+  IMPEL_HOST_DEVICE friend basic_string operator+(basic_string&& left, char right) {
     return static_cast<basic_string&&>(left += right);
   }
   template <class Self, detail::require<std::is_same_v<Self, basic_string>> = 0>

@@ -170,7 +170,8 @@ class vector : public detail::local::compared_by_elements<vector<T, Inline>> {
   IMPEL_HOST_DEVICE iterator emplace(const_iterator position, Args&&... args) {
     return insert_with(position, [&] { emplace_back(static_cast<Args&&>(args)...); });
   }
-  IMPEL_HOST_DEVICE iterator insert(const_iterator position, T value) {
+  IMPEL_HOST_DEVICE iterator insert(const_iterator position, const T& value) { return emplace(position, value); }
+  IMPEL_HOST_DEVICE iterator insert(const_iterator position, T&& value) {
     return emplace(position, static_cast<T&&>(value));
   }
   IMPEL_HOST_DEVICE iterator insert(const_iterator position, size_type n, const T& value) {

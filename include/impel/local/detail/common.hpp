@@ -1,4 +1,7 @@
 // What the local containers share.
+//
+// None of their functions changes or moves from a by-value parameter. For NVIDIA's GPUs, clang gives the callee a
+// bitwise copy and then destroys the original, whose memory would be freed twice.
 #pragma once
 
 #include "../../detail/primitives/sort_in_place.hpp"

@@ -147,10 +147,14 @@ class tree {
     return try_place(key_of(value), [&] { return value; }).first != end();
   }
 
-  IMPEL_HOST_DEVICE pair<iterator, bool> insert(Value value) {
+  IMPEL_HOST_DEVICE pair<iterator, bool> insert(const Value& value) {
+    return place(key_of(value), [&]() -> const Value& { return value; });
+  }
+  IMPEL_HOST_DEVICE pair<iterator, bool> insert(Value&& value) {
     return place(key_of(value), [&]() -> Value&& { return static_cast<Value&&>(value); });
   }
-  IMPEL_HOST_DEVICE iterator insert(const_iterator /*hint*/, Value value) {
+  IMPEL_HOST_DEVICE iterator insert(const_iterator /*hint*/, const Value& value) { return insert(value).first; }
+  IMPEL_HOST_DEVICE iterator insert(const_iterator /*hint*/, Value&& value) {
     return insert(static_cast<Value&&>(value)).first;
   }
   template <class Iterator, require<is_iterator_v<Iterator>> = 0>
