@@ -123,8 +123,9 @@ class maybe {
 
   /// Replaces the value by op(value, right), or by `right` if there is none.
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class Op>
-  IMPEL_INLINE void append(const Op& op, T right) {
+  template <class Op, class U>
+  IMPEL_INLINE void append(const Op& op, U&& value) {
+    T right = static_cast<U&&>(value);  // clang for NVIDIA's GPUs miscompiles a move from a by-value parameter.
     if (state_.present) {
       set(op(state_.storage.value, right));
     } else {

@@ -37,8 +37,10 @@ class tree_stack {
     while (height_ > 0) nodes_[--height_].value.~T();
   }
 
-  template <class Op>
-  IMPEL_INLINE void push(const Op& op, T node) {
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class Op, class U>
+  IMPEL_INLINE void push(const Op& op, U&& value) {
+    T node = static_cast<U&&>(value);  // clang for NVIDIA's GPUs miscompiles a change to a by-value parameter.
     for (index carries = count_++; (carries & 1) != 0; carries >>= 1) {
       node = op(nodes_[height_ - 1].value, node);
       nodes_[--height_].value.~T();

@@ -279,11 +279,11 @@ using delivered_t = std::conditional_t<std::is_same_v<Destination, to_caller>, T
 
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class T>
-IMPEL_INLINE T deliver(to_caller /*destination*/, T result) {
-  return result;
+IMPEL_INLINE std::decay_t<T> deliver(to_caller /*destination*/, T&& result) {
+  return static_cast<T&&>(result);
 }
 template <class Sink, class T>
-IMPEL_INLINE void deliver(const Sink& destination, T result) {
+IMPEL_INLINE void deliver(const Sink& destination, T&& result) {
   destination(0, static_cast<T&&>(result));
 }
 

@@ -2,7 +2,9 @@
 // digest of every result that it saw.
 #pragma once
 
+#include <impel/execution_policy.hpp>
 #include <impel/local.hpp>
+#include <impel/reduce.hpp>
 
 #include <map>
 #include <set>
@@ -122,6 +124,7 @@ IMPEL_HOST_DEVICE void on_strings(player& game, String& text, String& other, int
   }
   game.see_all(text);
   game.see_all(other);
+  game.see_all(impel::reduce(impel::seq, &other, &other + 1, text));  // The accumulator owns memory.
 }
 
 ON_EITHER_SIDE
