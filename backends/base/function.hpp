@@ -6,13 +6,14 @@
 
 #include "device_check.hpp"
 #include "host_check.hpp"
+#include "integers.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 /// Used as the result type, this makes a wrapper return a copy of the functor's result, since a reference could point
 /// into a temporary argument. Host code cannot deduce the result of a device lambda, so use it only for views whose
-/// value type the host does not need.
+/// value type the host does not need. Such a wrapper can also store the result, with no copy (premapped in views.hpp).
 struct deduced {};
 
 /// The wrapper for host backends, and for calls that may run on the host or the device. `InKernel` is true if the call
@@ -32,6 +33,7 @@ struct host_function {
 
 template <class F, bool InKernel>
 struct host_function<deduced, F, InKernel> {
+  static constexpr bool has_store = true;
   mutable F f;
 
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
@@ -40,6 +42,14 @@ struct host_function<deduced, F, InKernel> {
     IMPEL_DETAIL_EITHER_SIDE_CHECK(InKernel, functor<F, Args...>);
     detail::refuse_device_lambda<F>();
     return f(static_cast<Args&&>(args)...);
+  }
+
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class Sink, class U>
+  IMPEL_INLINE void store(const Sink& sink, index i, U&& value) const {
+    IMPEL_DETAIL_EITHER_SIDE_CHECK(InKernel, functor<F, U>);
+    detail::refuse_device_lambda<F>();
+    sink(i, f(static_cast<U&&>(value)));
   }
 };
 
@@ -88,12 +98,19 @@ struct device_function {
 
 template <class F>
 struct device_function<deduced, F> {
+  static constexpr bool has_store = true;
   mutable F f;
 
   template <class... Args>
   IMPEL_KERNEL_CODE auto operator()([[maybe_unused]] Args&&... args) const {
     IMPEL_DETAIL_DEVICE_CHECK(true, kernel_argument<F, Args...>);
     return f(static_cast<Args&&>(args)...);
+  }
+
+  template <class Sink, class U>
+  IMPEL_KERNEL_CODE void store(const Sink& sink, index i, U&& value) const {
+    IMPEL_DETAIL_DEVICE_CHECK(true, kernel_argument<F, U>);
+    sink(i, f(static_cast<U&&>(value)));
   }
 };
 

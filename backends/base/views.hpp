@@ -141,6 +141,10 @@ inline constexpr bool has_cursor_v = false;
 template <class Source>
 inline constexpr bool has_cursor_v<Source, std::enable_if_t<Source::has_cursor>> = true;
 
+/// Whether source(i) refers to an element in memory, and so is no temporary.
+template <class Source>
+inline constexpr bool gives_stored_elements_v = std::is_reference_v<element_t<Source>> && !has_cursor_v<Source>;
+
 template <class Source>
 struct plain_cursor {
   const Source& source;
@@ -158,6 +162,10 @@ IMPEL_INLINE auto cursor_at(const Source& source, index i) {
   }
 }
 
+/// Whether a functor returns a reference that stays valid when its arguments are gone.
+template <class F>
+inline constexpr bool returns_lasting_reference_v = false;
+
 /// A source whose element i is f(sources(i)...).
 template <class F, class... Sources>
 struct mapped {
@@ -166,7 +174,7 @@ struct mapped {
 
   // A returned reference could point into a temporary element, so return one only if all the elements are in memory.
   IMPEL_INLINE decltype(auto) operator()(index i) const {
-    if constexpr (((std::is_reference_v<element_t<Sources>> && !has_cursor_v<Sources>) && ...)) {
+    if constexpr ((gives_stored_elements_v<Sources> && ...) || returns_lasting_reference_v<F>) {
       return sources.apply_at(i, f);
     } else {
       return by_value(i, std::index_sequence_for<Sources...>{});
@@ -190,6 +198,12 @@ IMPEL_INLINE mapped<F, Sources...> map_over(const F& f, const Sources&... source
   return {f, {{sources}...}};
 }
 
+/// Whether a functor has store(sink, i, value), which does sink(i, f(value)) with no copy of f's result.
+template <class F, class = void>
+inline constexpr bool has_store_v = false;
+template <class F>
+inline constexpr bool has_store_v<F, std::enable_if_t<F::has_store>> = true;
+
 /// A sink that passes f(value) on to `sink`.
 template <class F, class Sink>
 struct premapped {
@@ -199,7 +213,11 @@ struct premapped {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class U>
   IMPEL_INLINE void operator()(index i, U&& value) const {
-    sink(i, f(static_cast<U&&>(value)));
+    if constexpr (has_store_v<F>) {
+      f.store(sink, i, static_cast<U&&>(value));
+    } else {
+      sink(i, f(static_cast<U&&>(value)));
+    }
   }
 };
 

@@ -50,6 +50,42 @@ struct y_of {
   IMPEL_HOST_DEVICE int& operator()(point& p) const { return p.y; }
 };
 
+struct const_y_of {
+  IMPEL_HOST_DEVICE const int& operator()(const point& p) const { return p.y; }
+};
+
+struct point_at {
+  const point* table;
+
+  IMPEL_HOST_DEVICE const point& operator()(int i) const { return table[i]; }
+};
+
+struct as_point {
+  IMPEL_HOST_DEVICE point operator()(int value) const { return {7, value}; }
+};
+
+struct as_long {
+  IMPEL_HOST_DEVICE const long& operator()(const long& value) const { return value; }  // NOLINT(*-const-ref-from-*)
+};
+
+/// Keeps the address of what it is made from, as a string_view does.
+struct view {
+  const void* address = nullptr;
+
+  view() = default;
+  IMPEL_HOST_DEVICE view(const int& viewed) : address(&viewed) {}    // NOLINT(google-explicit-constructor)
+  IMPEL_HOST_DEVICE view(const point& viewed) : address(&viewed) {}  // NOLINT(google-explicit-constructor)
+};
+
+/// The position of the point that each view refers to.
+numbers viewed_positions(const impel::device_vector<view>& views, const point* first) {
+  const impel::host_vector<view> on_host = views;
+  return expected([&](int i) {
+    const auto bytes = reinterpret_cast<std::uintptr_t>(on_host[i].address) - reinterpret_cast<std::uintptr_t>(first);
+    return static_cast<int>(bytes / sizeof(point));
+  });
+}
+
 struct store_reversed {
   int* last;
 
@@ -100,6 +136,38 @@ TEST_CASE("transform_iterator writes through a reference") {
   impel::sequence(impel::make_transform_iterator(points.begin(), y_of()),
                   impel::make_transform_iterator(points.end(), y_of()));
   REQUIRE_SAME(points, tabulated(length, [](std::size_t i) { return point{7, static_cast<int>(i)}; }));
+}
+
+TEST_CASE("a const reference from an iterator's functor is not copied") {
+  const impel::device_vector<point> points(length);
+  const point_at lookup{points.data().get()};
+  const impel::counting_iterator<int> zero(0);
+  const auto check = [&](const auto& source, const auto& make_output) {
+    impel::device_vector<view> views(length);
+    impel::copy_n(impel::device, source, length, make_output(views.begin()));
+    REQUIRE_SAME(viewed_positions(views, lookup.table), expected([](int i) { return i; }));
+  };
+  const auto plain = [](auto output) { return output; };
+  check(impel::make_transform_iterator(points.begin(), const_y_of()), plain);
+  check(impel::make_transform_iterator(zero, lookup), plain);
+  check(impel::make_transform_iterator(impel::make_transform_iterator(zero, lookup), const_y_of()), plain);
+  check(zero, [&](auto output) { return impel::make_transform_output_iterator(output, lookup); });
+}
+
+TEST_CASE("a const reference into a temporary argument does not dangle") {
+  const numbers a = numbers_below(100, 1);
+  const device_numbers in = a;
+  const auto check = [&](const auto& source) {
+    device_numbers out(length);
+    impel::copy_n(source, length, out.begin());
+    REQUIRE_SAME(out, a);
+  };
+  check(impel::make_transform_iterator(in.begin(), as_long()));
+  check(impel::make_transform_iterator(impel::make_transform_iterator(in.begin(), as_point()), const_y_of()));
+
+  impel::device_vector<long> wide(length);
+  impel::copy(in.begin(), in.end(), impel::make_transform_output_iterator(wide.begin(), as_long()));
+  check(wide.begin());
 }
 
 TEST_CASE("output iterators call their functors") {

@@ -24,6 +24,17 @@ struct staged_output<span<T>> {
                                   T, no_storage>;
 };
 
+/// Whether a sink may keep the address of a T that it is given, as a string_view does. It may if a conversion or a
+/// user's functor makes its elements, and a class is involved.
+template <class Sink, class T, class = void>
+inline constexpr bool may_keep_address_v = false;
+template <class Sink, class T>
+inline constexpr bool may_keep_address_v<Sink, T, std::void_t<typename Sink::value_type>> =
+    std::is_class_v<typename Sink::value_type> && !std::is_same_v<typename Sink::value_type, T>;
+template <class F, class Sink, class T>
+inline constexpr bool may_keep_address_v<premapped<F, Sink>, T> =
+    has_store_v<F> && (std::is_class_v<T> || may_keep_address_v<Sink, T>);
+
 template <class Source, class Sink>
 struct map_kernel {
   static constexpr int threads = tuning::map::threads;
@@ -81,7 +92,8 @@ struct map_kernel {
   template <class T, int Vector, class From, class To>
   static IMPEL_KERNEL_CODE void copy_items(const From& from, const To& to) {
     const auto position = [](int k) { return k / Vector * Vector * threads + k % Vector; };
-    if constexpr (is_bytewise_v<T> && (items == 1 || sizeof(T) <= max_staged_bytes)) {
+    constexpr bool passes_references = gives_stored_elements_v<Source> && may_keep_address_v<Sink, T>;
+    if constexpr (is_bytewise_v<T> && !passes_references && (items == 1 || sizeof(T) <= max_staged_bytes)) {
       slot<T> loaded[items];
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) loaded[k].put(from(position(k)));

@@ -56,7 +56,8 @@ using transform_base_t =
 
 }  // namespace detail
 
-/// If `f` returns a mutable reference, the iterator can be written through.
+/// If `f` returns a mutable reference, the iterator can be written through. If it returns a const reference that could
+/// point into a temporary argument, such as the tuple of a zip, an algorithm sees a copy.
 template <class F, class Iterator, class Reference, class Value>
 class transform_iterator : public detail::transform_base_t<F, Iterator, Reference, Value> {
  public:
@@ -123,7 +124,27 @@ struct on_element {
   }
 };
 
-/// Like `mapped`, for a functor whose result refers to an element elsewhere.
+/// Whether a functor's result of type `const Result&` is sure to outlive a call with an element of Source. It does not
+/// if it is a temporary to which the element was converted, or a part of a temporary element.
+template <class Result, class Value, class Source>
+constexpr bool outlives_call() {
+  if constexpr (std::is_void_v<Result> || (!std::is_same_v<Result, Value> && std::is_convertible_v<Value, Result>)) {
+    return false;
+  } else if constexpr (gives_stored_elements_v<Source> && std::is_same_v<remove_cvref_t<element_t<Source>>, Value>) {
+    return true;
+  } else {
+    return std::is_trivially_destructible_v<Value> && !has_cursor_v<Source> &&
+           (sizeof(Result) > sizeof(Value) || !std::is_trivially_destructible_v<Result>);
+  }
+}
+
+template <class F, class Value, class Result>
+inline constexpr bool returns_lasting_reference_v<on_element<F, Value, device_function<const Result&, F>>> = true;
+template <class F, class Value, class Result, bool InKernel>
+inline constexpr bool returns_lasting_reference_v<on_element<F, Value, host_function<const Result&, F, InKernel>>> =
+    true;
+
+/// Like `mapped`, for a functor whose result is a mutable reference or a proxy.
 template <class Value, class F, class Source>
 struct projected {
   using value_type = Value;
@@ -148,16 +169,19 @@ struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
 
   template <class Backend>
   static IMPEL_INLINE auto apply(const Backend& backend, const iterator& transformed) {
-    // Only a mutable reference is kept. Any other may refer to a temporary argument, so it is copied.
-    using result = std::conditional_t<has_hidden_result, deduced,
-                                      std::conditional_t<is_writable, reference, remove_cvref_t<reference>>>;
+    // A const reference that may dangle is replaced by a copy.
+    using base = lowered_part_t<Backend, Iterator>;
+    constexpr bool keeps_const_reference =
+        std::is_same_v<reference, const value&> && detail::outlives_call<value, iterator_value_t<Iterator>, base>();
+    using visible = std::conditional_t<is_writable || keeps_const_reference, reference, remove_cvref_t<reference>>;
+    using result = std::conditional_t<has_hidden_result, deduced, visible>;
     using function = on_element<F, iterator_value_t<Iterator>, function_for<Backend, result, F>>;
     const function f{{transformed.functor()}};
-    if constexpr (has_hidden_result || (std::is_same_v<result, value> && !is_wrapped_reference<result>::value)) {
+    if constexpr (has_hidden_result ||
+                  ((std::is_same_v<result, value> || keeps_const_reference) && !is_wrapped_reference<value>::value)) {
       return detail::map_over(f, detail::lower_part(backend, transformed.base()));
     } else {
-      return projected<value, function, lowered_part_t<Backend, Iterator>>{
-          f, detail::lower_part(backend, transformed.base())};
+      return projected<value, function, base>{f, detail::lower_part(backend, transformed.base())};
     }
   }
 };
