@@ -116,9 +116,13 @@ struct count_buckets_kernel {
     auto* const counts = reinterpret_cast<std::uint32_t*>(memory);
     const bucket_extents<std::uint32_t> own_extents{counts + plan.buckets + 1};
     for (int k = group.rank(); k < plan.buckets + 1 + extent_words(plan); k += threads) counts[k] = 0;
-    if (group.rank() == 0)
-      shared.parts = shared.split_buckets = shared.large_buckets = shared.other_buckets = shared.warps_without_extents =
-          0;
+    if (group.rank() == 0) {
+      shared.parts = 0;
+      shared.split_buckets = 0;
+      shared.large_buckets = 0;
+      shared.other_buckets = 0;
+      shared.warps_without_extents = 0;
+    }
     group.sync();
 
     // Count this block's tiles. The items outside the window go to a dummy counter.
