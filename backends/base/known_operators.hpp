@@ -6,6 +6,7 @@
 #include <type_traits>
 
 #include "integers.hpp"
+#include "views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
 namespace detail::known {
@@ -81,6 +82,8 @@ struct greater {
 
 template <class T>
 struct located {
+  using element = T;
+
   T value;
   index position;
 };
@@ -105,6 +108,8 @@ struct arg_min {
 
 template <class T>
 struct extremes {
+  using element = T;
+
   located<T> least;
   located<T> greatest;
 };
@@ -127,6 +132,23 @@ struct arg_min_max {
             before(left.greatest.value, right.greatest.value) ? right.greatest : left.greatest};
   }
 };
+
+template <class T, class Compare>
+inline constexpr bool is_natural_float_order_v =
+    std::is_floating_point_v<T> && (std::is_same_v<Compare, less> || std::is_same_v<Compare, greater>);
+
+/// Whether a running minimum may replace the reduction tree. Floats in their natural order are left to the tree, so
+/// that all backends pass over the same NaNs.
+template <class T, class Source, class Op>
+inline constexpr bool is_running_extremum_v = false;
+template <class T, class Values, class Compare>
+inline constexpr bool
+    is_running_extremum_v<located<T>, mapped<locate<T>, indices, Values>, arg_min<Compare>> =
+        is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
+template <class T, class Values, class Compare>
+inline constexpr bool is_running_extremum_v<extremes<T>, mapped<locate_twice<T>, indices, Values>,
+                                            arg_min_max<Compare>> =
+    is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
 
 }  // namespace detail::known
 IMPEL_NAMESPACE_END

@@ -238,6 +238,22 @@ struct scattered {
 template <class Sink, class Positions, class Value>
 struct device_check::store<scattered<Sink, Positions>, Value> : all<store<Sink, Value>, positions<Positions>> {};
 
+/// The elements of `view` at the positions that `positions` gives.
+template <class Value, class View, class Positions>
+struct permuted {
+  using value_type = Value;
+  View view;
+  Positions positions;
+
+  template <class... Written>
+  IMPEL_INLINE decltype(auto) operator()(index i, Written&&... value) const {
+    return view(static_cast<index>(positions(i)), static_cast<Written&&>(value)...);
+  }
+};
+
+template <class Value, class View, class Positions, class Written>
+struct device_check::store<permuted<Value, View, Positions>, Written> : store<View, Written> {};
+
 namespace tuple_access {
 template <std::size_t>
 void get() = delete;  // lets get<I> parse as a template, for argument-dependent lookup to find the tuple's own

@@ -97,7 +97,7 @@ struct tuning {
     static constexpr index min_prefetched_bytes = 1 << 20;  // for one thread; less may be in the cache already
     static constexpr int block_bytes = 1536;
     static constexpr int prefetch_blocks = 4;
-    static constexpr int scattered_batch = 8;  // positions that a scatter loads before it stores
+    static constexpr int scattered_batch = 16;  // positions that a scatter loads before it stores
   };
 
   /// The reduction tree, in reduce and scan.
@@ -155,6 +155,8 @@ struct tuning {
   };
 
   struct scan {
+    /// A parallel scan forks twice and reads its input twice, so it pays later than other passes do.
+    static constexpr index min_parallel(index bytes) { return (128 << 10) / detail::max<index>(bytes, 8); }
     static constexpr index min_tiles = 64;
     static constexpr index min_tiles_per_chunk = 4;
     static constexpr int block = 256;  // short, since nothing is prefetched during a block's sweeps

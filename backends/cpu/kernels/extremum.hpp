@@ -81,23 +81,6 @@ maybe<known::extremes<T>> extremum(const mapped<known::locate_twice<T>, indices,
 
 // ---- The running minimum.
 
-template <class T, class Compare>
-inline constexpr bool is_natural_float_order_v =
-    std::is_floating_point_v<T> && (std::is_same_v<Compare, known::less> || std::is_same_v<Compare, known::greater>);
-
-/// Whether a running minimum may replace the reduction tree. Floats in their natural order are left to the tree, so
-/// that all backends pass over the same NaNs.
-template <class T, class Source, class Op>
-inline constexpr bool is_running_extremum_v = false;
-template <class T, class Values, class Compare>
-inline constexpr bool
-    is_running_extremum_v<known::located<T>, mapped<known::locate<T>, indices, Values>, known::arg_min<Compare>> =
-        is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
-template <class T, class Values, class Compare>
-inline constexpr bool is_running_extremum_v<known::extremes<T>, mapped<known::locate_twice<T>, indices, Values>,
-                                            known::arg_min_max<Compare>> =
-    is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
-
 /// Calls update(item, position) in order for each element of `part` for which improves(item) holds.
 ///
 /// Numbers are first tested a block at a time, which vectorises. The test would be wasted while improvements are

@@ -14,17 +14,27 @@ IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, c
   for (index i = part.first; i < part.last; ++i) sink(i, source(i));
 }
 
-/// A scatter loads its positions in batches. A processor may hold back a load until it knows the addresses of all
-/// earlier stores, and then each position would wait for the one before.
+/// A scatter loads its positions in batches, and prefetches their cache lines. A processor commits its stores in order,
+/// so without that it waits for few of those lines at a time.
 template <class Source, class Sink, class Positions>
 IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const scattered<Sink, Positions>& sink) {
   constexpr int batch = tuning::map::scattered_batch;
   for (; part.size() >= batch; part.first += batch) {
     index positions[batch];
-    for (int k = 0; k < batch; ++k) positions[k] = static_cast<index>(sink.positions(part.first + k));
+    for (int k = 0; k < batch; ++k) {
+      positions[k] = static_cast<index>(sink.positions(part.first + k));
+      seq::prefetch<seq::access::write, 1>(sink.sink, positions[k]);
+    }
     for (int k = 0; k < batch; ++k) sink.sink(positions[k], source(part.first + k));
   }
   for (index i = part.first; i < part.last; ++i) sink(i, source(i));
+}
+
+/// Writing through a permutation that is stored in an array is a scatter too.
+template <class Source, class Value, class Sink, class Position>
+IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source,
+                                             const permuted<Value, Sink, span<Position>>& sink) {
+  cpu::map_elements(part, source, scattered<Sink, span<Position>>{sink.view, sink.positions});
 }
 
 /// `per_worker` is the number of elements that each worker maps in the whole call.

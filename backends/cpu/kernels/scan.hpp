@@ -35,7 +35,7 @@ void scan(const worker_pool& pool, index n, const Source& source, const maybe<T>
   using scanner = tree_scanner<T, Source, Op, Finish, Sink>;
   const index tile = cpu::scan_tile(n, sizeof(T));
   worker_pool workers = pool.for_pass(n, sizeof(T));
-  const bool is_short = worker_pool::is_short_pass(n, sizeof(T));
+  const bool is_short = n < tuning::scan::min_parallel(sizeof(T));
   const prefetch_distances ahead = is_short ? prefetch_distances{0, 0} : prefetch_distances{};
   if (n == 0) return;
   // If the range is too short to scan in parallel, the user's code may still be costly, so all threads compute the

@@ -49,12 +49,18 @@ template <class T, class F, bool InKernel>
 inline constexpr bool is_folded_v<host_function<T, F, InKernel>, T> =
     is_min_or_max<F>::value && std::is_class_v<T> && tree_leaf_v<T> > 1;
 
+/// Whether every order and grouping gives the same bits.
+template <class Op, class T>
+inline constexpr bool commutes_exactly_v = known::is_order_free_v<Op, T>;
+template <class T, class F, bool InKernel>
+inline constexpr bool commutes_exactly_v<host_function<T, F, InKernel>, T> = is_bitwise<F, T>::value;
+
 /// Whether a plain left-to-right loop gives exactly the same result as the tree.
 template <class Op, class T>
 inline constexpr bool is_reorderable_v =
-    known::is_order_free_v<Op, T> || (std::is_same_v<Op, known::keep_right> && std::is_arithmetic_v<T>);
+    commutes_exactly_v<Op, T> || (std::is_same_v<Op, known::keep_right> && std::is_arithmetic_v<T>);
 template <class Op, class T>
-inline constexpr bool is_reorderable_v<segmented<Op>, flagged<T>> = known::is_order_free_v<Op, T>;
+inline constexpr bool is_reorderable_v<segmented<Op>, flagged<T>> = commutes_exactly_v<Op, T>;
 
 /// The values of a keyed scan without their head flags. For a node with no segment head, the plain tree over these
 /// gives the same result, and stays in vector registers.
@@ -112,11 +118,11 @@ struct tree_reducer {
   T node(index first, index size) const {
     if constexpr (has_runs_v<Source> && leaf > 1) {
       return node_of_runs(first, size);
-    } else if constexpr (known::is_order_free_v<Op, T>) {
+    } else if constexpr (commutes_exactly_v<Op, T>) {
       return reduce_in_any_order(first, size);
     } else if constexpr (std::is_same_v<Op, known::keep_right>) {
       return source(first + size - 1);
-    } else if constexpr (is_running_extremum_v<T, Source, Op> && !is_huge_v<T>) {
+    } else if constexpr (known::is_running_extremum_v<T, Source, Op> && !is_huge_v<T>) {
       if constexpr (is_extremum_v<T, Source, Op>) {
         if (const maybe<T> found = cpu::extremum(source, op, first, size)) return *found;
       }

@@ -36,6 +36,10 @@ struct wrapped_cost_flags : cost_constant<cost_flag::user_code> {};
 template <class Wrapped>
 struct is_min_or_max : std::false_type {};
 
+/// Whether a wrapped functor is the standard and, or, or exclusive or of the bits of a T. The frontend specialises it.
+template <class Wrapped, class T>
+struct is_bitwise : std::false_type {};
+
 /// The flags of a view are the union of the flags of its template arguments.
 template <class View>
 struct cost_flags : cost_constant<cost_flag::none> {};

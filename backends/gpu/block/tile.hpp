@@ -143,7 +143,7 @@ class padded_tile {
 
  private:
   static constexpr int stride = Items + detail::max(1, static_cast<int>(4 / sizeof(T)));
-  slot<T> items_[Threads * stride];
+  alignas(16) alignas(T) slot<T> items_[Threads * stride];
 };
 
 /// Head flags are stored apart from the values, since each would otherwise be padded to the value's alignment.

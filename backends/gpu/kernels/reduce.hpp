@@ -15,6 +15,7 @@
 #include "../block/tile_reduction.hpp"
 #include "../runtime/results.hpp"
 #include "deliver.hpp"
+#include "extremum.hpp"
 #include "reduce_unordered.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
@@ -228,6 +229,8 @@ auto reduce(call<Vendor>& call, index n, const Source& source, const maybe<T>& i
   if (init && n == 0) return gpu::deliver_from_host(call, destination, *init);
   if constexpr (reduces_unordered_v<Op, T>) {
     return gpu::reduce_unordered<Op>(call, n, source, init, destination);
+  } else if constexpr (gpu::has_extremum_kernel<T, Source, Op>()) {
+    return gpu::extremum<T>(call, n, source, op, destination);
   } else {
     return gpu::reduce_in_order(call, n, source, init, op, destination);
   }

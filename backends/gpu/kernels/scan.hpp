@@ -19,12 +19,12 @@ inline constexpr int staged_bytes_v<flagged<T>> = detail::max<int>(sizeof(T), 8)
 
 /// In each aligned range of this many elements, a scan does all of its reads before its first write.
 template <class T>
-inline constexpr int scan_granule_v = staged_bytes_v<T> <= int{max_staged_bytes} ? 256 : 1;
+inline constexpr int scan_granule_v = staged_bytes_v<T> <= tuning::scan::max_staged_bytes ? 256 : 1;
 
 template <class Source, class T, class Op, class Finish, class Sink>
 struct scan_kernel {
-  static constexpr bool is_staged = staged_bytes_v<T> <= int{max_staged_bytes};
-  static constexpr int threads = tuning::scan::threads;
+  static constexpr bool is_staged = staged_bytes_v<T> <= tuning::scan::max_staged_bytes;
+  static constexpr int threads = tuning::scan::threads(staged_bytes_v<T>);
   static constexpr int resident_blocks = tuning::scan::resident_blocks(staged_bytes_v<T>);
   static constexpr int max_items = tuning::scan::items(staged_bytes_v<T>);
   static constexpr int min_items = detail::divide_up(scan_granule_v<T>, threads);

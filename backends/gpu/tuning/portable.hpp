@@ -42,7 +42,7 @@ struct portable : portable_sorts {
 
   /// For the algorithms that the frontend builds from primitives. No other table may change these.
   struct algorithms {
-    static constexpr std::size_t max_shuffled_candidate_bytes = 64;
+    static constexpr std::size_t max_running_extremum_bytes = 128;
     static constexpr index decoding_task_size = 8;  // Neighbouring threads should write close together.
     static constexpr index min_sorted_insertion = 1 << 17;
   };
@@ -173,6 +173,22 @@ struct portable : portable_sorts {
     }
   };
 
+  struct extremum {
+    static constexpr int threads = 256;
+    /// `bytes` is the size of a thread's running extrema.
+    static constexpr int resident_blocks(int bytes) { return bytes <= 64 ? 4 : 0; }
+    /// The vectors per thread in a tile: up to 128 bytes of input, and up to 16 elements.
+    static constexpr int stripes(int vector, int bytes) {
+      return detail::clamp(128 / (vector * bytes), vector == 1 ? 2 : 1, detail::max(16 / vector, 2));
+    }
+    static constexpr int remainder_loads(int bytes) { return detail::clamp(64 / bytes, 2, 8); }
+    static constexpr std::size_t max_shuffled_bytes = 24;
+    /// This takes the elements for each multiprocessor.
+    static constexpr index blocks_per_multiprocessor(index elements) {
+      return detail::clamp<index>(elements / 4096, 1, 4);
+    }
+  };
+
   struct batched_copy {
     static constexpr int threads = 256;
     static constexpr int resident_blocks = 4;
@@ -190,7 +206,9 @@ struct portable : portable_sorts {
   };
 
   struct scan {
-    static constexpr int threads = 256;
+    static constexpr int max_staged_bytes = 64;
+    /// A staged tile of values of over 32 bytes fits in shared memory only if the block is smaller.
+    static constexpr int threads(int bytes) { return bytes > 32 && bytes <= max_staged_bytes ? 128 : 256; }
     static constexpr int resident_blocks(int bytes) { return bytes <= max_staged_bytes ? 4 : 1; }
 #if defined(IMPEL_SYCL_CPU_DEVICE) && IMPEL_DETAIL_IS_ON(IMPEL_SYCL_CPU_DEVICE)
     static constexpr int max_items = 4;  // That device's compiler takes minutes over a long unrolled tree.
@@ -200,7 +218,7 @@ struct portable : portable_sorts {
     static constexpr int partial_tile_loads(int bytes) { return bytes <= 8 ? 8 : 4; }
     /// A power of two. Wide values take enough items to keep the tile state within two bits for each element.
     static constexpr int items(int bytes) {
-      if (bytes <= max_staged_bytes) return detail::floor_power_of_two(detail::min(max_items, 128 / bytes));
+      if (bytes <= max_staged_bytes) return detail::floor_power_of_two(detail::clamp(128 / bytes, 4, max_items));
       return detail::ceil_power_of_two(detail::clamp(bytes / 28 + 1, 8, 32));
     }
   };

@@ -1,4 +1,4 @@
-// Chooses the table of tuning numbers for the file being compiled. Kernels read it as `tuning::scan::threads`.
+// Chooses the table of tuning numbers for the file being compiled. Kernels read it as `tuning::map::threads`.
 //
 // The choice follows the oldest architecture that the file is built for, so the host pass and every device pass use
 // one table, and each kernel is instantiated once. To add an architecture, write a table as hopper.hpp does and add a

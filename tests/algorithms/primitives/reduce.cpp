@@ -108,16 +108,21 @@ TEST_CASE("reduce combines only real, adjacent operands") {
   });
 }
 
-TEST_CASE_TEMPLATE("min_element and max_element give the first of equals", T, std::uint8_t, bytes_12, bytes_64) {
+TEST_CASE_TEMPLATE("the extrema are the first of equals", T, std::uint8_t, bytes_12, bytes_64, bytes_200) {
   sweep<T>([](trial& test) {
     auto items = random_values<T>(test.n, test.random);
     const std::size_t keys = test.random.any_magnitude(test.n);
     for (T& item : items) set_key(item, test.random.below(keys));
     auto in = test.input(items);
-    REQUIRE_EQ(impel::min_element(in.begin(), in.end(), key_less{}) - in.begin(),
-               std::min_element(items.begin(), items.end(), key_less{}) - items.begin());
-    REQUIRE_EQ(impel::max_element(in.begin(), in.end(), key_less{}) - in.begin(),
-               std::max_element(items.begin(), items.end(), key_less{}) - items.begin());
+    const auto least = std::min_element(items.begin(), items.end(), key_less{}) - items.begin();
+    const auto greatest = std::max_element(items.begin(), items.end(), key_less{}) - items.begin();
+    REQUIRE_EQ(impel::min_element(in.begin(), in.end(), key_less{}) - in.begin(), least);
+    if constexpr (sizeof(T) <= 64) {
+      REQUIRE_EQ(impel::max_element(in.begin(), in.end(), key_less{}) - in.begin(), greatest);
+      const auto both = impel::minmax_element(in.begin(), in.end(), key_less{});
+      REQUIRE_EQ(both.first - in.begin(), least);
+      REQUIRE_EQ(both.second - in.begin(), greatest);
+    }
   });
 }
 

@@ -42,7 +42,15 @@ TEST_CASE_TEMPLATE("running sums of integers", T, std::uint8_t, std::uint32_t, s
   });
 }
 
-TEST_CASE_TEMPLATE("scans keep the order of operands", T, bytes_3, bytes_12, bytes_200) {
+TEST_CASE("a running exclusive or") {
+  sweep<std::uint16_t>([](trial& test) {
+    const auto items = random_values<std::uint16_t>(test.n, test.random);
+    check_scans(test, items, random_value<std::uint16_t>(test.random), impel::bit_xor<std::uint16_t>(),
+                std::bit_xor<std::uint16_t>());
+  });
+}
+
+TEST_CASE_TEMPLATE("scans keep the order of operands", T, bytes_3, bytes_12, bytes_64, bytes_200) {
   sweep<T>([](trial& test) {
     const auto items = random_values<T>(test.n, test.random);
     check_scans(test, items, T(test.random), compose{}, compose{});

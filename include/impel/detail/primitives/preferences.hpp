@@ -13,11 +13,10 @@ using gpu_preferences = gpu::tables::portable::algorithms;
 using shift_preferences = seq::tuning::shift;
 using search_preferences = seq::tuning::pattern_search;
 
-/// Whether an extremum should reduce positions alone, and read their elements again in each comparison. A GPU passes
-/// candidates from lane to lane, which for wide ones costs more than that.
-template <class Backend, class Candidate>
-inline constexpr bool reduces_positions_v =
-    Backend::is_gpu && sizeof(Candidate) > gpu_preferences::max_shuffled_candidate_bytes;
+/// Whether an extremum should reduce positions alone, and read their elements again in each comparison. A GPU thread's
+/// registers cannot hold a wide element.
+template <class Backend, class T>
+inline constexpr bool reduces_positions_v = Backend::is_gpu && sizeof(T) > gpu_preferences::max_running_extremum_bytes;
 
 /// Whether a merge should gather its values from one source. A GPU thread can then load all of its values before it
 /// stores any.

@@ -71,6 +71,13 @@ struct is_min_or_max<impel::minimum<T>> : std::true_type {};
 template <class T>
 struct is_min_or_max<impel::maximum<T>> : std::true_type {};
 
+template <template <class> class Functor, class Operand, class T>
+struct is_bitwise<Functor<Operand>, T>
+    : std::bool_constant<std::is_integral_v<T> && (std::is_same_v<Operand, T> || std::is_void_v<Operand>) &&
+                         (std::is_same_v<Functor<Operand>, impel::bit_and<Operand>> ||
+                          std::is_same_v<Functor<Operand>, impel::bit_or<Operand>> ||
+                          std::is_same_v<Functor<Operand>, impel::bit_xor<Operand>>)> {};
+
 }  // namespace cpu
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -140,22 +140,6 @@ IMPEL_INLINE auto read_once(const Source& source) {
   }
 }
 
-/// The elements of `view` at the positions that `positions` gives.
-template <class Value, class View, class Positions>
-struct permuted {
-  using value_type = Value;
-  View view;
-  Positions positions;
-
-  template <class... Written>
-  IMPEL_INLINE decltype(auto) operator()(index i, Written&&... value) const {
-    return view(static_cast<index>(positions(i)), static_cast<Written&&>(value)...);
-  }
-};
-
-template <class Value, class View, class Positions, class Written>
-struct device_check::store<permuted<Value, View, Positions>, Written> : store<View, Written> {};
-
 /// A source whose element i is -1 - i.
 struct backwards {
   IMPEL_INLINE index operator()(index i) const { return -1 - i; }
