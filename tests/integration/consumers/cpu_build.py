@@ -157,9 +157,10 @@ class Mistakes(Consumer):
                     "void f(thrust::device_vector<int>& d, thrust::device_vector<point>& p) {\n"
                     f"auto negate = [](int x) {{ return -x; }}; thrust::{call}; }}\n"
                 )
-                report = self.fails("g++", "-fsyntax-only", DROP_IN, source).replace(str(ROOT), "")
-                self.assertIn(cause, next(line for line in report.splitlines() if "error:" in line))
-                self.assertLess(len(report), 5000, report)
+                for compiler in ("g++", "clang++"):
+                    report = self.fails(compiler, "-std=c++17", "-fsyntax-only", DROP_IN, source).replace(str(ROOT), "")
+                    self.assertIn(cause, next(line for line in report.splitlines() if "error:" in line))
+                    self.assertLess(len(report), 5000, report)
 
     def test_a_const_range_as_an_output(self) -> None:
         for call in (

@@ -1,7 +1,8 @@
 // What an algorithm needs of its arguments, checked at its entry so that a common mistake gets one short error.
 //
 // A requirement refuses only what is certainly wrong. What it cannot judge, such as a generic lambda, is left for the
-// compiler to report where it is used.
+// compiler to report where it is used. No requirement refers to another: clang discards a class whose assertion has
+// failed, and more errors would follow.
 #pragma once
 
 #include <type_traits>
@@ -20,10 +21,13 @@ namespace detail {
 template <class T>
 using subscript_t = decltype(std::declval<T&>()[0]);
 
+template <class T>
+inline constexpr bool may_be_iterator_v = is_iterator_v<T> || is_detected_v<subscript_t, T>;
+
 template <class Iterator>
 struct input {
-  static constexpr bool holds = is_iterator_v<Iterator> || is_detected_v<subscript_t, Iterator>;
-  static_assert(holds, "impel: an argument that must be an iterator is not one. Check the order of the arguments");
+  static constexpr bool holds = may_be_iterator_v<Iterator>;
+  static_assert(holds, "impel: an input must be an iterator. Check the order of the arguments");
 };
 
 /// What an iterator refers to, with the proxies of device memory removed.
@@ -52,7 +56,8 @@ inline constexpr bool is_const_range_v<Iterator, std::void_t<referent_t<Iterator
 /// A range that the algorithm writes, and may read too.
 template <class Iterator>
 struct output {
-  static constexpr bool holds = input<Iterator>::holds && !is_const_range_v<Iterator>;
+  static constexpr bool holds = may_be_iterator_v<Iterator> && !is_const_range_v<Iterator>;
+  static_assert(may_be_iterator_v<Iterator>, "impel: an output must be an iterator. Check the order of the arguments");
   static_assert(!is_const_range_v<Iterator>, "impel: this call writes to a range that is const");
 };
 
@@ -69,7 +74,9 @@ struct less_than_comparable {
   static_assert(holds, "impel: the elements have no operator<. Define one, or pass a comparator");
 };
 template <class Iterator>
-struct less_than_comparable<Iterator, false> : input<Iterator> {};
+struct less_than_comparable<Iterator, false> {
+  static constexpr bool holds = true;  // `input` or `output` reports that it is no iterator
+};
 
 /// For an overload that takes an initial value and no operator.
 template <class T, class Iterator, bool = std::is_empty_v<T> && is_iterator_v<Iterator>>
