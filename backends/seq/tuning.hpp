@@ -97,7 +97,10 @@ struct tuning {
     static constexpr index min_prefetched_bytes = 1 << 20;  // for one thread; less may be in the cache already
     static constexpr int block_bytes = 1536;
     static constexpr int prefetch_blocks = 4;
-    static constexpr int scattered_batch = 16;  // positions that a scatter loads before it stores
+    static constexpr int scattered_batch = 8;  // positions that a scatter loads before it stores
+    /// A scatter prefetches its targets if so many cores contend for them. On two, that only costs instructions.
+    static constexpr int min_contending_workers = 4;
+    static constexpr index scattered_prefetch_distance = 16;
   };
 
   /// The reduction tree, in reduce and scan.

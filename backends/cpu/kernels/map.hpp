@@ -10,21 +10,29 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 template <class Source, class Sink>
-IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const Sink& sink) {
+IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const Sink& sink,
+                                             bool /*prefetches_targets*/) {
   for (index i = part.first; i < part.last; ++i) sink(i, source(i));
 }
 
-/// A scatter loads its positions in batches, and prefetches their cache lines. A processor commits its stores in order,
-/// so without that it waits for few of those lines at a time.
+/// A scatter loads its positions in batches. A processor may hold back a load until it knows the addresses of all
+/// earlier stores, and then each position would wait for the one before. It also commits its stores in order, and so
+/// waits for few of their cache lines at a time unless they are prefetched.
 template <class Source, class Sink, class Positions>
-IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const scattered<Sink, Positions>& sink) {
+IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const scattered<Sink, Positions>& sink,
+                                             bool prefetches_targets) {
   constexpr int batch = tuning::map::scattered_batch;
+  const auto position = [&](index i) { return static_cast<index>(sink.positions(i)); };
+  if constexpr (!runs_user_code_v<Positions>) {
+    constexpr index ahead = tuning::map::scattered_prefetch_distance;
+    for (; prefetches_targets && part.size() > ahead; ++part.first) {
+      seq::prefetch<seq::access::write, 1>(sink.sink, position(part.first + ahead));
+      sink(part.first, source(part.first));
+    }
+  }
   for (; part.size() >= batch; part.first += batch) {
     index positions[batch];
-    for (int k = 0; k < batch; ++k) {
-      positions[k] = static_cast<index>(sink.positions(part.first + k));
-      seq::prefetch<seq::access::write, 1>(sink.sink, positions[k]);
-    }
+    for (int k = 0; k < batch; ++k) positions[k] = position(part.first + k);
     for (int k = 0; k < batch; ++k) sink.sink(positions[k], source(part.first + k));
   }
   for (index i = part.first; i < part.last; ++i) sink(i, source(i));
@@ -33,13 +41,14 @@ IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, c
 /// Writing through a permutation that is stored in an array is a scatter too.
 template <class Source, class Value, class Sink, class Position>
 IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source,
-                                             const permuted<Value, Sink, span<Position>>& sink) {
-  cpu::map_elements(part, source, scattered<Sink, span<Position>>{sink.view, sink.positions});
+                                             const permuted<Value, Sink, span<Position>>& sink,
+                                             bool prefetches_targets) {
+  cpu::map_elements(part, source, scattered<Sink, span<Position>>{sink.view, sink.positions}, prefetches_targets);
 }
 
-/// `per_worker` is the number of elements that each worker maps in the whole call.
+/// `per_worker` is the number of elements that each of the `workers` maps in the whole call.
 template <class Source, class Sink>
-void map_range(range part, index per_worker, Source source, Sink sink) {
+void map_range(range part, index per_worker, int workers, Source source, Sink sink) {
   constexpr int bytes = arrays_of<Source>::bytes + arrays_of<Sink>::bytes;
   constexpr int block = detail::round_up(detail::divide_up(tuning::map::block_bytes, detail::max(bytes, 4)), 16);
   const bool prefetches = per_worker * bytes > tuning::map::min_prefetched_bytes;
@@ -49,7 +58,7 @@ void map_range(range part, index per_worker, Source source, Sink sink) {
       seq::prefetch<seq::access::read, block>(source, first + tuning::map::prefetch_blocks * block);
       seq::prefetch<seq::access::write, block>(sink, first + tuning::map::prefetch_blocks * block);
     }
-    cpu::map_elements({first, last}, source, sink);
+    cpu::map_elements({first, last}, source, sink, workers >= tuning::map::min_contending_workers);
   }
 }
 
@@ -58,7 +67,7 @@ template <
     class From, class T,
     std::enable_if_t<
         std::is_same_v<const From, const T> && is_trivial_v<T> && std::is_trivially_assignable_v<T&, From&>, int> = 0>
-void map_range(range part, index /*per_worker*/, span<From> source, span<T> sink) {
+void map_range(range part, index /*per_worker*/, int /*workers*/, span<From> source, span<T> sink) {
   std::memmove(sink.data + part.first, source.data + part.first, static_cast<std::size_t>(part.size()) * sizeof(T));
 }
 
@@ -70,8 +79,8 @@ struct captured {
 
 template <class Source, class Sink>
 void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
-  const auto body = [per_worker = n / workers.size(), from = captured<Source>{source},
-                     to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, from.view, to.view); };
+  const auto body = [per_worker = n / workers.size(), count = workers.size(), from = captured<Source>{source},
+                     to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, count, from.view, to.view); };
   constexpr cost kind = cost_of_v<Source, Sink>;
   constexpr int weight = (arrays_of<Source>::bytes + arrays_of<Sink>::bytes) / tuning::uniform_loop::bytes_per_element;
   cpu::for_each_range(workers, n, kind, body, kind == cost::uniform ? detail::max(weight, 1) : 1);
