@@ -1,6 +1,6 @@
 // Implements <impel/adjacent_difference.hpp>.
 //
-// Out of place, each output is computed independently by for_each_index. In place, that would overwrite an element
+// Out of place, each output is computed independently. In place, that would overwrite an element
 // before its successor reads it, so the work is done by a scan whose prefix at i is element i - 1.
 #pragma once
 
@@ -41,6 +41,34 @@ struct store_difference {
   }
 };
 
+/// The outputs as a source, which lets a GPU load numbers as vectors.
+template <class T, class Op, class Source>
+struct differences {
+  Op op;
+  Source source;
+  bool starts_range;
+
+  IMPEL_INLINE T operator()(index i) const {
+    const bool is_first = i == 0 && starts_range;
+    auto&& previous = source(is_first ? 0 : i - 1);
+    auto&& current = source(i);
+    return is_first ? T(current) : op(current, previous);
+  }
+};
+
+template <class T, class Op, class Source>
+struct arrays_of<differences<T, Op, Source>> : arrays_of_all<Source> {
+  template <class F>
+  static IMPEL_INLINE void visit(const differences<T, Op, Source>& view, const F& f) {
+    arrays_of<Source>::visit(view.source, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE differences<T, Op, aligned_t<Run, Source>> aligned(const differences<T, Op, Source>& view,
+                                                                         index first) {
+    return {view.op, detail::aligned_from<Run>(view.source, first), view.starts_range && first == 0};
+  }
+};
+
 /// Computes the scan's output from an element and its predecessor.
 template <class Op>
 struct difference_from_prefix {
@@ -62,10 +90,15 @@ IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const S
                               difference_from_prefix<function_for<Backend, T, Op>>{{op}}, sink);
     }
   }
-  primitives::for_each_index(
-      backend, n,
-      store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
-          {op}, source, sink});
+  if constexpr (Backend::is_gpu && !has_own_primitives_v<Backend> && std::is_arithmetic_v<T> &&
+                std::is_same_v<Sink, span<T>>) {
+    primitives::map(backend, n, differences<T, function_for<Backend, T, Op>, Source>{{op}, source, true}, sink);
+  } else {
+    primitives::for_each_index(
+        backend, n,
+        store_difference<device_check::applies_to_v<Backend>, function_for<Backend, deduced, Op>, Source, Sink>{
+            {op}, source, sink});
+  }
 }
 
 namespace generic {

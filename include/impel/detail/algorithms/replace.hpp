@@ -16,13 +16,27 @@ struct store_replaced {
   IMPEL_INLINE void operator()(index i) const { test(i) ? sink(i, replacement) : sink(i, source(i)); }
 };
 
+/// Maps the result of a test and an element to the element or its replacement.
+template <class T>
+struct replaced_if {
+  T replacement;
+
+  IMPEL_INLINE T operator()(bool holds, const T& element) const { return holds ? T(replacement) : element; }
+};
+
 IMPEL_DETAIL_EXEC_CHECK_DISABLE
 template <class Backend, class T, class Test, class Source, class Sink>
 IMPEL_HOST_DEVICE void map_replacing(const Backend& backend, index n, const T& replacement, const Test& test,
                                      const Source& source, const Sink& sink) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, store<Sink, const T&>);
-  primitives::for_each_index(backend, n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
+  // A map loads vectors, and needs no branch. It reads the elements that it replaces too, so they must be stored.
+  constexpr bool is_array = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
+  if constexpr (is_array && assigns_bytes_v<T> && std::is_same_v<Sink, span<T>>) {
+    primitives::map(backend, n, detail::map_over(replaced_if<T>{replacement}, test, source), sink);
+  } else {
+    primitives::for_each_index(backend, n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
+  }
 }
 
 namespace generic {

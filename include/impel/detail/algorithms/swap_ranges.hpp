@@ -44,7 +44,8 @@ struct exchanged {
   }
 };
 
-/// Whether a GPU exchanges elements by a map, which has the loads of several in flight together.
+/// Whether elements are exchanged by a map. A GPU then has the loads of several in flight together, and a CPU knows that
+/// they are cheap.
 template <class Left, class Right, class T = value_t<Left>>
 inline constexpr bool exchanges_by_map_v =
     std::is_same_v<element_t<Left>, T&> && std::is_same_v<element_t<Right>, T&> && std::is_arithmetic_v<T>;
@@ -66,7 +67,7 @@ struct exchange : std::conditional_t<std::is_same_v<element_t<Left>, T&> && std:
 template <class Backend, class Left, class Right>
 IMPEL_HOST_DEVICE void swap_views(const Backend& backend, index n, const Left& left, const Right& right) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, exchange<Left, Right>);
-  if constexpr (Backend::is_gpu && !has_own_primitives_v<Backend> && exchanges_by_map_v<Left, Right>) {
+  if constexpr (!has_own_primitives_v<Backend> && exchanges_by_map_v<Left, Right>) {
     const exchanged<Left, Right> both{left, right};
     primitives::map(backend, n, both, both);
   } else {

@@ -57,5 +57,17 @@ struct conditional_store {
   }
 };
 
+/// A sink of the results of a test. It copies each element whose test holds.
+template <class Source, class Sink>
+struct store_if {
+  Source source;
+  Sink sink;
+
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  IMPEL_INLINE void operator()(index i, bool holds) const {
+    if (holds) sink(i, source(i));
+  }
+};
+
 }  // namespace detail
 IMPEL_NAMESPACE_END

@@ -96,7 +96,12 @@ template <class Backend, class Test, class Source, class Sink>
 IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, const Test& test, const Source& source,
                                  const Sink& sink) {
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
-  primitives::for_each_index(backend, n, conditional_store<Test, Source, Sink>{test, source, sink});
+  if constexpr (Backend::is_gpu && !has_own_primitives_v<Backend>) {
+    // A map loads a thread's stencil elements together, before any store.
+    primitives::map(backend, n, test, store_if<Source, Sink>{source, sink});
+  } else {
+    primitives::for_each_index(backend, n, conditional_store<Test, Source, Sink>{test, source, sink});
+  }
 }
 
 template <class F, class... Args>
