@@ -43,6 +43,7 @@ struct portable : portable_sorts {
   /// For the algorithms that the frontend builds from primitives. No other table may change these.
   struct algorithms {
     static constexpr std::size_t max_running_extremum_bytes = 128;
+    static constexpr std::size_t max_gathered_value_bytes = 64;  // This is for a merge by key.
     static constexpr index decoding_task_size = 8;  // Neighbouring threads should write close together.
     static constexpr index min_sorted_insertion = 1 << 17;
   };
@@ -346,7 +347,7 @@ struct portable : portable_sorts {
     }
     static constexpr int set_operation_resident_blocks = 4;
     static constexpr int shared_bytes = 28 << 10;
-    static constexpr int max_items = 15;
+    static constexpr int max_items = 21;
     static constexpr int unstaged_items(int bytes) { return detail::clamp(60 / bytes, 3, max_items); }
     /// Up to this many tiles for each multiprocessor, a search in each block costs less than a partition kernel.
     static constexpr int max_unpartitioned_tiles = 4;

@@ -107,6 +107,17 @@ struct onesweep_kernel {
       }
     }
     clear_counts();
+
+    // If the warp has only one bin, as under a hot key or in sorted runs, an item's rank is its position.
+    const std::uint32_t first_bin = group.shuffle_word(places[0] >> 16, 0);
+    std::uint32_t differences = 0;
+    radix::for_batches<items>(stripes, [&](int k) { differences |= places[k] >> 16 ^ first_bin; });
+    if (group.ballot(differences != 0) == 0) {
+      const int lane = group.rank() % Group::width;
+      if (lane == 0) counts[first_bin] = stripes * Group::width;
+      radix::for_batches<items>(stripes, [&](int k) { places[k] = first_bin << 16 | (k * Group::width + lane); });
+      return;
+    }
     radix::for_batches<items>(stripes, [&](int k) {
       places[k] = (places[k] & 0xffff0000) | radix::rank_in_warp(group, counts, places[k] >> 16);
     });

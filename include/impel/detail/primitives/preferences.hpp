@@ -19,9 +19,10 @@ template <class Backend, class T>
 inline constexpr bool reduces_positions_v = Backend::is_gpu && sizeof(T) > gpu_preferences::max_running_extremum_bytes;
 
 /// Whether a merge should gather its values from one source. A GPU thread can then load all of its values before it
-/// stores any.
+/// stores any, and a warp stores those of both inputs together.
 template <class Backend, class Value>
-inline constexpr bool gathers_merged_values_v = Backend::is_gpu && sizeof(Value) <= widest_sorted_value;
+inline constexpr bool gathers_merged_values_v =
+    Backend::is_gpu && sizeof(Value) <= gpu_preferences::max_gathered_value_bytes;
 
 /// Whether many long segments are better sorted in one pass than one by one, as they are where each launch has a cost.
 template <class Backend>
