@@ -142,13 +142,12 @@ inline constexpr bool is_natural_float_order_v =
 template <class T, class Source, class Op>
 inline constexpr bool is_running_extremum_v = false;
 template <class T, class Values, class Compare>
-inline constexpr bool
-    is_running_extremum_v<located<T>, mapped<locate<T>, indices, Values>, arg_min<Compare>> =
-        is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
-template <class T, class Values, class Compare>
-inline constexpr bool is_running_extremum_v<extremes<T>, mapped<locate_twice<T>, indices, Values>,
-                                            arg_min_max<Compare>> =
+inline constexpr bool is_running_extremum_v<located<T>, mapped<locate<T>, indices, Values>, arg_min<Compare>> =
     is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
+template <class T, class Values, class Compare>
+inline constexpr bool
+    is_running_extremum_v<extremes<T>, mapped<locate_twice<T>, indices, Values>, arg_min_max<Compare>> =
+        is_bytewise_v<T> && !is_natural_float_order_v<T, Compare>;
 
 }  // namespace detail::known
 IMPEL_NAMESPACE_END

@@ -80,7 +80,9 @@ struct captured {
 template <class Source, class Sink>
 void map(const worker_pool& workers, index n, const Source& source, const Sink& sink) {
   const auto body = [per_worker = n / workers.size(), count = workers.size(), from = captured<Source>{source},
-                     to = captured<Sink>{sink}](range part) { cpu::map_range(part, per_worker, count, from.view, to.view); };
+                     to = captured<Sink>{sink}](range part) {
+    cpu::map_range(part, per_worker, count, from.view, to.view);
+  };
   constexpr cost kind = cost_of_v<Source, Sink>;
   constexpr int weight = (arrays_of<Source>::bytes + arrays_of<Sink>::bytes) / tuning::uniform_loop::bytes_per_element;
   cpu::for_each_range(workers, n, kind, body, kind == cost::uniform ? detail::max(weight, 1) : 1);

@@ -42,6 +42,8 @@ struct sort_trace_state {
   index longest_portion = INT64_MAX;
   /// Whether the hybrid radix sort read the keys twice, because its guess from a sample was too far off.
   bool planned_twice = false;
+  /// The passes of a blocking hybrid radix sort.
+  int passes = 0;
   sort_outcome outcomes[static_cast<int>(sort_path::none)] = {};
 
   sort_outcome& operator[](sort_path path) { return outcomes[static_cast<int>(path)]; }

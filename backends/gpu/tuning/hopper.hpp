@@ -4,7 +4,7 @@
 // that any GPU can run became the default table, from which this one inherits them. To change a number here, redeclare
 // it:
 //
-//   struct scan : portable::scan {
+//   struct search : portable::search {
 //     static constexpr int threads = 512;
 //   };
 //

@@ -44,7 +44,7 @@ struct portable : portable_sorts {
   struct algorithms {
     static constexpr std::size_t max_running_extremum_bytes = 128;
     static constexpr std::size_t max_gathered_value_bytes = 64;  // This is for a merge by key.
-    static constexpr index decoding_task_size = 8;  // Neighbouring threads should write close together.
+    static constexpr index decoding_task_size = 8;               // Neighbouring threads should write close together.
     static constexpr index min_sorted_insertion = 1 << 17;
   };
 

@@ -109,6 +109,10 @@ struct portable_sorts {
     static constexpr std::uint32_t min_split = threads / 16;
     static constexpr std::uint32_t max_unevenness = 3;
     static constexpr int min_width = 6;  // of the top digits of such keys
+    /// For the linear code of floats: the part of the sample's fullest bin that counts, and how many keys of the sample
+    /// may share a bucket by chance.
+    static constexpr float fullest_bin_discount = 0.6F;
+    static constexpr std::uint32_t max_sharing_by_chance = 6;
   };
 
   struct radix_pass {

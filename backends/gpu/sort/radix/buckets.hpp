@@ -11,6 +11,13 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
 
+template <class Encoder, class Key>
+IMPEL_KERNEL_CODE code_t<Encoder> bucket_of(const Encoder& encode, const linear_code& linear, int unsorted_bits,
+                                            Key&& key) {
+  return radix::with_digit_code(encode, linear,
+                                [&](const auto& code_of) -> code_t<Encoder> { return code_of(key) >> unsorted_bits; });
+}
+
 /// Finds the start of each partition. It starts with the bucket that holds its nominal first item, or at that very item
 /// if the bucket is too large to be sorted here anyway. After a single pass the kernel has nothing to do, since the
 /// buckets are the bins of that pass.
@@ -37,8 +44,10 @@ struct partition_kernel {
     const Keys keys = buffers.after(summary.passes, summary.passes).keys;
     const Encoder& encoder = radix::loaded(encode, 0);
     const index position = group.block() * (plan->n / partitions);
-    const auto bucket = encoder(keys(position)) >> summary.unsorted_bits;
-    const auto is_earlier = [&](index i) { return encoder(keys(i)) >> summary.unsorted_bits < bucket; };
+    const auto bucket_at = [&, linear = plan->linear](index i) {
+      return radix::bucket_of(encoder, linear, summary.unsorted_bits, keys(i));
+    };
+    const auto is_earlier = [&, bucket = bucket_at(position)](index i) { return bucket_at(i) < bucket; };
     const index earliest = position - OverflowFlags::capacity;
     const index start = gpu::warp_partition_point(group, detail::log2_of(Group::width), detail::max<index>(earliest, 0),
                                                   position, is_earlier);
@@ -68,6 +77,7 @@ struct bucket_kernel {
     view from;
     index last;
     overflow_type overflow;
+    slot<linear_code> linear;
     int unsorted_bits;
     bool is_in_place;
   };
@@ -93,6 +103,7 @@ struct bucket_kernel {
       shared.last = start_of(static_cast<int>(group.block()) + 1, summary);
       shared.overflow.flags = overflow.flags;
       shared.overflow.any = overflow.any;
+      shared.linear.put(plan == nullptr ? linear_code{} : plan->linear);
       shared.unsorted_bits = summary.unsorted_bits;
       shared.is_in_place = buffers.ends_in_result(summary.passes);
     }
@@ -107,8 +118,10 @@ struct bucket_kernel {
       // be sorted later, so this tile need only reach the user's arrays.
       const auto find_limit = [&] {
         if (remaining <= tile) return maybe<code>(~code{0});
-        const code next_bucket = encoder(source.keys(tile)) & ~code{0} << shared.unsorted_bits;
-        if (encoder(source.keys(0)) < next_bucket) return maybe<code>(next_bucket - 1);
+        const auto bucket_at = [&](int p) {
+          return radix::bucket_of(encoder, shared.linear.value, shared.unsorted_bits, source.keys(p));
+        };
+        if (bucket_at(0) < bucket_at(tile)) return maybe<code>(next_bucket(group, shared, encoder, source.keys) - 1);
         if (group.rank() == 0) shared.overflow.divide_at(first + tile);
         return shared.is_in_place ? maybe<code>() : maybe<code>(~code{0});
       };
@@ -128,6 +141,18 @@ struct bucket_kernel {
   }
 
  private:
+  /// The least code in the bucket of the first key after a full tile.
+  template <class Group, class Storage>
+  static IMPEL_KERNEL_CODE code next_bucket([[maybe_unused]] const Group& group, const Storage& shared,
+                                            const Encoder& encoder, const Keys& keys) {
+    if constexpr (may_use_linear_code_v<Encoder>) {
+      const linear_code& linear = shared.linear.value;
+      if (linear.is_used())
+        return radix::first_code_of_bucket(group, encoder, linear, shared.unsorted_bits, keys(0), keys(tile));
+    }
+    return encoder(keys(tile)) & ~code{0} << shared.unsorted_bits;
+  }
+
   IMPEL_KERNEL_CODE index start_of(int block, const plan_summary& summary) const {
     if (plan == nullptr) return detail::min(index{block} * run, n);
     if (block == blocks) return plan->n;

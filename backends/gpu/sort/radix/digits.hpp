@@ -6,6 +6,7 @@
 
 #include "../block/radix_rank.hpp"
 #include "../key_value.hpp"
+#include "linear_code.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
@@ -60,6 +61,7 @@ struct sort_plan {
   index n;
   plan_summary summary;
   digit digits[most_digits];  // of each pass
+  linear_code linear;
 };
 
 template <class Keys, class Values>

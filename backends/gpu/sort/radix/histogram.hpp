@@ -1,36 +1,12 @@
-// Builds the histograms of several digits in one read of the keys, as the first step of plan.hpp.
-//
-// Shared-memory atomics limit the speed, so a sample decides which digits to count. They end at the highest bit that
-// varies in the sample, and if the keys look evenly spread, they are only those that the hybrid sort will need. The
-// same read gathers the facts that show whether that guess was right.
+// Builds the histograms of several digits in one read of the keys, for plan.hpp. The same read gathers the facts that
+// show whether those were the right digits to count (guess_digits.hpp).
 #pragma once
 
 #include "../../block/arrays.hpp"
-#include "digits.hpp"
+#include "guess_digits.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
-
-/// The digits that are counted. Digit 0 is the most significant, and ends below bit `bits`. All but the last have
-/// `width` bits, and the last has as many as it can.
-struct digit_layout {
-  int bits;
-  int count;
-  int width;
-
-  /// The fewest digits that cover the bits.
-  static IMPEL_INLINE digit_layout covering(int bits) {
-    const int count = detail::divide_up(bits, digit_bits);
-    return {bits, count, detail::divide_up(bits, count)};
-  }
-
-  IMPEL_INLINE digit operator[](int number) const {
-    const int end = bits - number * width;
-    const int shift = number == count - 1 ? detail::max(end - digit_bits, 0) : end - width;
-    return {static_cast<std::uint8_t>(shift), static_cast<std::uint8_t>((1 << (end - shift)) - 1),
-            static_cast<std::uint8_t>(number), 0};
-  }
-};
 
 /// One more histogram holds these counts. Each starts at the bin that is given here.
 struct key_facts {
@@ -49,69 +25,17 @@ struct digit_histogram {
   static constexpr int threads = config::threads;
   static constexpr int items = config::items(element_bytes_v<Keys>);
   static constexpr int tile = threads * items;
-  static constexpr int sample_bins = 64;
-
-  struct sample_storage {
-    code warp_differences[threads / 16];
-    std::uint32_t counts[sample_bins];
-  };
 
   index n;
   Keys keys;
   Encoder encode;
-
-  /// Guesses the layout from one key for each thread. All blocks read the same keys, so they all agree. The hybrid
-  /// sort's buckets should have at most `bucket_size` keys.
-  template <class Group>
-  IMPEL_KERNEL_CODE digit_layout guess_layout(const Group& group, sample_storage& shared, float bucket_size) const {
-    // Floating-point data always has a few keys far smaller than the rest, whose exponents a small sample would miss.
-    const digit_layout all_bytes = digit_layout::covering(Encoder::bit_count);
-    if (std::is_floating_point_v<value_t<Keys>>) return all_bytes;
-
-    // Find the highest bit that varies in a stratified sample, and count the sample by the six bits from there down.
-    const code own = encode(keys((group.rank() * n + random_below(n, group.rank())) / threads));
-    code differences = group.warp_max(static_cast<code>(own ^ encode(keys(0))));
-    if (group.lane() == 0) shared.warp_differences[group.warp()] = differences;
-    if (group.rank() < sample_bins) shared.counts[group.rank()] = 0;
-    group.sync();
-    for (int warp = group.lane(); warp < threads / Group::width; warp += Group::width) {
-      differences |= shared.warp_differences[warp];
-    }
-    const int bits = Group::highest_bit(static_cast<code>(group.warp_max(differences) | (bins - 1))) + 1;
-    group.add_shared(shared.counts + (own >> (bits - 6)) % sample_bins, 1);
-    group.sync();
-    std::uint32_t in_upper_half = 0;
-    std::uint32_t used_bins = 0;
-    std::uint32_t largest = 0;
-    for (int bin = group.lane(); bin < sample_bins; bin += Group::width) {
-      in_upper_half += bin >= sample_bins / 2 ? shared.counts[bin] : 0;
-      used_bins += shared.counts[bin] > 0 ? 1 : 0;
-      largest = detail::max(largest, shared.counts[bin]);
-    }
-    in_upper_half = group.warp_sum(in_upper_half);
-    used_bins = group.warp_sum(used_bins);
-
-    // Unless that bit splits the sample fairly evenly, the input probably has keys that differ in higher bits.
-    if (detail::min(in_upper_half, threads - in_upper_half) < config::min_split) return all_bytes;
-    const digit_layout all_digits = digit_layout::covering(bits);
-    if (used_bins < sample_bins / 2 || group.warp_max(largest) * used_bins > config::max_unevenness * threads) {
-      return all_digits;
-    }
-
-    // The keys look even. Divide the bits that their buckets need equally among the passes.
-    const float buckets = static_cast<float>(n) / bucket_size * sample_bins / static_cast<float>(used_bins);
-    const int needed = Group::highest_bit(static_cast<std::uint32_t>(buckets) | 1) + 1;
-    const int passes = detail::divide_up(needed, digit_bits);
-    const int width = passes == 1 ? digit_bits : detail::max(detail::divide_up(needed, passes), config::min_width);
-    const digit_layout top_digits{bits, detail::max(passes, 2), width};
-    return top_digits.count < all_digits.count ? top_digits : all_digits;
-  }
+  linear_code linear;
 
   /// Adds this block's tiles to `counts`, which is [digits][bins] in shared memory, and to `facts`.
   template <class Group>
   IMPEL_KERNEL_CODE void count(const Group& group, index blocks, const digit_layout& layout, std::uint32_t* counts,
                                std::uint32_t* facts) const {
-    const code reference = encode(keys(0));
+    const code reference = digit_code(keys(0));
     code differences = 0;
     bool has_descent = false;
     // A key from each tile is paired with a key from a random place, whose load has a whole tile's time to arrive.
@@ -120,7 +44,7 @@ struct digit_histogram {
     slot<value_t<Keys>> partner;
     gpu::zero_fill(partner);
     const auto count_pair = [&] {
-      const code distance = paired ^ encode(partner.value);
+      const code distance = paired ^ digit_code(partner.value);
       if (has_pair)
         group.add_shared(facts + key_facts::pair_distances + (distance == 0 ? 0 : Group::highest_bit(distance) + 1), 1);
     };
@@ -135,16 +59,18 @@ struct digit_histogram {
       slot<value_t<Keys>> own[items];
       radix::load_batches<threads>(group, tile_keys, group.rank(), count, items, own);
       code codes[items];
-      IMPEL_UNROLL
-      for (int k = 0; k < items; ++k) {
-        codes[k] = encode(own[k].value);
-        differences |= codes[k] ^ reference;
-      }
+      radix::with_digit_code(encode, linear, [&](const auto& code_of) {
+        IMPEL_UNROLL
+        for (int k = 0; k < items; ++k) {
+          codes[k] = code_of(own[k].value);
+          differences |= codes[k] ^ reference;
+        }
+      });
 
       // Count the last pair, and start the next. A few lanes share a place, and so one memory access.
       count_pair();
       constexpr int lanes = config::lanes_per_partner;
-      const index place = random_below(n, first + group.rank() / lanes) & -index{lanes};
+      const index place = radix::random_below(n, first + group.rank() / lanes) & -index{lanes};
       partner.put(keys(detail::min(place + group.rank() % lanes, n - 1)));
       paired = codes[0];
       has_pair = group.rank() < count;
@@ -165,7 +91,7 @@ struct digit_histogram {
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) {
         const int previous = detail::min(k * threads + group.rank(), count - 1) - 1;
-        has_descent |= codes[k] < encode(tile_keys(detail::max(previous, first == 0 ? 0 : -1)));
+        has_descent |= encode(own[k].value) < encode(tile_keys(detail::max(previous, first == 0 ? 0 : -1)));
       }
       has_descent = group.ballot(has_descent) != 0;
     }
@@ -178,8 +104,9 @@ struct digit_histogram {
   }
 
  private:
-  static IMPEL_KERNEL_CODE index random_below(index limit, index seed) {
-    return static_cast<index>((detail::scrambled(static_cast<std::uint64_t>(seed) + 1) >> 40) * limit >> 24);
+  template <class Key>
+  IMPEL_KERNEL_CODE code digit_code(Key&& key) const {
+    return radix::with_digit_code(encode, linear, [&](const auto& code_of) -> code { return code_of(key); });
   }
 };
 

@@ -41,6 +41,7 @@ struct onesweep_kernel {
     view to;
     int length;  // of the portion
     digit own_digit;
+    slot<linear_code> linear;
   };
 
   radix_buffers<Keys, Values> buffers;
@@ -63,6 +64,7 @@ struct onesweep_kernel {
       shared.to = buffers.after(work.pass + 1, plan.summary.passes);
       shared.length = static_cast<int>(detail::min(plan.n - work.first, index{work.tiles} * work.tile));
       shared.own_digit = plan.digits[work.pass];
+      shared.linear.put(plan.linear);
     }
 
     IMPEL_NO_UNROLL
@@ -130,7 +132,7 @@ struct onesweep_kernel {
     const int first = static_cast<int>(number) * work.tile;
     const int count = detail::min(shared.length - first, work.tile);
     const Encoder& encoder = radix::loaded(encode, 0);
-    const auto bin_of = [&, own_digit = shared.own_digit](const key& k) { return own_digit(encoder(k)); };
+    const digit own_digit = shared.own_digit;
 
     // Load the keys, striped within each warp.
     const int own_first = group.rank() / width * width * stripes + group.rank() % width;
@@ -146,7 +148,9 @@ struct onesweep_kernel {
     // Rank the keys within each warp. Lanes past the end of a partial tile count as the last keys of the last bin,
     // where they displace nothing.
     std::uint32_t places[items] = {};
-    radix::for_batches<items>(stripes, [&](int k) { places[k] = bin_of(keys[k].value) << 16; });
+    radix::with_digit_code(encoder, shared.linear.value, [&](const auto& code_of) {
+      radix::for_batches<items>(stripes, [&](int k) { places[k] = own_digit(code_of(keys[k].value)) << 16; });
+    });
     if (count < work.tile) {
       IMPEL_UNROLL
       for (int k = 0; k < items; ++k) places[k] = k * width < count - own_first ? places[k] : (bins - 1) << 16;
@@ -185,9 +189,12 @@ struct onesweep_kernel {
     group.sync();
 
     // Write the keys, and keep their bins for the values.
-    write(group, shared, count, sorted_keys, shared.to.in_global_memory(group).keys, [&](int k, const key& own) {
-      if (!is_discard_v<Values>) places[k] = Group::opaque(places[k] | bin_of(own) << 16);
-      return bin_of(own);
+    radix::with_digit_code(encoder, shared.linear.value, [&](const auto& code_of) {
+      write(group, shared, count, sorted_keys, shared.to.in_global_memory(group).keys, [&](int k, const key& own) {
+        const std::uint32_t bin = own_digit(code_of(own));
+        if (!is_discard_v<Values>) places[k] = Group::opaque(places[k] | bin << 16);
+        return bin;
+      });
     });
 
     // Scatter the values to shared memory, and write them.

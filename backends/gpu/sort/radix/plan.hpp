@@ -1,5 +1,6 @@
-// The first kernel of a radix sort. All blocks build the digits' histograms (histogram.hpp), and the last block to
-// finish scans them and decides which passes to run (choose_digits.hpp).
+// The first kernel of a radix sort. All blocks build the histograms (histogram.hpp) of the digits that a sample
+// suggests (guess_digits.hpp), and the last block to finish scans them and decides which passes to run
+// (choose_digits.hpp).
 #pragma once
 
 #include "../../block/last_block.hpp"
@@ -40,7 +41,7 @@ struct plan_kernel {
   template <int Width>
   struct storage {
     std::uint32_t counts[finished_blocks];
-    typename histogram::sample_storage sample;
+    digit_guesser<Encoder> guess;
     index largest_bins[most_digits];
     bool is_last;
   };
@@ -62,18 +63,20 @@ struct plan_kernel {
     if (source == digit_source::recount && !plan->summary.is_invalid) return;
     const index n = length.get();
     if (n == 0) {
-      if (group.block() == 0 && group.rank() == 0) publish(group, 0, {});
+      if (group.block() == 0 && group.rank() == 0) publish(group, 0, {}, {});
       return;
     }
 
     // Choose the digits to count.
-    const histogram counter{n, buffers.after(0, 0).keys, radix::loaded(encode, 0)};
-    digit_layout layout = digit_layout::covering(Encoder::bit_count);
+    const Keys keys = buffers.after(0, 0).keys;
+    const Encoder& encoder = radix::loaded(encode, 0);
+    digit_guess counted{digit_layout::covering(Encoder::bit_count)};
     if constexpr (may_use_buckets_v<Encoder>) {
       const float bucket_size = tuning::radix_buckets::max_fill * static_cast<float>(limits.capacity);
-      if (source == digit_source::guess) layout = counter.guess_layout(group, shared.sample, bucket_size);
-      if (source == digit_source::recount) layout = digit_layout::covering(plan->summary.varying_bits);
+      if (source == digit_source::guess) counted = shared.guess(group, n, keys, encoder, bucket_size);
+      if (source == digit_source::recount) counted.layout = digit_layout::covering(plan->summary.varying_bits);
     }
+    const digit_layout layout = counted.layout;
 
     // Zero the block's histograms, and the words of the later kernels.
     const int used = (layout.count + 1) * bins;
@@ -85,7 +88,7 @@ struct plan_kernel {
     group.sync();
 
     // Count this block's keys, and add the counts to the global histograms.
-    counter.count(group, blocks, layout, shared.counts + bins, shared.counts);
+    histogram{n, keys, encoder, counted.linear}.count(group, blocks, layout, shared.counts + bins, shared.counts);
     group.sync();
     IMPEL_NO_UNROLL
     for (int bin = group.rank(); bin < used; bin += threads) {
@@ -109,14 +112,19 @@ struct plan_kernel {
     if (group.warp() != 0) return;
     const digit_chooser choose{n, layout, shared.largest_bins, shared.counts,
                                may_use_buckets_v<Encoder> ? limits : bucket_limits{}};
-    const plan_summary summary = choose(group, plan->digits);
-    if (group.lane() == 0) publish(group, n, summary);
+    plan_summary summary = choose(group, plan->digits);
+    // Different keys can have one linear code, so passes alone cannot sort them.
+    const bool needs_buckets = counted.linear.is_used() && shared.counts[key_facts::descents] != 0;
+    if (needs_buckets && summary.unsorted_bits == 0) summary = {0, 0, Encoder::bit_count, true};
+    if (group.lane() == 0) publish(group, n, summary, counted.linear);
   }
 
  private:
   template <class Group>
-  IMPEL_KERNEL_CODE void publish(const Group& group, index n, const plan_summary& summary) const {
+  IMPEL_KERNEL_CODE void publish(const Group& group, index n, const plan_summary& summary,
+                                 const linear_code& linear) const {
     plan->n = n;
+    plan->linear = linear;
     plan->summary = summary;
     to_host.publish(group, summary);
   }

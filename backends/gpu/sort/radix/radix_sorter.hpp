@@ -89,6 +89,7 @@ class radix_sorter {
     radix::plan_summary plan = plan_and_start(call, radix::digit_source::guess);
     sort_trace.planned_twice = plan.is_invalid;
     if (plan.is_invalid) plan = plan_and_start(call, radix::digit_source::recount);
+    sort_trace.passes = plan.passes;
     for (int pass = 1; pass < plan.passes; ++pass) launch_pass(call, pass);
     if (plan.unsorted_bits == 0) {  // the plan holds every digit that varies
       if (!buffers_.ends_in_result(plan.passes)) launch_copy_back(call);

@@ -44,8 +44,8 @@ struct exchanged {
   }
 };
 
-/// Whether elements are exchanged by a map. A GPU then has the loads of several in flight together, and a CPU knows that
-/// they are cheap.
+/// Whether elements are exchanged by a map. A GPU then has the loads of several in flight together, and a CPU knows
+/// that they are cheap.
 template <class Left, class Right, class T = value_t<Left>>
 inline constexpr bool exchanges_by_map_v =
     std::is_same_v<element_t<Left>, T&> && std::is_same_v<element_t<Right>, T&> && std::is_arithmetic_v<T>;
