@@ -43,6 +43,13 @@ struct arithmetic_encoder {
     }
     return Direction == direction::ascending ? code : static_cast<bits>(all - code);
   }
+
+  /// The inverse, for floating-point keys. It gives +0.0 for both zeros.
+  IMPEL_INLINE T key_of(bits code) const {
+    constexpr bits top = bits{1} << (bit_count - 1);
+    const bits ascending = Direction == direction::ascending ? code : ~code;
+    return detail::bit_cast<T>((ascending & top) != 0 ? ascending ^ top : bits{0} - ascending);
+  }
 };
 
 /// The comparator that agrees with an encoder. It is a strict weak order whatever the keys are.

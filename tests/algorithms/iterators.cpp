@@ -68,6 +68,26 @@ struct as_long {
   IMPEL_HOST_DEVICE const long& operator()(const long& value) const { return value; }  // NOLINT(*-const-ref-from-*)
 };
 
+/// Its parameter is a temporary, made from an int.
+struct unboxed {
+  struct box {
+    int unused[4];
+    int value;
+
+    IMPEL_HOST_DEVICE box(int boxed) : unused{}, value(boxed) {}  // NOLINT(google-explicit-constructor)
+    IMPEL_HOST_DEVICE ~box() { static_cast<volatile int&>(value) = -1; }
+  };
+
+  IMPEL_HOST_DEVICE const int& operator()(const box& from) const { return from.value; }
+};
+
+struct generic_y_of {
+  template <class Point>
+  IMPEL_HOST_DEVICE const int& operator()(const Point& p) const {
+    return p.y;
+  }
+};
+
 /// Keeps the address of what it is made from, as a string_view does.
 struct view {
   const void* address = nullptr;
@@ -149,6 +169,10 @@ TEST_CASE("a const reference from an iterator's functor is not copied") {
   };
   const auto plain = [](auto output) { return output; };
   check(impel::make_transform_iterator(points.begin(), const_y_of()), plain);
+  check(impel::make_transform_iterator(points.begin(), generic_y_of()), plain);
+  check(impel::make_transform_iterator(points.begin(),
+                                       [] IMPEL_HOST_DEVICE(const point& p) -> const int& { return p.y; }),
+        plain);
   check(impel::make_transform_iterator(zero, lookup), plain);
   check(impel::make_transform_iterator(impel::make_transform_iterator(zero, lookup), const_y_of()), plain);
   check(zero, [&](auto output) { return impel::make_transform_output_iterator(output, lookup); });
@@ -163,6 +187,7 @@ TEST_CASE("a const reference into a temporary argument does not dangle") {
     REQUIRE_SAME(out, a);
   };
   check(impel::make_transform_iterator(in.begin(), as_long()));
+  check(impel::make_transform_iterator(in.begin(), unboxed()));
   check(impel::make_transform_iterator(impel::make_transform_iterator(in.begin(), as_point()), const_y_of()));
 
   impel::device_vector<long> wide(length);

@@ -40,7 +40,7 @@ void batched_copy(const worker_pool& workers, index count, const Copies& copies,
     for (index k = number * group, start = number == 0 ? 0 : ends[number - 1]; start < part.last; ++k) {
       const value_t<Copies> copy = local(k);
       const range own{detail::max<index>(part.first - start, 0), detail::min(part.last - start, copy.size)};
-      if (own.first < own.last) cpu::map_range(own, 0, 1, copy.source, copy.sink);
+      if (own.first < own.last) cpu::map_range(own, /*per_worker=*/0, /*workers=*/1, copy.source, copy.sink);
       start += length_of(copy.size);
     }
   });

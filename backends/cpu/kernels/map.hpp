@@ -10,8 +10,7 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::cpu {
 
 template <class Source, class Sink>
-IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const Sink& sink,
-                                             bool /*prefetches_targets*/) {
+IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const Sink& sink, int /*workers*/) {
   for (index i = part.first; i < part.last; ++i) sink(i, source(i));
 }
 
@@ -20,12 +19,12 @@ IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, c
 /// waits for few of their cache lines at a time unless they are prefetched.
 template <class Source, class Sink, class Positions>
 IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, const scattered<Sink, Positions>& sink,
-                                             bool prefetches_targets) {
+                                             int workers) {
   constexpr int batch = tuning::map::scattered_batch;
   const auto position = [&](index i) { return static_cast<index>(sink.positions(i)); };
   if constexpr (!runs_user_code_v<Positions>) {
     constexpr index ahead = tuning::map::scattered_prefetch_distance;
-    for (; prefetches_targets && part.size() > ahead; ++part.first) {
+    for (; workers >= tuning::map::min_contending_workers && part.size() > ahead; ++part.first) {
       seq::prefetch<seq::access::write, 1>(sink.sink, position(part.first + ahead));
       sink(part.first, source(part.first));
     }
@@ -41,9 +40,8 @@ IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source, c
 /// Writing through a permutation that is stored in an array is a scatter too.
 template <class Source, class Value, class Sink, class Position>
 IMPEL_ALWAYS_INLINE inline void map_elements(range part, const Source& source,
-                                             const permuted<Value, Sink, span<Position>>& sink,
-                                             bool prefetches_targets) {
-  cpu::map_elements(part, source, scattered<Sink, span<Position>>{sink.view, sink.positions}, prefetches_targets);
+                                             const permuted<Value, Sink, span<Position>>& sink, int workers) {
+  cpu::map_elements(part, source, scattered<Sink, span<Position>>{sink.view, sink.positions}, workers);
 }
 
 /// `per_worker` is the number of elements that each of the `workers` maps in the whole call.
@@ -58,7 +56,7 @@ void map_range(range part, index per_worker, int workers, Source source, Sink si
       seq::prefetch<seq::access::read, block>(source, first + tuning::map::prefetch_blocks * block);
       seq::prefetch<seq::access::write, block>(sink, first + tuning::map::prefetch_blocks * block);
     }
-    cpu::map_elements({first, last}, source, sink, workers >= tuning::map::min_contending_workers);
+    cpu::map_elements({first, last}, source, sink, workers);
   }
 }
 

@@ -16,7 +16,7 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 
 struct no_storage {};
 
-/// Wider values stay in global memory, since a tile of them would not fit in shared memory.
+/// Most kernels leave wider values in global memory, since their tiles of them would not fit in shared memory.
 inline constexpr std::size_t max_staged_bytes = tuning::max_staged_bytes;
 
 /// The number of elements in the tile that starts at `first`.

@@ -79,7 +79,7 @@ struct extremum_kernel {
     }
     visit_remainder(tiles * tile + group.block() * threads + group.rank(), best);
 
-    // Reduce over the block, and then in the last block over the grid.
+    // Reduce over the block, and then in the last block over the grid. The loop lets both steps share their code.
     IMPEL_NO_UNROLL
     for (bool is_final = blocks == 1;; is_final = true) {
       reduce_block(group, shared, best);

@@ -24,8 +24,8 @@ struct staged_output<span<T>> {
                                   T, no_storage>;
 };
 
-/// Whether a sink may keep the address of a T that it is given, as a string_view does. It may if a conversion or a
-/// user's functor makes its elements, and a class is involved.
+/// Whether a sink may keep the address of a T that it is given, as a string_view does. That takes a conversion to
+/// another class, or a user's functor that may return a member of the T.
 template <class Sink, class T, class = void>
 inline constexpr bool may_keep_address_v = false;
 template <class Sink, class T>

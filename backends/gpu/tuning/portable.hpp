@@ -23,7 +23,7 @@ struct portable : portable_sorts {
   static constexpr int cache_line_bytes = 128;
   /// The most bytes, over all arrays, that a thread loads as one vector of consecutive elements.
   static constexpr int max_vector_bytes = 64;
-  /// Wider values are not staged in shared memory.
+  /// Wider values are not staged in shared memory, unless a primitive below has a limit of its own.
   static constexpr int max_staged_bytes = 32;
   /// The loads that a thread has in flight when it copies a partial tile.
   static constexpr int partial_tile_loads = 4;

@@ -11,6 +11,7 @@
 #include "../detail/views/lower.hpp"
 #include "../functional.hpp"
 #include "detail/held_functor.hpp"
+#include "detail/lasting_reference.hpp"
 #include "iterator_adaptor.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -57,7 +58,7 @@ using transform_base_t =
 }  // namespace detail
 
 /// If `f` returns a mutable reference, the iterator can be written through. If it returns a const reference that could
-/// point into a temporary argument, such as the tuple of a zip, an algorithm sees a copy.
+/// point into a temporary argument, such as the tuple of a zip or a converted element, an algorithm sees a copy.
 template <class F, class Iterator, class Reference, class Value>
 class transform_iterator : public detail::transform_base_t<F, Iterator, Reference, Value> {
  public:
@@ -124,20 +125,6 @@ struct on_element {
   }
 };
 
-/// Whether a functor's result of type `const Result&` is sure to outlive a call with an element of Source. It does not
-/// if it is a temporary to which the element was converted, or a part of a temporary element.
-template <class Result, class Value, class Source>
-constexpr bool outlives_call() {
-  if constexpr (std::is_void_v<Result> || (!std::is_same_v<Result, Value> && std::is_convertible_v<Value, Result>)) {
-    return false;
-  } else if constexpr (gives_stored_elements_v<Source> && std::is_same_v<remove_cvref_t<element_t<Source>>, Value>) {
-    return true;
-  } else {
-    return std::is_trivially_destructible_v<Value> && !has_cursor_v<Source> &&
-           (sizeof(Result) > sizeof(Value) || !std::is_trivially_destructible_v<Result>);
-  }
-}
-
 template <class F, class Value, class Result>
 inline constexpr bool returns_lasting_reference_v<on_element<F, Value, device_function<const Result&, F>>> = true;
 template <class F, class Value, class Result, bool InKernel>
@@ -171,8 +158,8 @@ struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
   static IMPEL_INLINE auto apply(const Backend& backend, const iterator& transformed) {
     // A const reference that may dangle is replaced by a copy.
     using base = lowered_part_t<Backend, Iterator>;
-    constexpr bool keeps_const_reference =
-        std::is_same_v<reference, const value&> && detail::outlives_call<value, iterator_value_t<Iterator>, base>();
+    constexpr bool keeps_const_reference = gives_lasting_reference_v<F, reference, iterator_value_t<Iterator>, base> &&
+                                           std::is_same_v<remove_cvref_t<reference>, value>;
     using visible = std::conditional_t<is_writable || keeps_const_reference, reference, remove_cvref_t<reference>>;
     using result = std::conditional_t<has_hidden_result, deduced, visible>;
     using function = on_element<F, iterator_value_t<Iterator>, function_for<Backend, result, F>>;

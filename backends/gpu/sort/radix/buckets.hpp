@@ -11,13 +11,6 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
 
-template <class Encoder, class Key>
-IMPEL_KERNEL_CODE code_t<Encoder> bucket_of(const Encoder& encode, const linear_code& linear, int unsorted_bits,
-                                            Key&& key) {
-  return radix::with_digit_code(encode, linear,
-                                [&](const auto& code_of) -> code_t<Encoder> { return code_of(key) >> unsorted_bits; });
-}
-
 /// Finds the start of each partition. It starts with the bucket that holds its nominal first item, or at that very item
 /// if the bucket is too large to be sorted here anyway. After a single pass the kernel has nothing to do, since the
 /// buckets are the bins of that pass.
@@ -45,7 +38,7 @@ struct partition_kernel {
     const Encoder& encoder = radix::loaded(encode, 0);
     const index position = group.block() * (plan->n / partitions);
     const auto bucket_at = [&, linear = plan->linear](index i) {
-      return radix::bucket_of(encoder, linear, summary.unsorted_bits, keys(i));
+      return radix::digit_code(encoder, linear, keys(i)) >> summary.unsorted_bits;
     };
     const auto is_earlier = [&, bucket = bucket_at(position)](index i) { return bucket_at(i) < bucket; };
     const index earliest = position - OverflowFlags::capacity;
@@ -119,7 +112,7 @@ struct bucket_kernel {
       const auto find_limit = [&] {
         if (remaining <= tile) return maybe<code>(~code{0});
         const auto bucket_at = [&](int p) {
-          return radix::bucket_of(encoder, shared.linear.value, shared.unsorted_bits, source.keys(p));
+          return radix::digit_code(encoder, shared.linear.value, source.keys(p)) >> shared.unsorted_bits;
         };
         if (bucket_at(0) < bucket_at(tile)) return maybe<code>(next_bucket(group, shared, encoder, source.keys) - 1);
         if (group.rank() == 0) shared.overflow.divide_at(first + tile);

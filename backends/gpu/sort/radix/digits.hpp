@@ -1,7 +1,8 @@
 // What the kernels of a radix sort share: the digits of a code, the plan that says which digits to sort by, and the
 // buffers between which the items move.
 //
-// A code is the unsigned integer that an encoder makes of a key (base/key_encoding.hpp).
+// A code is the unsigned integer that an encoder makes of a key (base/key_encoding.hpp). The digits of floats may come
+// from their linear code instead (linear_code.hpp).
 #pragma once
 
 #include "../block/radix_rank.hpp"
@@ -47,6 +48,32 @@ struct alignas(4) digit {
   }
 };
 
+/// The digits that are counted. Digit 0 is the most significant, and ends below bit `bits`. All but the last have
+/// `width` bits, and the last has as many as it can.
+struct digit_layout {
+  int bits;
+  int count;
+  int width;
+
+  /// The fewest digits that cover the bits.
+  static IMPEL_INLINE digit_layout covering(int bits) {
+    const int count = detail::divide_up(bits, digit_bits);
+    return {bits, count, detail::divide_up(bits, count)};
+  }
+
+  IMPEL_INLINE digit operator[](int number) const {
+    const int end = bits - number * width;
+    const int shift = number == count - 1 ? detail::max(end - digit_bits, 0) : end - width;
+    return {static_cast<std::uint8_t>(shift), static_cast<std::uint8_t>((1 << (end - shift)) - 1),
+            static_cast<std::uint8_t>(number), 0};
+  }
+};
+
+/// A pseudo-random position, for samples of the keys.
+IMPEL_KERNEL_CODE index random_below(index limit, index seed) {
+  return static_cast<index>((detail::scrambled(static_cast<std::uint64_t>(seed) + 1) >> 40) * limit >> 24);
+}
+
 /// What a host that waits learns of the plan, so that it launches only what is needed.
 struct alignas(4) plan_summary {
   std::uint8_t passes;
@@ -61,7 +88,7 @@ struct sort_plan {
   index n;
   plan_summary summary;
   digit digits[most_digits];  // of each pass
-  linear_code linear;
+  linear_code linear;         // If this is used, the digits and the bits of the summary are those of this code.
 };
 
 template <class Keys, class Values>

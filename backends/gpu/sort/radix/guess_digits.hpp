@@ -10,37 +10,12 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
 
-/// The digits that are counted. Digit 0 is the most significant, and ends below bit `bits`. All but the last have
-/// `width` bits, and the last has as many as it can.
-struct digit_layout {
-  int bits;
-  int count;
-  int width;
-
-  /// The fewest digits that cover the bits.
-  static IMPEL_INLINE digit_layout covering(int bits) {
-    const int count = detail::divide_up(bits, digit_bits);
-    return {bits, count, detail::divide_up(bits, count)};
-  }
-
-  IMPEL_INLINE digit operator[](int number) const {
-    const int end = bits - number * width;
-    const int shift = number == count - 1 ? detail::max(end - digit_bits, 0) : end - width;
-    return {static_cast<std::uint8_t>(shift), static_cast<std::uint8_t>((1 << (end - shift)) - 1),
-            static_cast<std::uint8_t>(number), 0};
-  }
-};
-
-IMPEL_KERNEL_CODE index random_below(index limit, index seed) {
-  return static_cast<index>((detail::scrambled(static_cast<std::uint64_t>(seed) + 1) >> 40) * limit >> 24);
-}
-
 struct digit_guess {
   digit_layout layout;
   linear_code linear{};
 };
 
-/// It lives in shared memory.
+/// A block's guess. The object lives in shared memory.
 template <class Encoder>
 class digit_guesser {
   using config = tuning::radix_histogram;
@@ -54,6 +29,7 @@ class digit_guesser {
   template <class Group, class Keys>
   IMPEL_KERNEL_CODE digit_guess operator()(const Group& group, index n, const Keys& keys, const Encoder& encode,
                                            float bucket_size) {
+    // So many buckets would be needed if the keys were spread perfectly.
     const float even_buckets = static_cast<float>(n) / bucket_size;
     // The sample is stratified, and each warp's part of it spans the whole input.
     const int stratum = group.lane() * (threads / Group::width) + group.warp();
@@ -88,14 +64,14 @@ class digit_guesser {
     return {bits, detail::max(passes, 2), width};
   }
 
-  /// The greatest `own` of the block. It ends with a barrier, and each call needs another `use`.
+  /// The greatest `own` of the block. It has only one barrier, so each call needs its own `row` of shared memory.
   template <class Group>
-  IMPEL_KERNEL_CODE code block_max(const Group& group, int use, code own) {
+  IMPEL_KERNEL_CODE code block_max(const Group& group, int row, code own) {
     own = group.warp_max(own);
-    if (group.lane() == 0) of_warp_[use][group.warp()] = own;
+    if (group.lane() == 0) of_warp_[row][group.warp()] = own;
     group.sync();
     for (int warp = group.lane(); warp < threads / Group::width; warp += Group::width) {
-      own = detail::max(own, of_warp_[use][warp]);
+      own = detail::max(own, of_warp_[row][warp]);
     }
     return group.warp_max(own);
   }
@@ -138,10 +114,10 @@ class digit_guesser {
 
     // Fit the code to the range of the sample, and leave room for the tails that it misses. The longer a tail is, the
     // more the warps' extremes differ.
-    const auto end_of_range = [&](int use, code flip) {
+    const auto end_of_range = [&](int row, code flip) {
       const code of_warp = group.warp_max(encode(own) ^ flip);
-      const float outermost = radix::decode(encode, block_max(group, use, of_warp) ^ flip);
-      const float innermost = radix::decode(encode, ~block_max(group, use + 1, ~of_warp) ^ flip);
+      const float outermost = encode.key_of(block_max(group, row, of_warp) ^ flip);
+      const float innermost = encode.key_of(~block_max(group, row + 1, ~of_warp) ^ flip);
       return outermost + (outermost - innermost);
     };
     const float first = end_of_range(1, ~code{0});
@@ -156,7 +132,8 @@ class digit_guesser {
     if (Group::popcount(peers) > 1) group.add_shared(&sharing_, 1);
     const sample_histogram sample = count_sample(group, linear(own), linear_code::bit_count);
 
-    // The buckets will be too large if many do, or if one bin is too full. The fullest overstates that by chance.
+    // The buckets will be too large if many keys share one, or if a bin of the sample is too full. In a small sample
+    // the fullest bin is partly so by chance, and so its count is discounted.
     const float average_fill = even_buckets * static_cast<float>(sharing_) / (threads * (Group::width - 1));
     const float buckets =
         even_buckets * static_cast<float>(sample.largest * sample_bins) / threads * config::fullest_bin_discount;
@@ -166,8 +143,9 @@ class digit_guesser {
     return {top_digits(group, linear_code::bit_count, buckets), linear};
   }
 
-  code of_warp_[may_use_linear_code_v<Encoder> ? 5 : 1][threads / 16];
-  std::uint32_t sharing_;
+  static constexpr int rows = may_use_linear_code_v<Encoder> ? 5 : 1;  // one for each call of block_max
+  code of_warp_[rows][threads / 16];
+  std::uint32_t sharing_;  // the keys of the sample that share a bucket
   std::uint32_t counts_[sample_bins];
 };
 

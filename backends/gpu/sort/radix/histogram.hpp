@@ -3,7 +3,7 @@
 #pragma once
 
 #include "../../block/arrays.hpp"
-#include "guess_digits.hpp"
+#include "digits.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
@@ -35,7 +35,7 @@ struct digit_histogram {
   template <class Group>
   IMPEL_KERNEL_CODE void count(const Group& group, index blocks, const digit_layout& layout, std::uint32_t* counts,
                                std::uint32_t* facts) const {
-    const code reference = digit_code(keys(0));
+    const code reference = radix::digit_code(encode, linear, keys(0));
     code differences = 0;
     bool has_descent = false;
     // A key from each tile is paired with a key from a random place, whose load has a whole tile's time to arrive.
@@ -44,7 +44,7 @@ struct digit_histogram {
     slot<value_t<Keys>> partner;
     gpu::zero_fill(partner);
     const auto count_pair = [&] {
-      const code distance = paired ^ digit_code(partner.value);
+      const code distance = paired ^ radix::digit_code(encode, linear, partner.value);
       if (has_pair)
         group.add_shared(facts + key_facts::pair_distances + (distance == 0 ? 0 : Group::highest_bit(distance) + 1), 1);
     };
@@ -101,12 +101,6 @@ struct digit_histogram {
     const code lowest_difference = differences & (code{0} - differences);
     group.add_shared(facts + key_facts::highest_differences + Group::highest_bit(differences), 1);
     group.add_shared(facts + key_facts::lowest_differences + Group::highest_bit(lowest_difference), 1);
-  }
-
- private:
-  template <class Key>
-  IMPEL_KERNEL_CODE code digit_code(Key&& key) const {
-    return radix::with_digit_code(encode, linear, [&](const auto& code_of) -> code { return code_of(key); });
   }
 };
 

@@ -56,13 +56,6 @@ inline constexpr bool may_use_linear_code_v = false;
 template <direction Direction>
 inline constexpr bool may_use_linear_code_v<arithmetic_encoder<float, Direction>> = true;
 
-/// The key that has a code.
-template <direction Direction>
-IMPEL_KERNEL_CODE float decode(arithmetic_encoder<float, Direction> /*encode*/, std::uint32_t code) {
-  const std::uint32_t ascending = Direction == direction::ascending ? code : ~code;
-  return detail::bit_cast<float>(ascending >> 31 != 0 ? ascending << 1 >> 1 : 0 - ascending);
-}
-
 /// Calls f with the function that gives a key's digits: `linear` if the plan uses it, and otherwise `encode`.
 template <class Encoder, class F>
 IMPEL_KERNEL_CODE auto with_digit_code(const Encoder& encode, [[maybe_unused]] const linear_code& linear, const F& f) {
@@ -70,6 +63,13 @@ IMPEL_KERNEL_CODE auto with_digit_code(const Encoder& encode, [[maybe_unused]] c
     if (linear.is_used()) return f(linear_code(linear));
   }
   return f(encode);
+}
+
+/// The bits from which a key's digits are taken.
+template <class Encoder, class Key>
+IMPEL_KERNEL_CODE typename Encoder::bits digit_code(const Encoder& encode, const linear_code& linear, Key&& key) {
+  return radix::with_digit_code(encode, linear,
+                                [&](const auto& code_of) -> typename Encoder::bits { return code_of(key); });
 }
 
 /// The least of the keys' own codes in the bucket of `later`, which must not be the bucket of `earlier`. Every lane of
@@ -80,7 +80,7 @@ IMPEL_KERNEL_CODE std::uint32_t first_code_of_bucket(const Group& group, const E
                                                      float later) {
   const std::uint32_t bucket = linear(later) >> unsorted_bits;
   const auto is_earlier = [&](index code) {
-    return linear(radix::decode(encode, static_cast<std::uint32_t>(code))) >> unsorted_bits < bucket;
+    return linear(encode.key_of(static_cast<std::uint32_t>(code))) >> unsorted_bits < bucket;
   };
   return static_cast<std::uint32_t>(gpu::warp_partition_point(
       group, detail::log2_of(Group::width), index{encode(earlier)}, index{encode(later)}, is_earlier));

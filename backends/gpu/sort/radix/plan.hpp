@@ -7,6 +7,7 @@
 #include "../../runtime/call.hpp"
 #include "../../runtime/pinned_result.hpp"
 #include "choose_digits.hpp"
+#include "guess_digits.hpp"
 
 IMPEL_TUNED_NAMESPACE_BEGIN
 namespace radix {
@@ -113,7 +114,8 @@ struct plan_kernel {
     const digit_chooser choose{n, layout, shared.largest_bins, shared.counts,
                                may_use_buckets_v<Encoder> ? limits : bucket_limits{}};
     plan_summary summary = choose(group, plan->digits);
-    // Different keys can have one linear code, so passes alone cannot sort them.
+    // Different keys can have one linear code, so passes alone cannot sort them. Without buckets the plan
+    // is invalid, and all bits of the keys' own codes are counted again.
     const bool needs_buckets = counted.linear.is_used() && shared.counts[key_facts::descents] != 0;
     if (needs_buckets && summary.unsorted_bits == 0) summary = {0, 0, Encoder::bit_count, true};
     if (group.lane() == 0) publish(group, n, summary, counted.linear);

@@ -57,7 +57,7 @@ struct conditional_store {
   }
 };
 
-/// A sink of the results of a test. It copies each element whose test holds.
+/// conditional_store as a sink, which is given the results of the test.
 template <class Source, class Sink>
 struct store_if {
   Source source;
