@@ -71,10 +71,10 @@ struct as_long {
 /// Its parameter is a temporary, made from an int.
 struct unboxed {
   struct box {
-    int unused[4];
+    int unused[4] = {};
     int value;
 
-    IMPEL_HOST_DEVICE box(int boxed) : unused{}, value(boxed) {}  // NOLINT(google-explicit-constructor)
+    IMPEL_HOST_DEVICE box(int boxed) : value(boxed) {}  // NOLINT(google-explicit-constructor)
     IMPEL_HOST_DEVICE ~box() { static_cast<volatile int&>(value) = -1; }
   };
 

@@ -16,7 +16,8 @@ struct small_tiles : portable {
   };
   using select = one_item<portable::select>;
   using reduce_runs = one_item<portable::reduce_runs>;
-  struct scan : one_item<portable::scan> {
+  struct scan : portable::scan {
+    static constexpr int threads(int /*bytes*/) { return 64; }
     static constexpr int items(int /*bytes*/) { return 4; }
   };
   struct reduce : portable::reduce {
