@@ -249,6 +249,22 @@ TEST_CASE("only the user's code makes a short call fork") {
   CHECK(is_user_code([](int a, int b) { return a < b; }, numbers));
 }
 
+TEST_CASE("a scatter on enough threads to prefetch its targets stores every element") {
+  constexpr int n = 100'003;
+  std::vector<int> map(n);
+  for (int i = 0; i < n; ++i) map[i] = i * 7919 % n;
+  std::vector<int> scattered(n);
+  std::vector<int> permuted(n);
+  with_threads([&] {
+    impel::scatter(impel::device, zero, zero + n, map.data(), scattered.data());
+    impel::copy_n(impel::device, zero, n, impel::make_permutation_iterator(permuted.data(), map.data()));
+  });
+  std::vector<int> expected(n);
+  for (int i = 0; i < n; ++i) expected[map[i]] = i;
+  CHECK(scattered == expected);
+  CHECK(permuted == expected);
+}
+
 #if IMPEL_DEVICE_BACKEND == IMPEL_BACKEND_OMP
 // Programs check in this way that OpenMP is on.
 TEST_CASE("every OpenMP thread calls the functor, however cheap it is") {
