@@ -132,9 +132,22 @@ struct arrays_of<segment_heads<Keys, Equal>> : arrays_of_all<Keys> {
     arrays_of<Keys>::visit(view.keys, f);
   }
   template <int Run>
-  static IMPEL_INLINE later_segment_heads<aligned_t<Run, Keys>, Equal> aligned(const segment_heads<Keys, Equal>& view,
-                                                                               index first) {
-    return {detail::aligned_from<Run>(view.keys, first), view.equal, first == 0};
+  static IMPEL_INLINE with_previous<head_test<Equal>, aligned_t<Run, Keys>> aligned(
+      const segment_heads<Keys, Equal>& view, index first) {
+    return {detail::aligned_from<Run>(view.keys, first), {view.equal}, first == 0};
+  }
+};
+
+template <class Function, class Source>
+struct arrays_of<with_previous<Function, Source>> : arrays_of_all<Source> {
+  template <class F>
+  static IMPEL_INLINE void visit(const with_previous<Function, Source>& view, const F& f) {
+    arrays_of<Source>::visit(view.source, f);
+  }
+  template <int Run>
+  static IMPEL_INLINE with_previous<Function, aligned_t<Run, Source>> aligned(
+      const with_previous<Function, Source>& view, index first) {
+    return {detail::aligned_from<Run>(view.source, first), view.f, view.starts_range && first == 0};
   }
 };
 

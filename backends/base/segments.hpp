@@ -45,17 +45,29 @@ struct segment_heads {
   }
 };
 
-/// segment_heads from some position on, over keys that start at that position.
-template <class Keys, class Equal>
-struct later_segment_heads {
-  Keys keys;
-  Equal equal;
+/// A source whose element i is f(is_first, source(i - 1), source(i)). The first element of the whole range has no
+/// predecessor, and stands in for it. Unless `starts_range`, the source starts later, and element -1 exists.
+template <class F, class Source>
+struct with_previous {
+  Source source;
+  F f;
   bool starts_range;
 
-  IMPEL_INLINE bool operator()(index i) const {
+  IMPEL_INLINE auto operator()(index i) const {
     const bool is_first = i == 0 && starts_range;
-    auto&& previous = keys(is_first ? 0 : i - 1);
-    auto&& current = keys(i);
+    auto&& previous = source(is_first ? 0 : i - 1);
+    auto&& current = source(i);
+    return f(is_first, previous, current);
+  }
+};
+
+/// The test of segment_heads, as the functor of with_previous.
+template <class Equal>
+struct head_test {
+  Equal equal;
+
+  template <class Previous, class Current>
+  IMPEL_INLINE bool operator()(bool is_first, Previous& previous, Current& current) const {
     return is_first || !equal(previous, current);
   }
 };

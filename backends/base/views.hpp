@@ -58,6 +58,10 @@ struct device_check::store<span<std::pair<First, Second>>, Value>
                          all<operation<assign, First&, const First&>, operation<assign, Second&, const Second&>>,
                          operation<assign, std::pair<First, Second>&, Value>> {};
 
+/// Whether a source is an array of T.
+template <class T, class Source>
+inline constexpr bool is_stored_as_v = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
+
 /// Whether a source computes consecutive elements faster together than one by one. Then read_run(first, last, sink)
 /// calls sink(i - first, source(i)) for each i in order, and the loops of a CPU use that.
 template <class Source, class = void>

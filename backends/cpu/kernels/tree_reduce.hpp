@@ -83,9 +83,6 @@ IMPEL_FLATTEN bool has_no_head(const mapped<Flag, Values, Heads>& source, index 
   return true;
 }
 
-template <class T, class Source>
-inline constexpr bool is_stored_as_v = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
-
 /// The elements of a block as an array: in place if they are stored as T, or else in `buffer`.
 template <int Count, class T, class Source>
 const T* block_items(const Source& source, index first, T* buffer) {

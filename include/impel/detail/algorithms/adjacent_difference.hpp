@@ -1,7 +1,7 @@
 // Implements <impel/adjacent_difference.hpp>.
 //
-// Out of place, each output is computed independently. In place, that would overwrite an element
-// before its successor reads it, so the work is done by a scan whose prefix at i is element i - 1.
+// Out of place, each output is computed independently. In place, that would overwrite an element before its successor
+// reads it, so the work is done by a scan whose prefix at i is element i - 1.
 #pragma once
 
 #include "../primitives/scan.hpp"
@@ -41,31 +41,14 @@ struct store_difference {
   }
 };
 
-/// The outputs as a source, which lets a GPU load numbers as vectors.
-template <class T, class Op, class Source>
-struct differences {
+/// An output, as the functor of with_previous. That source lets a GPU load numbers as vectors.
+template <class T, class Op>
+struct difference_or_first {
   Op op;
-  Source source;
-  bool starts_range;
 
-  IMPEL_INLINE T operator()(index i) const {
-    const bool is_first = i == 0 && starts_range;
-    auto&& previous = source(is_first ? 0 : i - 1);
-    auto&& current = source(i);
+  template <class Previous, class Current>
+  IMPEL_INLINE T operator()(bool is_first, Previous& previous, Current& current) const {
     return is_first ? T(current) : op(current, previous);
-  }
-};
-
-template <class T, class Op, class Source>
-struct arrays_of<differences<T, Op, Source>> : arrays_of_all<Source> {
-  template <class F>
-  static IMPEL_INLINE void visit(const differences<T, Op, Source>& view, const F& f) {
-    arrays_of<Source>::visit(view.source, f);
-  }
-  template <int Run>
-  static IMPEL_INLINE differences<T, Op, aligned_t<Run, Source>> aligned(const differences<T, Op, Source>& view,
-                                                                         index first) {
-    return {view.op, detail::aligned_from<Run>(view.source, first), view.starts_range && first == 0};
   }
 };
 
@@ -92,7 +75,8 @@ IMPEL_HOST_DEVICE void take_differences(const Backend& backend, index n, const S
   }
   if constexpr (Backend::is_gpu && !has_own_primitives_v<Backend> && std::is_arithmetic_v<T> &&
                 std::is_same_v<Sink, span<T>>) {
-    primitives::map(backend, n, differences<T, function_for<Backend, T, Op>, Source>{{op}, source, true}, sink);
+    using function = difference_or_first<T, function_for<Backend, T, Op>>;
+    primitives::map(backend, n, with_previous<function, Source>{source, {{op}}, true}, sink);
   } else {
     primitives::for_each_index(
         backend, n,

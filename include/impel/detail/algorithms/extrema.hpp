@@ -61,8 +61,7 @@ IMPEL_HOST_DEVICE index position_of_least(const Backend& backend, index n, const
                                           const Compare& before) {
   if (n == 0) return detail::trivial_result(backend, n);
   if constexpr (is_checking_v<Backend>) backend.check_order(n, source, before);
-  constexpr bool is_array = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
-  if constexpr (is_array && is_bytewise_v<T> && primitives::reduces_positions_v<Backend, T>) {
+  if constexpr (is_stored_as_v<T, Source> && is_bytewise_v<T> && primitives::reduces_positions_v<Backend, T>) {
     const arg_min_by_position<T, Compare> choose{{source.data}, before};
     return primitives::reduce_then<index>(backend, n, indices{}, choose, positions_of{});
   } else {

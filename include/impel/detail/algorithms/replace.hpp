@@ -31,8 +31,7 @@ IMPEL_HOST_DEVICE void map_replacing(const Backend& backend, index n, const T& r
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, transfer<Source, Sink>);
   IMPEL_DETAIL_DEVICE_CHECK(device_check::applies_to_v<Backend>, store<Sink, const T&>);
   // A map loads vectors, and needs no branch. It reads the elements that it replaces too, so they must be in an array.
-  constexpr bool is_array = std::is_same_v<Source, span<T>> || std::is_same_v<Source, span<const T>>;
-  if constexpr (is_array && assigns_bytes_v<T> && std::is_same_v<Sink, span<T>>) {
+  if constexpr (is_stored_as_v<T, Source> && assigns_bytes_v<T> && std::is_same_v<Sink, span<T>>) {
     primitives::map(backend, n, detail::map_over(replaced_if<T>{replacement}, test, source), sink);
   } else {
     primitives::for_each_index(backend, n, store_replaced<T, Test, Source, Sink>{replacement, test, source, sink});
