@@ -58,6 +58,13 @@ class padded_tuple : public unpadded_t<Ts...> {
     static_cast<unpadded_type&>(*this) = row;
     return *this;
   }
+#if IMPEL_USE_LIBCUDACXX
+  /// For `tie(a, b) = temporary`, where libcu++ would count the padding.
+  template <class... Fields, require<std::is_same_v<tuple<Fields...>, unpadded_type>> = 0>
+  IMPEL_INLINE constexpr operator tuple<Fields&...>() && {
+    return tied<Fields...>(std::index_sequence_for<Fields...>());
+  }
+#endif
 
   // The comparisons of tuples count their template arguments, so these pass them the base.
 #define IMPEL_DETAIL_COMPARE(op)                                                                                      \
@@ -76,6 +83,11 @@ class padded_tuple : public unpadded_t<Ts...> {
   template <std::size_t... Positions, class All>
   IMPEL_INLINE constexpr padded_tuple(std::index_sequence<Positions...> /*positions*/, const All& all)
       : unpadded_type(impel::get<Positions>(all)...) {}
+
+  template <class... Fields, std::size_t... Positions>
+  IMPEL_INLINE constexpr tuple<Fields&...> tied(std::index_sequence<Positions...> /*positions*/) {
+    return impel::tie(impel::get<Positions>(static_cast<unpadded_type&>(*this))...);
+  }
 
   static IMPEL_INLINE constexpr const unpadded_type& values(const unpadded_type& base) { return base; }
 };

@@ -123,11 +123,12 @@ TEST_CASE("padding of any length vanishes, and a padded tuple goes to and from a
   rows[0] = last;
   CHECK(y == thrust::device_vector<int>{30, 20, 30});
 
-#if !IMPEL_USE_LIBCUDACXX
   long first = 0, second = 0;
   thrust::tie(first, second) = last;
   CHECK((first == 3 && second == 30));
-#endif
+  int left = 0, right = 0;
+  thrust::tie(left, right) = padded(4, 40);
+  CHECK((left == 4 && right == 40));
 }
 
 TEST_CASE("a tuple takes fewer values than it has elements") {
