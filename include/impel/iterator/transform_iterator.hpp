@@ -125,11 +125,8 @@ struct on_element {
   }
 };
 
-template <class F, class Value, class Result>
-inline constexpr bool returns_lasting_reference_v<on_element<F, Value, device_function<const Result&, F>>> = true;
-template <class F, class Value, class Result, bool InKernel>
-inline constexpr bool returns_lasting_reference_v<on_element<F, Value, host_function<const Result&, F, InKernel>>> =
-    true;
+template <class F, class Value, class Wrapped>
+inline constexpr bool returns_lasting_reference_v<on_element<F, Value, Wrapped>> = returns_lasting_reference_v<Wrapped>;
 
 /// Like `mapped`, for a functor whose result is a mutable reference or a proxy.
 template <class Value, class F, class Source>

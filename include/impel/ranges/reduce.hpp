@@ -25,7 +25,8 @@ detail::result_t<Policy, detail::decayed_t<T>> reduce(const detail::execution_po
   if constexpr (detail::is_identity_v<Projection>) {
     return impel::reduce(policy, ranges::begin(range), ranges::end(range), init, op);
   } else {
-    return impel::transform_reduce(policy, ranges::begin(range), ranges::end(range), detail::as_reader(proj), init, op);
+    return impel::transform_reduce(policy, ranges::begin(range), ranges::end(range), detail::as_source_of<T>(proj),
+                                   init, op);
   }
 }
 
@@ -43,7 +44,7 @@ template <class Policy, class Range, class Output, class Projection = identity<>
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, BinaryOp, Projection>>
 void reduce_into(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result,
                  T init = detail::zero<T>(), BinaryOp op = {}, Projection proj = {}) {
-  const auto items = detail::keys_of(range, proj);
+  const auto items = detail::keys_of(range, detail::as_source_of<T>(proj));
   impel::reduce_into(policy, ranges::begin(items), ranges::end(items),
                      detail::with_at_least(1, result, "ranges::reduce_into", "result"), init, op);
 }
@@ -82,7 +83,8 @@ template <class Policy, class Range, class UnaryOp, class T, class BinaryOp = pl
           class = detail::policy_range_call<Policy, detail::operands<Range>, UnaryOp, BinaryOp>>
 detail::result_t<Policy, detail::decayed_t<T>> transform_reduce(const detail::execution_policy_base<Policy>& policy,
                                                                 Range&& range, UnaryOp f, T init, BinaryOp op = {}) {
-  return impel::transform_reduce(policy, ranges::begin(range), ranges::end(range), detail::as_reader(f), init, op);
+  return impel::transform_reduce(policy, ranges::begin(range), ranges::end(range), detail::as_source_of<T>(f), init,
+                                 op);
 }
 
 /// Returns `init` and all f(x[i]), combined by `op`.

@@ -142,7 +142,7 @@ borrowed_output_t<Output> transform_inclusive_scan(const detail::execution_polic
   return impel::transform_inclusive_scan(
       policy, ranges::begin(range), ranges::end(range),
       detail::with_at_least(ranges::ssize(range), result, "ranges::transform_inclusive_scan", "result"),
-      detail::as_reader(f), init, op);
+      detail::as_source_of<T>(f), init, op);
 }
 
 /// Writes the inclusive scan of f(x[i]), starting from `init`.
@@ -161,7 +161,7 @@ borrowed_output_t<Output> transform_exclusive_scan(const detail::execution_polic
   return impel::transform_exclusive_scan(
       policy, ranges::begin(range), ranges::end(range),
       detail::with_at_least(ranges::ssize(range), result, "ranges::transform_exclusive_scan", "result"),
-      detail::as_reader(f), init, op);
+      detail::as_source_of<T>(f), init, op);
 }
 
 /// Writes the exclusive scan of f(x[i]), starting from `init`.

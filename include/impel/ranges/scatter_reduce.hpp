@@ -18,7 +18,7 @@ void scatter_reduce(const detail::execution_policy_base<Policy>& policy, Values&
                     BinaryOp op = {}, Projection proj = {}) {
   static_assert(is_range_v<Result>,
                 "impel: the result of scatter_reduce must be a range, whose length limits the indices");
-  const auto items = detail::keys_of(values, proj);
+  const auto items = detail::keys_of(values, detail::as_source_of<detail::operand_value_t<Result>>(proj));
   impel::scatter_reduce(policy, ranges::begin(items), ranges::end(items),
                         detail::with_exactly(ranges::ssize(values), map, "ranges::scatter_reduce", "map"),
                         ranges::begin(result), ranges::end(result), op);

@@ -19,7 +19,7 @@ template <class Policy, class Range, class Offsets, class Output, class Projecti
 borrowed_output_t<Output> segmented_reduce(const detail::execution_policy_base<Policy>& policy, Range&& range,
                                            Offsets&& offsets, Output&& result, T init = detail::zero<T>(),
                                            BinaryOp op = {}, Projection proj = {}) {
-  const auto items = detail::keys_of(range, proj);
+  const auto items = detail::keys_of(range, detail::as_source_of<T>(proj));
   return impel::segmented_reduce(
       policy, ranges::begin(items), ranges::end(items), ranges::begin(offsets), ranges::end(offsets),
       detail::with_at_least(ranges::ssize(offsets) - 1, result, "ranges::segmented_reduce", "result"), init, op);

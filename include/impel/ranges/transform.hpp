@@ -15,11 +15,12 @@ template <class Policy, class Range, class Output, class UnaryOp, class Projecti
 in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> transform(
     const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, UnaryOp op,
     Projection proj = {}) {
-  const auto x = detail::projections_of(range, proj);
+  using T = detail::operand_value_t<Output>;
+  const auto x = detail::projections_of(range, detail::as_source_of<T>(proj));
   return {ranges::end(range),
           impel::transform(policy, ranges::begin(x), ranges::end(x),
                            detail::with_at_least(ranges::ssize(range), result, "ranges::transform", "result"),
-                           detail::for_elements_of<decltype(x)>(detail::as_reader(op)))};
+                           detail::for_elements_of<decltype(x)>(detail::as_source_of<T>(op)))};
 }
 
 /// Writes op(x[i]) at each position.
@@ -39,11 +40,13 @@ template <class Policy, class Range1, class Range2, class Output, class BinaryOp
 in_in_out_result<borrowed_iterator_t<Range1>, borrowed_output_t<Range2>, borrowed_output_t<Output>> transform(
     const detail::execution_policy_base<Policy>& policy, Range1&& range1, Range2&& range2, Output&& result, BinaryOp op,
     Projection1 proj1 = {}, Projection2 proj2 = {}) {
-  const auto x = detail::projections_of(range1, proj1);
+  using T = detail::operand_value_t<Output>;
+  const auto x = detail::projections_of(range1, detail::as_source_of<T>(proj1));
   const auto y = detail::with_exactly(ranges::ssize(range1), range2, "ranges::transform", "range2");
-  return {ranges::end(range1), detail::position_after(y, ranges::ssize(range1)),
-          impel::transform(policy, ranges::begin(x), ranges::end(x), detail::projecting(y, proj2),
-                           detail::with_at_least(ranges::ssize(range1), result, "ranges::transform", "result"), op)};
+  return {
+      ranges::end(range1), detail::position_after(y, ranges::ssize(range1)),
+      impel::transform(policy, ranges::begin(x), ranges::end(x), detail::projecting(y, detail::as_source_of<T>(proj2)),
+                       detail::with_at_least(ranges::ssize(range1), result, "ranges::transform", "result"), op)};
 }
 
 /// Writes op(x[i], y[i]) at each position.

@@ -1,6 +1,9 @@
 // A result that points into its argument points into the user's range, whatever stages lie between the two.
 #include <impel/ranges/bin_terminals.hpp>
 #include <impel/ranges/multi_reduce.hpp>
+#include <impel/ranges/reduce.hpp>
+#include <impel/ranges/scan.hpp>
+#include <impel/ranges/transform.hpp>
 #include <impel/views.hpp>
 
 #include <iterator>
@@ -8,6 +11,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "support/compare.hpp"
 #include "support/values.hpp"
@@ -124,6 +128,15 @@ struct view_of_key {
   IMPEL_HOST_DEVICE view operator()(const row& key, int /*total*/) const { return view(key); }
 };
 
+struct view_of_number {
+  IMPEL_HOST_DEVICE view operator()(const int& id, int /*other*/) const { return id_address()(id); }
+};
+
+struct row_at {
+  const row* rows;
+  IMPEL_HOST_DEVICE const row& operator()(int position) const { return rows[position]; }
+};
+
 struct table {
   impel::device_vector<row> rows =
       views::iota(0, row_count) | views::transform(make_row()) | ranges::to<impel::device_vector>();
@@ -210,6 +223,30 @@ TEST_CASE_FIXTURE(table, "a member that is a number, and the key of a run") {
 
   const auto runs = views::zip(rows, views::iota(0, row_count)) | views::reduce_by_key(impel::plus<>(), same_pair());
   CHECK(positions(runs | views::transform(view_of_key())) == even_rows());
+  const auto ones = views::zip(rows | views::transform(&row::id), views::iota(0, row_count)) | views::reduce_by_key();
+  CHECK(positions(ones | views::transform(view_of_number())) == sequence(0, 1, row_count));
+}
+
+TEST_CASE_FIXTURE(table, "a range algorithm's projection, or a reference that its functor returns") {
+  const numbers all = sequence(0, 1, row_count);
+  impel::device_vector<view> stored(row_count);
+  const auto taken = [&] { return positions(std::exchange(stored, impel::device_vector<view>(row_count))); };
+  const auto ids = views::iota(0, row_count);
+
+  ranges::transform(rows, stored, id_address(), &row::id);
+  CHECK(taken() == all);
+  ranges::transform(rows, ids, stored, view_of_number(), &row::id);
+  CHECK(taken() == all);
+  ranges::transform(rows, stored, &row::inner);
+  CHECK(taken() == all);
+  ranges::transform(rows, ids, stored, part_of());
+  CHECK(taken() == all);
+  ranges::transform_inclusive_scan(rows, stored, &row::inner, view(), later());
+  CHECK(taken() == all);
+
+  CHECK(position(ranges::reduce(rows, view(), later(), &row::inner)) == row_count - 1);
+  CHECK(position(ranges::transform_reduce(rows, impel::identity<>(), view(), later())) == row_count - 1);
+  CHECK(position(ranges::transform_reduce(ids, row_at{rows.data().get()}, view(), later())) == row_count - 1);
 }
 
 TEST_CASE("lambdas, which nvcc's two passes see as different types") {

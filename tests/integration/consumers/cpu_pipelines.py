@@ -35,7 +35,22 @@ const auto odd = v | views::filter(of_int);
 """
 
 
+DOUBTFUL = (
+    "v | views::transform(converted)",
+    "views::zip(v, v) | views::transform([](const double& x, int) -> const double& { return x; })",
+    "points | views::transform([p = point{}](point) -> const point& { return p; }) | views::transform(&point::x)",
+)
+
+
 class PipelineMistakes(Consumer):
+    def test_the_address_of_a_reference_that_may_not_last(self) -> None:
+        for view in DOUBTFUL:
+            with self.subTest(view):
+                source = self.source(PREAMBLE + view + " | views::transform([](const auto& x) { return &x; }); }\n")
+                self.assertIn(
+                    "how long that lives", self.fails("g++", "-fsyntax-only", f"-I{ROOT / 'include'}", source)
+                )
+
     def test_each_gets_one_short_error_that_names_its_stage(self) -> None:
         source = self.source(PREAMBLE + "".join(f"impel::ranges::{call};\n" for call in MISTAKES) + "}\n")
         report = self.fails("g++", "-fsyntax-only", f"-I{ROOT / 'include'}", source).replace(str(ROOT), "")

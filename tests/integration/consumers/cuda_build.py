@@ -191,6 +191,19 @@ class Mistakes(Consumer):
             )
             self.assert_first_error("impel: .*__device__ lambda", NVCC, "-c", "--extended-lambda", DROP_IN, source)
 
+    def test_the_address_of_what_a_device_lambda_returns_by_reference(self) -> None:
+        source = self.source(
+            "#include <impel/device_vector.hpp>\n#include <impel/views.hpp>\n"
+            "auto positive() { return impel::views::filter(impel::placeholders::_1 > 0); }\n"
+            "void f(impel::device_vector<int>& v, impel::device_vector<const int*>& pointers) {\n"
+            "auto refer = impel::views::transform([] __device__(const int& x) -> const int& { return x; });\n"
+            "auto point = impel::views::transform([] __device__(const int& x) -> const int* { return &x; });\n"
+            "impel::ranges::copy(v | positive() | refer | point, pointers); }\n",
+            "source.cu",
+        )
+        command = [NVCC, "-ptx", "--extended-lambda", f"-I{ROOT / 'include'}"]
+        self.assert_first_error("impel: .*how long that lives", *command, source)
+
     def test_a_device_lambda_whose_fractions_an_integer_total_would_lose(self) -> None:
         def source(result: str) -> Path:
             return self.source(

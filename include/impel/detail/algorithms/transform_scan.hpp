@@ -24,8 +24,9 @@ IMPEL_HOST_DEVICE Output transform_inclusive_scan(execution_policy<Policy>& poli
   const auto backend = detail::backend_for(policy);
   using types = transformed_reduction<Op, Init, F, decltype(detail::lower(backend, first)(0))>;
   const index n = last - first;
-  detail::scan_from<typename types::total>(backend, n, detail::applied<typename types::term>(backend, f, first), init,
-                                           op, detail::lower(backend, result));
+  using total = typename types::total;
+  detail::scan_from<total>(backend, n, detail::terms_of<total, typename types::term>(backend, f, first), init, op,
+                           detail::lower(backend, result));
   return result + n;
 }
 

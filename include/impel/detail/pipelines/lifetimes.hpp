@@ -5,34 +5,14 @@
 // answer to the second could leave a pointer dangling, so there a doubt is a compile error.
 #pragma once
 
-#include <string>
-
 #include "../../iterator/transform_iterator.hpp"
 #include "../dispatch/requirements.hpp"
 #include "../ranges/projection.hpp"
+#include "../views/may_point.hpp"
 #include "addresses.hpp"
 
 IMPEL_NAMESPACE_BEGIN
-
-template <class T>
-struct complex;
-
 namespace detail {
-
-/// Whether a T may point into something else. A class may if it is aligned as a pointer is.
-template <class T>
-inline constexpr bool may_point_v = std::is_pointer_v<T> || std::is_reference_v<T> ||
-                                    ((std::is_class_v<T> || std::is_union_v<T>) && alignof(T) >= alignof(void*));
-template <>
-inline constexpr bool may_point_v<void> = false;
-template <class... Fields>
-inline constexpr bool may_point_v<tuple<Fields...>> = (may_point_v<Fields> || ...);
-template <class First, class Second>
-inline constexpr bool may_point_v<pair<First, Second>> = may_point_v<First> || may_point_v<Second>;
-template <class T>
-inline constexpr bool may_point_v<complex<T>> = false;
-template <class... Parts>
-inline constexpr bool may_point_v<std::basic_string<Parts...>> = false;
 
 // ---- Parameters.
 
@@ -58,10 +38,6 @@ template <class F, class T, class = typename parameters<F>::type>
 inline constexpr bool takes_copies_v = false;
 template <class F, class T, class... Parameters>
 inline constexpr bool takes_copies_v<F, T, parameter_list<Parameters...>> = (is_own_copy_v<Parameters, T> && ...);
-
-/// Whether a To that is made from a From may point into it, as a string_view into a string.
-template <class To, class From>
-inline constexpr bool may_keep_source_v = may_point_v<To> && !std::is_same_v<To, From>;
 
 // ---- Returned references.
 
@@ -116,12 +92,12 @@ struct returned {
   using type = typename stage_call<F, T, Rest...>::returned;
   using result = remove_cvref_t<type>;
   static constexpr bool is_reference =
-      !is_device_lambda_v<F> && !returns_argument_v<F> && std::is_lvalue_reference_v<type> && !std::is_array_v<result>;
+      !returns_argument_v<F> && std::is_lvalue_reference_v<type> && !std::is_array_v<result>;
 
   /// Whether that is a reference which outlives the call, and the pass's copies of the functor.
   template <class Held>
   static constexpr bool lasts() {
-    if constexpr (!is_reference || is_host_device_lambda_v<F>) {
+    if constexpr (!is_reference || is_device_lambda_v<F> || is_host_device_lambda_v<F>) {
       return false;
     } else {
       constexpr bool is_whole = field_count_v<T> == 0 || detail::takes_whole<F, T, Rest...>();

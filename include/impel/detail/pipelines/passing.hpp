@@ -26,10 +26,6 @@ inline constexpr bool may_be_stored_v<ranges::pipeline<transform_view, T, Base, 
 template <class T, class Base, class Count, class F>
 inline constexpr bool may_be_stored_v<ranges::pipeline<expand_view, T, Base, Count, F>> =
     returned<F, typename Base::value_type, const index&>::is_reference;
-/// A run's key stays in memory unless it is a number, which is much faster as a copy.
-template <class T, class Base, class Op, class Equal>
-inline constexpr bool may_be_stored_v<ranges::pipeline<reduce_by_key_view, T, Base, Op, Equal>> =
-    may_be_stored_v<Base> && std::is_class_v<field_t<0, T>>;
 
 /// How a view passes its elements to something that may keep their addresses, or that may not.
 template <class View>

@@ -57,7 +57,7 @@ auto transforming(const Iterator& first, const F& f) {
       return impel::make_transform_iterator(first, f);
     }
   } else if constexpr (!std::is_const_v<std::remove_reference_t<typename result::type>> ||
-                       result::template is_doubtful<held>) {
+                       (result::template is_doubtful<held> && std::is_reference_v<call_t<F, const element&>>)) {
     return impel::make_transform_iterator(first, f);
   } else {
     return referring_iterator<T, F, Iterator>(first, f);

@@ -17,7 +17,7 @@ template <class T, class F, class Iterator>
 class referring_iterator;
 }
 
-/// Whether an iterator is made from a transform_iterator that gives const references, which algorithms may copy.
+/// Whether an iterator is made from a functor whose reference may not last, and which algorithms may therefore copy.
 template <class Iterator>
 inline constexpr bool has_doubtful_part_v = false;
 template <template <class...> class Whole, class... Parts>
@@ -39,6 +39,12 @@ struct held_in<referring_iterator<T, F, Iterator>>
     : type_identity<result_or_address_t<T, returned<F, iterator_value_t<Iterator>>, typename held_in<Iterator>::type>> {
 };
 
+template <class T, class F, class Iterator>
+inline constexpr bool has_doubtful_part_v<referring_iterator<T, F, Iterator>> =
+    returned<F, iterator_value_t<Iterator>>::template is_doubtful<typename held_in<Iterator>::type> ||
+    (returned<F, iterator_value_t<Iterator>>::is_reference && has_doubtful_part_v<Iterator> &&
+     !has_address_v<typename held_in<referring_iterator<T, F, Iterator>>::type>);
+
 /// Whether an iterator is made from a referring_iterator that gives addresses. On a GPU its reference type hides that.
 template <class Iterator>
 inline constexpr bool has_referring_part_v = false;
@@ -53,7 +59,8 @@ template <class View>
 inline constexpr bool may_be_stored_v = false;
 template <class Iterator>
 inline constexpr bool may_be_stored_v<ranges::subrange<Iterator>> =
-    has_address_v<typename addressing_of<Iterator>::type> || has_referring_part_v<Iterator>;
+    has_address_v<typename addressing_of<Iterator>::type> || has_referring_part_v<Iterator> ||
+    has_doubtful_part_v<Iterator>;
 
 /// The host cannot refer to a GPU's memory, so there the iterator gives copies. Algorithms still get references.
 template <class T, class F, class Iterator>

@@ -29,6 +29,8 @@ auto start_of(Operand& operand) {
 }
 template <class Operand>
 using start_t = ranges::borrowed_output_t<Operand&>;
+template <class Operand>
+using operand_value_t = iterator_value_t<start_t<Operand>>;
 
 /// How many elements an operand has. An iterator is taken to have enough.
 template <class Operand>

@@ -4,6 +4,7 @@
 
 #include "../../iterator/transform_iterator.hpp"
 #include "../../order_by.hpp"
+#include "../views/may_point.hpp"
 #include "fields.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -80,6 +81,16 @@ number_in<Member, Class> as_reader(Member Class::* member) {
 }
 template <class Projection>
 using reader_t = decltype(detail::as_reader(std::declval<const Projection&>()));
+
+/// The functor for a projection from whose result a Target is made. If that may point to a number, it gets no copy.
+template <class Target, class Projection>
+auto as_source_of(const Projection& proj) {
+  if constexpr (may_point_v<Target>) {
+    return detail::as_functor(proj);
+  } else {
+    return detail::as_reader(proj);
+  }
+}
 
 // ---- Functors.
 

@@ -1,4 +1,4 @@
-// Decides whether the const reference that a transform_iterator's functor returns is still valid after the call. It is
+// Decides whether the const reference that a user's functor returns is still valid after the call. It is
 // not if it points into a temporary: the element itself, or what the element was converted to for the parameter.
 #pragma once
 
@@ -48,6 +48,12 @@ inline constexpr bool gives_lasting_reference_v = false;
 template <class F, class Result, class Value, class Source>
 inline constexpr bool gives_lasting_reference_v<F, const Result&, Value, Source> =
     detail::result_outlives_call<F, Result, Value, Source>();
+
+/// A functor is wrapped to return a const reference only if that lasts.
+template <class Result, class F>
+inline constexpr bool returns_lasting_reference_v<device_function<const Result&, F>> = true;
+template <class Result, class F, bool InKernel>
+inline constexpr bool returns_lasting_reference_v<host_function<const Result&, F, InKernel>> = true;
 
 }  // namespace detail
 IMPEL_NAMESPACE_END

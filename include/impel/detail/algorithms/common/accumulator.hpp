@@ -4,8 +4,10 @@
 // floats, and only its result is converted to int.
 #pragma once
 
+#include "../../../iterator/detail/lasting_reference.hpp"
 #include "../../primitives/reduce.hpp"
 #include "../../primitives/scan.hpp"
+#include "../../views/may_point.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -74,6 +76,19 @@ struct transformed_reduction {
       (!has_visible_result_v<Op> ||
        (!std::is_void_v<known_t<Op>> && std::is_void_v<typename standard_functor<Op>::operand>));
 };
+
+/// Returns a source whose element i is f(iterators[i]...), as a Term. A reference stays one if a Total may point into
+/// it, and if it outlives the call.
+template <class Total, class Term, class Backend, class F, class Iterator, class... Others>
+IMPEL_INLINE auto terms_of(const Backend& backend, const F& f, const Iterator& first, const Others&... others) {
+  if constexpr (sizeof...(Others) == 0 && may_keep_source_v<Total, Term>) {
+    constexpr bool lasts =
+        gives_lasting_reference_v<F, const Term&, iterator_value_t<Iterator>, lowered_t<Backend, Iterator>>;
+    return detail::applied<std::conditional_t<lasts, const Term&, Term>>(backend, f, first);
+  } else {
+    return detail::applied<Term>(backend, f, first, others...);
+  }
+}
 
 /// Wraps a device-only lambda, and fails to compile if its floating-point result would be truncated to an integer
 /// total.
@@ -152,8 +167,8 @@ IMPEL_HOST_DEVICE Init reduce_applied(const Backend& backend, index n, const Ini
     return detail::reduce_and_convert<total>(
         backend, n, detail::applied<total>(backend, integer_terms<total, F>{f}, iterators...), init, op);
   } else {
-    return detail::reduce_and_convert<total>(backend, n,
-                                             detail::applied<typename types::term>(backend, f, iterators...), init, op);
+    return detail::reduce_and_convert<total>(
+        backend, n, detail::terms_of<total, typename types::term>(backend, f, iterators...), init, op);
   }
 }
 

@@ -1,6 +1,7 @@
 // Stores what a user's functor returns, for transform, tabulate and generate.
 #pragma once
 
+#include "../../views/may_point.hpp"
 #include "algorithm.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -10,16 +11,26 @@ namespace detail {
 struct everywhere {};
 
 template <class F, class... Args>
-using class_reference_t = std::enable_if_t<std::is_lvalue_reference_v<call_t<F, Args...>> &&
-                                           std::is_class_v<std::remove_reference_t<call_t<F, Args...>>>>;
+using referred_result_t =
+    std::enable_if_t<std::is_lvalue_reference_v<call_t<F, Args...>>, remove_cvref_t<call_t<F, Args...>>>;
 
-/// Whether F returns a reference to an object of a class, in a call on the host.
-template <class Backend, class F, class... Args>
-IMPEL_HOST_DEVICE constexpr bool refers_on_host() {
-  if constexpr (device_check::applies_to_v<Backend> || !has_visible_result_v<F>) {
+template <class Sink>
+using pointing_value_t = std::enable_if_t<may_point_v<typename Sink::value_type>, typename Sink::value_type>;
+
+/// Whether F returns a reference that the sink must get as it is. On the host, that is also any object of a class,
+/// which may be costly to copy.
+template <class Backend, class Sink, class F, class... Args>
+IMPEL_HOST_DEVICE constexpr bool stores_reference() {
+  constexpr bool is_on_host = !device_check::applies_to_v<Backend>;
+  constexpr bool may_point = is_detected_v<pointing_value_t, Sink>;
+  if constexpr (!has_visible_result_v<F> || !(is_on_host || may_point)) {
     return false;
+  } else if constexpr (!is_detected_v<referred_result_t, F, Args...>) {
+    return false;
+  } else if constexpr (is_on_host) {
+    return may_point || std::is_class_v<referred_result_t<F, Args...>>;
   } else {
-    return is_detected_v<class_reference_t, F, Args...>;
+    return may_keep_source_v<pointing_value_t<Sink>, referred_result_t<F, Args...>>;
   }
 }
 
@@ -38,6 +49,10 @@ struct call_and_store {
   }
 };
 
+template <class F, class Sink, class Position, class... Args>
+struct device_check::inner_calls<call_and_store<F, Sink>, Position, Args...>
+    : all<functor<F, Args...>, store<Sink, call_t<F, Args...>>> {};
+
 template <class Backend, class Source, class Sink>
 IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, everywhere /*test*/, const Source& source,
                                  const Sink& sink) {
@@ -48,7 +63,7 @@ IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, everywhere /*t
 template <class Backend, class Test, class F, class Sink, class... Sources>
 IMPEL_HOST_DEVICE void store_results(const Backend& backend, index n, const Test& test, const F& f, const Sink& sink,
                                      const Sources&... sources) {
-  if constexpr (detail::refers_on_host<Backend, F, element_t<Sources>...>()) {
+  if constexpr (detail::stores_reference<Backend, Sink, F, element_t<Sources>...>()) {
     const auto store = detail::wrap<bool>(backend, call_and_store<F, Sink>{f, sink});
     detail::map_where(backend, n, test, detail::map_over(store, indices{}, sources...), discard{});
   } else {
