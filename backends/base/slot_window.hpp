@@ -21,12 +21,13 @@ using index_word_t = std::conditional_t<std::is_integral_v<Index> && sizeof(Inde
 
 /// Calls run(window) for windows of up to `most` slots, at least once, and returns false as soon as that does.
 template <class Index, class Run>
-bool for_each_window(index slots, index most, const Run& run) {
+bool for_each_window(index slot_count, index most, const Run& run) {
   if constexpr (sizeof(index_word_t<Index>) == 4)
-    slots = detail::min(slots, index{std::numeric_limits<Index>::max()} + 1);
-  for (index first = 0; first == 0 || first < slots; first += most) {
-    const auto count = static_cast<std::uint32_t>(detail::min(slots - first, most));
-    if (!run(slot_window{static_cast<std::uint64_t>(first), count, static_cast<std::uint64_t>(slots)})) return false;
+    slot_count = detail::min(slot_count, index{std::numeric_limits<Index>::max()} + 1);
+  for (index first = 0; first == 0 || first < slot_count; first += most) {
+    const auto count = static_cast<std::uint32_t>(detail::min(slot_count - first, most));
+    if (!run(slot_window{static_cast<std::uint64_t>(first), count, static_cast<std::uint64_t>(slot_count)}))
+      return false;
   }
   return true;
 }

@@ -62,7 +62,7 @@ template <class Rule, class A, class B, class Compare, class Sink, class Origins
 IMPEL_HOST_DEVICE index merge_select_between(position_pair<index> from, position_pair<index> to, index a_count,
                                              index out, const A& a, const B& b, const Compare& before, const Sink& sink,
                                              const Origins& origins) {
-  const auto emit = [&](auto&& key, index origin) {
+  const auto produce = [&](auto&& key, index origin) {
     sink(out, key);
     origins(out, origin);
     ++out;
@@ -73,22 +73,22 @@ IMPEL_HOST_DEVICE index merge_select_between(position_pair<index> from, position
     auto&& left = a(i);
     auto&& right = b(j);
     if (before(left, right)) {
-      if constexpr (Rule::keeps_only_in_first) emit(left, i);
+      if constexpr (Rule::keeps_only_in_first) produce(left, i);
       ++i;
     } else if (before(right, left)) {
-      if constexpr (Rule::keeps_only_in_second) emit(right, a_count + j);
+      if constexpr (Rule::keeps_only_in_second) produce(right, a_count + j);
       ++j;
     } else {
-      if constexpr (Rule::keeps_in_both) emit(left, i);
+      if constexpr (Rule::keeps_in_both) produce(left, i);
       ++i;
       ++j;
     }
   }
   if constexpr (Rule::keeps_only_in_first) {
-    for (; i < to.a; ++i) emit(a(i), i);
+    for (; i < to.a; ++i) produce(a(i), i);
   }
   if constexpr (Rule::keeps_only_in_second) {
-    for (; j < to.b; ++j) emit(b(j), a_count + j);
+    for (; j < to.b; ++j) produce(b(j), a_count + j);
   }
   return out;
 }

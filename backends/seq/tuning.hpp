@@ -310,8 +310,8 @@ struct tuning {
     static constexpr index settling_items = 32;      // for each slot, after which its key seldom rises
     static constexpr index max_slots_per_item = 16;  // in a bucket all of whose slots are visited
     /// Whether each worker has a table of all the slots.
-    static constexpr bool privatizes(index n, index slots, int workers) {
-      return slots <= 1 << 10 || (slots <= 1 << 17 && slots * workers <= (workers == 1 ? 4 * n : n));
+    static constexpr bool privatizes(index n, index slot_count, int workers) {
+      return slot_count <= 1 << 10 || (slot_count <= 1 << 17 && slot_count * workers <= (workers == 1 ? 4 * n : n));
     }
     /// A bucket's table is about as large as the L1 cache, unless that takes too many buckets or leaves too few.
     static constexpr int bucket_bits(int slot_bits, int workers) {

@@ -96,7 +96,7 @@ class heap {
     block_ = {};  // freeing waits for the kernels that may still report an error
     --detail::gpu::live_heaps;
     try {
-      throw_if_refused([&](auto& slots) { return slots.take_orphaned_failure(number_); });
+      throw_if_refused([&](auto& reports) { return reports.take_orphaned_failure(number_); });
     } catch (const std::bad_alloc&) {
       detail::print_unreported(std::current_exception());
     } catch (const system_error&) {  // ignored: the next call reports a lost device
@@ -108,7 +108,7 @@ class heap {
 
   /// Call this after a kernel of your own, and after queued calls that you have waited for without impel.
   void throw_if_exhausted() const {
-    throw_if_refused([&](auto& slots) { return slots.take_heap_failure(number_); });
+    throw_if_refused([&](auto& reports) { return reports.take_heap_failure(number_); });
   }
 
  private:

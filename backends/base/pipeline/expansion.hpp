@@ -31,13 +31,13 @@ struct offset_stage : running_total<index, known::plus> {
   index* for_host;
 
   IMPEL_INLINE void absorb(index& total, const output& segment) const { total += segment.start; }
-  template <class Emit>
-  IMPEL_INLINE void step(index& total, const output& segment, Emit& emit) const {
-    emit(true, output{total, segment.element});
+  template <class Produce>
+  IMPEL_INLINE void step(index& total, const output& segment, Produce& produce) const {
+    produce(true, output{total, segment.element});
     total += segment.start;
   }
-  template <class Emit>
-  IMPEL_INLINE void flush(index total, Emit& /*emit*/) const {
+  template <class Produce>
+  IMPEL_INLINE void flush(index total, Produce& /*produce*/) const {
     *outputs = total;
     if (for_host != nullptr) *for_host = total;
   }

@@ -47,17 +47,17 @@ struct fused_pass {
   using source_type = Source;
   static constexpr int stage_count = sizeof...(Stages);
 
-  template <int I>
-  using stage_t = std::decay_t<decltype(detail::view_at<I>(std::declval<const bundle<Stages...>&>()))>;
-  /// The elements that reach stage I. I may be stage_count.
-  template <int I>
-  using input_t = typename std::decay_t<decltype(detail::view_at<I>(
+  template <int K>
+  using stage_t = std::decay_t<decltype(detail::view_at<K>(std::declval<const bundle<Stages...>&>()))>;
+  /// The elements that reach stage K. K may be stage_count.
+  template <int K>
+  using input_t = typename std::decay_t<decltype(detail::view_at<K>(
       std::declval<const bundle<type_identity<T>, type_identity<typename Stages::output>...>&>()))>::type;
   using output = input_t<stage_count>;
 
-  template <int I>
-  IMPEL_INLINE const stage_t<I>& stage() const {
-    return detail::view_at<I>(stages);
+  template <int K>
+  IMPEL_INLINE const stage_t<K>& stage() const {
+    return detail::view_at<K>(stages);
   }
 
   /// This pass with one more stage.

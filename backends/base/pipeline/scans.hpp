@@ -6,8 +6,8 @@
 //   absorb(carry, x)          Appends one element.
 //   combine(left, right)      Appends a carry. It is associative.
 //   is_closed(carry)          Whether the stage goes on in the same way, whatever came before that part.
-//   step(carry, x, emit)      Appends one element, and may call emit(keep, output) once. The output counts if `keep`.
-//   flush(carry, emit)        May do the same after the last element. It exists only if `flushes`.
+//   step(carry, x, produce)   Appends one element, and may call produce(keep, output) once, which counts if `keep`.
+//   flush(carry, produce)     May do the same after the last element. It exists only if `flushes`.
 //   is_exact                  Whether every grouping gives the same bits.
 //   is_order_free             Whether the carry is an integer that `op` may combine in any order.
 #pragma once
@@ -82,11 +82,11 @@ template <class T, class Op, class Finish>
 struct prefix_stage : running_total<T, Op> {
   using output = T;
 
-  template <class Carry, class Input, class Emit>
-  IMPEL_INLINE void step(Carry& total, const Input& x, Emit& emit) const {
-    if constexpr (std::is_same_v<Finish, exclusive>) emit(true, this->op.value(total));
+  template <class Carry, class Input, class Produce>
+  IMPEL_INLINE void step(Carry& total, const Input& x, Produce& produce) const {
+    if constexpr (std::is_same_v<Finish, exclusive>) produce(true, this->op.value(total));
     this->absorb(total, x);
-    if constexpr (std::is_same_v<Finish, inclusive>) emit(true, this->op.value(total));
+    if constexpr (std::is_same_v<Finish, inclusive>) produce(true, this->op.value(total));
   }
 };
 
@@ -97,13 +97,13 @@ struct total_stage : running_total<T, Op> {
   static constexpr bool flushes = true;
   using output = T;
 
-  template <class Carry, class Input, class Emit>
-  IMPEL_INLINE void step(Carry& total, const Input& x, Emit& /*emit*/) const {
+  template <class Carry, class Input, class Produce>
+  IMPEL_INLINE void step(Carry& total, const Input& x, Produce& /*produce*/) const {
     this->absorb(total, x);
   }
-  template <class Carry, class Emit>
-  IMPEL_INLINE void flush(const Carry& total, Emit& emit) const {
-    emit(true, this->op.value(total));
+  template <class Carry, class Produce>
+  IMPEL_INLINE void flush(const Carry& total, Produce& produce) const {
+    produce(true, this->op.value(total));
   }
 };
 
@@ -122,9 +122,9 @@ struct rank_stage : running_total<index, known::plus> {
     ++rank;
   }
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class Input, class Emit>
-  IMPEL_INLINE void step(index& rank, const Input& x, Emit& emit) const {
-    emit(true, Output(rank++, x));
+  template <class Input, class Produce>
+  IMPEL_INLINE void step(index& rank, const Input& x, Produce& produce) const {
+    produce(true, Output(rank++, x));
   }
 };
 
@@ -139,7 +139,7 @@ IMPEL_INLINE maybe<T> later_of(const maybe<T>& left, const maybe<T>& right) {
   return later;
 }
 
-/// Calls rule(previous, x, emit) for each element, where `previous` is a maybe<T> of the element before it.
+/// Calls rule(previous, x, produce) for each element, where `previous` is a maybe<T> of the element before it.
 template <class T, class Output, class Rule>
 struct neighbour_stage {
   static constexpr stage_kind kind = stage_kind::scan;
@@ -157,9 +157,9 @@ struct neighbour_stage {
   static IMPEL_INLINE void absorb(carry& last, const T& x) { last.set(x); }
   static IMPEL_INLINE carry combine(const carry& left, const carry& right) { return detail::later_of(left, right); }
   static IMPEL_INLINE bool is_closed(const carry& last) { return static_cast<bool>(last); }
-  template <class Emit>
-  IMPEL_INLINE void step(carry& last, const T& x, Emit& emit) const {
-    rule(last, x, emit);
+  template <class Produce>
+  IMPEL_INLINE void step(carry& last, const T& x, Produce& produce) const {
+    rule(last, x, produce);
     last.set(x);
   }
 };
@@ -212,9 +212,9 @@ struct runs_stage {
   }
 
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class Emit>
-  IMPEL_INLINE void flush(const carry& all, Emit& emit) const {
-    if (all.last) emit(true, Output(*all.last, op.value(all.total)));
+  template <class Produce>
+  IMPEL_INLINE void flush(const carry& all, Produce& produce) const {
+    if (all.last) produce(true, Output(*all.last, op.value(all.total)));
   }
 };
 

@@ -174,8 +174,9 @@ void prefetch_for_word(const View& view, index first) {
 /// Each slot holds the mask of one chunk and its number of set bits. The spine replaces that number by an offset.
 class chunk_masks {
  public:
-  chunk_masks(const seq::host_memory& memory, int slots, index chunk)
-      : stride_(detail::round_up(detail::divide_up(chunk, bits_per_word) + 1, 8)), words_(memory, stride_ * slots) {}
+  chunk_masks(const seq::host_memory& memory, int slot_count, index chunk)
+      : stride_(detail::round_up(detail::divide_up(chunk, bits_per_word) + 1, 8)),
+        words_(memory, stride_ * slot_count) {}
 
   mask_word* words(int slot) const { return &words_[slot * stride_ + 1]; }
   index count(int slot) const { return static_cast<index>(words_[slot * stride_]); }

@@ -167,18 +167,18 @@ index reduce_runs(const worker_pool& pool, index n, const Keys& keys, const Valu
   const chunk_masks table(workers, workers.size(), schedule.chunk());
   // Each worker has one slot for its carry-in, and one for each piece after the last head of its chunk.
   const index stride = 1 + schedule.chunk() / reducer::tile;
-  const scratch_array<maybe<T>> slots(workers, workers.size() * stride + 1);
+  const scratch_array<maybe<T>> partials(workers, workers.size() * stride + 1);
   const auto for_each_last_piece = [&](int worker, range chunk, const auto& f) {
     index k = worker * stride + 1;
     for (index first = cpu::last_head(chunk, table.words(worker)); first < chunk.last;) {
       const index last = reducer::piece_end(first, chunk.last);
-      f(range{first, last}, slots[k++]);
+      f(range{first, last}, partials[k++]);
       first = last;
     }
   };
 
   index runs = 0;
-  maybe<T>& carry = slots[workers.size() * stride];  // As a local variable, it would draw a false warning from g++.
+  maybe<T>& carry = partials[workers.size() * stride];  // As a local variable, it would draw a false warning from g++.
   schedule.run(
       overlap::allowed,
       // Upsweep: find the heads, and reduce the pieces after the last head.
@@ -194,7 +194,7 @@ index reduce_runs(const worker_pool& pool, index n, const Keys& keys, const Valu
       // Spine: pass the carry from chunk to chunk, and scan the numbers of heads.
       [&](int worker, range chunk) {
         if (table.count(worker) > 0) {
-          slots[worker * stride] = carry;
+          partials[worker * stride] = carry;
           carry.reset();
         }
         for_each_last_piece(worker, chunk, [&](range /*piece*/, maybe<T>& total) { carry.append(op, *total); });
@@ -205,12 +205,12 @@ index reduce_runs(const worker_pool& pool, index n, const Keys& keys, const Valu
         if constexpr (known::is_order_free_v<Op, T>) {
           if (cpu::has_short_runs(chunk, table.words(worker))) {
             return cpu::write_runs_by_scan({chunk.first, cpu::last_head(chunk, table.words(worker)) + 1},
-                                           table.words(worker), table.count(worker), slots[worker * stride], keys,
+                                           table.words(worker), table.count(worker), partials[worker * stride], keys,
                                            reducer{values, op}, key_sink, value_sink);
           }
         }
         cpu::write_runs(chunk, schedule.to_next(chunk), table.words(worker), table.count(worker),
-                        slots[worker * stride], keys, reducer{values, op}, key_sink, value_sink);
+                        partials[worker * stride], keys, reducer{values, op}, key_sink, value_sink);
       });
   value_sink(runs - 1, *carry);
   return runs;

@@ -79,11 +79,11 @@ void scan(const worker_pool& pool, index n, const Source& source, const maybe<T>
   workers = workers.at_most(max_partials_bytes / static_cast<index>(sizeof(maybe<T>)) / 8);
   const two_pass_schedule schedule(workers, n, sizeof(T), tile);
   const index tiles_per_chunk = schedule.chunk() / tile;
-  const scratch_array<maybe<T>> slots(workers,
-                                      workers.size() * tiles_per_chunk);  // Each tile's node, and later its prefix.
+  const scratch_array<maybe<T>> partials(workers,
+                                         workers.size() * tiles_per_chunk);  // Each tile's node, and later its prefix.
   const auto for_each_tile = [&](int worker, range chunk, const auto& f) {
     for (index first = chunk.first, k = worker * tiles_per_chunk; first < chunk.last; first += tile, ++k) {
-      f(range{first, detail::min(first + tile, n)}, slots[k]);
+      f(range{first, detail::min(first + tile, n)}, partials[k]);
     }
   };
 

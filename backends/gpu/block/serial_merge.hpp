@@ -9,11 +9,11 @@ IMPEL_TUNED_NAMESPACE_BEGIN
 /// The range from which a thread takes its first output without asking the comparator.
 enum class forced_first { neither, a, b };
 
-/// Merges `outputs` keys, at most Items, from keys [a, a_end) and [b, b_end). It calls emit(k, key, position) for each,
-/// and returns where it stopped in the first range.
-template <int Items, class Keys, class Compare, class Emit>
+/// Merges `outputs` keys, at most Items, from keys [a, a_end) and [b, b_end). It calls produce(k, key, position) for
+/// each, and returns where it stopped in the first range.
+template <int Items, class Keys, class Compare, class Produce>
 IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, int b_end, forced_first first,
-                                     int outputs, const Compare& before, const Emit& emit) {
+                                     int outputs, const Compare& before, const Produce& produce) {
   using T = value_t<Keys>;
   if (outputs == 0) return a;
   // Loads past the end of a range are clamped, which saves a branch. Such a key is never compared.
@@ -26,7 +26,7 @@ IMPEL_KERNEL_CODE int merge_serially(const Keys& keys, int a, int a_end, int b, 
         b < b_end &&
         (a >= a_end || (k == 0 && first != forced_first::neither ? first == forced_first::b : before(right, left)));
     const int taken = from_b ? b : a;
-    emit(k, from_b ? T(right) : T(left), taken);
+    produce(k, from_b ? T(right) : T(left), taken);
     const T next = keys(detail::min(taken + 1, b_end - 1));
     if (from_b) {
       right = next;

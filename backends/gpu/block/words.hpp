@@ -53,9 +53,9 @@ IMPEL_INLINE void zero_fill(slot<T>& target) {
   IMPEL_MEMSET(static_cast<void*>(&target), 0, sizeof(target));
 }
 template <class T, int Count>
-IMPEL_KERNEL_CODE void zero_fill(slot<T> (&slots)[Count]) {
+IMPEL_KERNEL_CODE void zero_fill(slot<T> (&targets)[Count]) {
   IMPEL_UNROLL
-  for (slot<T>& target : slots) gpu::zero_fill(target);
+  for (slot<T>& target : targets) gpu::zero_fill(target);
 }
 
 }  // namespace detail::gpu

@@ -23,7 +23,7 @@ class staged_copy {
  public:
   using table = tables::portable::staged_copy;
   static constexpr index chunk_bytes = table::chunk_bytes;
-  static constexpr index slots = table::ring_bytes / chunk_bytes;
+  static constexpr index ring_slots = table::ring_bytes / chunk_bytes;
 
   staged_copy(void* to, const void* from, std::size_t bytes, copy_kind kind, char* ring)
       : to_(static_cast<char*>(to)),
@@ -32,14 +32,15 @@ class staged_copy {
         bytes_(static_cast<index>(bytes)),
         chunks_(detail::divide_up(bytes_, chunk_bytes)),
         is_upload_(kind == copy_kind::pageable_to_device),
-        host_limit_(is_upload_ ? slots : 0) {}
+        host_limit_(is_upload_ ? ring_slots : 0) {}
 
   /// The calling thread's part. `transfer(to, from, bytes)` copies to or from the device, and waits for that. Whenever
   /// no chunk is ready for it, this thread does a helper's work, so the copy also ends if no helper ever joins.
   template <class Transfer>
   void lead(const Transfer& transfer) {
     for (index first = 0; first < chunks_;) {
-      const index most = detail::min(detail::min(chunks_ - first, slots - first % slots), table::max_transfer_chunks);
+      const index most =
+          detail::min(detail::min(chunks_ - first, ring_slots - first % ring_slots), table::max_transfer_chunks);
       index count = 0;
       while (count < most && is_ready_for_device(first + count)) ++count;
       if (count == 0) {
@@ -53,7 +54,7 @@ class staged_copy {
         transfer(slot_of(first), from_ + first * chunk_bytes, bytes);
       }
       first += count;
-      host_limit_ = is_upload_ ? first + slots : first;
+      host_limit_ = is_upload_ ? first + ring_slots : first;
     }
     help();
   }
@@ -67,11 +68,11 @@ class staged_copy {
   void cancel() { next_chunk_ = chunks_; }
 
  private:
-  char* slot_of(index chunk) const { return ring_ + chunk % slots * chunk_bytes; }
+  char* slot_of(index chunk) const { return ring_ + chunk % ring_slots * chunk_bytes; }
 
   /// An upload needs the chunk in its slot. A download needs the slot's previous chunk to have been copied out.
   bool is_ready_for_device(index chunk) const {
-    return copied_through_[chunk % slots] > (is_upload_ ? chunk : chunk - slots);
+    return copied_through_[chunk % ring_slots] > (is_upload_ ? chunk : chunk - ring_slots);
   }
 
   void copy_or_yield() {
@@ -81,7 +82,7 @@ class staged_copy {
     const index offset = chunk * chunk_bytes;
     const auto bytes = static_cast<std::size_t>(detail::min(chunk_bytes, bytes_ - offset));
     IMPEL_MEMCPY(is_upload_ ? slot_of(chunk) : to_ + offset, is_upload_ ? from_ + offset : slot_of(chunk), bytes);
-    copied_through_[chunk % slots] = chunk + 1;
+    copied_through_[chunk % ring_slots] = chunk + 1;
   }
 
   char* to_;
@@ -90,9 +91,9 @@ class staged_copy {
   index bytes_;
   index chunks_;
   bool is_upload_;
-  std::atomic<index> next_chunk_{0};               // The first chunk that no thread has taken to copy on the host.
-  std::atomic<index> host_limit_;                  // The chunks below this may be copied on the host.
-  std::atomic<index> copied_through_[slots] = {};  // One past the last chunk that was copied through each slot.
+  std::atomic<index> next_chunk_{0};                    // The first chunk that no thread has taken to copy on the host.
+  std::atomic<index> host_limit_;                       // The chunks below this may be copied on the host.
+  std::atomic<index> copied_through_[ring_slots] = {};  // One past the last chunk that was copied through each slot.
 };
 
 /// A vendor's helper threads. They start at the first staged copy, and serve one copy at a time.

@@ -408,12 +408,12 @@ struct portable : portable_sorts {
 
     // Reading the whole input once for each bucket. One block reads all of a short input.
     static constexpr index max_short = 16 << 10;
-    static constexpr bool reads_directly(index n, index slots, index buckets, index resident) {
+    static constexpr bool reads_directly(index n, index slot_count, index buckets, index resident) {
       if (n <= max_short) return buckets <= 2 * resident;
-      return slots <= 2048 || (buckets <= 2 && n >= 2 * slots * resident);
+      return slot_count <= 2048 || (buckets <= 2 && n >= 2 * slot_count * resident);
     }
-    static constexpr index direct_buckets(index n, index slots, index multiprocessors) {
-      return n <= max_short ? detail::clamp<index>(slots / 512, 1, multiprocessors) : 1;
+    static constexpr index direct_buckets(index n, index slot_count, index multiprocessors) {
+      return n <= max_short ? detail::clamp<index>(slot_count / 512, 1, multiprocessors) : 1;
     }
     static constexpr index direct_parts(index n, index bucket_slots) {
       return n <= max_short ? 1 : detail::divide_up(n, detail::max<index>(8 * bucket_slots, 4 << 10));

@@ -107,7 +107,7 @@ IMPEL_NAMESPACE_END
   DEFINE((class A, class B, class C, class D, class E, class F), A, B, C, D, E, F)                         \
   DEFINE((class A, class B, class C, class D, class E, class F, class G), A, B, C, D, E, F, G)             \
   DEFINE((class A, class B, class C, class D, class E, class F, class G, class H), A, B, C, D, E, F, G, H) \
-  DEFINE((class A, class B, class C, class D, class E, class F, class G, class H, class I), A, B, C, D, E, F, G, H, I)
+  DEFINE((class A, class B, class C, class D, class E, class F, class G, class H, class J), A, B, C, D, E, F, G, H, J)
 #define IMPEL_DETAIL_WITHOUT_PARENTHESES(...) __VA_ARGS__
 
 #if IMPEL_USE_LIBCUDACXX

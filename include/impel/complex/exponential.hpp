@@ -38,13 +38,13 @@ IMPEL_HOST_DEVICE T log_magnitude(T x, T y) {
   using constants = real_constants<T>;
   x = std::fabs(x);
   y = std::fabs(y);
-  const T large = x < y ? y : x;
-  const T small = x < y ? x : y;
-  if (large > constants::near_overflow) return std::log(std::hypot(x / 2, y / 2)) + constants::log_two;
-  if (large < constants::near_underflow) {
+  const T larger = x < y ? y : x;
+  const T smaller = x < y ? x : y;
+  if (larger > constants::near_overflow) return std::log(std::hypot(x / 2, y / 2)) + constants::log_two;
+  if (larger < constants::near_underflow) {
     return std::log(std::hypot(x / constants::epsilon, y / constants::epsilon)) + std::log(T{constants::epsilon});
   }
-  if (2 * large > 1 && large < 2) return std::log1p((large - 1) * (large + 1) + small * small) / 2;
+  if (2 * larger > 1 && larger < 2) return std::log1p((larger - 1) * (larger + 1) + smaller * smaller) / 2;
   return std::log(std::hypot(x, y));
 }
 

@@ -49,10 +49,10 @@ template <class Policy, class Pipeline, class Result, class BinaryOp = plus<>,
 void scatter_reduce(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Result&& result,
                     BinaryOp op = {}) {
   const auto first = ranges::begin(result);
-  const detail::index slots = ranges::ssize(result);
+  const detail::index slot_count = ranges::ssize(result);
   detail::dispatch_from_host<detail::pipeline_scatter_reduce_algorithm, detail::indexed_values<Pipeline>,
                              detail::output<iterator_t<Result>>, detail::callable<BinaryOp, 2>>(policy, pipeline, first,
-                                                                                                slots, op);
+                                                                                                slot_count, op);
 }
 
 /// Takes tuples of an index and a value, and combines each value into result[index].

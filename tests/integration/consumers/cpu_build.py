@@ -1,5 +1,6 @@
 """Other projects build against impel and get right answers."""
 
+import re
 from fractions import Fraction
 from pathlib import Path
 
@@ -121,6 +122,12 @@ class WithMake(Consumer):
         self.succeeds("./a.out")
         self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH=0", *emulator, f"-I{ROOT / 'include'}", source)
         self.fails("./a.out")
+
+    def test_no_name_is_a_macro_of_qt_or_of_a_system_header(self) -> None:
+        taken = re.compile(r"\b(I|B0|emit|signals|slots|foreach|forever|small|near|far|interface|Status|Bool|None)\b")
+        for header in (path for folder in ("include", "backends") for path in (ROOT / folder).rglob("*.h*")):
+            code = re.sub(r'//.*|"(?:\\.|[^"\\\n])*"', "", header.read_text())
+            self.assertEqual(taken.findall(code), [], header)
 
     def test_a_header_brings_what_thrusts_does(self) -> None:
         for header, names in {

@@ -42,10 +42,10 @@ class partitioned_items {
 
  public:
   /// A window's dummy slot also needs a bucket.
-  partitioned_items(const worker_pool& workers, index input_blocks, index slots, int bucket_bits)
+  partitioned_items(const worker_pool& workers, index input_blocks, index slot_count, int bucket_bits)
       : workers_(workers),
         bits_(bucket_bits),
-        buckets_((slots >> bucket_bits) + 1),
+        buckets_((slot_count >> bucket_bits) + 1),
         pitch_(buckets_ + tuning::scatter_reduce::gap),
         capacity_(detail::divide_up<index>(input_blocks, workers.size()) + buckets_),
         blocks_(workers, workers.size() * capacity_),
@@ -86,11 +86,11 @@ class partitioned_items {
     return are_in_range;
   }
 
-  /// `slots` are those of a bucket.
+  /// `slot_range` are those of a bucket.
   template <class Input>
-  bucket_blocks<T, Input> blocks(Input input, range slots) const {
-    input.window.first = static_cast<std::uint64_t>(slots.first);
-    input.window.count = static_cast<std::uint32_t>(slots.size());
+  bucket_blocks<T, Input> blocks(Input input, range slot_range) const {
+    input.window.first = static_cast<std::uint64_t>(slot_range.first);
+    input.window.count = static_cast<std::uint32_t>(slot_range.size());
     return {sorted_.data(), blocks_.data(), input};
   }
   range blocks_of(index bucket) const { return {starts_[bucket], starts_[bucket + 1]}; }
@@ -125,12 +125,12 @@ class partitioned_items {
         alignas(block) word words[buffer_words];
         std::uint32_t differences = 0;
         for (int k = 0; k < block::size; ++k) {
-          buckets[k] = items.slots[k] >> bits_;
-          differences |= items.slots[k] ^ items.slots[0];
+          buckets[k] = items.slot_ids[k] >> bits_;
+          differences |= items.slot_ids[k] ^ items.slot_ids[0];
         }
         if (differences >> bits_ == 0) return append_entry(buckets[0], ~number);
         for (index k = 0; k < block::size; ++k) {
-          words[2 * k] = items.slots[k];
+          words[2 * k] = items.slot_ids[k];
           words[2 * k + 1] = detail::bit_cast<value_bits>(items.values[k]);
         }
         word* const buffers = buffers_;
@@ -154,7 +154,7 @@ class partitioned_items {
         std::fill_n(buffers_ + fills_[bucket], buffer_words - used, 0);
         write(bucket);
         block& last = blocks_[written_ - 1];
-        std::fill(last.slots + used / 2, last.slots + block::size, std::uint32_t{1} << bits_);
+        std::fill(last.slot_ids + used / 2, last.slot_ids + block::size, std::uint32_t{1} << bits_);
       }
       return written_;
     }
@@ -162,7 +162,7 @@ class partitioned_items {
    private:
     static void unpack(const word* __restrict from, block* __restrict to, std::uint32_t mask) {
       for (index k = 0; k < block::size; ++k) {
-        to->slots[k] = static_cast<std::uint32_t>(from[2 * k]) & mask;
+        to->slot_ids[k] = static_cast<std::uint32_t>(from[2 * k]) & mask;
         to->values[k] = detail::bit_cast<T>(static_cast<value_bits>(from[2 * k + 1]));
       }
     }

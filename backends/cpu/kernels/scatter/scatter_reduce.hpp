@@ -50,12 +50,12 @@ class scatter_reduction {
             sums_.data() + (table::has_sums ? part * pitch_ : 0)};
   }
 
-  /// Calls visit(count, slot) for runs that cover `slots`. `count` is a constant, of a whole block or of one slot.
+  /// Calls visit(count, slot) for runs that cover `slot_range`. `count` is a constant, of a whole block or of one slot.
   template <class Visit>
-  static void for_each_run(range slots, const Visit& visit) {
-    index slot = slots.first;
-    for (; slot + block <= slots.last; slot += block) visit(std::integral_constant<int, block>(), slot);
-    for (; slot < slots.last; ++slot) visit(std::integral_constant<int, 1>(), slot);
+  static void for_each_run(range slot_range, const Visit& visit) {
+    index slot = slot_range.first;
+    for (; slot + block <= slot_range.last; slot += block) visit(std::integral_constant<int, block>(), slot);
+    for (; slot < slot_range.last; ++slot) visit(std::integral_constant<int, 1>(), slot);
   }
 
   void include_initial_values(const table& own, range some, index first_slot) const {
@@ -66,7 +66,7 @@ class scatter_reduction {
 
   /// All workers reduce blocks whose slots count from slots.first.
   template <class Blocks>
-  bool reduce_together(const Blocks& blocks, range numbers, range slots) const {
+  bool reduce_together(const Blocks& blocks, range numbers, range slot_range) const {
     const int parts = parts_for(numbers.size());
     const table first = table_of(0);
 
@@ -76,7 +76,7 @@ class scatter_reduction {
       const table own = table_of(part);
       own.clear(0, entries_);
       if constexpr (Reducer::has_keys) {
-        if (!own.raise_keys(blocks, numbers.part(part, parts), slots.size())) are_in_range = false;
+        if (!own.raise_keys(blocks, numbers.part(part, parts), slot_range.size())) are_in_range = false;
       } else {
         if (!own.add_terms(blocks, numbers.part(part, parts))) are_in_range = false;
       }
@@ -90,10 +90,10 @@ class scatter_reduction {
         for (index slot = some.first; slot < some.last; ++slot)
           first.keys[slot] = detail::max(first.keys[slot], other[slot]);
       }
-      if constexpr (has_two_passes) include_initial_values(first, some, slots.first);
+      if constexpr (has_two_passes) include_initial_values(first, some, slot_range.first);
     };
     if constexpr (has_two_passes) {
-      cpu::for_each_range(workers_, slots.size(), cost::uniform, merge_keys, parts);
+      cpu::for_each_range(workers_, slot_range.size(), cost::uniform, merge_keys, parts);
       workers_.run(parts, [&](int part) {
         table{first.keys, table_of(part).sums}.add_terms(blocks, numbers.part(part, parts));
       });
@@ -109,37 +109,39 @@ class scatter_reduction {
           const auto* const other = table_of(part).sums + slot;
           for (int k = 0; k < length; ++k) sums[k] += other[k];
         }
-        result_.template finish<length>(slots.first + slot, first.keys + (Reducer::has_keys ? slot : 0), sums);
+        result_.template finish<length>(slot_range.first + slot, first.keys + (Reducer::has_keys ? slot : 0), sums);
       });
     };
-    cpu::for_each_range(workers_, slots.size(), cost::uniform, finish, parts);
+    cpu::for_each_range(workers_, slot_range.size(), cost::uniform, finish, parts);
     return true;
   }
 
   /// One worker reduces a bucket in a table that is clear, and leaves it clear.
   template <class Blocks>
-  void reduce_alone(const table own, const Blocks& blocks, range numbers, range slots) const {
+  void reduce_alone(const table own, const Blocks& blocks, range numbers, range slot_range) const {
     // If few slots have items, the items say which those are.
     const auto for_each_used_run = [&](const auto& visit) {
-      if (numbers.size() * block * limits::max_slots_per_item >= slots.size()) return visit(range{0, slots.size()});
+      if (numbers.size() * block * limits::max_slots_per_item >= slot_range.size())
+        return visit(range{0, slot_range.size()});
       blocks.for_each(numbers, [&](const item_block<T>& items) {
-        for (const index slot : items.slots) {
-          if (slot < slots.size() && (!Reducer::has_keys || own.key(slot) != 0)) visit(range{slot, slot + 1});
+        for (const index slot : items.slot_ids) {
+          if (slot < slot_range.size() && (!Reducer::has_keys || own.key(slot) != 0)) visit(range{slot, slot + 1});
         }
       });
     };
-    if constexpr (Reducer::has_keys) own.raise_keys(blocks, numbers, slots.size());
+    if constexpr (Reducer::has_keys) own.raise_keys(blocks, numbers, slot_range.size());
     if constexpr (has_two_passes)
-      for_each_used_run([&](range some) { include_initial_values(own, some, slots.first); });
+      for_each_used_run([&](range some) { include_initial_values(own, some, slot_range.first); });
     if constexpr (table::has_sums) own.add_terms(blocks, numbers);
     for_each_used_run([&](range some) {
       for_each_run(some, [&](auto count, index slot) {
-        result_.template finish<decltype(count)::value>(slots.first + slot, own.keys + (Reducer::has_keys ? slot : 0),
+        result_.template finish<decltype(count)::value>(slot_range.first + slot,
+                                                        own.keys + (Reducer::has_keys ? slot : 0),
                                                         own.sums + (table::has_sums ? slot : 0));
         own.clear(slot, count);
       });
     });
-    own.clear(slots.size(), 1);  // The window's dummy slot may be here.
+    own.clear(slot_range.size(), 1);  // The window's dummy slot may be here.
   }
 
   template <class Input>
@@ -186,9 +188,9 @@ class scatter_reduction {
 
 /// `n` must be positive. It returns false, and has then written nothing, if an index is an error.
 template <class Reducer, class Map, class Values, class Result>
-bool scatter_reduce(const worker_pool& pool, index n, const Map& map, const Values& values, index slots,
+bool scatter_reduce(const worker_pool& pool, index n, const Map& map, const Values& values, index slot_count,
                     const Result& result, out_of_range_index outside) {
-  return detail::for_each_window<value_t<Map>>(slots, index{1} << 30, [&](const slot_window& window) {
+  return detail::for_each_window<value_t<Map>>(slot_count, index{1} << 30, [&](const slot_window& window) {
     return scatter_reduction<Reducer, Result>(pool, n, window, result, outside)
         .run(input_blocks<typename Reducer::value_type, Map, Values>{n, map, values, window});
   });

@@ -20,27 +20,27 @@ namespace detail::cpu {
 template <class T>
 struct alignas(seq::tuning::cache_line_bytes) item_block {
   static constexpr int size = seq::tuning::scatter_reduce::block;
-  std::uint32_t slots[size];
+  std::uint32_t slot_ids[size];
   T values[size];
 
   /// A vector gather takes signed indices.
-  std::int32_t slot(int k) const { return static_cast<std::int32_t>(slots[k]); }
+  std::int32_t slot(int k) const { return static_cast<std::int32_t>(slot_ids[k]); }
 
-  /// Calls combine(table[slots[k]], terms[k]) for each item.
+  /// Calls combine(table[slot_ids[k]], terms[k]) for each item.
   template <class Term, class Combine>
   void combine_into(Term* table, const Term* terms, const Combine& combine) const {
     // In a run of one slot, each item would wait for the store of the last. The runs are taken to be long if three
     // samples of four items each have the same slot at both ends.
-    const auto difference = [this](int first) { return slots[first] ^ slots[first + 3]; };
+    const auto difference = [this](int first) { return slot_ids[first] ^ slot_ids[first + 3]; };
     if ((difference(0) | difference(size / 2) | difference(size - 4)) != 0) {
       IMPEL_DETAIL_HOST_UNROLL(8)
-      for (int k = 0; k < size; ++k) combine(table[slots[k]], terms[k]);
+      for (int k = 0; k < size; ++k) combine(table[slot_ids[k]], terms[k]);
       return;
     }
     for (int k = 0; k < size;) {
-      const std::uint32_t own = slots[k];
+      const std::uint32_t own = slot_ids[k];
       Term total = table[own];
-      for (; k < size && slots[k] == own; ++k) combine(total, terms[k]);
+      for (; k < size && slot_ids[k] == own; ++k) combine(total, terms[k]);
       table[own] = total;
     }
   }
@@ -69,7 +69,7 @@ struct input_blocks {
       const auto value = static_cast<T>(own.values(first + k));
       const word slot = position - static_cast<word>(own.window.first);
       greatest = detail::max(greatest, position);
-      items.slots[k] = static_cast<std::uint32_t>(detail::min<word>(slot, own.window.count));
+      items.slot_ids[k] = static_cast<std::uint32_t>(detail::min<word>(slot, own.window.count));
       items.values[k] = seq::branchless_select(slot < own.window.count, value, T{0});
     };
     for (index first = numbers.first * block::size; first < numbers.last * block::size; first += block::size) {
@@ -78,7 +78,7 @@ struct input_blocks {
         seq::prefetch<seq::access::read, block::size>(own.values, first + seq::tuning::prefetch::distance);
         for (int k = 0; k < block::size; ++k) load(first, k);
       } else {
-        std::fill_n(items.slots, block::size, own.window.count);
+        std::fill_n(items.slot_ids, block::size, own.window.count);
         std::fill_n(items.values, block::size, T{0});
         for (int k = 0; k < own.n - first; ++k) load(first, k);
       }
@@ -108,9 +108,9 @@ struct slot_table {
 
   /// This and add_terms return whether all the indices are in range.
   template <class Blocks>
-  bool raise_keys(const Blocks& blocks, seq::range numbers, index slots) const {
+  bool raise_keys(const Blocks& blocks, seq::range numbers, index slot_count) const {
     // Once each slot has seen many items, most blocks raise no key. To find that out takes no stores.
-    index unchecked = slots * seq::tuning::scatter_reduce::settling_items / block::size;
+    index unchecked = slot_count * seq::tuning::scatter_reduce::settling_items / block::size;
     return blocks.for_each(numbers, [&](const block& items) {
       cpu::with_wide_vectors(raise_keys_of_block{keys, &items, --unchecked < 0});
     });

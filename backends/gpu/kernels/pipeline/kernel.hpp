@@ -29,19 +29,19 @@ struct no_stage_part {
   IMPEL_KERNEL_CODE void start(const Group& /*group*/, no_storage& /*shared*/) const {}
 };
 
-template <class Pass, int I, stage_kind = Pass::facts(I).kind, class Stage = typename Pass::template stage_t<I>>
+template <class Pass, int K, stage_kind = Pass::facts(K).kind, class Stage = typename Pass::template stage_t<K>>
 struct stage_part : type_identity<no_stage_part> {};
-template <class Pass, int I, class Stage>
-struct stage_part<Pass, I, stage_kind::scan, Stage>
+template <class Pass, int K, class Stage>
+struct stage_part<Pass, K, stage_kind::scan, Stage>
     : std::conditional<Stage::is_order_free, unordered_block_scan<Stage>, ordered_block_scan<Stage>> {};
-template <class Pass, int I, class Stage>
-struct stage_part<Pass, I, stage_kind::store, Stage> : type_identity<tile_store<Stage, Pass::is_dense(I)>> {};
-template <class Pass, int I, class Stage>
-struct stage_part<Pass, I, stage_kind::histogram, Stage> : type_identity<tile_histogram> {};
+template <class Pass, int K, class Stage>
+struct stage_part<Pass, K, stage_kind::store, Stage> : type_identity<tile_store<Stage, Pass::is_dense(K)>> {};
+template <class Pass, int K, class Stage>
+struct stage_part<Pass, K, stage_kind::histogram, Stage> : type_identity<tile_histogram> {};
 
-/// Member I of a `bundle`, for writing.
-template <std::size_t I, class Part>
-IMPEL_INLINE Part& part_at(member<I, Part>& bundled) {
+/// Member K of a `bundle`, for writing.
+template <std::size_t K, class Part>
+IMPEL_INLINE Part& part_at(member<K, Part>& bundled) {
   return bundled.view;
 }
 
@@ -166,11 +166,11 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
   }
 
   /// A chunk that is not full stores no carry of its own.
-  template <int I>
+  template <int K>
   IMPEL_KERNEL_CODE void clear_chunk([[maybe_unused]] index chunk) const {
-    if constexpr (Pass::has_carry(I)) {
-      const auto& chunks = detail::view_at<I>(parts).chunks;
-      if (schedule.last_stage == I) chunks.of_chunk[chunk].put(carrying_stage<I>().identity());
+    if constexpr (Pass::has_carry(K)) {
+      const auto& chunks = detail::view_at<K>(parts).chunks;
+      if (schedule.last_stage == K) chunks.of_chunk[chunk].put(carrying_stage<K>().identity());
     }
   }
 
@@ -193,48 +193,48 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
     return (tile + 1) >> progress.log_chunk == tile >> progress.log_chunk ? tile + 1 : progress.tiles;
   }
 
-  template <int I, class Storage>
+  template <int K, class Storage>
   IMPEL_KERNEL_CODE stage_turn turn_of(const Storage& shared, std::uint32_t tile) const {
-    return {tile, shared.progress, schedule.is_single_pass(), schedule.last_stage == I};
+    return {tile, shared.progress, schedule.is_single_pass(), schedule.last_stage == K};
   }
 
-  /// Runs the stages from I on.
-  template <int I, class Group, class T>
+  /// Runs the stages from K on.
+  template <int K, class Group, class T>
   IMPEL_KERNEL_CODE void run([[maybe_unused]] const Group& group, [[maybe_unused]] storage<Group::width>& shared,
                              [[maybe_unused]] std::uint32_t tile, [[maybe_unused]] held_items<T, items>& own,
                              [[maybe_unused]] block_state& state) const {
-    if constexpr (I > last) {
+    if constexpr (K > last) {
       return;
-    } else if constexpr (Pass::facts(I).kind == stage_kind::scan) {
-      run_scan<I>(group, shared, tile, own, state);
-    } else if constexpr (Pass::facts(I).kind == stage_kind::store) {
-      run_store<I>(group, shared, tile, own, state);
+    } else if constexpr (Pass::facts(K).kind == stage_kind::scan) {
+      run_scan<K>(group, shared, tile, own, state);
+    } else if constexpr (Pass::facts(K).kind == stage_kind::store) {
+      run_store<K>(group, shared, tile, own, state);
     } else {
-      tile_histogram::count(group, gpu::part_at<I>(shared.parts), pass.template stage<I>(), own);
+      tile_histogram::count(group, gpu::part_at<K>(shared.parts), pass.template stage<K>(), own);
     }
   }
 
-  /// Runs the stages after stage I on its outputs.
-  template <int I, class Group, class T>
+  /// Runs the stages after stage K on its outputs.
+  template <int K, class Group, class T>
   IMPEL_KERNEL_CODE void run_after(const Group& group, storage<Group::width>& shared, std::uint32_t tile,
                                    const held_items<T, items>& outputs, block_state& state) const {
-    constexpr int next = Pass::next_tile_stage(I + 1);
+    constexpr int next = Pass::next_tile_stage(K + 1);
     held_items<typename Pass::template input_t<next>, items> results;
-    gpu::run_on_items<I + 1, next>(pass, index{tile} * shape::tile + group.rank() * items, outputs, results);
+    gpu::run_on_items<K + 1, next>(pass, index{tile} * shape::tile + group.rank() * items, outputs, results);
     run<next>(group, shared, tile, results, state);
   }
 
-  template <int I, class Group, class T>
+  template <int K, class Group, class T>
   IMPEL_KERNEL_CODE void run_scan(const Group& block, storage<Group::width>& shared, std::uint32_t tile,
                                   held_items<T, items>& own, block_state& state) const {
-    using stage_type = typename Pass::template stage_t<I>;
+    using stage_type = typename Pass::template stage_t<K>;
     using output = typename stage_type::output;
-    constexpr int number = Pass::count_before(I, stage_kind::scan);
-    const stage_type& stage = pass.template stage<I>();
+    constexpr int number = Pass::count_before(K, stage_kind::scan);
+    const stage_type& stage = pass.template stage<K>();
     const auto group = gpu::with_opaque_rank<threads>(block);
 
     // Fold this thread's items, and find the carry before them.
-    thread_scan<stage_type, items, Pass::is_dense(I)> scan;
+    thread_scan<stage_type, items, Pass::is_dense(K)> scan;
     const auto other_work = [&] {
       if constexpr (number == 0) write_deferred(gpu::with_opaque_rank<threads>(block), shared, state);
     };
@@ -245,32 +245,32 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
         work();
       }
     };
-    const auto before = detail::view_at<I>(parts)(group, gpu::part_at<I>(shared.parts), stage, turn_of<I>(shared, tile),
+    const auto before = detail::view_at<K>(parts)(group, gpu::part_at<K>(shared.parts), stage, turn_of<K>(shared, tile),
                                                   scan.fold(stage, own), other_work, with_room);
-    if (schedule.last_stage == I) return;
+    if (schedule.last_stage == K) return;
     if (number == scans - 1) take_ticket(group, state);
 
     // Step through the items. The thread that flushes has none.
     held_items<output, items> outputs;
-    if constexpr (!Pass::is_dense(I)) {
+    if constexpr (!Pass::is_dense(K)) {
       own.present = Group::opaque(own.present);  // Nothing that the fold derived from it stays in registers.
     }
     scan.step(stage, before, own, outputs);
     if constexpr (stage_type::flushes) {
-      constexpr int flush = Pass::flushes_before(I);
-      const auto emit = [&](bool keep, const output& value) { outputs.put(0, keep, value); };
-      if (index{tile} * threads + group.rank() == shared.progress.groups + flush) stage.flush(before, emit);
+      constexpr int flush = Pass::flushes_before(K);
+      const auto produce = [&](bool keep, const output& value) { outputs.put(0, keep, value); };
+      if (index{tile} * threads + group.rank() == shared.progress.groups + flush) stage.flush(before, produce);
     }
-    run_after<I>(block, shared, tile, outputs, state);
+    run_after<K>(block, shared, tile, outputs, state);
   }
 
-  template <int I, class Group, class T>
+  template <int K, class Group, class T>
   IMPEL_KERNEL_CODE void run_store(const Group& block, storage<Group::width>& shared, std::uint32_t tile,
                                    held_items<T, items>& own, block_state& state) const {
     const auto group = gpu::with_opaque_rank<threads>(block);
-    const auto& store = detail::view_at<I>(parts);
-    auto& of_store = gpu::part_at<I>(shared.parts);
-    const stage_turn turn = turn_of<I>(shared, tile);
+    const auto& store = detail::view_at<K>(parts);
+    auto& of_store = gpu::part_at<K>(shared.parts);
+    const stage_turn turn = turn_of<K>(shared, tile);
     const auto counts = store.template count<shape::tile>(group, of_store, turn, own);
     if (turn.ends_launch) {
       store.before(group, of_store, store.counting(), turn, counts.aggregate);
@@ -289,11 +289,11 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
         state.deferred_count = counts.aggregate;
       } else {
         group.sync();
-        store.template write<shape::tile>(group, of_store, shared.buffer, pass.template stage<I>(), turn,
+        store.template write<shape::tile>(group, of_store, shared.buffer, pass.template stage<K>(), turn,
                                           counts.aggregate);
       }
     }
-    if constexpr (I < last) run_after<I>(block, shared, tile, own, state);
+    if constexpr (K < last) run_after<K>(block, shared, tile, own, state);
   }
 
   template <class Group>
@@ -310,13 +310,13 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
   }
 
  public:
-  /// The stage that combines the carries of stage I.
-  template <int I>
+  /// The stage that combines the carries of stage K.
+  template <int K>
   IMPEL_INLINE auto carrying_stage() const {
-    if constexpr (Pass::facts(I).kind == stage_kind::store) {
-      return detail::view_at<I>(parts).counting();
+    if constexpr (Pass::facts(K).kind == stage_kind::store) {
+      return detail::view_at<K>(parts).counting();
     } else {
-      return pass.template stage<I>();
+      return pass.template stage<K>();
     }
   }
 };

@@ -7,12 +7,12 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Calls f(stage number, part) for each stage of a kernel that has a carry.
-template <int I = 0, class Kernel, class F>
+template <int K = 0, class Kernel, class F>
 void for_each_carry([[maybe_unused]] Kernel& kernel, [[maybe_unused]] const F& f) {
   using pass = decltype(kernel.pass);
-  if constexpr (I < pass::stage_count) {
-    if constexpr (pass::has_carry(I)) f(std::integral_constant<int, I>{}, gpu::part_at<I>(kernel.parts));
-    gpu::for_each_carry<I + 1>(kernel, f);
+  if constexpr (K < pass::stage_count) {
+    if constexpr (pass::has_carry(K)) f(std::integral_constant<int, K>{}, gpu::part_at<K>(kernel.parts));
+    gpu::for_each_carry<K + 1>(kernel, f);
   }
 }
 

@@ -58,8 +58,8 @@ struct thread_scan {
                               held_items<output, Items>& outputs) const {
     IMPEL_UNROLL
     for (int k = 0; k < Items; ++k) {
-      const auto emit = [&](bool keep, const output& value) { outputs.put(k, keep, value); };
-      if (ignores_gaps<T> || own.has(k)) stage.step(before, own.values[k].value, emit);
+      const auto produce = [&](bool keep, const output& value) { outputs.put(k, keep, value); };
+      if (ignores_gaps<T> || own.has(k)) stage.step(before, own.values[k].value, produce);
     }
     if constexpr (!Stage::drops) outputs.present = own.present;
   }

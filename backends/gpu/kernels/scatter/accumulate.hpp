@@ -67,13 +67,13 @@ struct accumulate_kernel {
     const bool finds_only_keys = has_two_passes_v<Reducer> && launch == accumulate_launch::keys_of_split_buckets;
     const std::uint32_t first_slot = detail::min(buckets.first_slot(part.bucket), window.count);
     const std::uint32_t last_slot = detail::min(buckets.first_slot(part.bucket + 1), window.count);
-    const index table_words = global_table<Reducer>::words_for(buckets.slots);
+    const index table_words = global_table<Reducer>::words_for(buckets.slot_count);
     const block_state block{
         part,
         static_cast<index>(window.first + first_slot),
         {(Schedule::checks_indices ? window.first : 0) + first_slot, last_slot - first_slot, window.limit},
         {table_size, memory},
-        {is_split ? global_tables + part.table * table_words : nullptr, buckets.slots}};
+        {is_split ? global_tables + part.table * table_words : nullptr, buckets.slot_count}};
 
     // Set up the table.
     if (group.rank() == 0) {
@@ -91,7 +91,7 @@ struct accumulate_kernel {
     if constexpr (has_keys) {
       if (!has_sums || !is_split || finds_only_keys) {
         for_each_tile(group, block, shared, [&](items_type& items) { block.own.raise_keys(group, items); });
-        for (int slot = group.rank(); is_split && slot < block.slots(); slot += threads)
+        for (int slot = group.rank(); is_split && slot < block.slot_count(); slot += threads)
           block.global.raise_key(group, slot, block.own.key(slot));
         if (finds_only_keys) return;
       }
@@ -101,7 +101,7 @@ struct accumulate_kernel {
     if constexpr (has_sums) {
       for_each_tile(group, block, shared, [&](items_type& items) { block.own.add_terms(group, items); });
       block.own.template merge_copies<threads>(group);
-      for (int slot = group.rank(); is_split && slot < block.slots(); slot += threads)
+      for (int slot = group.rank(); is_split && slot < block.slot_count(); slot += threads)
         block.global.add(group, slot, block.own.sum(slot));
     }
 
@@ -109,7 +109,7 @@ struct accumulate_kernel {
     if (!is_split) {
       if (shared.has_error == 0) write_result<batch>(group, block, [&](int slot) { return block.own.sum(slot); });
     } else if (gpu::is_last_block(group, block.global.arrivals(), part.parts, shared.is_last)) {
-      for (int slot = group.rank(); !has_sums && slot < block.slots(); slot += threads)
+      for (int slot = group.rank(); !has_sums && slot < block.slot_count(); slot += threads)
         block.own.keys()[slot] = block.global.key(group, slot);
       if constexpr (!has_sums) group.sync();
       if (group.load(block.global.has_error()) == 0)
@@ -128,7 +128,7 @@ struct accumulate_kernel {
     block_table<Reducer> own;
     global_table<Reducer> global;
 
-    IMPEL_KERNEL_CODE int slots() const { return static_cast<int>(window.count); }
+    IMPEL_KERNEL_CODE int slot_count() const { return static_cast<int>(window.count); }
   };
 
   IMPEL_KERNEL_CODE shifted<Result> result_from(index position) const { return {result, position}; }
@@ -160,14 +160,14 @@ struct accumulate_kernel {
   /// Calls visit(count, first) for batches that cover the slots. A batch is `count` slots from `first` on, a warp's
   /// width apart, whose initial values a thread loads before it waits for any. `count` is a constant, of Batch or of 1.
   template <int Batch, class Group, class Visit>
-  static IMPEL_KERNEL_CODE void for_each_batch(const Group& group, int slots, const Visit& visit) {
-    const int whole = slots / (Group::width * Batch) * (Group::width * Batch);
+  static IMPEL_KERNEL_CODE void for_each_batch(const Group& group, int slot_count, const Visit& visit) {
+    const int whole = slot_count / (Group::width * Batch) * (Group::width * Batch);
     IMPEL_NO_UNROLL
     for (int first = group.warp() * Group::width * Batch + group.lane(); first < whole; first += threads * Batch)
       visit(std::integral_constant<int, Batch>(), first);
     // The last warps have had the fewest batches.
     IMPEL_NO_UNROLL
-    for (int slot = whole + threads - 1 - group.rank(); slot < slots; slot += threads)
+    for (int slot = whole + threads - 1 - group.rank(); slot < slot_count; slot += threads)
       visit(std::integral_constant<int, 1>(), slot);
   }
 
@@ -175,7 +175,7 @@ struct accumulate_kernel {
   /// one that covers any finite value.
   template <class Group>
   IMPEL_KERNEL_CODE void load_keys(const Group& group, const block_state& block) const {
-    for_each_batch<limits::loaded_slots>(group, block.slots(), [&](auto count, int first) {
+    for_each_batch<limits::loaded_slots>(group, block.slot_count(), [&](auto count, int first) {
       constexpr int length = decltype(count)::value;
       const auto own = result_from(block.first_position + first);
       T initial[length];
@@ -191,13 +191,13 @@ struct accumulate_kernel {
         block.own.keys()[first + k * Group::width] = detail::max(keys[k], Reducer::key_of(initial[k]));
     });
     IMPEL_NO_UNROLL
-    for (int slot = block.slots() + group.rank(); slot < table_size.key_entries(); slot += threads)
+    for (int slot = block.slot_count() + group.rank(); slot < table_size.key_entries(); slot += threads)
       block.own.keys()[slot] = Reducer::key_of(greatest_finite);
   }
 
   template <int Batch, class Group, class SumOf>
   IMPEL_KERNEL_CODE void write_result(const Group& group, const block_state& block, const SumOf& sum_of) const {
-    for_each_batch<Batch>(group, block.slots(), [&](auto count, int first) {
+    for_each_batch<Batch>(group, block.slot_count(), [&](auto count, int first) {
       constexpr int length = decltype(count)::value;
       const auto own = result_from(block.first_position + first);
       T initial[length];

@@ -18,11 +18,11 @@ struct block_table {
 
   /// The entries of the arrays, each a multiple of 4.
   struct shape {
-    int slots;      // The dummy entries follow these.
-    int copy_bits;  // The base-two logarithm of the number of copies.
+    int slot_count;  // The dummy entries follow these.
+    int copy_bits;   // The base-two logarithm of the number of copies.
 
-    IMPEL_INLINE int key_entries() const { return slots + dummy_entries; }
-    IMPEL_INLINE int sum_entries() const { return (slots << copy_bits) + dummy_entries; }
+    IMPEL_INLINE int key_entries() const { return slot_count + dummy_entries; }
+    IMPEL_INLINE int sum_entries() const { return (slot_count << copy_bits) + dummy_entries; }
     IMPEL_INLINE int bytes() const { return key_bytes * key_entries() + 4 * sum_words * sum_entries(); }
   };
 
@@ -38,7 +38,7 @@ struct block_table {
   /// This lane's dummy slot. Lanes share one only if they use different copies of it.
   template <class Group>
   IMPEL_KERNEL_CODE std::uint32_t dummy_slot(const Group& group) const {
-    return size.slots + (group.lane() >> size.copy_bits);
+    return size.slot_count + (group.lane() >> size.copy_bits);
   }
 
   template <int Threads, class Group>
@@ -54,35 +54,35 @@ struct block_table {
   template <class Group, int Count>
   IMPEL_KERNEL_CODE void raise_keys(const Group& group, thread_items<T, Count>& items) const {
     // Keys only grow, so an outdated one costs at most a needless atomic. Most items find theirs there already.
-    const std::uint32_t dummy = size.slots + group.lane();
+    const std::uint32_t dummy = size.slot_count + group.lane();
     key_type own[Count];
     bool is_any_greater = false;
     IMPEL_UNROLL
     for (int k = 0; k < Count; ++k) {
       own[k] = Reducer::key_of(items.values[k]);
-      const bool is_greater = own[k] > keys()[items.slots[k]];
+      const bool is_greater = own[k] > keys()[items.slot_ids[k]];
       is_any_greater |= is_greater;
-      if (!is_greater) items.slots[k] = dummy;
+      if (!is_greater) items.slot_ids[k] = dummy;
     }
     if constexpr (Group::warps_may_diverge) {
       is_any_greater = group.ballot(is_any_greater) != 0;
-      if (is_any_greater) combine_repeats(group, items.slots, dummy, own, greatest_key{});
+      if (is_any_greater) combine_repeats(group, items.slot_ids, dummy, own, greatest_key{});
     }
     if (!is_any_greater) return;
     IMPEL_UNROLL
-    for (int k = 0; k < Count; ++k) group.max_shared(keys() + items.slots[k], own[k]);
+    for (int k = 0; k < Count; ++k) group.max_shared(keys() + items.slot_ids[k], own[k]);
   }
 
   template <class Group, int Count>
   IMPEL_KERNEL_CODE void add_terms(const Group& group, thread_items<T, Count>& items) const {
     key_type own[Count];
     IMPEL_UNROLL
-    for (int k = 0; k < Count; ++k) own[k] = key(items.slots[k]);
+    for (int k = 0; k < Count; ++k) own[k] = key(items.slot_ids[k]);
     partial_sum terms[Count];
     Reducer::template terms_of<Count>(items.values, own, terms);
     if constexpr (Group::warps_may_diverge) {
       if (1 << size.copy_bits < Group::width)
-        combine_repeats(group, items.slots, dummy_slot(group), terms, total_term{});
+        combine_repeats(group, items.slot_ids, dummy_slot(group), terms, total_term{});
     }
 
     // 64-bit atomics on shared memory are slow, so this goes word by word. The thread whose addition
@@ -93,7 +93,7 @@ struct block_table {
       IMPEL_UNROLL
       for (int k = 0; k < Count; ++k) {
         const std::uint32_t old =
-            group.add_shared(words(w) + copy + (items.slots[k] << size.copy_bits), terms[k].word(w));
+            group.add_shared(words(w) + copy + (items.slot_ids[k] << size.copy_bits), terms[k].word(w));
         if (w + 1 < sum_words) terms[k] += partial_sum::shifted(old, 32 * w);
       }
     }
@@ -105,7 +105,7 @@ struct block_table {
     const int copies = 1 << size.copy_bits;
     if (copies == 1) return;
     IMPEL_NO_UNROLL
-    for (int slot = group.rank(); slot < size.slots; slot += Threads) {
+    for (int slot = group.rank(); slot < size.slot_count; slot += Threads) {
       partial_sum total{};
       // Each lane starts at another copy, and so in another bank.
       for (int copy = 0; copy < copies; ++copy) total += entry(slot * copies + ((copy + group.lane()) & (copies - 1)));
@@ -153,30 +153,32 @@ struct block_table {
   /// share a slot, that is likely so. The warp then combines all its items of that slot, and each thread its
   /// neighbouring items of any other. An item that has been combined into another goes to `dummy`.
   template <class Group, int Count, class Term, class Combine>
-  IMPEL_KERNEL_CODE void combine_repeats(const Group& group, std::uint32_t (&slots)[Count], std::uint32_t dummy,
+  IMPEL_KERNEL_CODE void combine_repeats(const Group& group, std::uint32_t (&slot_ids)[Count], std::uint32_t dummy,
                                          Term (&terms)[Count], const Combine& combine) const {
-    const auto repeats = group.ballot(slots[0] == slots[1] && slots[0] < static_cast<std::uint32_t>(size.slots));
+    const auto repeats =
+        group.ballot(slot_ids[0] == slot_ids[1] && slot_ids[0] < static_cast<std::uint32_t>(size.slot_count));
     if (repeats == 0) return;
     const int leader = Group::highest_bit(repeats);
-    const std::uint32_t hot = group.shuffle_word(slots[0], leader);
+    const std::uint32_t hot = group.shuffle_word(slot_ids[0], leader);
     Term total{};
     IMPEL_UNROLL
     for (int k = 0; k < Count; ++k) {
-      if (slots[k] != hot) continue;
+      if (slot_ids[k] != hot) continue;
       total = combine(total, terms[k]);
-      slots[k] = dummy;
+      slot_ids[k] = dummy;
     }
     total = combine.over_warp(group, total);
     if (group.lane() == leader) {
-      slots[0] = hot;
+      slot_ids[0] = hot;
       terms[0] = total;
     }
-    if (group.ballot(slots[0] == slots[1] && slots[0] < static_cast<std::uint32_t>(size.slots)) == 0) return;
+    if (group.ballot(slot_ids[0] == slot_ids[1] && slot_ids[0] < static_cast<std::uint32_t>(size.slot_count)) == 0)
+      return;
     IMPEL_UNROLL
     for (int k = 1; k < Count; ++k) {
-      if (slots[k] != slots[k - 1]) continue;
+      if (slot_ids[k] != slot_ids[k - 1]) continue;
       terms[k] = combine(terms[k], terms[k - 1]);
-      slots[k - 1] = dummy;
+      slot_ids[k - 1] = dummy;
     }
   }
 
@@ -195,10 +197,10 @@ template <class Reducer>
 struct global_table {
   static constexpr int key_words = Reducer::has_keys ? 1 : 0;
   static constexpr int sum_words = Reducer::sum_words;
-  static IMPEL_INLINE constexpr index words_for(index slots) { return 2 + slots * (key_words + sum_words); }
+  static IMPEL_INLINE constexpr index words_for(index slot_count) { return 2 + slot_count * (key_words + sum_words); }
 
   std::uint64_t* words;
-  int slots;
+  int slot_count;
 
   IMPEL_INLINE std::uint64_t* arrivals() const { return words; }
   IMPEL_INLINE std::uint64_t* has_error() const { return words + 1; }
@@ -232,7 +234,7 @@ struct global_table {
 
  private:
   IMPEL_INLINE std::uint64_t* sum_word(int word, int slot) const {
-    return words + 2 + (key_words + word) * slots + slot;
+    return words + 2 + (key_words + word) * slot_count + slot;
   }
 };
 

@@ -137,12 +137,12 @@ struct count_buckets_kernel {
       // On some devices, a warp that has given up must still run the same collectives as the others.
       if (Group::warps_may_diverge ? finds_extents : plan.max_extent_items > 0) {
         const index of_warp = first + group.warp() * Group::width * items_per_thread;
-        finds_extents &= own_extents.include(group, items.slots, plan.map, window.count, of_warp,
+        finds_extents &= own_extents.include(group, items.slot_ids, plan.map, window.count, of_warp,
                                              detail::min(of_warp + Group::width * items_per_thread, last));
       }
       if (plan.padding != 0) group.sync();
       IMPEL_UNROLL
-      for (const std::uint32_t slot : items.slots)
+      for (const std::uint32_t slot : items.slot_ids)
         group.add_shared(counts + detail::min<std::uint32_t>(plan.map.bucket_of(slot), plan.buckets), 1);
       if (plan.padding == 0) continue;
       group.sync();

@@ -20,13 +20,13 @@ struct bucket_extents {
 
   /// Includes a warp's items, which lie in [first, last). Returns false if they are too far apart.
   template <class Group, int Count>
-  IMPEL_KERNEL_CODE bool include(const Group& group, const std::uint32_t (&slots)[Count], const bucket_map& map,
+  IMPEL_KERNEL_CODE bool include(const Group& group, const std::uint32_t (&slot_ids)[Count], const bucket_map& map,
                                  std::uint32_t slot_count, index first, index last) const {
     // A missing item has its top bit set, so it is neither the least unsigned number nor the greatest signed one.
     std::uint32_t least = UINT32_MAX;
     std::int32_t greatest = 0;
     IMPEL_UNROLL
-    for (const std::uint32_t slot : slots) {
+    for (const std::uint32_t slot : slot_ids) {
       least = detail::min(least, slot);
       greatest = detail::max(greatest, static_cast<std::int32_t>(slot));
     }

@@ -17,7 +17,7 @@ inline constexpr int dummy_entries = 64;
 
 template <class T, int Count>
 struct thread_items {
-  std::uint32_t slots[Count];
+  std::uint32_t slot_ids[Count];
   T values[Count];
 };
 
@@ -77,7 +77,7 @@ struct item_source {
       IMPEL_UNROLL
       for (int k = 0; k < Count; ++k) read_from(own_map, own_values, offset(k) - end, positions[k], items.values[k]);
       IMPEL_UNROLL
-      for (int k = 0; k < Count; ++k) items.slots[k] = slot_of(positions[k]);
+      for (int k = 0; k < Count; ++k) items.slot_ids[k] = slot_of(positions[k]);
     } else {
       // A thread reads the last item in place of each that is missing, so that no load has to wait for a branch.
       const auto present = static_cast<int>(detail::clamp<index>(last - first, 0, Group::width * Count));
@@ -89,10 +89,10 @@ struct item_source {
       IMPEL_UNROLL
       for (int k = 0; k < Count; ++k) {
         const std::uint32_t slot = slot_of(positions[k]);
-        items.slots[k] = offset(k) < present ? slot : unused;
+        items.slot_ids[k] = offset(k) < present ? slot : unused;
       }
       // Without this, the compiler may merge the ends of the two branches, and so break up the vector loads.
-      items.slots[0] = Group::opaque(items.slots[0]);
+      items.slot_ids[0] = Group::opaque(items.slot_ids[0]);
     }
     return greatest >= window.limit;
   }
@@ -145,15 +145,15 @@ struct item_buffer<T, false> {
   static constexpr int item_bytes = sizeof(T) + 4;
   using source_type = item_source<span<const std::uint32_t>, span<const T>>;
   T* values;
-  std::uint32_t* slots;
+  std::uint32_t* slot_ids;
 
   /// `count` must be even.
   static IMPEL_INLINE item_buffer at(unsigned char* memory, index count) {
     return {reinterpret_cast<T*>(memory), reinterpret_cast<std::uint32_t*>(memory + count * sizeof(T))};
   }
-  IMPEL_INLINE source_type source() const { return {{slots}, {values}, true}; }
+  IMPEL_INLINE source_type source() const { return {{slot_ids}, {values}, true}; }
   IMPEL_INLINE void store(index i, std::uint32_t slot, T value) const {
-    slots[i] = slot;
+    slot_ids[i] = slot;
     values[i] = value;
   }
 };
@@ -165,24 +165,24 @@ item_buffer<T> take_item_buffer(arena& memory, index n) {
   return item_buffer<T>::at(block, block != nullptr ? count : 0);
 }
 
-/// Divides slots into buckets of `slots` consecutive ones. The division is a multiplication (Granlund and Montgomery,
-/// 1994), which is exact below 2^31.
+/// Divides slots into buckets of `slot_count` consecutive ones. The division is a multiplication (Granlund and
+/// Montgomery, 1994), which is exact below 2^31.
 struct bucket_map {
-  int slots;
+  int slot_count;
   std::uint32_t reciprocal;
   int shift;
 
-  /// `slots` must be at least 2.
-  static bucket_map of_size(index slots) {
-    const int shift = detail::log2_of(slots - 1);
-    return {static_cast<int>(slots), static_cast<std::uint32_t>(detail::divide_up(index{1} << (32 + shift), slots)),
-            shift};
+  /// `slot_count` must be at least 2.
+  static bucket_map of_size(index slot_count) {
+    const int shift = detail::log2_of(slot_count - 1);
+    return {static_cast<int>(slot_count),
+            static_cast<std::uint32_t>(detail::divide_up(index{1} << (32 + shift), slot_count)), shift};
   }
   /// With `coarse_bits`, this gives the number of a group of 2^coarse_bits buckets.
   IMPEL_INLINE std::uint32_t bucket_of(std::uint32_t slot, int coarse_bits = 0) const {
     return static_cast<std::uint32_t>(std::uint64_t{slot} * reciprocal >> 32) >> (shift + coarse_bits);
   }
-  IMPEL_INLINE std::uint32_t first_slot(std::uint32_t bucket) const { return bucket * slots; }
+  IMPEL_INLINE std::uint32_t first_slot(std::uint32_t bucket) const { return bucket * slot_count; }
 };
 
 IMPEL_TUNED_NAMESPACE_END

@@ -80,7 +80,7 @@ struct partition_items_kernel {
 
     // Count the items of each bucket.
     IMPEL_UNROLL
-    for (const std::uint32_t slot : items.slots) group.add_shared(block.counters + counter_of(block, slot), 1);
+    for (const std::uint32_t slot : items.slot_ids) group.add_shared(block.counters + counter_of(block, slot), 1);
     group.sync();
 
     // Give each bucket its place in shared memory, in any order, and claim its place in the output.
@@ -148,9 +148,9 @@ struct partition_items_kernel {
   template <class Group>
   IMPEL_KERNEL_CODE void stage(const Group& group, const block_state& block, const items_type& items) const {
     const auto store = [&](int k, std::uint32_t place) {
-      block.staging.store(swizzled(detail::min(place, block.dummy_place)), items.slots[k], items.values[k]);
+      block.staging.store(swizzled(detail::min(place, block.dummy_place)), items.slot_ids[k], items.values[k]);
     };
-    const auto counter = [&](int k) { return counter_of(block, Group::opaque(items.slots[k])); };
+    const auto counter = [&](int k) { return counter_of(block, Group::opaque(items.slot_ids[k])); };
     // If many lanes' first two items share a bucket, one is hot. A thread then places all its items there with one
     // atomic.
     const auto repeats = Group::warps_may_diverge ? group.ballot(counter(0) == counter(1)) : 0;
@@ -184,17 +184,17 @@ struct partition_items_kernel {
     constexpr int batch = limits::written_items;
     IMPEL_NO_UNROLL
     for (int first = group.rank(); first < staged; first += batch * threads) {
-      std::uint32_t slots[batch];
+      std::uint32_t slot_ids[batch];
       T values[batch];
       index offsets[batch];
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k)
-        block.staging.source().read(swizzled(detail::min(first + k * threads, staged - 1)), slots[k], values[k]);
+        block.staging.source().read(swizzled(detail::min(first + k * threads, staged - 1)), slot_ids[k], values[k]);
       IMPEL_UNROLL
-      for (int k = 0; k < batch; ++k) offsets[k] = block.offsets[bucket_of(block, slots[k] & ~is_padding)];
+      for (int k = 0; k < batch; ++k) offsets[k] = block.offsets[bucket_of(block, slot_ids[k] & ~is_padding)];
       IMPEL_UNROLL
       for (int k = 0; k < batch; ++k) {
-        if (first + k * threads < staged) write(offsets[k] + first + k * threads, slots[k], values[k]);
+        if (first + k * threads < staged) write(offsets[k] + first + k * threads, slot_ids[k], values[k]);
       }
     }
   }
@@ -217,11 +217,11 @@ struct partition_items_kernel {
   IMPEL_KERNEL_CODE void write_distant_items(const Group& group, const block_state& block, items_type& items) const {
     IMPEL_UNROLL
     for (int k = 0; k < items_per_thread; ++k) {
-      const std::uint32_t slot = items.slots[k];
+      const std::uint32_t slot = items.slot_ids[k];
       if (bucket_of(block, slot) < static_cast<std::uint32_t>(fan_out) || slot == no_slot) continue;
       write(static_cast<index>(group.add(plan.cursors + plan.map.bucket_of(slot), std::uint64_t{1})), slot,
             items.values[k]);
-      items.slots[k] = no_slot;
+      items.slot_ids[k] = no_slot;
     }
   }
 };

@@ -56,28 +56,28 @@ class scatter_reduction {
 
   void run(const slot_window& window) {
     window_ = window;
-    const index slots = detail::max(window.count, 1);  // Without slots, the indices still have to be checked.
-    if (limits::reads_directly(n_, slots, detail::divide_up(slots, max_bucket_slots_), resident_blocks_)) {
-      reduce_directly(slots);
+    const index slot_count = detail::max(window.count, 1);  // Without slots, the indices still have to be checked.
+    if (limits::reads_directly(n_, slot_count, detail::divide_up(slot_count, max_bucket_slots_), resident_blocks_)) {
+      reduce_directly(slot_count);
     } else {
-      partition_and_reduce(slots);
+      partition_and_reduce(slot_count);
     }
   }
 
  private:
   /// Divides the slots into at least `wanted` buckets whose tables fit, and into a multiple of `wave`.
-  void choose_buckets(index slots, index wanted, index wave) {
-    const index fewest = detail::divide_up(slots, max_bucket_slots_);
+  void choose_buckets(index slot_count, index wanted, index wave) {
+    const index fewest = detail::divide_up(slot_count, max_bucket_slots_);
     index count = detail::round_up(detail::max(fewest, wanted), wave);
     // To fill the device evenly is not worth a second partition.
     if (fewest <= limits::max_fan_out) count = detail::min<index>(count, limits::max_fan_out);
-    map_ = bucket_map::of_size(detail::round_up<index>(detail::divide_up(slots, count), 4));
-    buckets_ = map_.bucket_of(static_cast<std::uint32_t>(slots - 1)) + 1;
+    map_ = bucket_map::of_size(detail::round_up<index>(detail::divide_up(slot_count, count), 4));
+    buckets_ = map_.bucket_of(static_cast<std::uint32_t>(slot_count - 1)) + 1;
   }
 
   table_shape shape_for(index part_items) const {
-    table_shape shape{detail::round_up(map_.slots, 4), 0};
-    for (table_shape larger{shape.slots, 1}; Reducer::sum_words > 0; ++larger.copy_bits) {
+    table_shape shape{detail::round_up(map_.slot_count, 4), 0};
+    for (table_shape larger{shape.slot_count, 1}; Reducer::sum_words > 0; ++larger.copy_bits) {
       if (1 << larger.copy_bits > limits::max_copies || larger.bytes() > table_bytes_ ||
           larger.sum_entries() * limits::min_items_per_copy > part_items)
         break;
@@ -100,15 +100,16 @@ class scatter_reduction {
                  kernel{source, schedule, window_, map_, shape, tables, result_, error_word_, accumulate_launch::main});
   }
 
-  void reduce_directly(index slots) {
-    choose_buckets(slots, limits::direct_buckets(n_, slots, call_.multiprocessors()), 1);
+  void reduce_directly(index slot_count) {
+    choose_buckets(slot_count, limits::direct_buckets(n_, slot_count, call_.multiprocessors()), 1);
     const index wanted_parts =
-        detail::clamp<index>(resident_blocks_ / buckets_, 1, limits::direct_parts(n_, map_.slots));
+        detail::clamp<index>(resident_blocks_ / buckets_, 1, limits::direct_parts(n_, map_.slot_count));
     const index part_items =
         detail::min(detail::round_up(detail::divide_up(n_, wanted_parts), limits::part_alignment), max_partial_terms);
     const index parts = detail::divide_up(n_, part_items);
     std::uint64_t* const tables =
-        parts > 1 ? call_.take_grid_state(buckets_ * global_table<Reducer>::words_for(map_.slots)).counters : nullptr;
+        parts > 1 ? call_.take_grid_state(buckets_ * global_table<Reducer>::words_for(map_.slot_count)).counters
+                  : nullptr;
     const direct_schedule schedule{n_, part_items, static_cast<std::uint32_t>(buckets_),
                                    static_cast<std::uint32_t>(parts)};
     accumulate(buckets_ * parts, parts > 1 ? buckets_ * parts : 0, source_, schedule, schedule, part_items, tables);
@@ -129,8 +130,8 @@ class scatter_reduction {
     plan.padding = plan.tile + fan_out * padding <= room ? padding : 0;
   }
 
-  void partition_and_reduce(index slots) {
-    choose_buckets(slots, limits::buckets(n_, resident_blocks_), resident_blocks_);
+  void partition_and_reduce(index slot_count) {
+    choose_buckets(slot_count, limits::buckets(n_, resident_blocks_), resident_blocks_);
     partition_plan plan{};
     plan.map = map_;
     const bool partitions_twice = buckets_ > limits::max_fan_out;
@@ -156,7 +157,7 @@ class scatter_reduction {
     const index most_split = detail::min((most_planned - 1) / plan.max_whole_items, buckets_);
     const index most_parts = most_split > 0 ? most_planned / plan.part_items + most_split : 0;
 
-    const index words_per_table = global_table<Reducer>::words_for(map_.slots);
+    const index words_per_table = global_table<Reducer>::words_for(map_.slot_count);
     item_buffer<T> grouped{};
     item_buffer<T> items{};
     std::uint64_t* tables = nullptr;
@@ -212,14 +213,14 @@ class scatter_reduction {
 /// `n` must be positive. A blocking call returns false if an index is an error. A queued one leaves that to
 /// its stream's next wait. No slot has changed in either case.
 template <class Reducer, class Vendor, class Map, class Values, class Result>
-bool scatter_reduce(const call_options<Vendor>& options, index n, const Map& map, const Values& values, index slots,
-                    const Result& result, out_of_range_index outside) {
+bool scatter_reduce(const call_options<Vendor>& options, index n, const Map& map, const Values& values,
+                    index slot_count, const Result& result, out_of_range_index outside) {
   call<Vendor> call(options);
   std::uint32_t* error_word = nullptr;
   if (outside == out_of_range_index::is_error)
     error_word = call.is_blocking() ? &gpu::pinned_flag(call) : &call.errors()->wrong_argument;
   scatter_reduction<Reducer, Vendor, Map, Values, Result> reduction(call, n, map, values, result, error_word);
-  return detail::for_each_window<value_t<Map>>(slots, reduction.max_slots(), [&](const slot_window& window) {
+  return detail::for_each_window<value_t<Map>>(slot_count, reduction.max_slots(), [&](const slot_window& window) {
     reduction.run(window);
     call.finish();
     return error_word == nullptr || !call.is_blocking() || *error_word == 0;

@@ -70,10 +70,10 @@ IMPEL_INLINE Value value_in([[maybe_unused]] const entry<Key, Value>& stored) {
 
 template <class Entry>
 struct alignas(sizeof(Entry) <= 16 ? 8 * floor_power_of_two(sizeof(Entry)) : 8) bucket {
-  static constexpr int slots = sizeof(Entry) == 4 ? 6 : 7;
+  static constexpr int slot_count = sizeof(Entry) == 4 ? 6 : 7;
   // from the high bits down: the version, the list's first slot, and two bits of state for each slot
   std::uint64_t header;
-  Entry entries[slots];
+  Entry entries[slot_count];
 };
 
 /// Identifies a slot as 8 * bucket + position + 1. Zero means no slot.

@@ -46,7 +46,7 @@ class hash_table {
     }
   }
 
-  index capacity() const { return index{bucket_count_} * bucket_type::slots; }
+  index capacity() const { return index{bucket_count_} * bucket_type::slot_count; }
   IMPEL_INLINE std::uint32_t home_of(const Key& key) const { return bucket_for(static_cast<word>(hash_(key))); }
 
   /// The state of an iteration over one key's entries, based on a snapshot of its home bucket's header.
@@ -106,7 +106,7 @@ class hash_table {
     const bucket_type& home = buckets_[home_of(key)];
     const word header = home.header;
     IMPEL_UNROLL
-    for (int k = 0; k < bucket_type::slots; ++k) {
+    for (int k = 0; k < bucket_type::slot_count; ++k) {
       if (state_of(header, k) == committed && equal_(home.entries[k].key.get(), key)) return home.entries + k;
     }
     for (slot_id id = head_of(header); id != 0; id = static_cast<slot_id>(links_[id])) {
@@ -131,7 +131,8 @@ class hash_table {
   }
 
   IMPEL_INLINE bool is_used_unsynchronized(slot_id id) const {
-    return position_of(id) < bucket_type::slots && state_of(buckets_[bucket_of(id)].header, position_of(id)) != vacant;
+    return position_of(id) < bucket_type::slot_count &&
+           state_of(buckets_[bucket_of(id)].header, position_of(id)) != vacant;
   }
 
   IMPEL_INLINE entry_type& entry_at(slot_id id) const { return buckets_[bucket_of(id)].entries[position_of(id)]; }
@@ -178,7 +179,8 @@ class hash_table {
   // back.
   enum state : std::uint32_t { vacant = 0, claimed = 1, committed = 2, overflow = 3 };
   static constexpr int state_bits = 14;
-  static constexpr std::uint32_t low_bits = 0x5555U >> 2 * (8 - bucket_type::slots);  // the low state bit of each slot
+  static constexpr std::uint32_t low_bits =
+      0x5555U >> 2 * (8 - bucket_type::slot_count);  // the low state bit of each slot
 
   // A link holds the next slot, this flag, and above it a count of the slot's reuses, which prevents the ABA problem.
   static constexpr word erased = word{1} << 32;
@@ -200,8 +202,8 @@ class hash_table {
     const auto differences = static_cast<std::uint32_t>(header) ^ wanted * low_bits;
     return ~(differences | differences >> 1) & low_bits;
   }
-  static IMPEL_INLINE int lowest_slot(std::uint32_t slots) {
-    const std::uint32_t bit = slots & (0 - slots);
+  static IMPEL_INLINE int lowest_slot(std::uint32_t marked) {
+    const std::uint32_t bit = marked & (0 - marked);
     return ((bit & 0x4444) != 0 ? 1 : 0) + ((bit & 0x5050) != 0 ? 2 : 0) + ((bit & 0x5500) != 0 ? 4 : 0);
   }
   /// 1 if every slot of the bucket is occupied, and otherwise 0.
@@ -211,7 +213,7 @@ class hash_table {
     return static_cast<slot_id>((header & (version_unit_ - 1)) >> state_bits);
   }
   IMPEL_INLINE word with_head(word header, slot_id head) const {
-    return header ^ word { head_of(header) ^ head } << state_bits;
+    return header ^ word{head_of(header) ^ head} << state_bits;
   }
   static IMPEL_INLINE bool same_entries(word a, word b) {
     return (a ^ b) >> state_bits == 0 && slots_in(a, committed) == slots_in(b, committed);

@@ -100,7 +100,7 @@ class table_owner {
       : words_(words_for(capacity)), hash_(hash), equal_(equal) {}
 
   /// The exact number of entries that fit.
-  size_type capacity() const { return bucket_count() * bucket_type::slots; }
+  size_type capacity() const { return bucket_count() * bucket_type::slot_count; }
 
   /// Counts the entries, in a pass over the table.
   size_type size() const {
@@ -204,12 +204,12 @@ class table_owner {
   static constexpr std::size_t words_per_bucket = sizeof(bucket_type) / sizeof(std::uint64_t) + 8;
 
   static size_type words_for(size_type capacity) {
-    if (capacity > table_type::most_buckets * bucket_type::slots) {
+    if (capacity > table_type::most_buckets * bucket_type::slot_count) {
       throw std::length_error("impel: a concurrent table holds at most " +
-                              std::to_string(table_type::most_buckets * bucket_type::slots) + " entries");
+                              std::to_string(table_type::most_buckets * bucket_type::slot_count) + " entries");
     }
-    return preamble +
-           words_per_bucket * detail::divide_up<size_type>(detail::max<size_type>(capacity, 1), bucket_type::slots);
+    return preamble + words_per_bucket *
+                          detail::divide_up<size_type>(detail::max<size_type>(capacity, 1), bucket_type::slot_count);
   }
 
   template <class... Iterators>

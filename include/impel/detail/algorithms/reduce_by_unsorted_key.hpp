@@ -161,7 +161,7 @@ struct unsorted_key_reduction {
   }
 
  private:
-  index by_slots(key low, index slots) const {
+  index by_slots(key low, index slot_count) const {
     // A total is the identity only if all its values are, except in a sum of integers.
     constexpr T identity = detail::reducer_identity<Op, T>();
     bool marks_slots = true;
@@ -173,16 +173,16 @@ struct unsorted_key_reduction {
     span<T> totals{};
     span<std::uint32_t> occurs{};
     const workspace<Backend> space(backend, [&](arena& memory) {
-      totals.data = memory.take<T>(slots);
-      if (marks_slots) occurs.data = memory.take<std::uint32_t>(slots);
+      totals.data = memory.take<T>(slot_count);
+      if (marks_slots) occurs.data = memory.take<std::uint32_t>(slot_count);
     });
     const auto map = detail::map_over(slot_of_key<key>{low}, keys);
-    primitives::scatter_reduce_from<Op>(backend, n, map, values, identity, slots, totals);
+    primitives::scatter_reduce_from<Op>(backend, n, map, values, identity, slot_count, totals);
     if (marks_slots)
       primitives::scatter_reduce_from<known::maximum>(backend, n, map, repeated<std::uint32_t>{1}, std::uint32_t{0},
-                                                      slots, occurs);
+                                                      slot_count, occurs);
     return primitives::select<aliasing::none>(
-        backend, slots, indices{}, slot_occurs<T>{occurs.data, totals.data, identity},
+        backend, slot_count, indices{}, slot_occurs<T>{occurs.data, totals.data, identity},
         write_slot<key, T, KeySink, ValueSink>{low, totals.data, key_sink, value_sink}, discard{}, to_caller{});
   }
 

@@ -22,7 +22,7 @@ struct same_bin {
 /// a gap.
 struct checked_slot {
   using result = index;
-  index slots;
+  index slot_count;
   error_flag is_outside;
 
   template <class Pair>
@@ -36,7 +36,7 @@ struct checked_slot {
   template <class Pair>
   IMPEL_INLINE index choose(bool is_kept, const Pair& item) const {
     const auto slot = static_cast<index>(impel::get<0>(item));
-    const bool is_inside = static_cast<std::uint64_t>(slot) < static_cast<std::uint64_t>(slots);
+    const bool is_inside = static_cast<std::uint64_t>(slot) < static_cast<std::uint64_t>(slot_count);
     if (int{is_kept} > int{is_inside}) is_outside.set();
     return slot | (index{is_kept} * index{is_inside} - 1);
   }
@@ -68,13 +68,13 @@ struct slot_value : field_as<1, T> {
 template <class T, class Op>
 struct combine_atomically {
   checked_slot slot_of;
-  T* slots;
+  T* totals;
 
   template <class Pair>
   IMPEL_INLINE void operator()(const Pair& item) const {
     const index slot = slot_of(item);
     if (slot < 0) return;
-    const atomic_ref<T> target(slots[slot]);
+    const atomic_ref<T> target(totals[slot]);
     const auto value = static_cast<T>(impel::get<1>(item));
     if constexpr (std::is_same_v<Op, known::plus>) {
       target.fetch_add(value, memory_order_relaxed);
@@ -132,7 +132,7 @@ void pipeline_histogram(execution_policy<Policy>& policy, const View& view, Coun
 }
 
 template <class Policy, class View, class Result, class Op>
-void pipeline_scatter_reduce(execution_policy<Policy>& policy, const View& view, Result first, index slots,
+void pipeline_scatter_reduce(execution_policy<Policy>& policy, const View& view, Result first, index slot_count,
                              const Op& op) {
   using element = typename View::value_type;
   using T = accumulator_t<Op, iterator_value_t<Result>, remove_cvref_t<field_t<1, element>>>;
@@ -148,12 +148,12 @@ void pipeline_scatter_reduce(execution_policy<Policy>& policy, const View& view,
   detail::with_context(backend, "ranges::scatter_reduce", [&](const auto& call) {
     const auto planned = detail::plan_for<tuple<field_t<0, element>, T>>(call, view);
     const auto& pass = planned.pass;
-    const checked_slot slot_of{slots, call.flag(argument_error::position_out_of_range)};
+    const checked_slot slot_of{slot_count, call.flag(argument_error::position_out_of_range)};
     if constexpr (has_reducer_v<lowered, T> && is_repeatable_v<decltype(planned.pass)>) {
       const auto map = detail::as_source(pass, slot_of);
       const auto values = detail::as_source(pass, slot_value<T>{});
       primitives::scatter_reduce<lowered, T>(backend, pass.n, detail::one_at_a_time(map), detail::one_at_a_time(values),
-                                             slots, result, out_of_range_index::is_ignored);
+                                             slot_count, result, out_of_range_index::is_ignored);
     } else if constexpr (is_atomic) {
       primitives::run_pass(backend, pass.then(for_each_stage<combine_atomically<T, lowered>>{{slot_of, result.data}}));
     } else {
@@ -166,11 +166,11 @@ void pipeline_scatter_reduce(execution_policy<Policy>& policy, const View& view,
         if (primitives::is_waiting(backend)) backend.copy_bytes(&n, count.data, sizeof(index));
         if constexpr (has_reducer_v<lowered, T>) {
           primitives::scatter_reduce<lowered, T>(backend, n, stored_slots<stored_type>{stored, count.data, slot_of},
-                                                 stored_values<T, stored_type>{stored, count.data}, slots, result,
+                                                 stored_values<T, stored_type>{stored, count.data}, slot_count, result,
                                                  out_of_range_index::is_ignored);
         } else {
           detail::scatter_reduce_views<T>(backend, n, detail::map_over(field_as<0, index>{}, stored),
-                                          detail::map_over(field_as<1, T>{}, stored), slots, result, op);
+                                          detail::map_over(field_as<1, T>{}, stored), slot_count, result, op);
         }
       });
     }

@@ -56,13 +56,13 @@ class masked_source : public elementwise_source<Pass, End> {
   static constexpr int filter = Pass::first_of(stage_kind::filter);
   using tested = typename Pass::template input_t<filter>;
 
-  template <int I>
+  template <int K>
   decltype(auto) input_of(index i) const {
-    if constexpr (I == 0) {
+    if constexpr (K == 0) {
       return this->pass.source(i);
     } else {
-      const typename Pass::template input_t<I - 1>& x = input_of<I - 1>(i);
-      return this->pass.template stage<I - 1>()(i, x);
+      const typename Pass::template input_t<K - 1>& x = input_of<K - 1>(i);
+      return this->pass.template stage<K - 1>()(i, x);
     }
   }
 };

@@ -100,14 +100,14 @@ auto store_in([[maybe_unused]] const Backend& backend, const Sink& sink, index c
 }
 
 /// Returns a pass whose stores write nothing, and so only count.
-template <int I = 0, class Pass>
+template <int K = 0, class Pass>
 Pass without_writes(Pass pass) {
-  if constexpr (I == Pass::stage_count) {
+  if constexpr (K == Pass::stage_count) {
     return pass;
   } else {
-    using stage = typename Pass::template stage_t<I>;
-    if constexpr (stage::kind == stage_kind::store) static_cast<member<I, stage>&>(pass.stages).view.capacity = 0;
-    return detail::without_writes<I + 1>(pass);
+    using stage = typename Pass::template stage_t<K>;
+    if constexpr (stage::kind == stage_kind::store) static_cast<member<K, stage>&>(pass.stages).view.capacity = 0;
+    return detail::without_writes<K + 1>(pass);
   }
 }
 

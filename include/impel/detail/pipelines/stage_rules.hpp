@@ -61,9 +61,9 @@ template <class Equal>
 struct unless_repeated {
   Equal equal;
 
-  template <class T, class Emit>
-  IMPEL_INLINE void operator()(const maybe<T>& previous, const T& x, Emit& emit) const {
-    emit(!previous || !equal(*previous, x), x);
+  template <class T, class Produce>
+  IMPEL_INLINE void operator()(const maybe<T>& previous, const T& x, Produce& produce) const {
+    produce(!previous || !equal(*previous, x), x);
   }
 };
 
@@ -79,10 +79,10 @@ struct join_windows;
 template <class Longer, std::size_t... Positions>
 struct join_windows<Longer, std::index_sequence<Positions...>> {
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class Window, class Emit>
-  IMPEL_INLINE void operator()(const maybe<Window>& previous, const Window& window, Emit& emit) const {
+  template <class Window, class Produce>
+  IMPEL_INLINE void operator()(const maybe<Window>& previous, const Window& window, Produce& produce) const {
     if (!previous) return;
-    emit(true, Longer(impel::get<Positions>(*previous)..., impel::get<sizeof...(Positions) - 1>(window)));
+    produce(true, Longer(impel::get<Positions>(*previous)..., impel::get<sizeof...(Positions) - 1>(window)));
   }
 };
 

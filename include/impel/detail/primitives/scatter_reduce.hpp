@@ -14,38 +14,39 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::primitives {
 
 template <class Op, class T, class Backend, class Map, class Values, class Result>
-bool scatter_reduce(const Backend& backend, index n, const Map& map, const Values& values, index slots,
+bool scatter_reduce(const Backend& backend, index n, const Map& map, const Values& values, index slot_count,
                     const Result& result, out_of_range_index outside) {
   if constexpr (is_checking_v<Backend>) {
-    backend.check_ranges(n, map, slots, result);
-    backend.check_ranges(n, values, slots, result);
+    backend.check_ranges(n, map, slot_count, result);
+    backend.check_ranges(n, values, slot_count, result);
   }
   if (n <= 0) return true;
   if constexpr (Backend::is_gpu) {
     IMPEL_DETAIL_DEVICE_CHECK(true, positions<Map>);
     IMPEL_DETAIL_DEVICE_CHECK(true, accumulation<T, Values, Result>);
     IMPEL_DETAIL_DEVICE_CHECK(true, conversion<T, element_t<Result>>);
-    return gpu::scatter_reduce<reducer_t<Op, T>>(backend, n, map, values, slots, result, outside);
+    return gpu::scatter_reduce<reducer_t<Op, T>>(backend, n, map, values, slot_count, result, outside);
   } else {
-    return cpu::scatter_reduce<reducer_t<Op, T>>(detail::host_workers(backend), n, map, values, slots, result, outside);
+    return cpu::scatter_reduce<reducer_t<Op, T>>(detail::host_workers(backend), n, map, values, slot_count, result,
+                                                 outside);
   }
 }
 
-/// Does the same with `initial` as the value of every slot. It ignores indices that are out of range. `slots` must be
-/// positive.
+/// Does the same with `initial` as the value of every slot. It ignores indices that are out of range. `slot_count` must
+/// be positive.
 template <class Op, class T, class Backend, class Map, class Values>
-void scatter_reduce_from(const Backend& backend, index n, const Map& map, const Values& values, T initial, index slots,
-                         span<T> totals) {
+void scatter_reduce_from(const Backend& backend, index n, const Map& map, const Values& values, T initial,
+                         index slot_count, span<T> totals) {
   if constexpr (is_checking_v<Backend>) {
-    backend.check_ranges(n, map, slots, totals);
-    backend.check_ranges(n, values, slots, totals);
+    backend.check_ranges(n, map, slot_count, totals);
+    backend.check_ranges(n, values, slot_count, totals);
   }
   Backend filler = backend;
   if constexpr (Backend::is_gpu) {
     if (n > 0) filler.completion_mode = gpu::completion::queued;
   }
-  primitives::map(filler, slots, repeated<T>{initial}, totals);
-  primitives::scatter_reduce<Op, T>(backend, n, map, values, slots, totals, out_of_range_index::is_ignored);
+  primitives::map(filler, slot_count, repeated<T>{initial}, totals);
+  primitives::scatter_reduce<Op, T>(backend, n, map, values, slot_count, totals, out_of_range_index::is_ignored);
 }
 
 }  // namespace detail::primitives

@@ -27,10 +27,10 @@ struct bucket_layout {
   /// Merges runs of nearly empty buckets. Skewed keys produce them, and every rank's tables grow with the largest
   /// number of buckets in any share.
   void join_small_neighbours() {
-    const index small = all.back() / static_cast<index>(2 * all.size());
+    const index few = all.back() / static_cast<index>(2 * all.size());
     std::size_t kept = 1;
     for (std::size_t k = 1; k < all.size(); ++k) {
-      if (k + 1 < all.size() && all[k + 1] - all[kept - 1] <= small) continue;
+      if (k + 1 < all.size() && all[k + 1] - all[kept - 1] <= few) continue;
       own[kept] = own[k];
       all[kept++] = all[k];
     }
