@@ -63,6 +63,7 @@ struct reduce_kernel {
   static constexpr int aggregate_items = table::aggregate_items(bytes);
   static constexpr int aggregate_tile = threads * aggregate_items;
   static constexpr int max_tiles_per_block = table::max_tiles_per_block(bytes);
+  static_assert(!is_wide || max_tiles_per_block == 1);
   /// The tiles of one batch. No tile of aggregates spans two batches.
   static constexpr int batch = detail::max(detail::floor_power_of_two(tuning::max_table_bytes / bytes), aggregate_tile);
 
@@ -94,11 +95,7 @@ struct reduce_kernel {
     const int own_tiles = max_tiles_per_block > 1 ? tiles_per_block : 1;
     const index first_tile = batch_first + group.block() * own_tiles;
     if (!has_short_tiles || 1 << log_tile == tile) {
-      IMPEL_NO_UNROLL
-      for (int k = 0; k < own_tiles && (k == 0 || (first_tile + k) * tile < n); ++k) {
-        if (k > 0) group.sync();
-        reduce_tile(group, shared.elements, first_tile + k);
-      }
+      reduce_tiles(group, shared.elements, first_tile, first_tile + own_tiles);
     } else if constexpr (has_short_tiles) {
       reduce_short_tile(group, shared.short_tile, first_tile);
     }
@@ -118,32 +115,50 @@ struct reduce_kernel {
   }
 
  private:
+  /// The partial tile is outside the loop, which would otherwise keep its many positions in registers.
   template <class Group, class Reduction>
-  IMPEL_KERNEL_CODE void reduce_tile(const Group& group, Reduction& reduction, index number) const {
+  IMPEL_KERNEL_CODE void reduce_tiles(const Group& group, Reduction& reduction, index number, index end) const {
+    if constexpr (!is_wide) {
+      IMPEL_NO_UNROLL
+      for (; number < end && (number + 1) * tile <= n; ++number) {
+        reduce_full_tile(group, reduction, number);
+        group.sync();
+      }
+    }
+    if (number < end && number * tile < n) reduce_partial_tile(group, reduction, number);
+  }
+
+  template <class Group, class Reduction>
+  IMPEL_KERNEL_CODE void reduce_full_tile(const Group& group, Reduction& reduction, index number) const {
     const index first = number * tile;
-    const int count = gpu::tile_count(n, first, tile);
-    const auto unaligned_at = [&](int p) { return shifted<Source>{source, first + p}; };
-    const auto aligned_at = [&](int p) { return detail::aligned_from<vector>(source, first + p); };
+    const full_tree<Op> tree{op};
     slot<T> nodes[stripes];
     gpu::zero_fill(nodes);
-    if (is_wide || count < tile) {
-      const partial_tree<T, Op> tree{op, count, unpaired};
-      if (is_wide && source_bytes > 0 && aligned) {
-        if constexpr (is_wide) Reduction::load(group, aligned_at, tree, nodes);
-      } else {
-        Reduction::template load<partial_tile_batch>(group, unaligned_at, tree, nodes);
-      }
-      reduction.combine(group, tree, nodes);
-    } else if constexpr (!is_wide) {
-      const full_tree<Op> tree{op};
-      if (aligned) {
-        Reduction::load(group, aligned_at, tree, nodes);
-      } else {
-        Reduction::load(group, unaligned_at, tree, nodes);
-      }
-      reduction.combine(group, tree, nodes);
+    if (aligned) {
+      Reduction::load(group, [&](int p) { return detail::aligned_from<vector>(source, first + p); }, tree, nodes);
+    } else {
+      Reduction::load(group, [&](int p) { return shifted<Source>{source, first + p}; }, tree, nodes);
     }
-    if (group.rank() == 0 && count == tile) tile_aggregates[number & (batch - 1)].put(nodes[0].value);
+    reduction.combine(group, tree, nodes);
+    if (group.rank() == 0) tile_aggregates[number & (batch - 1)].put(nodes[0].value);
+  }
+
+  /// Wide values take this path for full tiles too, which halves their code.
+  template <class Group, class Reduction>
+  IMPEL_KERNEL_CODE void reduce_partial_tile(const Group& group, Reduction& reduction, index number) const {
+    const index first = number * tile;
+    const partial_tree<T, Op> tree{op, gpu::tile_count(n, first, tile), unpaired};
+    slot<T> nodes[stripes];
+    gpu::zero_fill(nodes);
+    if (is_wide && source_bytes > 0 && aligned) {
+      if constexpr (is_wide)
+        Reduction::load(group, [&](int p) { return detail::aligned_from<vector>(source, first + p); }, tree, nodes);
+    } else {
+      Reduction::template load<partial_tile_batch>(
+          group, [&](int p) { return shifted<Source>{source, first + p}; }, tree, nodes);
+    }
+    reduction.combine(group, tree, nodes);
+    if (group.rank() == 0 && tree.count == tile) tile_aggregates[number & (batch - 1)].put(nodes[0].value);
   }
 
   template <class Group, class Reduction>
