@@ -3,6 +3,9 @@
 
 #include "../impel_drop_in.h"
 
+// Without <math.h>, an unqualified abs(x) would silently truncate x to an int.
+#include <math.h>  // NOLINT(modernize-deprecated-headers)
+
 #include <cassert>
 #include <climits>
 #include <iostream>
