@@ -207,7 +207,7 @@ typename Stage::carry fold_tile(const Stage stage, const Input input, [[maybe_un
         cpu::overwrite(nodes[group], stage.combine(nodes[group - size], nodes[group]));
       }
     }
-    return nodes[tile.groups - 1];
+    return tile.groups > 0 ? nodes[tile.groups - 1] : stage.identity();
   }
 }
 
