@@ -260,7 +260,7 @@ struct device_check::store<permuted<Value, View, Positions>, Written> : store<Vi
 
 namespace tuple_access {
 template <std::size_t>
-void get() = delete;  // lets get<K> parse as a template, for argument-dependent lookup to find the tuple's own
+void get() = delete;  // lets get<0> parse as a template, for argument-dependent lookup to find the tuple's own
 
 template <std::size_t Position, class Tuple>
 IMPEL_INLINE decltype(auto) field(Tuple&& fields) {

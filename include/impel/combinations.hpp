@@ -1,13 +1,13 @@
 /// \file
-/// Every subset of M positions or elements, as a random-access range that takes no memory.
+/// Every subset of Size positions or elements, as a random-access range that takes no memory.
 ///
 ///     auto triples = impel::combinations<3>(n);          // {0, 1, 2}, {0, 1, 3}, ... as impel::combination<3>
 ///     auto pairs = impel::combinations<2>(first, last);  // of elements, as impel::combination<2, T>
 ///     auto subsets = impel::combinations(n, m);          // m at run time, as impel::combination_up_to<64>
 ///
-/// The order is lexicographic, and each subset ascends. M > n gives an empty range, and M = 0 one empty subset. A count
-/// of 2^63 or more throws std::length_error. combinations<Most>(n, m) reserves space for `Most` members instead of 64,
-/// which is faster. Elements are trivially copyable. To reduce a function of all pairs, reduce_pairs.hpp is much
+/// The order is lexicographic, and each subset ascends. Size > n gives an empty range, and Size = 0 one empty subset. A
+/// count of 2^63 or more throws std::length_error. combinations<Most>(n, m) reserves space for `Most` members instead
+/// of 64, which is faster. Elements are trivially copyable. To reduce a function of all pairs, reduce_pairs.hpp is much
 /// faster.
 ///
 /// ```cpp
@@ -106,11 +106,11 @@ class subset_members {
 
 }  // namespace detail
 
-template <std::size_t M, class T = std::int64_t>
-class combination : public detail::subset_members<T, M, combination<M, T>> {
+template <std::size_t Size, class T = std::int64_t>
+class combination : public detail::subset_members<T, Size, combination<Size, T>> {
  public:
   combination() = default;
-  static IMPEL_INLINE constexpr std::size_t size() { return M; }
+  static IMPEL_INLINE constexpr std::size_t size() { return Size; }
 
  private:
   template <class, class>
@@ -197,9 +197,9 @@ class combination_range {
   iterator first_;
 };
 
-template <std::size_t M>
-combination_range<combination<M>> combinations(std::int64_t n) {
-  return {counting_iterator<std::int64_t>(0), n, M, M};
+template <std::size_t Size>
+combination_range<combination<Size>> combinations(std::int64_t n) {
+  return {counting_iterator<std::int64_t>(0), n, Size, Size};
 }
 
 template <std::size_t Most = 64>
@@ -207,9 +207,9 @@ combination_range<combination_up_to<Most>> combinations(std::int64_t n, std::int
   return {counting_iterator<std::int64_t>(0), n, m, Most};
 }
 
-template <std::size_t M, class Iterator, detail::require<detail::is_iterator_v<Iterator>> = 0>
-combination_range<combination<M, iterator_value_t<Iterator>>, Iterator> combinations(Iterator first, Iterator last) {
-  return {first, last - first, M, M};
+template <std::size_t Size, class Iterator, detail::require<detail::is_iterator_v<Iterator>> = 0>
+combination_range<combination<Size, iterator_value_t<Iterator>>, Iterator> combinations(Iterator first, Iterator last) {
+  return {first, last - first, Size, Size};
 }
 
 template <std::size_t Most = 64, class Iterator, detail::require<detail::is_iterator_v<Iterator>> = 0>

@@ -80,8 +80,8 @@ IMPEL_HOST_DEVICE constexpr decltype(auto) call_with(F&& f, Value&& value) {
     if (!*this) return std::forward<U>(other);                                                                \
     return detail::call_with(f, static_cast<T qualifiers>(**this));                                           \
   }                                                                                                           \
-  template <class F, class G>                                                                                 \
-  IMPEL_HOST_DEVICE constexpr auto map_or_else(F&& f, G&& other) qualifiers -> decltype(other()) {            \
+  template <class F, class Other>                                                                             \
+  IMPEL_HOST_DEVICE constexpr auto map_or_else(F&& f, Other&& other) qualifiers -> decltype(other()) {        \
     if (!*this) return other();                                                                               \
     return detail::call_with(f, static_cast<T qualifiers>(**this));                                           \
   }                                                                                                           \

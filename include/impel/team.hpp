@@ -106,21 +106,21 @@ class team : public execution_policy<team> {
   IMPEL_INLINE bool all(bool vote) const { return !any(!vote); }
   IMPEL_INLINE int count(bool vote) const { return reduce(vote ? 1 : 0); }
 
-  /// Runs g() on one member, between two barriers. Every member gets a copy of the bytes of its result.
+  /// Runs f() on one member, between two barriers. Every member gets a copy of the bytes of its result.
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <class G>
-  IMPEL_INLINE auto single(G g) const {
-    IMPEL_DETAIL_DEVICE_CHECK(detail::device_is_gpu, functor<G>);
-    using result = std::decay_t<decltype(g())>;
+  template <class F>
+  IMPEL_INLINE auto single(F f) const {
+    IMPEL_DETAIL_DEVICE_CHECK(detail::device_is_gpu, functor<F>);
+    using result = std::decay_t<decltype(f())>;
     sync();
     if constexpr (std::is_void_v<result>) {
-      if (rank() == 0) g();
+      if (rank() == 0) f();
       sync();
     } else {
       static_assert(detail::is_bytewise_v<result>, "impel: team.single can share only a trivially copyable result");
       detail::slot<result> own;
       detail::gpu::zero_fill(own);
-      if (rank() == 0) own.put(g());
+      if (rank() == 0) own.put(f());
       sync();
       return make_backend().broadcast(own, 0);
     }

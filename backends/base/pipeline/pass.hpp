@@ -47,17 +47,17 @@ struct fused_pass {
   using source_type = Source;
   static constexpr int stage_count = sizeof...(Stages);
 
-  template <int K>
-  using stage_t = std::decay_t<decltype(detail::view_at<K>(std::declval<const bundle<Stages...>&>()))>;
-  /// The elements that reach stage K. K may be stage_count.
-  template <int K>
-  using input_t = typename std::decay_t<decltype(detail::view_at<K>(
+  template <int S>
+  using stage_t = std::decay_t<decltype(detail::view_at<S>(std::declval<const bundle<Stages...>&>()))>;
+  /// The elements that reach stage S. S may be stage_count.
+  template <int S>
+  using input_t = typename std::decay_t<decltype(detail::view_at<S>(
       std::declval<const bundle<type_identity<T>, type_identity<typename Stages::output>...>&>()))>::type;
   using output = input_t<stage_count>;
 
-  template <int K>
-  IMPEL_INLINE const stage_t<K>& stage() const {
-    return detail::view_at<K>(stages);
+  template <int S>
+  IMPEL_INLINE const stage_t<S>& stage() const {
+    return detail::view_at<S>(stages);
   }
 
   /// This pass with one more stage.

@@ -22,21 +22,21 @@ using std::uintptr_t;
 namespace util {
 
 /// x / y, rounded up.
-template <class X, class Y>
-IMPEL_INLINE X divide_ri(X x, Y y) {
-  return static_cast<X>((x + y - 1) / y);
+template <class T, class U>
+IMPEL_INLINE T divide_ri(T x, U y) {
+  return static_cast<T>((x + y - 1) / y);
 }
 
 /// x, rounded up to a multiple of y.
-template <class X, class Y>
-IMPEL_INLINE X round_i(X x, Y y) {
-  return static_cast<X>(util::divide_ri(x, y) * y);
+template <class T, class U>
+IMPEL_INLINE T round_i(T x, U y) {
+  return static_cast<T>(util::divide_ri(x, y) * y);
 }
 
 /// x, rounded down to a multiple of y.
-template <class X, class Y>
-IMPEL_INLINE X round_z(X x, Y y) {
-  return static_cast<X>(x / y * y);
+template <class T, class U>
+IMPEL_INLINE T round_z(T x, U y) {
+  return static_cast<T>(x / y * y);
 }
 
 }  // namespace util

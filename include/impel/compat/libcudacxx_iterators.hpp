@@ -41,7 +41,7 @@ IMPEL_DETAIL_ITERATOR((class F, class Base), (transform_iterator<F, Base>), Base
 IMPEL_DETAIL_ITERATOR((class F, class Base), (transform_output_iterator<F, Base>), Base)
 #if __has_include(<cuda/__iterator/zip_transform_iterator.h>)
 IMPEL_DETAIL_ITERATOR((class Index, class Bijection), (shuffle_iterator<Index, Bijection>), )
-IMPEL_DETAIL_ITERATOR((class F, class G, class Base), (transform_input_output_iterator<F, G, Base>), Base)
+IMPEL_DETAIL_ITERATOR((class Read, class Write, class Base), (transform_input_output_iterator<Read, Write, Base>), Base)
 IMPEL_DETAIL_ITERATOR((class... Columns), (zip_iterator<Columns...>), Columns...)
 IMPEL_DETAIL_ITERATOR((class F, class... Columns), (zip_transform_iterator<F, Columns...>), Columns...)
 #endif

@@ -98,16 +98,18 @@ IMPEL_NAMESPACE_END
 
 // A pack cannot come first in a specialisation, so each length has its own. `DEFINE` gets the template's parameters in
 // parentheses, and then the types before the last null_type.
-#define IMPEL_DETAIL_EACH_PADDED_LENGTH(DEFINE)                                                            \
-  DEFINE((class A), A)                                                                                     \
-  DEFINE((class A, class B), A, B)                                                                         \
-  DEFINE((class A, class B, class C), A, B, C)                                                             \
-  DEFINE((class A, class B, class C, class D), A, B, C, D)                                                 \
-  DEFINE((class A, class B, class C, class D, class E), A, B, C, D, E)                                     \
-  DEFINE((class A, class B, class C, class D, class E, class F), A, B, C, D, E, F)                         \
-  DEFINE((class A, class B, class C, class D, class E, class F, class G), A, B, C, D, E, F, G)             \
-  DEFINE((class A, class B, class C, class D, class E, class F, class G, class H), A, B, C, D, E, F, G, H) \
-  DEFINE((class A, class B, class C, class D, class E, class F, class G, class H, class J), A, B, C, D, E, F, G, H, J)
+#define IMPEL_DETAIL_EACH_PADDED_LENGTH(DEFINE)                                                                        \
+  DEFINE((class T0), T0)                                                                                               \
+  DEFINE((class T0, class T1), T0, T1)                                                                                 \
+  DEFINE((class T0, class T1, class T2), T0, T1, T2)                                                                   \
+  DEFINE((class T0, class T1, class T2, class T3), T0, T1, T2, T3)                                                     \
+  DEFINE((class T0, class T1, class T2, class T3, class T4), T0, T1, T2, T3, T4)                                       \
+  DEFINE((class T0, class T1, class T2, class T3, class T4, class T5), T0, T1, T2, T3, T4, T5)                         \
+  DEFINE((class T0, class T1, class T2, class T3, class T4, class T5, class T6), T0, T1, T2, T3, T4, T5, T6)           \
+  DEFINE((class T0, class T1, class T2, class T3, class T4, class T5, class T6, class T7), T0, T1, T2, T3, T4, T5, T6, \
+         T7)                                                                                                           \
+  DEFINE((class T0, class T1, class T2, class T3, class T4, class T5, class T6, class T7, class T8), T0, T1, T2, T3,   \
+         T4, T5, T6, T7, T8)
 #define IMPEL_DETAIL_WITHOUT_PARENTHESES(...) __VA_ARGS__
 
 #if IMPEL_USE_LIBCUDACXX

@@ -9,14 +9,14 @@
 IMPEL_NAMESPACE_BEGIN
 namespace random {
 
-/// Of every P values of Engine, yields the first R. discard(n) is as cheap as Engine's.
-template <class Engine, std::size_t P, std::size_t R>
-class discard_block_engine : thrust::detail::random_state<discard_block_engine<Engine, P, R>> {
+/// Of every BlockSize values of Engine, yields the first UsedBlock. discard(n) is as cheap as Engine's.
+template <class Engine, std::size_t BlockSize, std::size_t UsedBlock>
+class discard_block_engine : thrust::detail::random_state<discard_block_engine<Engine, BlockSize, UsedBlock>> {
  public:
   using base_type = Engine;
   using result_type = typename Engine::result_type;
-  static constexpr std::size_t block_size = P;
-  static constexpr std::size_t used_block = R;
+  static constexpr std::size_t block_size = BlockSize;
+  static constexpr std::size_t used_block = UsedBlock;
   static constexpr result_type min = Engine::min;
   static constexpr result_type max = Engine::max;
 
@@ -28,8 +28,8 @@ class discard_block_engine : thrust::detail::random_state<discard_block_engine<E
   IMPEL_HOST_DEVICE void seed(result_type value) { *this = discard_block_engine(value); }
 
   IMPEL_HOST_DEVICE result_type operator()() {
-    if (used_ >= R) {
-      base_.discard(P - R);
+    if (used_ >= UsedBlock) {
+      base_.discard(BlockSize - UsedBlock);
       used_ = 0;
     }
     ++used_;
@@ -39,13 +39,13 @@ class discard_block_engine : thrust::detail::random_state<discard_block_engine<E
   IMPEL_HOST_DEVICE void discard(unsigned long long count) {
     if (count == 0) return;
     // A block's unused values are dropped only when the next block is entered.
-    const unsigned long long last = (count - 1) % R + used_;
-    unsigned long long gaps = (count - 1) / R + last / R;
-    used_ = static_cast<unsigned>(last % R + 1);
+    const unsigned long long last = (count - 1) % UsedBlock + used_;
+    unsigned long long gaps = (count - 1) / UsedBlock + last / UsedBlock;
+    used_ = static_cast<unsigned>(last % UsedBlock + 1);
     base_.discard(count);
-    constexpr unsigned long long most = ~0ULL / P;  // gaps whose length surely fits one call
-    for (; gaps > most; gaps -= most) base_.discard(most * (P - R));
-    base_.discard(gaps * (P - R));
+    constexpr unsigned long long most = ~0ULL / BlockSize;  // gaps whose length surely fits one call
+    for (; gaps > most; gaps -= most) base_.discard(most * (BlockSize - UsedBlock));
+    base_.discard(gaps * (BlockSize - UsedBlock));
   }
 
   IMPEL_HOST_DEVICE const Engine& base() const { return base_; }

@@ -11,19 +11,20 @@ IMPEL_NAMESPACE_BEGIN
 namespace random {
 
 /// One component of a Tausworthe generator (L'Ecuyer, 1996). discard(n) takes log n steps.
-template <class UInt, std::size_t W, std::size_t K, std::size_t Q, std::size_t S>
-class linear_feedback_shift_engine : thrust::detail::random_state<linear_feedback_shift_engine<UInt, W, K, Q, S>> {
+template <class UInt, std::size_t WordSize, std::size_t Exponent1, std::size_t Exponent2, std::size_t StepSize>
+class linear_feedback_shift_engine
+    : thrust::detail::random_state<linear_feedback_shift_engine<UInt, WordSize, Exponent1, Exponent2, StepSize>> {
   static constexpr int bits = std::numeric_limits<UInt>::digits;
   static constexpr UInt all_bits = std::numeric_limits<UInt>::max();
 
  public:
   using result_type = UInt;
-  static constexpr std::size_t word_size = W;
-  static constexpr std::size_t exponent1 = K;
-  static constexpr std::size_t exponent2 = Q;
-  static constexpr std::size_t step_size = S;
+  static constexpr std::size_t word_size = WordSize;
+  static constexpr std::size_t exponent1 = Exponent1;
+  static constexpr std::size_t exponent2 = Exponent2;
+  static constexpr std::size_t step_size = StepSize;
   static constexpr UInt min = 0;
-  static constexpr UInt max = (all_bits >> (bits - W)) - 1;  // Thrust's value, which distributions scale by
+  static constexpr UInt max = (all_bits >> (bits - WordSize)) - 1;  // Thrust's value, which distributions scale by
   static constexpr UInt default_seed = 341;
 
   IMPEL_HOST_DEVICE explicit linear_feedback_shift_engine(UInt value = default_seed) : state_(value) {}
@@ -72,8 +73,8 @@ class linear_feedback_shift_engine : thrust::detail::random_state<linear_feedbac
   }
 
   static IMPEL_HOST_DEVICE UInt step(UInt word) {
-    const UInt feedback = ((word << Q ^ word) & max) >> (K - S);
-    return static_cast<UInt>((word & all_bits << (W - K) & max) << S ^ feedback);
+    const UInt feedback = ((word << Exponent2 ^ word) & max) >> (Exponent1 - StepSize);
+    return static_cast<UInt>((word & all_bits << (WordSize - Exponent1) & max) << StepSize ^ feedback);
   }
 
   UInt state_;

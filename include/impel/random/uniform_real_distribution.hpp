@@ -8,25 +8,25 @@ IMPEL_NAMESPACE_BEGIN
 namespace random {
 
 /// Uniform on [a, b), from one draw. As in Thrust, rounding can yield b itself.
-template <class Real = double>
-class uniform_real_distribution : public thrust::detail::distribution<uniform_real_distribution<Real>, Real> {
-  using base = thrust::detail::distribution<uniform_real_distribution, Real>;
+template <class RealType = double>
+class uniform_real_distribution : public thrust::detail::distribution<uniform_real_distribution<RealType>, RealType> {
+  using base = thrust::detail::distribution<uniform_real_distribution, RealType>;
   friend base;
 
  public:
-  IMPEL_HOST_DEVICE explicit uniform_real_distribution(Real a = 0, Real b = 1) : base(a, b) {}
-  IMPEL_HOST_DEVICE explicit uniform_real_distribution(const pair<Real, Real>& range)
+  IMPEL_HOST_DEVICE explicit uniform_real_distribution(RealType a = 0, RealType b = 1) : base(a, b) {}
+  IMPEL_HOST_DEVICE explicit uniform_real_distribution(const pair<RealType, RealType>& range)
       : base(range.first, range.second) {}
 
-  IMPEL_HOST_DEVICE Real a() const { return this->param().first; }
-  IMPEL_HOST_DEVICE Real b() const { return this->param().second; }
-  IMPEL_HOST_DEVICE Real min() const { return a(); }
-  IMPEL_HOST_DEVICE Real max() const { return b(); }
+  IMPEL_HOST_DEVICE RealType a() const { return this->param().first; }
+  IMPEL_HOST_DEVICE RealType b() const { return this->param().second; }
+  IMPEL_HOST_DEVICE RealType min() const { return a(); }
+  IMPEL_HOST_DEVICE RealType max() const { return b(); }
 
  private:
   template <class Engine>
-  static IMPEL_HOST_DEVICE Real draw(Engine& engine, Real low, Real high) {
-    return thrust::detail::draw_fraction<Real>(engine) * (high - low) + low;
+  static IMPEL_HOST_DEVICE RealType draw(Engine& engine, RealType low, RealType high) {
+    return thrust::detail::draw_fraction<RealType>(engine) * (high - low) + low;
   }
 };
 

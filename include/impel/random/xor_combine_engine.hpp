@@ -22,9 +22,10 @@ constexpr UInt largest_xor(UInt a, UInt b) {
 
 namespace random {
 
-/// (first() << S1) ^ (second() << S2), each counted from its engine's minimum. discard(n) is as cheap as theirs.
-template <class Engine1, std::size_t S1, class Engine2, std::size_t S2 = 0>
-class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engine1, S1, Engine2, S2>> {
+/// (first() << Shift1) ^ (second() << Shift2), each counted from its engine's minimum. discard(n) is as cheap as
+/// theirs.
+template <class Engine1, std::size_t Shift1, class Engine2, std::size_t Shift2 = 0>
+class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engine1, Shift1, Engine2, Shift2>> {
  public:
   using base1_type = Engine1;
   using base2_type = Engine2;
@@ -41,12 +42,12 @@ class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engin
   }
 
  public:
-  static constexpr std::size_t shift1 = S1;
-  static constexpr std::size_t shift2 = S2;
+  static constexpr std::size_t shift1 = Shift1;
+  static constexpr std::size_t shift2 = Shift2;
   static constexpr result_type min = 0;
-  static constexpr result_type max = thrust::detail::largest_xor(shifted_range<Engine1, S1>(),
-                                                                 shifted_range<Engine2, S2>()) >>
-                                     (S1 < S2 ? S1 : S2) << (S1 < S2 ? S1 : S2);
+  static constexpr result_type max =
+      thrust::detail::largest_xor(shifted_range<Engine1, Shift1>(), shifted_range<Engine2, Shift2>()) >>
+      (Shift1 < Shift2 ? Shift1 : Shift2) << (Shift1 < Shift2 ? Shift1 : Shift2);
 
   IMPEL_HOST_DEVICE xor_combine_engine() : first_(), second_() {}
   IMPEL_HOST_DEVICE xor_combine_engine(const Engine1& first, const Engine2& second) : first_(first), second_(second) {}
@@ -56,8 +57,8 @@ class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engin
   IMPEL_HOST_DEVICE void seed(result_type value) { *this = xor_combine_engine(value); }
 
   IMPEL_HOST_DEVICE result_type operator()() {
-    return static_cast<result_type>(first_() - Engine1::min) << S1 ^ static_cast<result_type>(second_() - Engine2::min)
-                                                                         << S2;
+    return static_cast<result_type>(first_() - Engine1::min) << Shift1 ^
+           static_cast<result_type>(second_() - Engine2::min) << Shift2;
   }
 
   IMPEL_HOST_DEVICE void discard(unsigned long long count) {

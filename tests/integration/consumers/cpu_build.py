@@ -123,11 +123,21 @@ class WithMake(Consumer):
         self.succeeds("g++", "-DIMPEL_MULTI_LAUNCH=0", *emulator, f"-I{ROOT / 'include'}", source)
         self.fails("./a.out")
 
-    def test_no_name_is_a_macro_of_qt_or_of_a_system_header(self) -> None:
-        taken = re.compile(r"\b(I|B0|emit|signals|slots|foreach|forever|small|near|far|interface|Status|Bool|None)\b")
+    def test_no_name_is_a_macro_of_qt_a_system_header_or_a_typical_simulation(self) -> None:
+        """Thrust has the other single letters too."""
+        names = (
+            "[GHIJKMOPQWYZ]|B0|Real|Int|emit|signals|slots|foreach|forever|small|near|far|interface|Status|Bool|None"
+        )
+        taken = re.compile(rf"\b({names})\b")
         for header in (path for folder in ("include", "backends") for path in (ROOT / folder).rglob("*.h*")):
             code = re.sub(r'//.*|"(?:\\.|[^"\\\n])*"', "", header.read_text())
             self.assertEqual(taken.findall(code), [], header)
+
+    def test_an_unqualified_abs_does_not_truncate(self) -> None:
+        check = "static_assert(sizeof(abs(0.5)) == 8 && sizeof(sqrt(0.5F)) == 4 && sizeof(isnan(0.5)) == 1);"
+        for header in ("device_vector", "execution_policy", "sort", "transform_reduce"):
+            with self.subTest(header):
+                self.succeeds("g++", "-fsyntax-only", DROP_IN, self.source(f"#include <thrust/{header}.h>\n{check}\n"))
 
     def test_a_header_brings_what_thrusts_does(self) -> None:
         for header, names in {

@@ -103,25 +103,25 @@ class pass_runner {
     return detail::round_up(memory.used(), arena::host_alignment) * static_cast<std::size_t>(tasks_);
   }
 
-  template <int... K>
-  void lay_out(arena& memory, task_state& task, std::integer_sequence<int, K...> /*stages*/) const {
+  template <int... S>
+  void lay_out(arena& memory, task_state& task, std::integer_sequence<int, S...> /*stages*/) const {
     if constexpr (is_expansion_v<Source>) task.expanded.data = memory.take<T>(tile_);
-    (lay_out_stage<K>(memory, std::get<K>(task.stages)), ...);
+    (lay_out_stage<S>(memory, std::get<S>(task.stages)), ...);
   }
 
-  template <int K, class Stage>
+  template <int S, class Stage>
   void lay_out_stage(arena& memory, stage_state<Stage>& state) const {
     const index groups = tile_ / group_size;
-    if (K < last_stage) state.output.data = memory.take<typename Stage::output>(tile_ + flushes + 1);
-    if (!pass::is_dense(K + 1) && pass::needs_groups(K + 1))
+    if (S < last_stage) state.output.data = memory.take<typename Stage::output>(tile_ + flushes + 1);
+    if (!pass::is_dense(S + 1) && pass::needs_groups(S + 1))
       state.output.group_ends = memory.take<std::uint32_t>(groups);
     if constexpr (Stage::kind == stage_kind::filter || is_runs_v<Stage>) {
       state.words = memory.take<mask_word>((tile_ + flushes) / bits_per_word + 1);
     } else if constexpr (Stage::kind == stage_kind::histogram) {
-      const index bins = pass_.template stage<K>().bins;
+      const index bins = pass_.template stage<S>().bins;
       if (bins <= tile_) state.words = memory.take<std::uint64_t>(bins);
       if (state.words != nullptr) std::fill_n(state.words, bins, 0);
-    } else if constexpr (!pass::facts(K).is_exact) {
+    } else if constexpr (!pass::facts(S).is_exact) {
       using carry = typename Stage::carry;
       state.nodes.data = memory.take<carry>(groups);
       for (; state.nodes.data != nullptr && groups > state.nodes.count; ++state.nodes.count) {
@@ -143,66 +143,66 @@ class pass_runner {
             number == tiles_ - 1};
   }
 
-  /// Runs the phases that start at stage K or before it. The later ones go first, and so free their input buffers.
-  template <int K>
+  /// Runs the phases that start at stage S or before it. The later ones go first, and so free their input buffers.
+  template <int S>
   void run_phases(index step, index task) const {
     task_state& state = states_[task];
-    if constexpr (K < 0) {
+    if constexpr (S < 0) {
       if (const index number = tile_number(step, 0, task); exists(number)) {
         if constexpr (is_expansion_v<Source>) cpu::expand_tile(pass_.source, tile_at(number), state.expanded);
         run_from<0>(tile_at(number), state);
       }
     } else {
-      if constexpr (pass::has_carry(K)) {
-        if (const index number = tile_number(step, pass::carries_before(K + 1), task); exists(number)) {
-          run_stage<K>(tile_at(number), state);
-          run_from<K + 1>(tile_at(number), state);
+      if constexpr (pass::has_carry(S)) {
+        if (const index number = tile_number(step, pass::carries_before(S + 1), task); exists(number)) {
+          run_stage<S>(tile_at(number), state);
+          run_from<S + 1>(tile_at(number), state);
         }
       }
-      run_phases<K - 1>(step, task);
+      run_phases<S - 1>(step, task);
     }
   }
 
-  /// Runs the stages from K on, until one needs a carry.
-  template <int K>
+  /// Runs the stages from S on, until one needs a carry.
+  template <int S>
   void run_from([[maybe_unused]] const pass_tile& tile, [[maybe_unused]] task_state& task) const {
-    if constexpr (K <= last_stage) {
-      [[maybe_unused]] auto& state = std::get<K>(task.stages);
-      if constexpr (!pass::has_carry(K)) {
-        run_stage<K>(tile, task);
-        run_from<K + 1>(tile, task);
-      } else if constexpr (pass::facts(K).kind == stage_kind::store) {
-        state.carry = input_of<K>(tile, task).count;
-      } else if constexpr (is_runs_v<typename pass::template stage_t<K>>) {
-        state.carry = cpu::fold_runs(pass_.template stage<K>(), input_of<K>(tile, task), tile);
+    if constexpr (S <= last_stage) {
+      [[maybe_unused]] auto& state = std::get<S>(task.stages);
+      if constexpr (!pass::has_carry(S)) {
+        run_stage<S>(tile, task);
+        run_from<S + 1>(tile, task);
+      } else if constexpr (pass::facts(S).kind == stage_kind::store) {
+        state.carry = input_of<S>(tile, task).count;
+      } else if constexpr (is_runs_v<typename pass::template stage_t<S>>) {
+        state.carry = cpu::fold_runs(pass_.template stage<S>(), input_of<S>(tile, task), tile);
       } else {
-        state.carry = cpu::fold_tile(pass_.template stage<K>(), input_of<K>(tile, task), tile, state.nodes.data);
+        state.carry = cpu::fold_tile(pass_.template stage<S>(), input_of<S>(tile, task), tile, state.nodes.data);
       }
     }
   }
 
-  template <int K>
+  template <int S>
   IMPEL_NOINLINE IMPEL_FLATTEN void run_stage(const pass_tile& tile, task_state& task) const {
-    constexpr stage_kind kind = pass::facts(K).kind;
-    using input_type = typename pass::template input_t<K>;
-    const auto& stage = pass_.template stage<K>();
-    const auto input = input_of<K>(tile, task);
-    [[maybe_unused]] auto& state = std::get<K>(task.stages);
+    constexpr stage_kind kind = pass::facts(S).kind;
+    using input_type = typename pass::template input_t<S>;
+    const auto& stage = pass_.template stage<S>();
+    const auto input = input_of<S>(tile, task);
+    [[maybe_unused]] auto& state = std::get<S>(task.stages);
     if constexpr (kind == stage_kind::transform) {
       cpu::transform_tile(stage, input, tile, state.output);
     } else if constexpr (kind == stage_kind::filter) {
       cpu::filter_tile(stage.keep, input, tile, state.words, state.output);
-    } else if constexpr (is_runs_v<typename pass::template stage_t<K>>) {
-      cpu::step_runs<pass::needs_groups(K), pass::flushes_before(K)>(stage, input, tile, state.carry, state.words,
+    } else if constexpr (is_runs_v<typename pass::template stage_t<S>>) {
+      cpu::step_runs<pass::needs_groups(S), pass::flushes_before(S)>(stage, input, tile, state.carry, state.words,
                                                                      state.output);
     } else if constexpr (kind == stage_kind::scan) {
-      cpu::step_tile<pass::needs_groups(K), pass::flushes_before(K)>(stage, input, tile, state.carry, state.nodes.data,
+      cpu::step_tile<pass::needs_groups(S), pass::flushes_before(S)>(stage, input, tile, state.carry, state.nodes.data,
                                                                      state.output);
     } else if constexpr (kind == stage_kind::store) {
       // The copy comes first, since the sink may overwrite the input.
       const auto same = [](index /*position*/, const input_type& x) -> const input_type& { return x; };
-      if constexpr (K < last_stage) cpu::transform_tile(same, input, tile, state.output);
-      cpu::store_tile(stage, input, pass::is_dense(K) ? tile.first : state.carry);
+      if constexpr (S < last_stage) cpu::transform_tile(same, input, tile, state.output);
+      cpu::store_tile(stage, input, pass::is_dense(S) ? tile.first : state.carry);
     } else if constexpr (kind == stage_kind::histogram) {
       cpu::count_tile(stage, input, state.words);
     } else {
@@ -211,12 +211,12 @@ class pass_runner {
     }
   }
 
-  template <int K>
+  template <int S>
   auto input_of([[maybe_unused]] const pass_tile& tile, [[maybe_unused]] const task_state& task) const {
-    using element = typename pass::template input_t<K>;
-    using buffered = tile_input<element, span<const element>, group_size, pass::is_dense(K)>;
-    if constexpr (K > 0) {
-      const auto& buffer = std::get<K - 1>(task.stages).output;
+    using element = typename pass::template input_t<S>;
+    using buffered = tile_input<element, span<const element>, group_size, pass::is_dense(S)>;
+    if constexpr (S > 0) {
+      const auto& buffer = std::get<S - 1>(task.stages).output;
       return buffered{{buffer.data}, buffer.count, buffer.group_ends};
     } else if constexpr (is_expansion_v<Source>) {
       return buffered{{task.expanded.data}, tile.count, nullptr};
@@ -229,43 +229,43 @@ class pass_runner {
 
   // ---- The work of the calling thread.
 
-  template <int... K>
-  void scan_carries(index step, std::integer_sequence<int, K...> /*stages*/) {
-    (scan_stage<K>(step), ...);
+  template <int... S>
+  void scan_carries(index step, std::integer_sequence<int, S...> /*stages*/) {
+    (scan_stage<S>(step), ...);
   }
 
   /// Replaces the carry of each tile that this step has folded by the carry before that tile.
-  template <int K>
+  template <int S>
   void scan_stage([[maybe_unused]] index step) {
-    if constexpr (pass::has_carry(K)) {
-      auto& history = std::get<K>(histories_[0]);
-      for (index task = 0; task < tasks_ && exists(tile_number(step, pass::carries_before(K), task)); ++task) {
-        auto& carry = std::get<K>(states_[task].stages).carry;
-        if constexpr (pass::facts(K).kind == stage_kind::store) {
+    if constexpr (pass::has_carry(S)) {
+      auto& history = std::get<S>(histories_[0]);
+      for (index task = 0; task < tasks_ && exists(tile_number(step, pass::carries_before(S), task)); ++task) {
+        auto& carry = std::get<S>(states_[task].stages).carry;
+        if constexpr (pass::facts(S).kind == stage_kind::store) {
           history += std::exchange(carry, history);
         } else {
-          const combine_with<typename pass::template stage_t<K>> combine{pass_.template stage<K>()};
+          const combine_with<typename pass::template stage_t<S>> combine{pass_.template stage<S>()};
           const auto before = history.after(combine.stage.initial(), combine);
-          if (exists(tile_number(step, pass::carries_before(K), task) + 1)) history.push(combine, carry);
+          if (exists(tile_number(step, pass::carries_before(S), task) + 1)) history.push(combine, carry);
           carry = *before;
         }
       }
     }
   }
 
-  template <int... K>
-  void finish(std::integer_sequence<int, K...> /*stages*/) {
-    (finish_stage<K>(), ...);
+  template <int... S>
+  void finish(std::integer_sequence<int, S...> /*stages*/) {
+    (finish_stage<S>(), ...);
   }
 
-  template <int K>
+  template <int S>
   void finish_stage() {
-    [[maybe_unused]] const auto& stage = pass_.template stage<K>();
-    if constexpr (pass::facts(K).kind == stage_kind::store) {
-      stage.report(0, pass::is_dense(K) ? pass_.n : std::get<K>(histories_[0]));
-    } else if constexpr (pass::facts(K).kind == stage_kind::histogram) {
+    [[maybe_unused]] const auto& stage = pass_.template stage<S>();
+    if constexpr (pass::facts(S).kind == stage_kind::store) {
+      stage.report(0, pass::is_dense(S) ? pass_.n : std::get<S>(histories_[0]));
+    } else if constexpr (pass::facts(S).kind == stage_kind::histogram) {
       for (index task = 0; task < tasks_; ++task) {
-        const std::uint64_t* const own = std::get<K>(states_[task].stages).words;
+        const std::uint64_t* const own = std::get<S>(states_[task].stages).words;
         for (index bin = 0; own != nullptr && bin < stage.bins; ++bin) stage.counters[bin] += own[bin];
       }
     }

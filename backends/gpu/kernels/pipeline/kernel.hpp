@@ -29,19 +29,19 @@ struct no_stage_part {
   IMPEL_KERNEL_CODE void start(const Group& /*group*/, no_storage& /*shared*/) const {}
 };
 
-template <class Pass, int K, stage_kind = Pass::facts(K).kind, class Stage = typename Pass::template stage_t<K>>
+template <class Pass, int S, stage_kind = Pass::facts(S).kind, class Stage = typename Pass::template stage_t<S>>
 struct stage_part : type_identity<no_stage_part> {};
-template <class Pass, int K, class Stage>
-struct stage_part<Pass, K, stage_kind::scan, Stage>
+template <class Pass, int S, class Stage>
+struct stage_part<Pass, S, stage_kind::scan, Stage>
     : std::conditional<Stage::is_order_free, unordered_block_scan<Stage>, ordered_block_scan<Stage>> {};
-template <class Pass, int K, class Stage>
-struct stage_part<Pass, K, stage_kind::store, Stage> : type_identity<tile_store<Stage, Pass::is_dense(K)>> {};
-template <class Pass, int K, class Stage>
-struct stage_part<Pass, K, stage_kind::histogram, Stage> : type_identity<tile_histogram> {};
+template <class Pass, int S, class Stage>
+struct stage_part<Pass, S, stage_kind::store, Stage> : type_identity<tile_store<Stage, Pass::is_dense(S)>> {};
+template <class Pass, int S, class Stage>
+struct stage_part<Pass, S, stage_kind::histogram, Stage> : type_identity<tile_histogram> {};
 
-/// Member K of a `bundle`, for writing.
-template <std::size_t K, class Part>
-IMPEL_INLINE Part& part_at(member<K, Part>& bundled) {
+/// Member S of a `bundle`, for writing.
+template <std::size_t S, class Part>
+IMPEL_INLINE Part& part_at(member<S, Part>& bundled) {
   return bundled.view;
 }
 
@@ -166,11 +166,11 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
   }
 
   /// A chunk that is not full stores no carry of its own.
-  template <int K>
+  template <int S>
   IMPEL_KERNEL_CODE void clear_chunk([[maybe_unused]] index chunk) const {
-    if constexpr (Pass::has_carry(K)) {
-      const auto& chunks = detail::view_at<K>(parts).chunks;
-      if (schedule.last_stage == K) chunks.of_chunk[chunk].put(carrying_stage<K>().identity());
+    if constexpr (Pass::has_carry(S)) {
+      const auto& chunks = detail::view_at<S>(parts).chunks;
+      if (schedule.last_stage == S) chunks.of_chunk[chunk].put(carrying_stage<S>().identity());
     }
   }
 
@@ -193,48 +193,48 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
     return (tile + 1) >> progress.log_chunk == tile >> progress.log_chunk ? tile + 1 : progress.tiles;
   }
 
-  template <int K, class Storage>
+  template <int S, class Storage>
   IMPEL_KERNEL_CODE stage_turn turn_of(const Storage& shared, std::uint32_t tile) const {
-    return {tile, shared.progress, schedule.is_single_pass(), schedule.last_stage == K};
+    return {tile, shared.progress, schedule.is_single_pass(), schedule.last_stage == S};
   }
 
-  /// Runs the stages from K on.
-  template <int K, class Group, class T>
+  /// Runs the stages from S on.
+  template <int S, class Group, class T>
   IMPEL_KERNEL_CODE void run([[maybe_unused]] const Group& group, [[maybe_unused]] storage<Group::width>& shared,
                              [[maybe_unused]] std::uint32_t tile, [[maybe_unused]] held_items<T, items>& own,
                              [[maybe_unused]] block_state& state) const {
-    if constexpr (K > last) {
+    if constexpr (S > last) {
       return;
-    } else if constexpr (Pass::facts(K).kind == stage_kind::scan) {
-      run_scan<K>(group, shared, tile, own, state);
-    } else if constexpr (Pass::facts(K).kind == stage_kind::store) {
-      run_store<K>(group, shared, tile, own, state);
+    } else if constexpr (Pass::facts(S).kind == stage_kind::scan) {
+      run_scan<S>(group, shared, tile, own, state);
+    } else if constexpr (Pass::facts(S).kind == stage_kind::store) {
+      run_store<S>(group, shared, tile, own, state);
     } else {
-      tile_histogram::count(group, gpu::part_at<K>(shared.parts), pass.template stage<K>(), own);
+      tile_histogram::count(group, gpu::part_at<S>(shared.parts), pass.template stage<S>(), own);
     }
   }
 
-  /// Runs the stages after stage K on its outputs.
-  template <int K, class Group, class T>
+  /// Runs the stages after stage S on its outputs.
+  template <int S, class Group, class T>
   IMPEL_KERNEL_CODE void run_after(const Group& group, storage<Group::width>& shared, std::uint32_t tile,
                                    const held_items<T, items>& outputs, block_state& state) const {
-    constexpr int next = Pass::next_tile_stage(K + 1);
+    constexpr int next = Pass::next_tile_stage(S + 1);
     held_items<typename Pass::template input_t<next>, items> results;
-    gpu::run_on_items<K + 1, next>(pass, index{tile} * shape::tile + group.rank() * items, outputs, results);
+    gpu::run_on_items<S + 1, next>(pass, index{tile} * shape::tile + group.rank() * items, outputs, results);
     run<next>(group, shared, tile, results, state);
   }
 
-  template <int K, class Group, class T>
+  template <int S, class Group, class T>
   IMPEL_KERNEL_CODE void run_scan(const Group& block, storage<Group::width>& shared, std::uint32_t tile,
                                   held_items<T, items>& own, block_state& state) const {
-    using stage_type = typename Pass::template stage_t<K>;
+    using stage_type = typename Pass::template stage_t<S>;
     using output = typename stage_type::output;
-    constexpr int number = Pass::count_before(K, stage_kind::scan);
-    const stage_type& stage = pass.template stage<K>();
+    constexpr int number = Pass::count_before(S, stage_kind::scan);
+    const stage_type& stage = pass.template stage<S>();
     const auto group = gpu::with_opaque_rank<threads>(block);
 
     // Fold this thread's items, and find the carry before them.
-    thread_scan<stage_type, items, Pass::is_dense(K)> scan;
+    thread_scan<stage_type, items, Pass::is_dense(S)> scan;
     const auto other_work = [&] {
       if constexpr (number == 0) write_deferred(gpu::with_opaque_rank<threads>(block), shared, state);
     };
@@ -245,32 +245,32 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
         work();
       }
     };
-    const auto before = detail::view_at<K>(parts)(group, gpu::part_at<K>(shared.parts), stage, turn_of<K>(shared, tile),
+    const auto before = detail::view_at<S>(parts)(group, gpu::part_at<S>(shared.parts), stage, turn_of<S>(shared, tile),
                                                   scan.fold(stage, own), other_work, with_room);
-    if (schedule.last_stage == K) return;
+    if (schedule.last_stage == S) return;
     if (number == scans - 1) take_ticket(group, state);
 
     // Step through the items. The thread that flushes has none.
     held_items<output, items> outputs;
-    if constexpr (!Pass::is_dense(K)) {
+    if constexpr (!Pass::is_dense(S)) {
       own.present = Group::opaque(own.present);  // Nothing that the fold derived from it stays in registers.
     }
     scan.step(stage, before, own, outputs);
     if constexpr (stage_type::flushes) {
-      constexpr int flush = Pass::flushes_before(K);
+      constexpr int flush = Pass::flushes_before(S);
       const auto produce = [&](bool keep, const output& value) { outputs.put(0, keep, value); };
       if (index{tile} * threads + group.rank() == shared.progress.groups + flush) stage.flush(before, produce);
     }
-    run_after<K>(block, shared, tile, outputs, state);
+    run_after<S>(block, shared, tile, outputs, state);
   }
 
-  template <int K, class Group, class T>
+  template <int S, class Group, class T>
   IMPEL_KERNEL_CODE void run_store(const Group& block, storage<Group::width>& shared, std::uint32_t tile,
                                    held_items<T, items>& own, block_state& state) const {
     const auto group = gpu::with_opaque_rank<threads>(block);
-    const auto& store = detail::view_at<K>(parts);
-    auto& of_store = gpu::part_at<K>(shared.parts);
-    const stage_turn turn = turn_of<K>(shared, tile);
+    const auto& store = detail::view_at<S>(parts);
+    auto& of_store = gpu::part_at<S>(shared.parts);
+    const stage_turn turn = turn_of<S>(shared, tile);
     const auto counts = store.template count<shape::tile>(group, of_store, turn, own);
     if (turn.ends_launch) {
       store.before(group, of_store, store.counting(), turn, counts.aggregate);
@@ -289,11 +289,11 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
         state.deferred_count = counts.aggregate;
       } else {
         group.sync();
-        store.template write<shape::tile>(group, of_store, shared.buffer, pass.template stage<K>(), turn,
+        store.template write<shape::tile>(group, of_store, shared.buffer, pass.template stage<S>(), turn,
                                           counts.aggregate);
       }
     }
-    if constexpr (K < last) run_after<K>(block, shared, tile, own, state);
+    if constexpr (S < last) run_after<S>(block, shared, tile, own, state);
   }
 
   template <class Group>
@@ -310,13 +310,13 @@ struct pass_kernel<Pass, std::integer_sequence<int, Stages...>> {
   }
 
  public:
-  /// The stage that combines the carries of stage K.
-  template <int K>
+  /// The stage that combines the carries of stage S.
+  template <int S>
   IMPEL_INLINE auto carrying_stage() const {
-    if constexpr (Pass::facts(K).kind == stage_kind::store) {
-      return detail::view_at<K>(parts).counting();
+    if constexpr (Pass::facts(S).kind == stage_kind::store) {
+      return detail::view_at<S>(parts).counting();
     } else {
-      return pass.template stage<K>();
+      return pass.template stage<S>();
     }
   }
 };

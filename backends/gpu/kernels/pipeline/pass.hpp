@@ -7,12 +7,12 @@
 IMPEL_TUNED_NAMESPACE_BEGIN
 
 /// Calls f(stage number, part) for each stage of a kernel that has a carry.
-template <int K = 0, class Kernel, class F>
+template <int S = 0, class Kernel, class F>
 void for_each_carry([[maybe_unused]] Kernel& kernel, [[maybe_unused]] const F& f) {
   using pass = decltype(kernel.pass);
-  if constexpr (K < pass::stage_count) {
-    if constexpr (pass::has_carry(K)) f(std::integral_constant<int, K>{}, gpu::part_at<K>(kernel.parts));
-    gpu::for_each_carry<K + 1>(kernel, f);
+  if constexpr (S < pass::stage_count) {
+    if constexpr (pass::has_carry(S)) f(std::integral_constant<int, S>{}, gpu::part_at<S>(kernel.parts));
+    gpu::for_each_carry<S + 1>(kernel, f);
   }
 }
 

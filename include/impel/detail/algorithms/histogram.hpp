@@ -79,14 +79,14 @@ struct even_integer_bin {
   }
 };
 
-template <class Real>
+template <class RealType>
 struct even_real_bin {
-  Real low;
-  Real high;
-  Real scale;
+  RealType low;
+  RealType high;
+  RealType scale;
   index bins;
 
-  IMPEL_INLINE index operator()(Real element) const {
+  IMPEL_INLINE index operator()(RealType element) const {
     if (!(element >= low && element < high)) return -1;
     return detail::min(static_cast<index>((element - low) * scale), bins - 1);
   }
@@ -109,20 +109,20 @@ auto lower_bins(const Backend& backend, const F& f, index /*bins*/) {
 
 template <class T, class Backend, class Bound>
 auto lower_bins(const Backend& /*backend*/, const even_bins_t<Bound>& range, index bins) {
-  using Real = std::common_type_t<T, Bound>;
-  if constexpr (std::is_integral_v<Real>) {
+  using RealType = std::common_type_t<T, Bound>;
+  if constexpr (std::is_integral_v<RealType>) {
     return even_integer_bin<Bound>(range, bins);
   } else {
-    const auto low = static_cast<Real>(range.low);
-    const auto high = static_cast<Real>(range.high);
-    Real scale = static_cast<Real>(bins) / (high - low);
-    if constexpr (std::is_floating_point_v<Real>) {
+    const auto low = static_cast<RealType>(range.low);
+    const auto high = static_cast<RealType>(range.high);
+    RealType scale = static_cast<RealType>(bins) / (high - low);
+    if constexpr (std::is_floating_point_v<RealType>) {
       if (!std::isfinite(scale))
         throw std::invalid_argument("impel::histogram: the bins are too narrow for their type");
       // If the scale were rounded down, an element exactly on an edge would fall into the bin below.
-      if (std::fma(scale, high - low, -static_cast<Real>(bins)) < 0) scale = std::nextafter(scale, 2 * scale);
+      if (std::fma(scale, high - low, -static_cast<RealType>(bins)) < 0) scale = std::nextafter(scale, 2 * scale);
     }
-    return even_real_bin<Real>{low, high, scale, bins};
+    return even_real_bin<RealType>{low, high, scale, bins};
   }
 }
 

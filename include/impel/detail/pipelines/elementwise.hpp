@@ -55,34 +55,34 @@ struct elementwise_source {
 
   IMPEL_INLINE value_type operator()(index i) const { return run<0, 1>(i, 0, pass.source(i)); }
 
-  /// Runs the stages from K on, for position first + k. If Run is above 1, the stores are aligned at `first`.
+  /// Runs the stages from S on, for position first + k. If Run is above 1, the stores are aligned at `first`.
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
-  template <int K, int Run, class Element>
+  template <int S, int Run, class Element>
   IMPEL_INLINE value_type run([[maybe_unused]] index first, [[maybe_unused]] index k, Element&& element) const {
-    if constexpr (K == Pass::stage_count) {
+    if constexpr (S == Pass::stage_count) {
       return end(element);
     } else {
-      const auto& stage = pass.template stage<K>();
-      const typename Pass::template input_t<K>& x = element;
-      if constexpr (Pass::facts(K).kind == stage_kind::filter) {
-        if constexpr (detail::is_choice<Pass, End>(K) && K + 1 == Pass::stage_count) {
+      const auto& stage = pass.template stage<S>();
+      const typename Pass::template input_t<S>& x = element;
+      if constexpr (Pass::facts(S).kind == stage_kind::filter) {
+        if constexpr (detail::is_choice<Pass, End>(S) && S + 1 == Pass::stage_count) {
           return end.choose(stage.keep(x), x);
-        } else if constexpr (detail::is_choice<Pass, End>(K)) {
+        } else if constexpr (detail::is_choice<Pass, End>(S)) {
           return end.choose(stage.keep(x), always_one{}(x));
         } else {
           if (!stage.keep(x)) return end.gap();
-          return run<K + 1, Run>(first, k, element);
+          return run<S + 1, Run>(first, k, element);
         }
-      } else if constexpr (Pass::facts(K).kind == stage_kind::transform) {
-        const typename Pass::template input_t<K + 1> next = stage(first + k, x);
-        return run<K + 1, Run>(first, k, next);
+      } else if constexpr (Pass::facts(S).kind == stage_kind::transform) {
+        const typename Pass::template input_t<S + 1> next = stage(first + k, x);
+        return run<S + 1, Run>(first, k, next);
       } else {
         if constexpr (Run > 1) {
           detail::aligned_from<Run>(stage.sink, first)(k, x);
         } else {
           stage.sink(first, x);
         }
-        return run<K + 1, Run>(first, k, x);
+        return run<S + 1, Run>(first, k, x);
       }
     }
   }

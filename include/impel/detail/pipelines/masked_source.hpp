@@ -56,13 +56,13 @@ class masked_source : public elementwise_source<Pass, End> {
   static constexpr int filter = Pass::first_of(stage_kind::filter);
   using tested = typename Pass::template input_t<filter>;
 
-  template <int K>
+  template <int S>
   decltype(auto) input_of(index i) const {
-    if constexpr (K == 0) {
+    if constexpr (S == 0) {
       return this->pass.source(i);
     } else {
-      const typename Pass::template input_t<K - 1>& x = input_of<K - 1>(i);
-      return this->pass.template stage<K - 1>()(i, x);
+      const typename Pass::template input_t<S - 1>& x = input_of<S - 1>(i);
+      return this->pass.template stage<S - 1>()(i, x);
     }
   }
 };

@@ -100,14 +100,14 @@ auto store_in([[maybe_unused]] const Backend& backend, const Sink& sink, index c
 }
 
 /// Returns a pass whose stores write nothing, and so only count.
-template <int K = 0, class Pass>
+template <int S = 0, class Pass>
 Pass without_writes(Pass pass) {
-  if constexpr (K == Pass::stage_count) {
+  if constexpr (S == Pass::stage_count) {
     return pass;
   } else {
-    using stage = typename Pass::template stage_t<K>;
-    if constexpr (stage::kind == stage_kind::store) static_cast<member<K, stage>&>(pass.stages).view.capacity = 0;
-    return detail::without_writes<K + 1>(pass);
+    using stage = typename Pass::template stage_t<S>;
+    if constexpr (stage::kind == stage_kind::store) static_cast<member<S, stage>&>(pass.stages).view.capacity = 0;
+    return detail::without_writes<S + 1>(pass);
   }
 }
 

@@ -69,10 +69,10 @@ struct engine_range {
 };
 
 /// One draw, scaled from the engine's range to [0, 1). Rounding to float can yield 1.
-template <class Real, class Engine>
-IMPEL_HOST_DEVICE Real draw_fraction(Engine& engine) {
-  return static_cast<Real>(engine() - engine_range<Engine>::least) /
-         (1 + static_cast<Real>(engine_range<Engine>::width));
+template <class RealType, class Engine>
+IMPEL_HOST_DEVICE RealType draw_fraction(Engine& engine) {
+  return static_cast<RealType>(engine() - engine_range<Engine>::least) /
+         (1 + static_cast<RealType>(engine_range<Engine>::width));
 }
 
 }  // namespace detail
