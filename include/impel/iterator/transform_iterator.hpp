@@ -21,9 +21,12 @@ class transform_iterator;
 
 namespace detail {
 
-/// A functor is given a const value if it accepts one. Otherwise it gets the element itself, which it may modify.
+/// A functor is given a const value if it accepts one, and a temporary too. Otherwise it gets the element itself, which
+/// it may modify.
+template <class F, class Value, class = void>
+inline constexpr bool takes_value_v = false;
 template <class F, class Value>
-inline constexpr bool takes_value_v = is_detected_v<call_t, F, const Value&>;
+inline constexpr bool takes_value_v<F, Value, std::void_t<call_t<F, Value>>> = is_detected_v<call_t, F, const Value&>;
 
 /// These functors return their argument, which may be a temporary, so their results are copied.
 template <class F>

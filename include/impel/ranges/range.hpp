@@ -1,5 +1,5 @@
 /// \file
-/// What a range is: an array, or an object with `begin()` and `end()`. Vectors, the standard containers, spans, grids
+/// What a range is: anything over which a range-based `for` can loop. Vectors, the standard containers, spans, grids
 /// and the views that keep random access are ranges, and `subrange` makes one of two iterators.
 ///
 /// A range belongs to the system of its iterators. A span of raw pointers is therefore a host range, unless the call
@@ -10,6 +10,7 @@
 #pragma once
 
 #include <cstddef>
+#include <iterator>
 #include <string_view>
 #include <type_traits>
 
@@ -22,29 +23,44 @@ namespace detail {
 template <class Range>
 using member_size_t = decltype(std::declval<Range&>().size());
 
+/// Finds `begin` and `end` as a range-based `for` does: as members, or else by argument-dependent lookup.
+namespace range_access {
+using std::begin;
+using std::end;
+
+template <class Range>
+constexpr auto first(Range& range, int /*preferred*/) -> decltype(range.begin()) {
+  return range.begin();
+}
+template <class Range>
+constexpr auto first(Range& range, long /*otherwise*/) -> decltype(begin(range)) {
+  return begin(range);
+}
+template <class Range>
+constexpr auto last(Range& range, int /*preferred*/) -> decltype(range.end()) {
+  return range.end();
+}
+template <class Range>
+constexpr auto last(Range& range, long /*otherwise*/) -> decltype(end(range)) {
+  return end(range);
+}
+}  // namespace range_access
+
 namespace adl {
 struct range_begin {
-  template <class T, std::size_t N>
-  constexpr T* operator()(T (&array)[N]) const {
-    return array;
-  }
   template <class Range>
-  constexpr auto operator()(Range& range) const -> decltype(range.begin()) {
-    return range.begin();
+  constexpr auto operator()(Range& range) const -> decltype(range_access::first(range, 0)) {
+    return range_access::first(range, 0);
   }
 };
 
 struct range_end {
-  template <class T, std::size_t N>
-  constexpr T* operator()(T (&array)[N]) const {
-    return array + N;
-  }
-  template <class Range, class Sentinel = decltype(std::declval<Range&>().end())>
-  constexpr auto operator()(Range& range) const -> decltype(range.begin()) {
-    if constexpr (std::is_same_v<Sentinel, decltype(range.begin())>) {
-      return range.end();
+  template <class Range, class Sentinel = decltype(range_access::last(std::declval<Range&>(), 0))>
+  constexpr auto operator()(Range& range) const -> decltype(range_begin{}(range)) {
+    if constexpr (std::is_same_v<Sentinel, decltype(range_begin{}(range))>) {
+      return range_access::last(range, 0);
     } else {
-      return range.begin() + (range.end() - range.begin());
+      return range_begin{}(range) + (range_access::last(range, 0) - range_begin{}(range));
     }
   }
 };

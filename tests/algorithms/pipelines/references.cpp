@@ -314,6 +314,19 @@ TEST_CASE("string_views of strings") {
   CHECK((words | views::enumerate | views::transform(second)).begin()[7].data() == words[7].data());
 }
 
+TEST_CASE("scans of no strings") {
+  const std::vector<std::string> none;
+  CHECK(ranges::to<std::vector>(none | views::inclusive_scan(impel::maximum<>())).empty());
+  CHECK(ranges::count(views::exclusive_scan(none, std::string("x"), impel::maximum<>())) == 0);
+}
+
+TEST_CASE("a functor that takes `auto&` gets an element that it may change") {
+  std::vector<row> rows(3);
+  const auto pointers = rows | views::transform([](auto& element) { return &element; });
+  ranges::for_each(pointers | views::filter([&](const row* p) { return p != rows.data(); }), [](row* p) { p->id = 1; });
+  CHECK(ranges::to<std::vector>(pointers | views::transform(&row::id)) == numbers{0, 1, 1});
+}
+
 TEST_CASE("elements that can only be moved") {
   std::vector<std::unique_ptr<int>> owners(100);
   owners[42] = std::make_unique<int>(7);

@@ -1,6 +1,7 @@
 // The calls that run a pipeline: their results, float order, errors, scratch and queued forms.
 #include <impel/into.hpp>
 #include <impel/ranges/bin_terminals.hpp>
+#include <impel/ranges/copy.hpp>
 #include <impel/ranges/multi_reduce.hpp>
 #include <impel/stream.hpp>
 #include <impel/views.hpp>
@@ -244,6 +245,28 @@ TEST_CASE("copy may overwrite its input, and fills a short output before it thro
   const auto later_ones = ranges::subrange(v.begin() + 1, v.end()) | views::filter(_1 > 3);
   v.erase(ranges::copy(impel::device.multi_launch(), later_ones, v.begin()).out, v.end());
   REQUIRE_SAME(v, above_3(numbers(all.begin() + 1, all.end())));
+}
+
+TEST_CASE("so may the copy of views that keep random access") {
+  const numbers all = digits(sizes().back());
+  const auto copied_over = [&](const auto& view) {
+    impel::device_vector<int> v = all;
+    const auto expected = ranges::to<std::vector>(v | view);
+    v.erase(ranges::copy(v | view, v).out, v.end());
+    REQUIRE_SAME(v, expected);
+  };
+  copied_over(views::reverse);
+  copied_over(views::drop(1));
+  copied_over(views::stride(2));
+  copied_over(views::adjacent<2> | views::transform(_2 - _1));
+  copied_over(views::transform(_1 + 1));
+
+  impel::device_vector<int> v = all;
+  impel::device_vector<int> zeros(all.size());
+  CHECK_THROWS_WITH_AS(ranges::copy(v, v | views::reverse), doctest::Contains("overlap"), std::invalid_argument);
+  ranges::copy(views::zip(v, zeros), views::zip(zeros, v));
+  REQUIRE_SAME(zeros, all);
+  REQUIRE_SAME(v, numbers(all.size()));
 }
 
 TEST_CASE("a queued worklist is filtered in place, and its count replaced") {

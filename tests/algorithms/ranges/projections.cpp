@@ -5,6 +5,8 @@
 
 #include <array>
 #include <list>
+#include <memory>
+#include <valarray>
 #if __cplusplus >= 202002L
 #include <span>
 #endif
@@ -125,7 +127,29 @@ TEST_CASE_FIXTURE(particles, "the two ranges of a search or a merge have a proje
   REQUIRE_SAME(out, std::vector<particle>(by_id.begin(), by_id.begin() + 500));
 }
 
+TEST_CASE_FIXTURE(particles, "a view of a member can be written, and leaves the other members") {
+  const auto cells = v | impel::views::transform(&particle::cell);
+  ranges::copy(v | impel::views::transform(&particle::id), cells);
+  ranges::sort(cells, impel::greater<>());
+  CHECK(cells[1] == static_cast<int>(length) - 2);
+  cells[1] = 7;
+  const particle second = v[1];
+  CHECK((second.cell == 7 && second.id == 1 && second.mass == host[1].mass));
+}
+
+#ifndef __NVCC__  // std::unique_ptr is host-only
+TEST_CASE("a member is projected through a smart pointer") {
+  std::vector<std::unique_ptr<particle>> owners;
+  for (const int id : {2, 0, 1}) owners.push_back(std::make_unique<particle>(particle{0, 0, id}));
+  ranges::sort(owners, {}, &particle::id);
+  CHECK((owners[0]->id == 0 && owners[1]->id == 1));
+}
+#endif
+
 TEST_CASE("arrays, standard containers, grids and iterators") {
+  const std::valarray<int> twos(2, 3);
+  CHECK(ranges::reduce(twos) == 6);
+
   int array[] = {3, 1, 2};
   ranges::reverse(array);
   std::array<int, 3> copy{};

@@ -14,6 +14,7 @@
 #include "../dispatch/requirements.hpp"
 #include "adaptor.hpp"
 #include "adjacent_iterator.hpp"
+#include "member_iterator.hpp"
 #include "referring_iterator.hpp"
 
 IMPEL_NAMESPACE_BEGIN
@@ -62,6 +63,15 @@ auto transforming(const Iterator& first, const F& f) {
   } else {
     return referring_iterator<T, F, Iterator>(first, f);
   }
+}
+
+/// A member of an element that can be changed can be changed too.
+template <class T, template <class, class> class Select, class Member, class Class, class Iterator,
+          require<is_one_of_v<Select<Member, Class>, member_of<T, Class>, number_in<T, Class>> &&
+                  std::is_convertible_v<referent_t<Iterator>, Class&> && std::is_reference_v<referent_t<Iterator>> &&
+                  std::is_base_of_v<Class, iterator_value_t<Iterator>>> = 0>
+member_iterator<T, Class, Iterator> transforming(const Iterator& first, const Select<Member, Class>& f) {
+  return {first, f.member};
 }
 
 namespace adl {

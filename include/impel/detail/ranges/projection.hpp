@@ -15,6 +15,11 @@ inline constexpr bool is_identity_v = std::is_same_v<Projection, identity<>>;
 
 // ---- Pointers to data members.
 
+/// Valid for a pointer to a Class, smart or not.
+template <class Pointer, class Class>
+using points_to_t = std::enable_if_t<!std::is_convertible_v<const Pointer&, const Class&>,
+                                     decltype(static_cast<const Class&>(*std::declval<const Pointer&>()))>;
+
 /// Gives the member itself, which for_each may change.
 template <class Member, class Class>
 struct member_of {
@@ -22,8 +27,11 @@ struct member_of {
 
   IMPEL_INLINE Member& operator()(Class& object) const { return object.*member; }
   IMPEL_INLINE const Member& operator()(const Class& object) const { return object.*member; }
-  IMPEL_INLINE Member& operator()(Class* object) const { return object->*member; }
-  IMPEL_INLINE const Member& operator()(const Class* object) const { return object->*member; }
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class Pointer, class = points_to_t<Pointer, Class>>
+  IMPEL_INLINE auto operator()(const Pointer& object) const -> decltype((*object).*member) {
+    return (*object).*member;
+  }
 };
 
 /// Gives a copy of a member that is a number.
@@ -32,7 +40,11 @@ struct number_in {
   using number = std::remove_cv_t<Member>;
   type_identity_t<Member Class::*> member;
 
-  IMPEL_INLINE number operator()(const Class* object) const { return object->*member; }
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class Pointer, class = points_to_t<Pointer, Class>>
+  IMPEL_INLINE number operator()(const Pointer& object) const {
+    return (*object).*member;
+  }
   IMPEL_INLINE number operator()(const Class& object) const {
     constexpr std::size_t count = sizeof(Class) / sizeof(number);
     if constexpr (IMPEL_DETAIL_DEVICE_PASS && std::is_trivially_copyable_v<Class> && !std::is_same_v<number, bool> &&

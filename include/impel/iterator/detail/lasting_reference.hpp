@@ -4,6 +4,7 @@
 
 #include <type_traits>
 
+#include "../../detail/config.hpp"
 #include "../../detail/primitives/views.hpp"
 
 IMPEL_NAMESPACE_BEGIN
