@@ -63,7 +63,7 @@ struct reduce_kernel {
   static constexpr int aggregate_items = table::aggregate_items(bytes);
   static constexpr int aggregate_tile = threads * aggregate_items;
   static constexpr int max_tiles_per_block = table::max_tiles_per_block(bytes);
-  static_assert(!is_wide || max_tiles_per_block == 1);
+  static_assert(!is_wide || max_tiles_per_block == 1, "reduce_tiles has no loop for wide values");
   /// The tiles of one batch. No tile of aggregates spans two batches.
   static constexpr int batch = detail::max(detail::floor_power_of_two(tuning::max_table_bytes / bytes), aggregate_tile);
 
@@ -115,7 +115,7 @@ struct reduce_kernel {
   }
 
  private:
-  /// The partial tile is outside the loop, which would otherwise keep its many positions in registers.
+  /// Reduces the tiles [number, end). A partial one comes after the loop, which would keep its offsets in registers.
   template <class Group, class Reduction>
   IMPEL_KERNEL_CODE void reduce_tiles(const Group& group, Reduction& reduction, index number, index end) const {
     if constexpr (!is_wide) {

@@ -59,7 +59,8 @@ class padded_tuple : public unpadded_t<Ts...> {
     return *this;
   }
 #if IMPEL_USE_LIBCUDACXX
-  /// For `tie(a, b) = temporary`, where libcu++ would count the padding.
+  /// libcu++ rejects `tie(a, b) = temporary`, because the padding makes the sizes differ. The references last only as
+  /// long as the temporary.
   template <class... Fields, require<std::is_same_v<tuple<Fields...>, unpadded_type>> = 0>
   IMPEL_INLINE constexpr operator tuple<Fields&...>() && {
     return tied<Fields...>(std::index_sequence_for<Fields...>());

@@ -21,8 +21,8 @@ class transform_iterator;
 
 namespace detail {
 
-/// A functor is given a const value if it accepts one, and a temporary too. Otherwise it gets the element itself, which
-/// it may modify.
+/// A functor that accepts both a const lvalue and an rvalue gets a const value. Any other gets the element itself,
+/// which it may modify.
 template <class F, class Value, class = void>
 inline constexpr bool takes_value_v = false;
 template <class F, class Value>
@@ -158,7 +158,8 @@ struct lowering<transform_iterator<F, Iterator, Reference, Value>> {
   static IMPEL_INLINE auto apply(const Backend& backend, const iterator& transformed) {
     // A const reference that may dangle is replaced by a copy.
     using base = lowered_part_t<Backend, Iterator>;
-    constexpr bool keeps_const_reference = gives_lasting_reference_v<F, reference, iterator_value_t<Iterator>, base> &&
+    constexpr bool keeps_const_reference = !is_writable &&
+                                           gives_lasting_reference_v<F, reference, iterator_value_t<Iterator>, base> &&
                                            std::is_same_v<remove_cvref_t<reference>, value>;
     using visible = std::conditional_t<is_writable || keeps_const_reference, reference, remove_cvref_t<reference>>;
     using result = std::conditional_t<has_hidden_result, deduced, visible>;

@@ -13,7 +13,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace ranges {
 
-/// Assigns each element to its place in the output, which may overlap the range.
+/// Assigns each element to its place in the output, which may overlap the range. Of a gathered array, it can
+/// detect an overlap only with the start.
 template <class Policy, class Range, class Output,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>>>
 in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> copy(
@@ -21,14 +22,15 @@ in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> copy(
   const std::ptrdiff_t n = ranges::ssize(range);
   const auto first = detail::with_at_least(n, result, "ranges::copy", "result");
   if constexpr (detail::may_overlap_v<Policy, iterator_t<Range>, detail::start_t<Output>>) {
-    if (detail::copy_if_overlapping(detail::backend_for(detail::derived_cast(detail::strip_const(policy))),
-                                    ranges::begin(range), n, first))
+    if (detail::try_overlapping_copy(detail::backend_for(detail::derived_cast(detail::strip_const(policy))),
+                                     ranges::begin(range), n, first))
       return {ranges::end(range), first + n};
   }
   return {ranges::end(range), impel::copy(policy, ranges::begin(range), ranges::end(range), first)};
 }
 
-/// Assigns each element to its place in the output, which may overlap the range.
+/// Assigns each element to its place in the output, which may overlap the range. Of a gathered array, it can
+/// detect an overlap only with the start.
 template <class Range, class Output, class = detail::range_call<detail::operands<Range, Output>>>
 in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> copy(Range&& range, Output&& result) {
   return ranges::copy(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),

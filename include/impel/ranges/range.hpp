@@ -10,7 +10,6 @@
 #pragma once
 
 #include <cstddef>
-#include <iterator>
 #include <string_view>
 #include <type_traits>
 
@@ -25,9 +24,13 @@ using member_size_t = decltype(std::declval<Range&>().size());
 
 /// Finds `begin` and `end` as a range-based `for` does: as members, or else by argument-dependent lookup.
 namespace range_access {
-using std::begin;
-using std::end;
+void begin() = delete;
+void end() = delete;
 
+template <class T, std::size_t N>
+constexpr T* first(T (&array)[N], int /*preferred*/) {
+  return array;
+}
 template <class Range>
 constexpr auto first(Range& range, int /*preferred*/) -> decltype(range.begin()) {
   return range.begin();
@@ -35,6 +38,10 @@ constexpr auto first(Range& range, int /*preferred*/) -> decltype(range.begin())
 template <class Range>
 constexpr auto first(Range& range, long /*otherwise*/) -> decltype(begin(range)) {
   return begin(range);
+}
+template <class T, std::size_t N>
+constexpr T* last(T (&array)[N], int /*preferred*/) {
+  return array + N;
 }
 template <class Range>
 constexpr auto last(Range& range, int /*preferred*/) -> decltype(range.end()) {

@@ -1,5 +1,6 @@
 // A result that points into its argument points into the user's range, whatever stages lie between the two.
 #include <impel/ranges/bin_terminals.hpp>
+#include <impel/ranges/copy.hpp>
 #include <impel/ranges/multi_reduce.hpp>
 #include <impel/ranges/reduce.hpp>
 #include <impel/ranges/scan.hpp>
@@ -312,6 +313,27 @@ TEST_CASE("string_views of strings") {
 
   const auto second = [](std::ptrdiff_t /*i*/, const std::string& word) { return std::string_view(word); };
   CHECK((words | views::enumerate | views::transform(second)).begin()[7].data() == words[7].data());
+}
+
+TEST_CASE("a view of a string that a functor or a member pointer refers to") {
+  struct named {
+    std::string name;
+  };
+  std::vector<named> all(3, {std::string(40, 'x')});
+  const std::vector<const named*> pointers = {&all[0], &all[2]};
+  const auto last = [](std::string_view /*earlier*/, std::string_view name) { return name; };
+  const auto name_of = [](named& one) -> std::string& { return one.name; };
+  CHECK(ranges::transform_reduce(pointers, &named::name, std::string_view(), last).data() == all[2].name.data());
+  CHECK(ranges::transform_reduce(all, name_of, std::string_view(), last).data() == all[2].name.data());
+
+  const auto owners = views::iota(0, 3) | views::transform([&](int i) { return std::make_shared<named>(all[i]); });
+  std::vector<std::string> names(3);
+  ranges::transform(impel::seq, owners, names, impel::identity<>(), &named::name);
+  CHECK(names[2] == all[2].name);
+
+  names[0] = "first";
+  ranges::copy(names, names | views::reverse);
+  CHECK(names[2] == "first");
 }
 
 TEST_CASE("scans of no strings") {

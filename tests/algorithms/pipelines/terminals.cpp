@@ -263,10 +263,18 @@ TEST_CASE("so may the copy of views that keep random access") {
 
   impel::device_vector<int> v = all;
   impel::device_vector<int> zeros(all.size());
-  CHECK_THROWS_WITH_AS(ranges::copy(v, v | views::reverse), doctest::Contains("overlap"), std::invalid_argument);
+  ranges::copy(v, v | views::reverse);
+  REQUIRE_SAME(v, numbers(all.rbegin(), all.rend()));
+  v = all;
   ranges::copy(views::zip(v, zeros), views::zip(zeros, v));
   REQUIRE_SAME(zeros, all);
   REQUIRE_SAME(v, numbers(all.size()));
+
+  v = numbers{0, 1, 2, 3, 4, 5, 6, 7};
+  ranges::copy(v | views::stride(2), v | views::drop(3));
+  REQUIRE_SAME(v, numbers{0, 1, 2, 0, 2, 4, 6, 7});
+  ranges::copy(v | views::stride(2) | views::inclusive_scan(), v | views::drop(1) | views::stride(2));
+  REQUIRE_SAME(v, numbers{0, 0, 2, 2, 2, 4, 6, 10});
 }
 
 TEST_CASE("a queued worklist is filtered in place, and its count replaced") {

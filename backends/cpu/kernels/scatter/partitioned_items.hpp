@@ -86,7 +86,7 @@ class partitioned_items {
     return are_in_range;
   }
 
-  /// `slot_range` are those of a bucket.
+  /// `slot_range` is one bucket's slots.
   template <class Input>
   bucket_blocks<T, Input> blocks(Input input, range slot_range) const {
     input.window.first = static_cast<std::uint64_t>(slot_range.first);

@@ -65,19 +65,30 @@ index write_apart_from_input(const Backend& backend, const View& view, const Pla
   if (found == overlap_kind::none || (found == overlap_kind::same_positions && (Plan::is_dense || !Backend::is_gpu))) {
     return write(output);
   }
-  if (!has_length) detail::throw_overlap();
-  return detail::write_through_temporary<learns_count>(backend, output, length, write);
+  if constexpr (is_columns_v<Sink> && !is_discard_v<Sink>) {
+    if (has_length) {
+      const auto copy = [&](const Sink& from, const Sink& to, index count) {
+        const auto copy_column = [&](auto* target, auto* source) {
+          backend.copy_bytes_in_order(target, source, static_cast<std::size_t>(count) * sizeof(*target));
+        };
+        if (count > 0) detail::for_each_column(copy_column, to, from);
+      };
+      Sink staged = output;
+      const workspace<Backend> space(backend, [&](arena& memory) { staged = memory.take_like(output, length); });
+      if (!learns_count) copy(output, staged, length);
+      const index count = write(staged);
+      copy(staged, output, learns_count ? detail::min(count, length) : length);
+      primitives::wait_if_blocking(backend);
+      return count;
+    }
+  }
+  throw std::invalid_argument(
+      "impel::ranges::copy: to overlap the pipeline's input, the output must be a range of trivially copyable "
+      "elements");
 }
 
-/// The type of the elements that an output iterator stores. An inserter's own value_type is void.
-template <class Iterator, class = void>
-struct target_of : type_identity<iterator_value_t<Iterator>> {};
-template <class Iterator>
-struct target_of<Iterator, std::void_t<typename Iterator::container_type>>
-    : type_identity<typename Iterator::container_type::value_type> {};
-
-/// The type in which a view's elements wait for such an output. It is the output's own if that may point into a range
-/// of the host.
+/// The type in which a view's elements wait for an output iterator. It is the output's own if that may point into a
+/// range of the host.
 template <class Iterator, class View, class T = typename View::value_type,
           class Target = typename target_of<Iterator>::type>
 using buffered_t =

@@ -1,4 +1,4 @@
-// The iterator of views::transform(&Class::member) on a range whose elements can be changed. So can its own.
+// The iterator of views::transform(&Class::member) over mutable elements. It can be written through.
 #pragma once
 
 #include <memory>
@@ -9,7 +9,7 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-/// The type of a pointer to a member of what a Reference refers to. It is as fancy as the reference.
+/// `Member*`, or a fancy pointer such as device_ptr<Member> if Reference is a proxy.
 template <class Member, class Reference, bool = is_wrapped_reference<Reference>::value>
 struct member_pointer : type_identity<Member*> {};
 template <class Member, class Reference>

@@ -65,7 +65,7 @@ auto transforming(const Iterator& first, const F& f) {
   }
 }
 
-/// A member of an element that can be changed can be changed too.
+/// A member of a mutable element is writable.
 template <class T, template <class, class> class Select, class Member, class Class, class Iterator,
           require<is_one_of_v<Select<Member, Class>, member_of<T, Class>, number_in<T, Class>> &&
                   std::is_convertible_v<referent_t<Iterator>, Class&> && std::is_reference_v<referent_t<Iterator>> &&

@@ -82,6 +82,14 @@ Backend waiting(Backend backend) {
   return backend;
 }
 
+/// Waits for the copies that a call has queued last, unless its policy does not wait.
+template <class Backend>
+void wait_if_blocking([[maybe_unused]] const Backend& backend) {
+  if constexpr (Backend::is_gpu) {
+    if (backend.is_blocking()) Backend::vendor::wait(backend.stream);
+  }
+}
+
 template <class Backend>
 bool is_waiting([[maybe_unused]] const Backend& backend) {
   if constexpr (Backend::is_gpu) {

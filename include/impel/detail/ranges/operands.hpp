@@ -29,8 +29,16 @@ auto start_of(Operand& operand) {
 }
 template <class Operand>
 using start_t = ranges::borrowed_output_t<Operand&>;
-template <class Operand>
-using operand_value_t = iterator_value_t<start_t<Operand>>;
+
+/// The type of the elements that an output iterator stores. An inserter's own value_type is void.
+template <class Iterator, class = void>
+struct target_of : type_identity<iterator_value_t<Iterator>> {};
+template <class Iterator>
+struct target_of<Iterator, std::void_t<typename Iterator::container_type>>
+    : type_identity<typename Iterator::container_type::value_type> {};
+
+template <class Output>
+using operand_value_t = typename target_of<start_t<Output>>::type;
 
 /// How many elements an operand has. An iterator is taken to have enough.
 template <class Operand>

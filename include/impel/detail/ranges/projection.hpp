@@ -15,9 +15,9 @@ inline constexpr bool is_identity_v = std::is_same_v<Projection, identity<>>;
 
 // ---- Pointers to data members.
 
-/// Valid for a pointer to a Class, smart or not.
+/// Valid for a smart pointer to a Class.
 template <class Pointer, class Class>
-using points_to_t = std::enable_if_t<!std::is_convertible_v<const Pointer&, const Class&>,
+using points_to_t = std::enable_if_t<std::is_class_v<Pointer> && !std::is_convertible_v<const Pointer&, const Class&>,
                                      decltype(static_cast<const Class&>(*std::declval<const Pointer&>()))>;
 
 /// Gives the member itself, which for_each may change.
@@ -27,9 +27,12 @@ struct member_of {
 
   IMPEL_INLINE Member& operator()(Class& object) const { return object.*member; }
   IMPEL_INLINE const Member& operator()(const Class& object) const { return object.*member; }
+  IMPEL_INLINE Member& operator()(Class* object) const { return object->*member; }
+  IMPEL_INLINE const Member& operator()(const Class* object) const { return object->*member; }
+  /// The result is const, because a mutable reference would be trusted to outlive a temporary pointer.
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class Pointer, class = points_to_t<Pointer, Class>>
-  IMPEL_INLINE auto operator()(const Pointer& object) const -> decltype((*object).*member) {
+  IMPEL_INLINE const Member& operator()(const Pointer& object) const {
     return (*object).*member;
   }
 };
@@ -40,6 +43,7 @@ struct number_in {
   using number = std::remove_cv_t<Member>;
   type_identity_t<Member Class::*> member;
 
+  IMPEL_INLINE number operator()(const Class* object) const { return object->*member; }
   IMPEL_DETAIL_EXEC_CHECK_DISABLE
   template <class Pointer, class = points_to_t<Pointer, Class>>
   IMPEL_INLINE number operator()(const Pointer& object) const {
@@ -94,7 +98,7 @@ number_in<Member, Class> as_reader(Member Class::* member) {
 template <class Projection>
 using reader_t = decltype(detail::as_reader(std::declval<const Projection&>()));
 
-/// The functor for a projection from whose result a Target is made. If that may point to a number, it gets no copy.
+/// Like as_reader, but it gives a number by reference if a Target may hold its address.
 template <class Target, class Projection>
 auto as_source_of(const Projection& proj) {
   if constexpr (may_point_v<Target>) {

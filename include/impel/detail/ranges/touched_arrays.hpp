@@ -4,6 +4,7 @@
 
 #include <stdexcept>
 
+#include "../../iterator/counting_iterator.hpp"
 #include "../../iterator/reverse_iterator.hpp"
 #include "../../iterator/transform_iterator.hpp"
 #include "../algorithms/common/assigning.hpp"
@@ -17,15 +18,31 @@ namespace detail {
 struct touched_bytes {
   std::uintptr_t first;
   std::uintptr_t last;
-  std::size_t step;  // The size of an element if position i touches element i alone, and otherwise 0.
+  std::size_t step;   // The size of an element if position i touches element i alone, and otherwise 0.
+  std::size_t width;  // The size of an element.
+  std::size_t pitch;  // The distance between the elements that are touched.
+
+  bool is_apart_from(const touched_bytes& other) const {
+    if (last <= other.first || other.last <= first) return true;
+    const std::size_t offset = (other.first % pitch + pitch - first % pitch) % pitch;
+    return pitch == other.pitch && offset >= width && offset + other.width <= pitch;
+  }
 };
 
-/// The elements [first, last) of a view, and whether position i touches element i alone.
+/// The elements of a view from `first` to before `last`, `stride` apart, and whether position i touches element i
+/// alone.
 struct touched_elements {
   index first;
   index last;
   bool is_in_order;
+  index stride = 1;
 };
+
+/// Whether positions are evenly spaced, so that the host can compute them.
+template <class Positions>
+inline constexpr bool is_progression_v = false;
+template <class... Parts, bool HasCursor>
+inline constexpr bool is_progression_v<iterated<counting_iterator<Parts...>, HasCursor>> = true;
 
 /// visit(view, elements, f) calls f(touched_bytes) for each array behind a lowered view.
 struct array_visitor {
@@ -37,7 +54,9 @@ struct array_visitor {
     const auto at = [&](index i) {
       return reinterpret_cast<std::uintptr_t>(view.data) + static_cast<std::uintptr_t>(i) * sizeof(T);
     };
-    if (where.first < where.last) f(touched_bytes{at(where.first), at(where.last), where.is_in_order ? sizeof(T) : 0});
+    if (where.first >= where.last) return;
+    f(touched_bytes{at(where.first), at(where.last), where.is_in_order ? sizeof(T) : 0, sizeof(T),
+                    static_cast<std::size_t>(where.stride) * sizeof(T)});
   }
 
   template <class Value, class Reference, class... Columns, class F>
@@ -65,12 +84,21 @@ struct array_visitor {
     visit(view.source, {where.first, where.last + index{Positions::size()} - 1, false}, f);
   }
 
-  /// Of an array that is read at computed positions, only the start is known.
+  /// Of an array that is gathered, only the start is known.
   template <class Value, class View, class Positions, class F>
   static void visit(const permuted<Value, View, Positions>& view, touched_elements where, const F& f) {
     if constexpr (std::is_same_v<Positions, backwards>) {
       visit(view.view, {-where.last, -where.first, false}, f);
-    } else if (where.first < where.last) {
+    } else if (where.first >= where.last) {
+      return;
+    } else if constexpr (is_progression_v<Positions>) {
+      const auto from = static_cast<index>(view.positions(where.first));
+      const auto to = static_cast<index>(view.positions(where.last - 1));
+      const index low = detail::min(from, to);
+      const index high = detail::max(from, to);
+      const index steps = detail::max<index>(where.last - 1 - where.first, 1);
+      visit(view.view, {low, high + 1, false, detail::max<index>((high - low) / steps, 1)}, f);
+    } else {
       visit(view.positions, where, f);
       visit(view.view, {0, 1, false}, f);
     }
@@ -91,7 +119,7 @@ overlap_kind overlap_with(const Sink& sink, index length, const ForEachRead& for
   overlap_kind worst = overlap_kind::none;
   array_visitor::visit(sink, {0, length, true}, [&](touched_bytes written) {
     for_each_read([&](touched_bytes read) {
-      if (read.last <= written.first || written.last <= read.first) return;
+      if (read.is_apart_from(written)) return;
       const bool is_same = read.first == written.first && read.step == written.step && read.step != 0;
       worst = detail::max(worst, is_same ? overlap_kind::same_positions : overlap_kind::other);
     });
@@ -99,60 +127,33 @@ overlap_kind overlap_with(const Sink& sink, index length, const ForEachRead& for
   return worst;
 }
 
-[[noreturn]] inline void throw_overlap() {
-  throw std::invalid_argument(
-      "impel::ranges::copy: to overlap the input, the output must be a contiguous range of trivially copyable "
-      "elements, or a zip of such ranges");
-}
-
-/// Calls write(sink) with a temporary of `length` elements, copies that to the output, and returns what `write` did. If
-/// `LearnsCount`, that is the number of elements. Otherwise the temporary starts as a copy of the output.
-template <bool LearnsCount, class Backend, class Sink, class Write>
-index write_through_temporary([[maybe_unused]] const Backend& backend, [[maybe_unused]] const Sink& output,
-                              [[maybe_unused]] index length, [[maybe_unused]] const Write& write) {
-  if constexpr (is_columns_v<Sink> && !is_discard_v<Sink>) {
-    const auto copy = [&](const Sink& from, const Sink& to, index count) {
-      const auto copy_column = [&](auto* target, auto* source) {
-        backend.copy_bytes_in_order(target, source, static_cast<std::size_t>(count) * sizeof(*target));
-      };
-      if (count > 0) detail::for_each_column(copy_column, to, from);
-    };
-    Sink staged = output;
-    const workspace<Backend> space(backend, [&](arena& memory) { staged = memory.take_like(output, length); });
-    if (!LearnsCount) copy(output, staged, length);
-    const index count = write(staged);
-    copy(staged, output, LearnsCount ? detail::min(count, length) : length);
-    if constexpr (Backend::is_gpu) {
-      if (backend.is_blocking()) Backend::vendor::wait(backend.stream);
-    }
-    return count;
-  } else {
-    detail::throw_overlap();
-  }
-}
-
-/// Whether a copy stays on one side, and has iterators that can be lowered.
+/// Whether both ranges have random access, and are both on the host or both on the device.
 template <class Policy, class Input, class Output>
 inline constexpr bool may_overlap_v = is_random_access_v<Input> && is_random_access_v<Output> && !is_mixed_v<Policy> &&
                                       !is_mixed_v<system_for_t<Input, Output>>;
 
-/// Copies n elements through a temporary if the output overlaps them, and returns whether it did.
+/// Copies n elements through a temporary if the output may overlap them, and returns whether it did.
 template <class Backend, class Input, class Output>
-bool copy_if_overlapping(const Backend& backend, const Input& first, index n, const Output& result) {
-  const auto source = detail::read_once<Input>(detail::lower(backend, first));
+bool try_overlapping_copy(const Backend& backend, const Input& first, index n, const Output& result) {
+  using T = iterator_value_t<Input>;
+  const auto input = detail::lower(backend, first);
   const auto sink = detail::lower(backend, result);
-  const auto for_each_read = [&](const auto& f) {
-    array_visitor::visit(detail::lower(backend, first), {0, n, true}, f);
-  };
-  const overlap_kind found = detail::overlap_with(sink, n, for_each_read);
+  const overlap_kind found =
+      detail::overlap_with(sink, n, [&](const auto& f) { array_visitor::visit(input, {0, n, true}, f); });
   // A tuple of references is assigned field by field, so one field could overwrite the source of the next.
-  constexpr bool reads_first = std::is_same_v<std::decay_t<element_t<decltype(source)>>, iterator_value_t<Input>>;
-  if (found == overlap_kind::none || (found == overlap_kind::same_positions && reads_first)) return false;
-  detail::write_through_temporary<true>(backend, sink, n, [&](const auto& staged) {
-    detail::copy_view(backend, n, source, staged);
-    return n;
-  });
-  return true;
+  constexpr bool is_whole = std::is_same_v<std::decay_t<element_t<decltype(input)>>, T>;
+  if (found == overlap_kind::none || (found == overlap_kind::same_positions && is_whole)) return false;
+
+  const auto source = detail::read_once<Input>(input);
+  if constexpr (std::is_constructible_v<T, element_t<decltype(source)>> && std::is_copy_constructible_v<T>) {
+    detail::with_scratch_array<T>(backend, n, [&](const auto& staged) {
+      detail::copy_view(backend, n, source, staged);
+      detail::copy_view(backend, n, staged, sink);
+    });
+    return true;
+  } else {
+    throw std::invalid_argument("impel::ranges::copy: to overlap the output, the elements must be copy-constructible");
+  }
 }
 
 }  // namespace detail

@@ -22,6 +22,8 @@ std::enable_if_t<!std::is_reference_v<Parameter>> match_by_value(const Result& (
 
 template <class F, class Result, class Value>
 using by_reference_t = decltype(detail::match_by_reference<Result, Value, F>(&F::operator()));
+template <class F, class Result, class Value>
+using by_copy_t = decltype(static_cast<const Result& (F::*)(Value) const>(&F::operator()));
 template <class F, class Result>
 using by_value_t = decltype(detail::match_by_value<Result>(&F::operator()));
 
@@ -39,7 +41,8 @@ constexpr bool result_outlives_call() {
     return is_in_memory ||
            (owns_nothing && (sizeof(Result) > sizeof(Value) || !std::is_trivially_destructible_v<Result>));
   } else {
-    return is_detected_v<by_value_t, F, Result> && (is_in_memory || owns_nothing);
+    constexpr bool takes_copy = is_detected_v<by_value_t, F, Result> || is_detected_v<by_copy_t, F, Result, Value>;
+    return takes_copy && (is_in_memory || owns_nothing);
   }
 }
 
@@ -49,6 +52,11 @@ inline constexpr bool gives_lasting_reference_v = false;
 template <class F, class Result, class Value, class Source>
 inline constexpr bool gives_lasting_reference_v<F, const Result&, Value, Source> =
     detail::result_outlives_call<F, Result, Value, Source>();
+
+/// A mutable reference cannot point into a converted argument, since that is const.
+template <class F, class Result, class Value, class Source>
+inline constexpr bool gives_lasting_reference_v<F, Result&, Value, Source> =
+    gives_stored_elements_v<Source> || (std::is_scalar_v<Value> && !std::is_same_v<Result, Value>);
 
 /// A functor is wrapped to return a const reference only if that lasts.
 template <class Result, class F>

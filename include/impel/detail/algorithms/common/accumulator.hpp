@@ -81,9 +81,11 @@ struct transformed_reduction {
 /// it, and if it outlives the call.
 template <class Total, class Term, class Backend, class F, class Iterator, class... Others>
 IMPEL_INLINE auto terms_of(const Backend& backend, const F& f, const Iterator& first, const Others&... others) {
-  if constexpr (sizeof...(Others) == 0 && may_keep_source_v<Total, Term>) {
+  if constexpr (sizeof...(Others) == 0 && has_visible_result_v<F> && may_keep_source_v<Total, Term>) {
+    using source = lowered_t<Backend, Iterator>;
     constexpr bool lasts =
-        gives_lasting_reference_v<F, const Term&, iterator_value_t<Iterator>, lowered_t<Backend, Iterator>>;
+        gives_lasting_reference_v<F, call_t<F, element_t<source>>, iterator_value_t<Iterator>, source> &&
+        std::is_same_v<remove_cvref_t<call_t<F, element_t<source>>>, Term>;
     return detail::applied<std::conditional_t<lasts, const Term&, Term>>(backend, f, first);
   } else {
     return detail::applied<Term>(backend, f, first, others...);

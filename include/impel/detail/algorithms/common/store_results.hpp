@@ -17,8 +17,8 @@ using referred_result_t =
 template <class Sink>
 using pointing_value_t = std::enable_if_t<may_point_v<typename Sink::value_type>, typename Sink::value_type>;
 
-/// Whether F returns a reference that the sink must get as it is. On the host, that is also any object of a class,
-/// which may be costly to copy.
+/// Whether to pass a reference that F returns to the sink without a copy: if the output may point into it, or on the
+/// host if it is of a class type.
 template <class Backend, class Sink, class F, class... Args>
 IMPEL_HOST_DEVICE constexpr bool stores_reference() {
   constexpr bool is_on_host = !device_check::applies_to_v<Backend>;

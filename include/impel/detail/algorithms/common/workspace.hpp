@@ -179,5 +179,19 @@ void with_cleanup(const Backend& backend, index n, const object_slots<T>& storag
   clear();
 }
 
+template <class T>
+struct elements_of_type {
+  using value_type = T;
+};
+
+/// Calls use(array) with scratch for n elements of type T. The array is a source and a sink.
+template <class T, class Backend, class Use>
+void with_scratch_array(const Backend& backend, index n, const Use& use) {
+  scratch_for_t<elements_of_type<T>> array{};
+  const workspace<Backend> space(
+      backend, [&](arena& memory) { array = detail::take_scratch_for(memory, elements_of_type<T>{}, n); });
+  detail::with_cleanup(backend, n, array, [&] { use(array); });
+}
+
 }  // namespace detail
 IMPEL_NAMESPACE_END
