@@ -52,6 +52,13 @@ TEST_CASE("scatter undoes gather, over a shuffle") {
   REQUIRE_SAME(out, a);
 }
 
+TEST_CASE("on the host, the functor of transform may take a computed element by lvalue reference") {
+  std::vector<int> doubled(3);
+  const impel::counting_iterator<int> zero(0);
+  impel::transform(impel::host, zero, zero + 3, doubled.begin(), [](auto& x) { return 2 * x; });
+  CHECK(doubled == std::vector<int>{0, 2, 4});
+}
+
 TEST_CASE("adjacent_difference in place") {
   const numbers a = numbers_below(100, 1);
   device_numbers data = a;

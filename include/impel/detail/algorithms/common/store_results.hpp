@@ -34,6 +34,29 @@ IMPEL_HOST_DEVICE constexpr bool stores_reference() {
   }
 }
 
+/// Whether F, in a call on the host, takes computed elements only as lvalues, as a parameter `auto&` does.
+template <class Backend, class F, class... Args>
+IMPEL_HOST_DEVICE constexpr bool needs_lvalues() {
+  if constexpr (device_check::applies_to_v<Backend> || is_device_lambda_v<F>) {
+    return false;
+  } else if constexpr (is_detected_v<call_t, F, Args...>) {
+    return false;
+  } else {
+    return is_detected_v<call_t, F, Args&...>;
+  }
+}
+
+template <class F>
+struct on_lvalues {
+  F f;
+
+  IMPEL_DETAIL_EXEC_CHECK_DISABLE
+  template <class... Args>
+  IMPEL_INLINE auto operator()(Args&&... args) {
+    return f(args...);
+  }
+};
+
 /// Calls f and stores its result in one expression. A wrapper would copy a result that is a reference, and an output
 /// such as a string_view would then refer to that copy.
 template <class F, class Sink>
@@ -63,7 +86,9 @@ IMPEL_HOST_DEVICE void map_where(const Backend& backend, index n, everywhere /*t
 template <class Backend, class Test, class F, class Sink, class... Sources>
 IMPEL_HOST_DEVICE void store_results(const Backend& backend, index n, const Test& test, const F& f, const Sink& sink,
                                      const Sources&... sources) {
-  if constexpr (detail::stores_reference<Backend, Sink, F, element_t<Sources>...>()) {
+  if constexpr (detail::needs_lvalues<Backend, F, element_t<Sources>...>()) {
+    detail::store_results(backend, n, test, on_lvalues<F>{f}, sink, sources...);
+  } else if constexpr (detail::stores_reference<Backend, Sink, F, element_t<Sources>...>()) {
     const auto store = detail::wrap<bool>(backend, call_and_store<F, Sink>{f, sink});
     detail::map_where(backend, n, test, detail::map_over(store, indices{}, sources...), discard{});
   } else {
