@@ -275,6 +275,8 @@ TEST_CASE("so may the copy of views that keep random access") {
   REQUIRE_SAME(v, numbers{0, 1, 2, 0, 2, 4, 6, 7});
   ranges::copy(v | views::stride(2) | views::inclusive_scan(), v | views::drop(1) | views::stride(2));
   REQUIRE_SAME(v, numbers{0, 0, 2, 2, 2, 4, 6, 10});
+  ranges::copy(v | views::filter(_1 > 2), v | views::reverse);
+  REQUIRE_SAME(v, numbers{0, 0, 2, 2, 2, 10, 6, 4});
 }
 
 TEST_CASE("a queued worklist is filtered in place, and its count replaced") {

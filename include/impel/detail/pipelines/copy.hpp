@@ -52,29 +52,43 @@ index store_and_count(const Backend& backend, const Pass& pass, const Sink& sink
       backend, [&](const auto& count) { detail::store_pass(backend, pass, sink, capacity, count); });
 }
 
+/// Whether a sink is a member or a permutation of an array whose elements are trivially copyable.
+template <class Sink>
+inline constexpr bool is_part_of_columns_v = is_columns_v<Sink> && !is_discard_v<Sink>;
+template <class Value, class Member, class Class, class Source>
+inline constexpr bool is_part_of_columns_v<projected<Value, member_of<Member, Class>, Source>> =
+    is_part_of_columns_v<Source>;
+template <class Value, class View, class Positions>
+inline constexpr bool is_part_of_columns_v<permuted<Value, View, Positions>> = is_part_of_columns_v<View>;
+
 /// Calls write(sink), which returns the number of elements or else `unknown_length`. If the pass could overwrite its
 /// input too early, that sink is a temporary, which is then copied to the output.
 template <passing How, class Backend, class View, class Plan, class Sink, class Write>
 index write_apart_from_input(const Backend& backend, const View& view, const Plan& planned, const Sink& output,
                              index capacity, const Write& write) {
   // An iterator may have less room than the pipeline's bound, so only a count on the host says how much to copy to it.
-  constexpr bool learns_count = !stores_result_v<Backend> && is_columns_v<Sink>;
+  constexpr bool learns_count = !stores_result_v<Backend> && is_part_of_columns_v<Sink>;
   const index length = detail::min(capacity, planned.bound);
   const bool has_length = capacity != no_bound || Plan::is_dense || (learns_count && length != no_bound);
   const overlap_kind found = detail::overlap_of<How>(backend, view, output, has_length ? length : 1);
   if (found == overlap_kind::none || (found == overlap_kind::same_positions && (Plan::is_dense || !Backend::is_gpu))) {
     return write(output);
   }
-  if constexpr (is_columns_v<Sink> && !is_discard_v<Sink>) {
-    if (has_length) {
-      const auto copy = [&](const Sink& from, const Sink& to, index count) {
+  if constexpr (is_part_of_columns_v<Sink>) {
+    const auto copy = [&](const auto& from, const auto& to, index count) {
+      if constexpr (is_columns_v<Sink>) {
         const auto copy_column = [&](auto* target, auto* source) {
           backend.copy_bytes_in_order(target, source, static_cast<std::size_t>(count) * sizeof(*target));
         };
         if (count > 0) detail::for_each_column(copy_column, to, from);
-      };
-      Sink staged = output;
-      const workspace<Backend> space(backend, [&](arena& memory) { staged = memory.take_like(output, length); });
+      } else {
+        primitives::map(backend, count, from, to);
+      }
+    };
+    if (has_length) {
+      scratch_for_t<Sink> staged{};
+      const workspace<Backend> space(backend,
+                                     [&](arena& memory) { staged = detail::take_scratch_for(memory, output, length); });
       if (!learns_count) copy(output, staged, length);
       const index count = write(staged);
       copy(staged, output, learns_count ? detail::min(count, length) : length);
@@ -84,7 +98,7 @@ index write_apart_from_input(const Backend& backend, const View& view, const Pla
   }
   throw std::invalid_argument(
       "impel::ranges::copy: to overlap the pipeline's input, the output must be a range of trivially copyable "
-      "elements");
+      "elements, which no functor computes");
 }
 
 /// The type in which a view's elements wait for an output iterator. It is the output's own if that may point into a
