@@ -45,9 +45,9 @@ class xor_combine_engine : thrust::detail::random_state<xor_combine_engine<Engin
   static constexpr std::size_t shift1 = Shift1;
   static constexpr std::size_t shift2 = Shift2;
   static constexpr result_type min = 0;
-  static constexpr result_type max =
-      thrust::detail::largest_xor(shifted_range<Engine1, Shift1>(), shifted_range<Engine2, Shift2>()) >>
-      (Shift1 < Shift2 ? Shift1 : Shift2) << (Shift1 < Shift2 ? Shift1 : Shift2);
+  static constexpr result_type max = thrust::detail::largest_xor(shifted_range<Engine1, Shift1>(),
+                                                                 shifted_range<Engine2, Shift2>()) >>
+                                     (Shift1 < Shift2 ? Shift1 : Shift2) << (Shift1 < Shift2 ? Shift1 : Shift2);
 
   IMPEL_HOST_DEVICE xor_combine_engine() : first_(), second_() {}
   IMPEL_HOST_DEVICE xor_combine_engine(const Engine1& first, const Engine2& second) : first_(first), second_(second) {}

@@ -179,8 +179,8 @@ class hash_table {
   // back.
   enum state : std::uint32_t { vacant = 0, claimed = 1, committed = 2, overflow = 3 };
   static constexpr int state_bits = 14;
-  static constexpr std::uint32_t low_bits =
-      0x5555U >> 2 * (8 - bucket_type::slot_count);  // the low state bit of each slot
+  static constexpr std::uint32_t low_bits = 0x5555U >>
+                                            2 * (8 - bucket_type::slot_count);  // the low state bit of each slot
 
   // A link holds the next slot, this flag, and above it a count of the slot's reuses, which prevents the ABA problem.
   static constexpr word erased = word{1} << 32;
@@ -213,7 +213,7 @@ class hash_table {
     return static_cast<slot_id>((header & (version_unit_ - 1)) >> state_bits);
   }
   IMPEL_INLINE word with_head(word header, slot_id head) const {
-    return header ^ word{head_of(header) ^ head} << state_bits;
+    return header ^ word { head_of(header) ^ head } << state_bits;
   }
   static IMPEL_INLINE bool same_entries(word a, word b) {
     return (a ^ b) >> state_bits == 0 && slots_in(a, committed) == slots_in(b, committed);
