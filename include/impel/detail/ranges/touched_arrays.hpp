@@ -41,8 +41,8 @@ struct touched_elements {
 /// Whether positions are evenly spaced, so that the host can compute them.
 template <class Positions>
 inline constexpr bool is_progression_v = false;
-template <class... Parts, bool HasCursor>
-inline constexpr bool is_progression_v<iterated<counting_iterator<Parts...>, HasCursor>> = true;
+template <class T, class... Rest, bool OnGpu>
+inline constexpr bool is_progression_v<iterated<counting_iterator<T, Rest...>, OnGpu>> = std::is_integral_v<T>;
 
 /// visit(view, elements, f) calls f(touched_bytes) for each array behind a lowered view.
 struct array_visitor {
@@ -92,8 +92,9 @@ struct array_visitor {
     } else if (where.first >= where.last) {
       return;
     } else if constexpr (is_progression_v<Positions>) {
-      const auto from = static_cast<index>(view.positions(where.first));
-      const auto to = static_cast<index>(view.positions(where.last - 1));
+      const auto counter = view.positions.first;  // Only a kernel may call a GPU's view.
+      const auto from = static_cast<index>(counter[where.first]);
+      const auto to = static_cast<index>(counter[where.last - 1]);
       const index low = detail::min(from, to);
       const index high = detail::max(from, to);
       const index steps = detail::max<index>(where.last - 1 - where.first, 1);
