@@ -7,7 +7,8 @@
 IMPEL_NAMESPACE_BEGIN
 
 template <class T>
-IMPEL_INLINE constexpr T* addressof(T& object) noexcept {
+IMPEL_INLINE constexpr T*
+addressof(T& object) noexcept {
   return __builtin_addressof(object);
 }
 

@@ -7,7 +7,8 @@
 IMPEL_NAMESPACE_BEGIN
 
 template <class Iterator, class Distance>
-IMPEL_INLINE void advance(Iterator& iterator, Distance steps) {
+IMPEL_INLINE void
+advance(Iterator& iterator, Distance steps) {
   if constexpr (detail::is_random_access_v<Iterator>) {
     iterator += static_cast<iterator_difference_t<Iterator>>(steps);
   } else {
@@ -20,13 +21,15 @@ IMPEL_INLINE void advance(Iterator& iterator, Distance steps) {
 }
 
 template <class Iterator>
-IMPEL_INLINE Iterator next(Iterator iterator, typename iterator_traits<Iterator>::difference_type steps = 1) {
+IMPEL_INLINE Iterator
+next(Iterator iterator, typename iterator_traits<Iterator>::difference_type steps = 1) {
   impel::advance(iterator, steps);
   return iterator;
 }
 
 template <class Iterator>
-IMPEL_INLINE Iterator prev(Iterator iterator, typename iterator_traits<Iterator>::difference_type steps = 1) {
+IMPEL_INLINE Iterator
+prev(Iterator iterator, typename iterator_traits<Iterator>::difference_type steps = 1) {
   impel::advance(iterator, -steps);
   return iterator;
 }

@@ -64,19 +64,22 @@ template <class T, class Allocator>
 using uninitialized_array_allocator_delete = array_allocator_delete<T, Allocator, true>;
 
 template <class T, class Allocator>
-auto uninitialized_allocate_unique(const Allocator& allocator) {
+auto
+uninitialized_allocate_unique(const Allocator& allocator) {
   detail::rebound_t<Allocator, T> own(allocator);
   return std::unique_ptr<T, uninitialized_allocator_delete<T, decltype(own)>>(own.allocate(1), {own});
 }
 
 template <class T, class Allocator>
-auto uninitialized_allocate_unique_n(const Allocator& allocator, std::size_t n) {
+auto
+uninitialized_allocate_unique_n(const Allocator& allocator, std::size_t n) {
   detail::rebound_t<Allocator, T> own(allocator);
   return std::unique_ptr<T[], uninitialized_array_allocator_delete<T, decltype(own)>>(own.allocate(n), {own, n});
 }
 
 template <class T, class Allocator, class... Args>
-auto allocate_unique(const Allocator& allocator, Args&&... args) {
+auto
+allocate_unique(const Allocator& allocator, Args&&... args) {
   using own = detail::rebound_t<Allocator, T>;
   auto storage = impel::uninitialized_allocate_unique<T>(allocator);
   own& own_allocator = storage.get_deleter().get_allocator();
@@ -91,7 +94,8 @@ auto allocate_unique(const Allocator& allocator, Args&&... args) {
 
 /// Allocates n objects, each constructed from the same arguments.
 template <class T, class Allocator, class... Args>
-auto allocate_unique_n(const Allocator& allocator, std::size_t n, const Args&... args) {
+auto
+allocate_unique_n(const Allocator& allocator, std::size_t n, const Args&... args) {
   using own = detail::rebound_t<Allocator, T>;
   auto storage = impel::uninitialized_allocate_unique_n<T>(allocator, n);
   own& own_allocator = storage.get_deleter().get_allocator();
@@ -111,7 +115,8 @@ auto allocate_unique_n(const Allocator& allocator, std::size_t n, const Args&...
 }
 
 template <class T, class... Args>
-auto device_make_unique(Args&&... args) {
+auto
+device_make_unique(Args&&... args) {
   return impel::allocate_unique<T>(device_allocator<T>(), static_cast<Args&&>(args)...);
 }
 

@@ -25,8 +25,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Writes the positions of the elements in their sorted order, and returns the end of the output.
 template <class Policy, class InputIt, class IndexIt, class Compare = less<iterator_value_t<InputIt>>,
           class = detail::policy_call<Policy, InputIt, IndexIt, Compare>>
-IndexIt argsort(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, IndexIt result,
-                Compare comp = {}) {
+IndexIt
+argsort(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, IndexIt result,
+        Compare comp = {}) {
   return detail::dispatch_from_host<detail::argsort_algorithm, detail::input<InputIt>, detail::output<IndexIt>,
                                     detail::callable<Compare, 2>>(policy, first, last, result, comp);
 }
@@ -34,7 +35,8 @@ IndexIt argsort(const detail::execution_policy_base<Policy>& policy, InputIt fir
 /// Writes the positions of the elements in their sorted order, and returns the end of the output.
 template <class InputIt, class IndexIt, class Compare = less<iterator_value_t<InputIt>>,
           class = detail::iterator_call<InputIt, IndexIt, Compare>>
-IndexIt argsort(InputIt first, InputIt last, IndexIt result, Compare comp = {}) {
+IndexIt
+argsort(InputIt first, InputIt last, IndexIt result, Compare comp = {}) {
   return impel::argsort(detail::system_for<InputIt, IndexIt>(), first, last, result, comp);
 }
 

@@ -176,7 +176,8 @@ class atomic_ref {
 
 /// A fence among the threads of a scope. With the default scope and order, it is CUDA's __threadfence().
 template <thread_scope Scope = thread_scope::device>
-IMPEL_INLINE void atomic_fence(memory_order order = memory_order_seq_cst) noexcept {
+IMPEL_INLINE void
+atomic_fence(memory_order order = memory_order_seq_cst) noexcept {
   detail::atomics_for<Scope, std::integral_constant<thread_scope, Scope>>::fence(order);
 }
 

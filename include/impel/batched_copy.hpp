@@ -25,8 +25,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Copies sizes[k] elements from sources[k] to destinations[k], for each k.
 template <class Policy, class SourceIt, class DestinationIt, class SizeIt,
           class = detail::policy_call<Policy, SourceIt, DestinationIt, SizeIt>>
-void batched_copy(const detail::execution_policy_base<Policy>& policy, SourceIt sources_first, SourceIt sources_last,
-                  DestinationIt destinations_first, SizeIt sizes_first) {
+void
+batched_copy(const detail::execution_policy_base<Policy>& policy, SourceIt sources_first, SourceIt sources_last,
+             DestinationIt destinations_first, SizeIt sizes_first) {
   detail::dispatch_from_host<detail::batched_copy_algorithm, detail::input<SourceIt>, detail::input<DestinationIt>,
                              detail::input<SizeIt>>(policy, sources_first, sources_last, destinations_first,
                                                     sizes_first);
@@ -35,7 +36,8 @@ void batched_copy(const detail::execution_policy_base<Policy>& policy, SourceIt 
 /// Copies sizes[k] elements from sources[k] to destinations[k], for each k.
 template <class SourceIt, class DestinationIt, class SizeIt,
           class = detail::iterator_call<SourceIt, DestinationIt, SizeIt>>
-void batched_copy(SourceIt sources_first, SourceIt sources_last, DestinationIt destinations_first, SizeIt sizes_first) {
+void
+batched_copy(SourceIt sources_first, SourceIt sources_last, DestinationIt destinations_first, SizeIt sizes_first) {
   impel::batched_copy(detail::system_for<SourceIt, DestinationIt, SizeIt>(), sources_first, sources_last,
                       destinations_first, sizes_first);
 }

@@ -22,21 +22,23 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Returns the first element that is not less than `value`, or `last`.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE ForwardIt
+lower_bound(ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
                                                                                    first, last, value);
 }
 
 /// Returns the first element that is not less than `value`, or `last`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> lower_bound(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
 /// Returns the first element that is not less than `value` under `comp`, or `last`.
 template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE ForwardIt
+lower_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, value, comp);
 }
@@ -44,30 +46,32 @@ IMPEL_HOST_DEVICE ForwardIt lower_bound(ForwardIt first, ForwardIt last, const T
 /// Returns the first element that is not less than `value` under `comp`, or `last`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> lower_bound(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, const T& value,
-                                                                  Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
+            Compare comp) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
 
 /// Returns the first element that is greater than `value`, or `last`.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE ForwardIt
+upper_bound(ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
                                                                                    first, last, value);
 }
 
 /// Returns the first element that is greater than `value`, or `last`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> upper_bound(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
 /// Returns the first element that is greater than `value` under `comp`, or `last`.
 template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE ForwardIt
+upper_bound(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, value, comp);
 }
@@ -75,31 +79,32 @@ IMPEL_HOST_DEVICE ForwardIt upper_bound(ForwardIt first, ForwardIt last, const T
 /// Returns the first element that is greater than `value` under `comp`, or `last`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> upper_bound(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, const T& value,
-                                                                  Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
+            Compare comp) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
 
 /// Returns the lower and the upper bound of `value`.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt>
+equal_range(ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
                                                                                    first, last, value);
 }
 
 /// Returns the lower and the upper bound of `value`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> equal_range(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>>
+equal_range(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
 /// Returns the lower and the upper bound of `value` under `comp`.
 template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, ForwardIt last, const T& value,
-                                                         Compare comp) {
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt>
+equal_range(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, value, comp);
 }
@@ -107,30 +112,32 @@ IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> equal_range(ForwardIt first, Forwar
 /// Returns the lower and the upper bound of `value` under `comp`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> equal_range(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
-    Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>>
+equal_range(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
+            Compare comp) {
   return detail::dispatch<detail::equal_range_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
 
 /// Returns whether an element is equivalent to `value`.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE bool
+binary_search(ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>>(detail::system_for<ForwardIt>(),
                                                                                      first, last, value);
 }
 
 /// Returns whether an element is equivalent to `value`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> binary_search(const detail::execution_policy_base<Policy>& policy,
-                                                               ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>>(policy, first, last, value);
 }
 
 /// Returns whether an element is equivalent to `value` under `comp`.
 template <class ForwardIt, class T, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
+IMPEL_HOST_DEVICE bool
+binary_search(ForwardIt first, ForwardIt last, const T& value, Compare comp) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, value, comp);
 }
@@ -138,17 +145,17 @@ IMPEL_HOST_DEVICE bool binary_search(ForwardIt first, ForwardIt last, const T& v
 /// Returns whether an element is equivalent to `value` under `comp`.
 template <class Policy, class ForwardIt, class T, class Compare,
           class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> binary_search(const detail::execution_policy_base<Policy>& policy,
-                                                               ForwardIt first, ForwardIt last, const T& value,
-                                                               Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value,
+              Compare comp) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, value, comp);
 }
 
 /// Writes the position of each value's lower bound.
 template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                       OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
                                                     values_first, values_last, result);
@@ -157,8 +164,9 @@ IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt 
 /// Writes the position of each value's lower bound.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, InputIt values_first,
+            InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
 }
@@ -166,8 +174,8 @@ IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Polic
 /// Writes the position of each value's lower bound under `comp`.
 template <class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                       OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+lower_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result, Compare comp) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
@@ -176,9 +184,9 @@ IMPEL_HOST_DEVICE OutputIt lower_bound(ForwardIt first, ForwardIt last, InputIt 
 /// Writes the position of each value's lower bound under `comp`.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
-                                       Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+lower_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, InputIt values_first,
+            InputIt values_last, OutputIt result, Compare comp) {
   return detail::dispatch<detail::lower_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
                                                                                   values_last, result, comp);
@@ -186,8 +194,8 @@ IMPEL_HOST_DEVICE OutputIt lower_bound(const detail::execution_policy_base<Polic
 
 /// Writes the position of each value's upper bound.
 template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                       OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
                                                     values_first, values_last, result);
@@ -196,8 +204,9 @@ IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt 
 /// Writes the position of each value's upper bound.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, InputIt values_first,
+            InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
 }
@@ -205,8 +214,8 @@ IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Polic
 /// Writes the position of each value's upper bound under `comp`.
 template <class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                       OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+upper_bound(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result, Compare comp) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
@@ -215,9 +224,9 @@ IMPEL_HOST_DEVICE OutputIt upper_bound(ForwardIt first, ForwardIt last, InputIt 
 /// Writes the position of each value's upper bound under `comp`.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                       ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
-                                       Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+upper_bound(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, InputIt values_first,
+            InputIt values_last, OutputIt result, Compare comp) {
   return detail::dispatch<detail::upper_bound_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
                                                                                   values_last, result, comp);
@@ -225,8 +234,8 @@ IMPEL_HOST_DEVICE OutputIt upper_bound(const detail::execution_policy_base<Polic
 
 /// Writes, for each value, whether an element is equivalent to it.
 template <class ForwardIt, class InputIt, class OutputIt, class = detail::iterator_call<ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                         OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last,
                                                     values_first, values_last, result);
@@ -235,8 +244,9 @@ IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputI
 /// Writes, for each value, whether an element is equivalent to it.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                         ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+              InputIt values_first, InputIt values_last, OutputIt result) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>>(policy, first, last, values_first, values_last, result);
 }
@@ -244,8 +254,9 @@ IMPEL_HOST_DEVICE OutputIt binary_search(const detail::execution_policy_base<Pol
 /// Writes, for each value, whether an element is equivalent to it under `comp`.
 template <class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::iterator_call<ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last,
-                                         OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+binary_search(ForwardIt first, ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
+              Compare comp) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt, InputIt, OutputIt>(), first, last, values_first, values_last, result, comp);
@@ -254,9 +265,9 @@ IMPEL_HOST_DEVICE OutputIt binary_search(ForwardIt first, ForwardIt last, InputI
 /// Writes, for each value, whether an element is equivalent to it under `comp`.
 template <class Policy, class ForwardIt, class InputIt, class OutputIt, class Compare,
           class = detail::policy_call<Policy, ForwardIt, InputIt, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first,
-                                         ForwardIt last, InputIt values_first, InputIt values_last, OutputIt result,
-                                         Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+binary_search(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+              InputIt values_first, InputIt values_last, OutputIt result, Compare comp) {
   return detail::dispatch<detail::binary_search_algorithm, detail::input<ForwardIt>, detail::input<InputIt>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first, last, values_first,
                                                                                   values_last, result, comp);

@@ -28,7 +28,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 /// Returns C(n, k), which must fit in 63 bits. No intermediate value overflows then.
-IMPEL_INLINE std::uint64_t binomial(std::uint64_t n, int k) {
+IMPEL_INLINE std::uint64_t
+binomial(std::uint64_t n, int k) {
   if (n < static_cast<std::uint64_t>(k)) return 0;
   std::uint64_t count = 1;
   for (std::uint64_t i = 1; i <= static_cast<std::uint64_t>(k); ++i) {
@@ -38,7 +39,8 @@ IMPEL_INLINE std::uint64_t binomial(std::uint64_t n, int k) {
   return count;
 }
 
-inline index count_combinations(index n, index m, std::size_t most) {
+inline index
+count_combinations(index n, index m, std::size_t most) {
   const std::string call = "impel: combinations of " + std::to_string(m) + " out of " + std::to_string(n);
   if (n < 0 || m < 0) throw std::invalid_argument(call + ": neither number may be negative");
   if (m > n) return 0;
@@ -59,7 +61,8 @@ inline index count_combinations(index n, index m, std::size_t most) {
 
 /// Extracts one digit of the combinatorial number system: returns the largest c below `bound` with C(c, k) <= rest, and
 /// subtracts C(c, k) from `rest`.
-IMPEL_INLINE std::uint64_t take_digit(std::uint64_t& rest, int k, std::uint64_t bound) {
+IMPEL_INLINE std::uint64_t
+take_digit(std::uint64_t& rest, int k, std::uint64_t bound) {
   std::uint64_t c = rest;
   if (k == 2) {
     c = detail::clamp<std::uint64_t>(static_cast<std::uint64_t>(::sqrtf(2 * static_cast<float>(rest))), 1, bound - 1);
@@ -198,24 +201,26 @@ class combination_range {
 };
 
 template <std::size_t Size>
-combination_range<combination<Size>> combinations(std::int64_t n) {
+combination_range<combination<Size>>
+combinations(std::int64_t n) {
   return {counting_iterator<std::int64_t>(0), n, Size, Size};
 }
 
 template <std::size_t Most = 64>
-combination_range<combination_up_to<Most>> combinations(std::int64_t n, std::int64_t m) {
+combination_range<combination_up_to<Most>>
+combinations(std::int64_t n, std::int64_t m) {
   return {counting_iterator<std::int64_t>(0), n, m, Most};
 }
 
 template <std::size_t Size, class Iterator, detail::require<detail::is_iterator_v<Iterator>> = 0>
-combination_range<combination<Size, iterator_value_t<Iterator>>, Iterator> combinations(Iterator first, Iterator last) {
+combination_range<combination<Size, iterator_value_t<Iterator>>, Iterator>
+combinations(Iterator first, Iterator last) {
   return {first, last - first, Size, Size};
 }
 
 template <std::size_t Most = 64, class Iterator, detail::require<detail::is_iterator_v<Iterator>> = 0>
-combination_range<combination_up_to<Most, iterator_value_t<Iterator>>, Iterator> combinations(Iterator first,
-                                                                                              Iterator last,
-                                                                                              std::int64_t m) {
+combination_range<combination_up_to<Most, iterator_value_t<Iterator>>, Iterator>
+combinations(Iterator first, Iterator last, std::int64_t m) {
   return {first, last - first, m, Most};
 }
 

@@ -23,22 +23,24 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns each element to its place in the output.
 template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt copy(InputIt first, InputIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+copy(InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
 /// Assigns each element to its place in the output.
 template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, last,
                                                                                                     result);
 }
 
 /// Assigns each of `n` elements to its place in the output.
 template <class InputIt, class Size, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt copy_n(InputIt first, Size n, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+copy_n(InputIt first, Size n, OutputIt result) {
   return detail::dispatch<detail::copy_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       detail::system_for<InputIt, OutputIt>(), first, n, result);
 }
@@ -46,15 +48,16 @@ IMPEL_HOST_DEVICE OutputIt copy_n(InputIt first, Size n, OutputIt result) {
 /// Assigns each of `n` elements to its place in the output.
 template <class Policy, class InputIt, class Size, class OutputIt,
           class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
-                                  OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n, OutputIt result) {
   return detail::dispatch<detail::copy_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(policy, first, n,
                                                                                                       result);
 }
 
 /// Copies the elements for which `pred` is true.
 template <class InputIt, class OutputIt, class Predicate, class = detail::iterator_call<InputIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                           pred);
@@ -63,9 +66,9 @@ IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, OutputIt result,
 /// Copies the elements for which `pred` is true.
 template <class Policy, class InputIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> copy_if(const detail::execution_policy_base<Policy>& policy,
-                                                             InputIt first, InputIt last, OutputIt result,
-                                                             Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+        Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, result, pred);
 }
@@ -73,7 +76,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> copy_if(const detail::execu
 /// Copies element i if pred(stencil[i]) is true.
 template <class InputIt, class StencilIt, class OutputIt, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, pred);
@@ -82,9 +86,9 @@ IMPEL_HOST_DEVICE OutputIt copy_if(InputIt first, InputIt last, StencilIt stenci
 /// Copies element i if pred(stencil[i]) is true.
 template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> copy_if(const detail::execution_policy_base<Policy>& policy,
-                                                             InputIt first, InputIt last, StencilIt stencil,
-                                                             OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+        OutputIt result, Predicate pred) {
   return detail::dispatch<detail::copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
                                                                                     result, pred);

@@ -11,11 +11,15 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Allocates n elements, or n bytes if T is void.
 template <class T = void>
-device_ptr<T> device_malloc(std::size_t n) {
+device_ptr<T>
+device_malloc(std::size_t n) {
   return device_ptr<T>(impel::malloc<T>(device_system_tag(), n).get());
 }
 
-inline void device_free(device_ptr<void> block) noexcept { impel::free(device_system_tag(), block); }
+inline void
+device_free(device_ptr<void> block) noexcept {
+  impel::free(device_system_tag(), block);
+}
 
 /// The usual base for a device allocator of one's own.
 template <class T>

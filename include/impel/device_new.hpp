@@ -9,7 +9,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class T, class... Value>
-device_ptr<T> construct_on_device(device_ptr<void> room, std::size_t n, const Value&... value) {
+device_ptr<T>
+construct_on_device(device_ptr<void> room, std::size_t n, const Value&... value) {
   const device_ptr<T> first(room);
   device_malloc_allocator<T> allocator;
   elements<T, device_malloc_allocator<T>>(allocator).construct(first.get(), static_cast<index>(n), value...);
@@ -20,19 +21,22 @@ device_ptr<T> construct_on_device(device_ptr<void> room, std::size_t n, const Va
 
 /// Constructs n value-initialised objects in `room`.
 template <class T>
-device_ptr<T> device_new(device_ptr<void> room, std::size_t n = 1) {
+device_ptr<T>
+device_new(device_ptr<void> room, std::size_t n = 1) {
   return detail::construct_on_device<T>(room, n);
 }
 
 /// Constructs n copies of `value` in `room`.
 template <class T>
-device_ptr<T> device_new(device_ptr<void> room, const T& value, std::size_t n = 1) {
+device_ptr<T>
+device_new(device_ptr<void> room, const T& value, std::size_t n = 1) {
   return detail::construct_on_device<T>(room, n, value);
 }
 
 /// Allocates and constructs n value-initialised objects.
 template <class T>
-device_ptr<T> device_new(std::size_t n = 1) {
+device_ptr<T>
+device_new(std::size_t n = 1) {
   const device_ptr<T> room = impel::device_malloc<T>(n);
   try {
     return detail::construct_on_device<T>(room, n);
@@ -44,7 +48,8 @@ device_ptr<T> device_new(std::size_t n = 1) {
 
 /// Destroys n objects and frees their memory.
 template <class T>
-void device_delete(device_ptr<T> first, std::size_t n = 1) noexcept {
+void
+device_delete(device_ptr<T> first, std::size_t n = 1) noexcept {
   if (!first) return;
   if constexpr (!std::is_void_v<T>) {
     device_malloc_allocator<T> allocator;

@@ -38,17 +38,20 @@ class device_reference : public reference<T, device_ptr<T>, device_reference<T>>
 };
 
 template <class T>
-IMPEL_INLINE void swap(device_reference<T> left, device_reference<T> right) {
+IMPEL_INLINE void
+swap(device_reference<T> left, device_reference<T> right) {
   left.swap(right);
 }
 
 template <class T>
-IMPEL_INLINE constexpr device_ptr<T> device_pointer_cast(T* address) {
+IMPEL_INLINE constexpr device_ptr<T>
+device_pointer_cast(T* address) {
   return device_ptr<T>(address);
 }
 
 template <class T>
-IMPEL_INLINE constexpr device_ptr<T> device_pointer_cast(const device_ptr<T>& address) {
+IMPEL_INLINE constexpr device_ptr<T>
+device_pointer_cast(const device_ptr<T>& address) {
   return address;
 }
 

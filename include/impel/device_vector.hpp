@@ -49,7 +49,8 @@ class device_vector : public detail::vector_base<T, Allocator> {
 };
 
 template <class T, class Allocator>
-void swap(device_vector<T, Allocator>& left, device_vector<T, Allocator>& right) {  // NOLINT(performance-noexcept-swap)
+void
+swap(device_vector<T, Allocator>& left, device_vector<T, Allocator>& right) {  // NOLINT(performance-noexcept-swap)
   left.swap(right);
 }
 

@@ -16,7 +16,8 @@ namespace detail {
 using device_vendor = vendor_t<device_t>;
 
 template <class Vendor>
-int existing_device(int number) {
+int
+existing_device(int number) {
   const int count = Vendor::device_count();
   if (number >= 0 && number < count) return number;
   throw std::out_of_range("impel: there is no device " + std::to_string(number) + ". This process sees " +
@@ -25,9 +26,16 @@ int existing_device(int number) {
 
 }  // namespace detail
 
-inline int device_count() { return detail::device_vendor::device_count(); }
-inline int current_device() { return detail::device_vendor::current_device(); }
-inline void set_current_device(int number) {
+inline int
+device_count() {
+  return detail::device_vendor::device_count();
+}
+inline int
+current_device() {
+  return detail::device_vendor::current_device();
+}
+inline void
+set_current_device(int number) {
   detail::device_vendor::set_device(detail::existing_device<detail::device_vendor>(number));
 }
 

@@ -7,7 +7,8 @@
 IMPEL_NAMESPACE_BEGIN
 
 template <class Iterator>
-IMPEL_INLINE typename iterator_traits<Iterator>::difference_type distance(Iterator first, Iterator last) {
+IMPEL_INLINE typename iterator_traits<Iterator>::difference_type
+distance(Iterator first, Iterator last) {
   if constexpr (detail::is_random_access_v<Iterator>) {
     return last - first;
   } else {

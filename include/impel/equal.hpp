@@ -19,15 +19,16 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Returns whether the two elements are equal at every position.
 template <class InputIt1, class InputIt2, class = detail::iterator_call<InputIt1, InputIt2>>
-IMPEL_HOST_DEVICE bool equal(InputIt1 first1, InputIt1 last1, InputIt2 first2) {
+IMPEL_HOST_DEVICE bool
+equal(InputIt1 first1, InputIt1 last1, InputIt2 first2) {
   return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(
       detail::system_for<InputIt1, InputIt2>(), first1, last1, first2);
 }
 
 /// Returns whether the two elements are equal at every position.
 template <class Policy, class InputIt1, class InputIt2, class = detail::policy_call<Policy, InputIt1, InputIt2>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> equal(const detail::execution_policy_base<Policy>& policy,
-                                                       InputIt1 first1, InputIt1 last1, InputIt2 first2) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+equal(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2) {
   return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>>(policy, first1,
                                                                                                      last1, first2);
 }
@@ -35,7 +36,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, bool> equal(const detail::execution_p
 /// Returns whether `pred` is true of the two elements at every position.
 template <class InputIt1, class InputIt2, class BinaryPredicate,
           class = detail::iterator_call<InputIt1, InputIt2, BinaryPredicate>>
-IMPEL_HOST_DEVICE bool equal(InputIt1 first1, InputIt1 last1, InputIt2 first2, BinaryPredicate pred) {
+IMPEL_HOST_DEVICE bool
+equal(InputIt1 first1, InputIt1 last1, InputIt2 first2, BinaryPredicate pred) {
   return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::callable<BinaryPredicate, 2>>(detail::system_for<InputIt1, InputIt2>(), first1, last1,
                                                                 first2, pred);
@@ -44,9 +46,9 @@ IMPEL_HOST_DEVICE bool equal(InputIt1 first1, InputIt1 last1, InputIt2 first2, B
 /// Returns whether `pred` is true of the two elements at every position.
 template <class Policy, class InputIt1, class InputIt2, class BinaryPredicate,
           class = detail::policy_call<Policy, InputIt1, InputIt2, BinaryPredicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> equal(const detail::execution_policy_base<Policy>& policy,
-                                                       InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                       BinaryPredicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+equal(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+      BinaryPredicate pred) {
   return detail::dispatch<detail::equal_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::callable<BinaryPredicate, 2>>(policy, first1, last1, first2, pred);
 }

@@ -36,13 +36,20 @@ struct event_error_category : std::error_category {
   }
 };
 
-inline const std::error_category& event_category() {
+inline const std::error_category&
+event_category() {
   static const auto* const instance = new event_error_category;
   return *instance;
 }
 
-inline std::error_code make_error_code(event_errc code) { return {static_cast<int>(code), event_category()}; }
-inline std::error_condition make_error_condition(event_errc code) { return {static_cast<int>(code), event_category()}; }
+inline std::error_code
+make_error_code(event_errc code) {
+  return {static_cast<int>(code), event_category()};
+}
+inline std::error_condition
+make_error_condition(event_errc code) {
+  return {static_cast<int>(code), event_category()};
+}
 
 class event_error : public std::logic_error {
  public:
@@ -178,7 +185,8 @@ using device_unique_eager_event = unique_eager_event<device_system_tag>;
 using device_event = device_unique_eager_event;
 
 template <class... Dependencies>
-device_event when_all(Dependencies&&... dependencies) {
+device_event
+when_all(Dependencies&&... dependencies) {
   return device_event::joined(device_event(), dependencies...);
 }
 

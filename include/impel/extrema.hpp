@@ -48,90 +48,96 @@ IMPEL_HOST_DEVICE constexpr T(max)(const T& a, const T& b) {
 
 /// Returns the first least element.
 template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt min_element(ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE ForwardIt
+min_element(ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
 /// Returns the first least element.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> min_element(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+min_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
 
 /// Returns the first least element under `comp`.
 template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt min_element(ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE ForwardIt
+min_element(ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, comp);
 }
 
 /// Returns the first least element under `comp`.
 template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> min_element(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+min_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::min_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, comp);
 }
 
 /// Returns the first greatest element.
 template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt max_element(ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE ForwardIt
+max_element(ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
 /// Returns the first greatest element.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> max_element(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+max_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
 
 /// Returns the first greatest element under `comp`.
 template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE ForwardIt max_element(ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE ForwardIt
+max_element(ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, comp);
 }
 
 /// Returns the first greatest element under `comp`.
 template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> max_element(const detail::execution_policy_base<Policy>& policy,
-                                                                  ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+max_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::max_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, comp);
 }
 
 /// Returns the first least and the first greatest element, in one pass.
 template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt>
+minmax_element(ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
 /// Returns the first least and the first greatest element, in one pass.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> minmax_element(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>>
+minmax_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
   return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>,
                           detail::less_than_comparable<ForwardIt>>(policy, first, last);
 }
 
 /// Returns the first least and the first greatest element under `comp`, in one pass.
 template <class ForwardIt, class Compare, class = detail::iterator_call<ForwardIt, Compare>>
-IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt> minmax_element(ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE pair<ForwardIt, ForwardIt>
+minmax_element(ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       detail::system_for<ForwardIt>(), first, last, comp);
 }
 
 /// Returns the first least and the first greatest element under `comp`, in one pass.
 template <class Policy, class ForwardIt, class Compare, class = detail::policy_call<Policy, ForwardIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>> minmax_element(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<ForwardIt, ForwardIt>>
+minmax_element(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Compare comp) {
   return detail::dispatch<detail::minmax_element_algorithm, detail::input<ForwardIt>, detail::callable<Compare, 2>>(
       policy, first, last, comp);
 }

@@ -21,29 +21,31 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns `value` to every element.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE void fill(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE void
+fill(ForwardIt first, ForwardIt last, const T& value) {
   detail::dispatch<detail::fill_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
                                                                       value);
 }
 
 /// Assigns `value` to every element.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE void fill(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                            const T& value) {
+IMPEL_HOST_DEVICE void
+fill(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   detail::dispatch<detail::fill_algorithm, detail::output<ForwardIt>>(policy, first, last, value);
 }
 
 /// Assigns `value` to `n` elements, and returns their end.
 template <class OutputIt, class Size, class T, class = detail::iterator_call<OutputIt>>
-IMPEL_HOST_DEVICE OutputIt fill_n(OutputIt first, Size n, const T& value) {
+IMPEL_HOST_DEVICE OutputIt
+fill_n(OutputIt first, Size n, const T& value) {
   return detail::dispatch<detail::fill_n_algorithm, detail::output<OutputIt>>(detail::system_for<OutputIt>(), first, n,
                                                                               value);
 }
 
 /// Assigns `value` to `n` elements, and returns their end.
 template <class Policy, class OutputIt, class Size, class T, class = detail::policy_call<Policy, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt fill_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n,
-                                  const T& value) {
+IMPEL_HOST_DEVICE OutputIt
+fill_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n, const T& value) {
   return detail::dispatch<detail::fill_n_algorithm, detail::output<OutputIt>>(policy, first, n, value);
 }
 

@@ -21,44 +21,47 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Returns the first element that equals `value`, or `last`.
 template <class InputIt, class T, class = detail::iterator_call<InputIt>>
-IMPEL_HOST_DEVICE InputIt find(InputIt first, InputIt last, const T& value) {
+IMPEL_HOST_DEVICE InputIt
+find(InputIt first, InputIt last, const T& value) {
   return detail::dispatch<detail::find_algorithm, detail::input<InputIt>>(detail::system_for<InputIt>(), first, last,
                                                                           value);
 }
 
 /// Returns the first element that equals `value`, or `last`.
 template <class Policy, class InputIt, class T, class = detail::policy_call<Policy, InputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt> find(const detail::execution_policy_base<Policy>& policy,
-                                                         InputIt first, InputIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt>
+find(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, const T& value) {
   return detail::dispatch<detail::find_algorithm, detail::input<InputIt>>(policy, first, last, value);
 }
 
 /// Returns the first element for which `pred` is true, or `last`.
 template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
-IMPEL_HOST_DEVICE InputIt find_if(InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE InputIt
+find_if(InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::find_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt>(), first, last, pred);
 }
 
 /// Returns the first element for which `pred` is true, or `last`.
 template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt> find_if(const detail::execution_policy_base<Policy>& policy,
-                                                            InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt>
+find_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::find_if_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
 
 /// Returns the first element for which `pred` is false, or `last`.
 template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
-IMPEL_HOST_DEVICE InputIt find_if_not(InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE InputIt
+find_if_not(InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::find_if_not_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt>(), first, last, pred);
 }
 
 /// Returns the first element for which `pred` is false, or `last`.
 template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt> find_if_not(const detail::execution_policy_base<Policy>& policy,
-                                                                InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, InputIt>
+find_if_not(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::find_if_not_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }

@@ -191,7 +191,8 @@ struct not_fn_t {
 }  // namespace detail
 
 template <class Predicate>
-IMPEL_INLINE constexpr detail::not_fn_t<Predicate> not_fn(Predicate predicate) {
+IMPEL_INLINE constexpr detail::not_fn_t<Predicate>
+not_fn(Predicate predicate) {
   return {predicate};
 }
 
@@ -216,12 +217,14 @@ struct binary_negate
 };
 
 template <class Predicate>
-IMPEL_INLINE unary_negate<Predicate> not1(const Predicate& predicate) {
+IMPEL_INLINE unary_negate<Predicate>
+not1(const Predicate& predicate) {
   return unary_negate<Predicate>(predicate);
 }
 
 template <class Predicate>
-IMPEL_INLINE binary_negate<Predicate> not2(const Predicate& predicate) {
+IMPEL_INLINE binary_negate<Predicate>
+not2(const Predicate& predicate) {
   return binary_negate<Predicate>(predicate);
 }
 

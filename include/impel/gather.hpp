@@ -21,7 +21,8 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns input[map[i]] to result[i].
 template <class MapIt, class RandomIt, class OutputIt, class = detail::iterator_call<MapIt, RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt gather(MapIt map_first, MapIt map_last, RandomIt input, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+gather(MapIt map_first, MapIt map_last, RandomIt input, OutputIt result) {
   return detail::dispatch<detail::gather_algorithm, detail::input<MapIt>, detail::input<RandomIt>,
                           detail::output<OutputIt>>(detail::system_for<MapIt, RandomIt, OutputIt>(), map_first,
                                                     map_last, input, result);
@@ -30,8 +31,9 @@ IMPEL_HOST_DEVICE OutputIt gather(MapIt map_first, MapIt map_last, RandomIt inpu
 /// Assigns input[map[i]] to result[i].
 template <class Policy, class MapIt, class RandomIt, class OutputIt,
           class = detail::policy_call<Policy, MapIt, RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt gather(const detail::execution_policy_base<Policy>& policy, MapIt map_first, MapIt map_last,
-                                  RandomIt input, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+gather(const detail::execution_policy_base<Policy>& policy, MapIt map_first, MapIt map_last, RandomIt input,
+       OutputIt result) {
   return detail::dispatch<detail::gather_algorithm, detail::input<MapIt>, detail::input<RandomIt>,
                           detail::output<OutputIt>>(policy, map_first, map_last, input, result);
 }
@@ -39,8 +41,8 @@ IMPEL_HOST_DEVICE OutputIt gather(const detail::execution_policy_base<Policy>& p
 /// Assigns input[map[i]] to result[i] where stencil[i] is true.
 template <class MapIt, class StencilIt, class RandomIt, class OutputIt,
           class = detail::iterator_call<MapIt, StencilIt, RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input,
-                                     OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result) {
   return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
                           detail::input<RandomIt>, detail::output<OutputIt>>(
       detail::system_for<MapIt, StencilIt, RandomIt, OutputIt>(), map_first, map_last, stencil, input, result);
@@ -49,8 +51,9 @@ IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt 
 /// Assigns input[map[i]] to result[i] where stencil[i] is true.
 template <class Policy, class MapIt, class StencilIt, class RandomIt, class OutputIt,
           class = detail::policy_call<Policy, MapIt, StencilIt, RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first,
-                                     MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first, MapIt map_last, StencilIt stencil,
+          RandomIt input, OutputIt result) {
   return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
                           detail::input<RandomIt>, detail::output<OutputIt>>(policy, map_first, map_last, stencil,
                                                                              input, result);
@@ -59,8 +62,8 @@ IMPEL_HOST_DEVICE OutputIt gather_if(const detail::execution_policy_base<Policy>
 /// Assigns input[map[i]] to result[i] where pred(stencil[i]) is true.
 template <class MapIt, class StencilIt, class RandomIt, class OutputIt, class Predicate,
           class = detail::iterator_call<MapIt, StencilIt, RandomIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input,
-                                     OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+gather_if(MapIt map_first, MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
                           detail::input<RandomIt>, detail::output<OutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<MapIt, StencilIt, RandomIt, OutputIt>(), map_first, map_last, stencil, input, result, pred);
@@ -69,9 +72,9 @@ IMPEL_HOST_DEVICE OutputIt gather_if(MapIt map_first, MapIt map_last, StencilIt 
 /// Assigns input[map[i]] to result[i] where pred(stencil[i]) is true.
 template <class Policy, class MapIt, class StencilIt, class RandomIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, MapIt, StencilIt, RandomIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first,
-                                     MapIt map_last, StencilIt stencil, RandomIt input, OutputIt result,
-                                     Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+gather_if(const detail::execution_policy_base<Policy>& policy, MapIt map_first, MapIt map_last, StencilIt stencil,
+          RandomIt input, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::gather_if_algorithm, detail::input<MapIt>, detail::input<StencilIt>,
                           detail::input<RandomIt>, detail::output<OutputIt>, detail::callable<Predicate, 1>>(
       policy, map_first, map_last, stencil, input, result, pred);

@@ -21,22 +21,24 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns generator() to every element.
 template <class ForwardIt, class Generator, class = detail::iterator_call<ForwardIt, Generator>>
-IMPEL_HOST_DEVICE void generate(ForwardIt first, ForwardIt last, Generator generator) {
+IMPEL_HOST_DEVICE void
+generate(ForwardIt first, ForwardIt last, Generator generator) {
   detail::dispatch<detail::generate_algorithm, detail::output<ForwardIt>, detail::callable<Generator, 0>>(
       detail::system_for<ForwardIt>(), first, last, generator);
 }
 
 /// Assigns generator() to every element.
 template <class Policy, class ForwardIt, class Generator, class = detail::policy_call<Policy, ForwardIt, Generator>>
-IMPEL_HOST_DEVICE void generate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                                Generator generator) {
+IMPEL_HOST_DEVICE void
+generate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Generator generator) {
   detail::dispatch<detail::generate_algorithm, detail::output<ForwardIt>, detail::callable<Generator, 0>>(
       policy, first, last, generator);
 }
 
 /// Assigns generator() to `n` elements, and returns their end.
 template <class OutputIt, class Size, class Generator, class = detail::iterator_call<OutputIt, Generator>>
-IMPEL_HOST_DEVICE OutputIt generate_n(OutputIt first, Size n, Generator generator) {
+IMPEL_HOST_DEVICE OutputIt
+generate_n(OutputIt first, Size n, Generator generator) {
   return detail::dispatch<detail::generate_n_algorithm, detail::output<OutputIt>, detail::callable<Generator, 0>>(
       detail::system_for<OutputIt>(), first, n, generator);
 }
@@ -44,8 +46,8 @@ IMPEL_HOST_DEVICE OutputIt generate_n(OutputIt first, Size n, Generator generato
 /// Assigns generator() to `n` elements, and returns their end.
 template <class Policy, class OutputIt, class Size, class Generator,
           class = detail::policy_call<Policy, OutputIt, Generator>>
-IMPEL_HOST_DEVICE OutputIt generate_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n,
-                                      Generator generator) {
+IMPEL_HOST_DEVICE OutputIt
+generate_n(const detail::execution_policy_base<Policy>& policy, OutputIt first, Size n, Generator generator) {
   return detail::dispatch<detail::generate_n_algorithm, detail::output<OutputIt>, detail::callable<Generator, 0>>(
       policy, first, n, generator);
 }

@@ -42,17 +42,20 @@ IMPEL_DETAIL_GUIDE extents(Sizes...) -> extents<sizeof...(Sizes)>;
 namespace detail {
 
 template <int N>
-IMPEL_INLINE triple as_triple(const extents<N>& given, index missing) {
+IMPEL_INLINE triple
+as_triple(const extents<N>& given, index missing) {
   return {N > 2 ? given[0] : missing, N > 1 ? given[N > 1 ? N - 2 : 0] : missing, given[N - 1]};
 }
 
 template <int N>
-IMPEL_INLINE index along(const triple& t, int axis) {
+IMPEL_INLINE index
+along(const triple& t, int axis) {
   return axis == N - 1 ? t.x : axis == N - 2 ? t.y : t.z;
 }
 
 template <int N>
-std::string shape_text(const triple& size) {
+std::string
+shape_text(const triple& size) {
   std::string text = std::to_string(detail::along<N>(size, 0));
   for (int axis = 1; axis < N; ++axis) text += " x " + std::to_string(detail::along<N>(size, axis));
   return text;
@@ -60,7 +63,8 @@ std::string shape_text(const triple& size) {
 
 /// Throws if a size is negative, or the volume overflows. In a kernel it does nothing.
 template <int N>
-IMPEL_INLINE void require_valid_shape([[maybe_unused]] const triple& size, [[maybe_unused]] const char* complaint) {
+IMPEL_INLINE void
+require_valid_shape([[maybe_unused]] const triple& size, [[maybe_unused]] const char* complaint) {
 #if !IMPEL_DETAIL_DEVICE_PASS
   index volume = 0;
   if (size.z < 0 || size.y < 0 || size.x < 0 || IMPEL_MUL_OVERFLOW(size.y, size.x, &volume) ||
@@ -187,7 +191,8 @@ namespace detail {
 
 /// Throws if the device cannot access a grid's memory. A raw pointer does not tell, so the runtime is asked.
 template <class Backend, class T>
-void require_reach([[maybe_unused]] const Backend& backend, [[maybe_unused]] const box<T>& elements) {
+void
+require_reach([[maybe_unused]] const Backend& backend, [[maybe_unused]] const box<T>& elements) {
   if constexpr (Backend::is_gpu) {
     using vendor = typename Backend::vendor;
     if (vendor::is_capturing(backend.stream) || vendor::reaches(backend.stream, elements.data)) return;

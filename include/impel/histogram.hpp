@@ -40,7 +40,8 @@ struct bins_between_t {
 
 /// Bins that are equal parts of [low, high).
 template <class Low, class High>
-even_bins_t<std::common_type_t<Low, High>> even_bins(Low low, High high) {
+even_bins_t<std::common_type_t<Low, High>>
+even_bins(Low low, High high) {
   using T = std::common_type_t<Low, High>;
   const even_bins_t<T> range{static_cast<T>(low), static_cast<T>(high)};
   bool is_finite = true;
@@ -52,30 +53,34 @@ even_bins_t<std::common_type_t<Low, High>> even_bins(Low low, High high) {
 
 /// Bins between ascending edges.
 template <class Iterator>
-bins_between_t<Iterator> bins_between(Iterator edges_first) {
+bins_between_t<Iterator>
+bins_between(Iterator edges_first) {
   return {edges_first};
 }
 
 /// Overwrites each count with the number of elements in its bin.
 template <class Policy, class InputIt, class CountOutputIt, class Bins,
           class = detail::policy_call<Policy, InputIt, CountOutputIt>>
-void histogram(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-               CountOutputIt counts_first, CountOutputIt counts_last, Bins bins) {
+void
+histogram(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, CountOutputIt counts_first,
+          CountOutputIt counts_last, Bins bins) {
   detail::dispatch_from_host<detail::histogram_algorithm, detail::input<InputIt>, detail::output<CountOutputIt>>(
       policy, first, last, counts_first, counts_last, bins);
 }
 
 /// Overwrites each count with the number of elements in its bin.
 template <class InputIt, class CountOutputIt, class Bins, class = detail::iterator_call<InputIt, CountOutputIt>>
-void histogram(InputIt first, InputIt last, CountOutputIt counts_first, CountOutputIt counts_last, Bins bins) {
+void
+histogram(InputIt first, InputIt last, CountOutputIt counts_first, CountOutputIt counts_last, Bins bins) {
   impel::histogram(detail::system_for<InputIt, CountOutputIt>(), first, last, counts_first, counts_last, bins);
 }
 
 /// Overwrites each total with the sum of the weights of the elements in its bin.
 template <class Policy, class InputIt, class WeightIt, class OutputIt, class Bins,
           class = detail::policy_call<Policy, InputIt, WeightIt, OutputIt>>
-void histogram(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, WeightIt weights_first,
-               OutputIt totals_first, OutputIt totals_last, Bins bins) {
+void
+histogram(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, WeightIt weights_first,
+          OutputIt totals_first, OutputIt totals_last, Bins bins) {
   detail::dispatch_from_host<detail::histogram_algorithm, detail::input<InputIt>, detail::input<WeightIt>,
                              detail::output<OutputIt>>(policy, first, last, weights_first, totals_first, totals_last,
                                                        bins);
@@ -84,8 +89,8 @@ void histogram(const detail::execution_policy_base<Policy>& policy, InputIt firs
 /// Overwrites each total with the sum of the weights of the elements in its bin.
 template <class InputIt, class WeightIt, class OutputIt, class Bins,
           class = detail::iterator_call<InputIt, WeightIt, OutputIt>>
-void histogram(InputIt first, InputIt last, WeightIt weights_first, OutputIt totals_first, OutputIt totals_last,
-               Bins bins) {
+void
+histogram(InputIt first, InputIt last, WeightIt weights_first, OutputIt totals_first, OutputIt totals_last, Bins bins) {
   impel::histogram(detail::system_for<InputIt, WeightIt, OutputIt>(), first, last, weights_first, totals_first,
                    totals_last, bins);
 }

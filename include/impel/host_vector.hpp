@@ -35,7 +35,8 @@ class host_vector : public detail::vector_base<T, Allocator> {
 };
 
 template <class T, class Allocator>
-void swap(host_vector<T, Allocator>& left, host_vector<T, Allocator>& right) {  // NOLINT(performance-noexcept-swap)
+void
+swap(host_vector<T, Allocator>& left, host_vector<T, Allocator>& right) {  // NOLINT(performance-noexcept-swap)
   left.swap(right);
 }
 

@@ -20,9 +20,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Returns whether the first range has each element of the second, and at least as often.
 template <class Policy, class InputIt1, class InputIt2, class Compare = less<>,
           class = detail::policy_call<Policy, InputIt1, InputIt2, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> includes(const detail::execution_policy_base<Policy>& policy,
-                                                          InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                          InputIt2 last2, Compare comp = {}) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+includes(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+         InputIt2 last2, Compare comp = {}) {
   return detail::dispatch<detail::includes_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::callable<Compare, 2>>(policy, first1, last1, first2, last2, comp);
 }
@@ -30,7 +30,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, bool> includes(const detail::executio
 /// Returns whether the first range has each element of the second, and at least as often.
 template <class InputIt1, class InputIt2, class Compare = less<>,
           class = detail::iterator_call<InputIt1, InputIt2, Compare>>
-IMPEL_HOST_DEVICE bool includes(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, Compare comp = {}) {
+IMPEL_HOST_DEVICE bool
+includes(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, Compare comp = {}) {
   return impel::includes(detail::system_for<InputIt1, InputIt2>(), first1, last1, first2, last2, comp);
 }
 

@@ -68,57 +68,63 @@ IMPEL_DETAIL_GUIDE index_box(Sizes...) -> index_box<sizeof...(Sizes)>;
 
 /// Calls f(i, j) once for each position, in any order.
 template <class Policy, class Function, class = detail::policy_call<Policy, Function>>
-IMPEL_HOST_DEVICE void for_each_index(const detail::execution_policy_base<Policy>& policy, index_box<2> box,
-                                      Function f) {
+IMPEL_HOST_DEVICE void
+for_each_index(const detail::execution_policy_base<Policy>& policy, index_box<2> box, Function f) {
   detail::dispatch<detail::for_each_index_algorithm, detail::takes_indices<Function, 2>>(policy, box, f);
 }
 
 /// Calls f(i, j) once for each position, in any order.
 template <class Function>
-void for_each_index(index_box<2> box, Function f) {
+void
+for_each_index(index_box<2> box, Function f) {
   impel::for_each_index(device, box, f);
 }
 
 /// Calls f(i, j, k) once for each position, in any order.
 template <class Policy, class Function, class = detail::policy_call<Policy, Function>>
-IMPEL_HOST_DEVICE void for_each_index(const detail::execution_policy_base<Policy>& policy, index_box<3> box,
-                                      Function f) {
+IMPEL_HOST_DEVICE void
+for_each_index(const detail::execution_policy_base<Policy>& policy, index_box<3> box, Function f) {
   detail::dispatch<detail::for_each_index_algorithm, detail::takes_indices<Function, 3>>(policy, box, f);
 }
 
 /// Calls f(i, j, k) once for each position, in any order.
 template <class Function>
-void for_each_index(index_box<3> box, Function f) {
+void
+for_each_index(index_box<3> box, Function f) {
   impel::for_each_index(device, box, f);
 }
 
 /// Reduces `init` and f(i, j) of each position, as transform_reduce would a range of them in row-major order.
 template <class Policy, class Function, class T, class BinaryOp = plus<T>,
           class = detail::policy_call<Policy, Function, BinaryOp>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, T> transform_reduce_index(
-    const detail::execution_policy_base<Policy>& policy, index_box<2> box, Function f, T init, BinaryOp op = {}) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, T>
+transform_reduce_index(const detail::execution_policy_base<Policy>& policy, index_box<2> box, Function f, T init,
+                       BinaryOp op = {}) {
   return detail::dispatch<detail::transform_reduce_index_algorithm, detail::takes_indices<Function, 2>,
                           detail::callable<BinaryOp, 2>>(policy, box, f, init, op);
 }
 
 /// Reduces `init` and f(i, j) of each position, as transform_reduce would a range of them in row-major order.
 template <class Function, class T, class BinaryOp = plus<T>>
-T transform_reduce_index(index_box<2> box, Function f, T init, BinaryOp op = {}) {
+T
+transform_reduce_index(index_box<2> box, Function f, T init, BinaryOp op = {}) {
   return impel::transform_reduce_index(device, box, f, init, op);
 }
 
 /// Reduces `init` and f(i, j, k) of each position, as transform_reduce would a range of them in row-major order.
 template <class Policy, class Function, class T, class BinaryOp = plus<T>,
           class = detail::policy_call<Policy, Function, BinaryOp>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, T> transform_reduce_index(
-    const detail::execution_policy_base<Policy>& policy, index_box<3> box, Function f, T init, BinaryOp op = {}) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, T>
+transform_reduce_index(const detail::execution_policy_base<Policy>& policy, index_box<3> box, Function f, T init,
+                       BinaryOp op = {}) {
   return detail::dispatch<detail::transform_reduce_index_algorithm, detail::takes_indices<Function, 3>,
                           detail::callable<BinaryOp, 2>>(policy, box, f, init, op);
 }
 
 /// Reduces `init` and f(i, j, k) of each position, as transform_reduce would a range of them in row-major order.
 template <class Function, class T, class BinaryOp = plus<T>>
-T transform_reduce_index(index_box<3> box, Function f, T init, BinaryOp op = {}) {
+T
+transform_reduce_index(index_box<3> box, Function f, T init, BinaryOp op = {}) {
   return impel::transform_reduce_index(device, box, f, init, op);
 }
 

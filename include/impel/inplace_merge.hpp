@@ -22,8 +22,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Merges the sorted [first, middle) and [middle, last) into one sorted range.
 template <class Policy, class BidirIt, class Compare = less<iterator_value_t<BidirIt>>,
           class = detail::policy_call<Policy, BidirIt, Compare>>
-IMPEL_HOST_DEVICE void inplace_merge(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt middle,
-                                     BidirIt last, Compare comp = {}) {
+IMPEL_HOST_DEVICE void
+inplace_merge(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt middle, BidirIt last,
+              Compare comp = {}) {
   detail::dispatch<detail::inplace_merge_algorithm, detail::output<BidirIt>, detail::callable<Compare, 2>>(
       policy, first, middle, last, comp);
 }
@@ -31,7 +32,8 @@ IMPEL_HOST_DEVICE void inplace_merge(const detail::execution_policy_base<Policy>
 /// Merges the sorted [first, middle) and [middle, last) into one sorted range.
 template <class BidirIt, class Compare = less<iterator_value_t<BidirIt>>,
           class = detail::iterator_call<BidirIt, Compare>>
-IMPEL_HOST_DEVICE void inplace_merge(BidirIt first, BidirIt middle, BidirIt last, Compare comp = {}) {
+IMPEL_HOST_DEVICE void
+inplace_merge(BidirIt first, BidirIt middle, BidirIt last, Compare comp = {}) {
   impel::inplace_merge(detail::system_for<BidirIt>(), first, middle, last, comp);
 }
 

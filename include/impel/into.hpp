@@ -60,7 +60,8 @@ struct into_t : detail::execution_policy_base<into_t<Policy, Output>> {
 
 /// Runs a call under `policy`, and has it write its result through `result`.
 template <class Policy, class Output>
-into_t<Policy, Output> into(const detail::execution_policy_base<Policy>& policy, Output result) {
+into_t<Policy, Output>
+into(const detail::execution_policy_base<Policy>& policy, Output result) {
   return {{}, detail::derived_cast(policy), result};
 }
 

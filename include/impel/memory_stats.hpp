@@ -17,7 +17,8 @@ struct memory_stats_t {
 namespace detail {
 
 template <class Vendor>
-auto& current_gpu_scratch() {
+auto&
+current_gpu_scratch() {
   return gpu::device_state<Vendor>::of(Vendor::default_stream()).scratch();
 }
 
@@ -26,7 +27,8 @@ auto& current_gpu_scratch() {
 // These are templates only so that code which a backend lacks is not compiled.
 
 template <class Vendor = detail::device_vendor>
-memory_stats_t memory_stats() {
+memory_stats_t
+memory_stats() {
   auto& cache = detail::backend_t<detail::device_t>{}.cache();
   const detail::memory_account& account = cache.account();
   const std::size_t idle = cache.idle_bytes();
@@ -41,7 +43,8 @@ memory_stats_t memory_stats() {
 
 /// Gives idle scratch back to the system.
 template <class Vendor = detail::device_vendor>
-void trim_scratch() {
+void
+trim_scratch() {
   detail::seq::host_cache().trim();
   if constexpr (detail::gpu::has_device_v<Vendor>) detail::current_gpu_scratch<Vendor>().cache().trim();
 }
@@ -49,7 +52,8 @@ void trim_scratch() {
 /// The most idle scratch to keep in each place: the host's cache, the device's cache and the device's pool.
 /// docs/guide/streams.md has the defaults.
 template <class Vendor = detail::device_vendor>
-void set_scratch_cap(std::size_t bytes) {
+void
+set_scratch_cap(std::size_t bytes) {
   detail::seq::host_cache().set_cap(bytes);
   if constexpr (detail::gpu::has_device_v<Vendor>) detail::current_gpu_scratch<Vendor>().set_cap(bytes);
 }

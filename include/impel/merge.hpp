@@ -21,7 +21,8 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Merges two ascending ranges into one.
 template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
@@ -30,8 +31,9 @@ IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first
 /// Merges two ascending ranges into one.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
-                                 InputIt2 first2, InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+      InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -40,8 +42,8 @@ IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& po
 /// Merges two ranges sorted by `comp` into one.
 template <class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
-                                 Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+merge(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
@@ -50,8 +52,9 @@ IMPEL_HOST_DEVICE OutputIt merge(InputIt1 first1, InputIt1 last1, InputIt2 first
 /// Merges two ranges sorted by `comp` into one.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
-                                 InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+merge(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+      InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::merge_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -60,10 +63,9 @@ IMPEL_HOST_DEVICE OutputIt merge(const detail::execution_policy_base<Policy>& po
 /// Merges the keys of two ascending ranges, and moves each value with its key.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                KeyOutputIt keys_result, ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+             ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -75,11 +77,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_firs
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                KeyOutputIt keys_result, ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+merge_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+             KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+             KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -91,11 +92,9 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(const detail::ex
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                KeyOutputIt keys_result, ValueOutputIt values_result,
-                                                                Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+merge_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+             ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -107,12 +106,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(KeyIt1 keys_firs
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> merge_by_key(const detail::execution_policy_base<Policy>& policy,
-                                                                KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                KeyOutputIt keys_result, ValueOutputIt values_result,
-                                                                Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+merge_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+             KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+             KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::merge_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(

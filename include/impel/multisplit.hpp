@@ -27,8 +27,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
 template <class Policy, class RandomIt, class OffsetOutputIt, class BucketOf,
           class = detail::policy_call<Policy, RandomIt, OffsetOutputIt, BucketOf>>
-void multisplit(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
-                OffsetOutputIt offsets_first, OffsetOutputIt offsets_last, BucketOf bucket_of) {
+void
+multisplit(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+           OffsetOutputIt offsets_first, OffsetOutputIt offsets_last, BucketOf bucket_of) {
   detail::dispatch_from_host<detail::multisplit_algorithm, detail::output<RandomIt>, detail::output<OffsetOutputIt>,
                              detail::callable<BucketOf, 1>>(policy, first, last, offsets_first, offsets_last,
                                                             bucket_of);
@@ -37,8 +38,9 @@ void multisplit(const detail::execution_policy_base<Policy>& policy, RandomIt fi
 /// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
 template <class RandomIt, class OffsetOutputIt, class BucketOf,
           class = detail::iterator_call<RandomIt, OffsetOutputIt, BucketOf>>
-void multisplit(RandomIt first, RandomIt last, OffsetOutputIt offsets_first, OffsetOutputIt offsets_last,
-                BucketOf bucket_of) {
+void
+multisplit(RandomIt first, RandomIt last, OffsetOutputIt offsets_first, OffsetOutputIt offsets_last,
+           BucketOf bucket_of) {
   impel::multisplit(detail::system_for<RandomIt, OffsetOutputIt>(), first, last, offsets_first, offsets_last,
                     bucket_of);
 }

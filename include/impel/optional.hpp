@@ -37,7 +37,8 @@ inline constexpr bool is_optional_v<optional<T>> = true;
 
 /// f(value), where f may also point to a member. A function that returns nothing yields a monostate.
 template <class F, class Value>
-IMPEL_HOST_DEVICE constexpr decltype(auto) call_with(F&& f, Value&& value) {
+IMPEL_HOST_DEVICE constexpr decltype(auto)
+call_with(F&& f, Value&& value) {
   if constexpr (std::is_member_function_pointer_v<std::decay_t<F>>) {
     return (std::forward<Value>(value).*f)();
   } else if constexpr (std::is_member_object_pointer_v<std::decay_t<F>>) {
@@ -205,17 +206,20 @@ template <class T>
 optional(T) -> optional<T>;
 
 template <class T>
-IMPEL_HOST_DEVICE constexpr optional<std::decay_t<T>> make_optional(T&& value) {
+IMPEL_HOST_DEVICE constexpr optional<std::decay_t<T>>
+make_optional(T&& value) {
   return optional<std::decay_t<T>>(in_place_t{}, std::forward<T>(value));
 }
 
 template <class T, class... Args>
-IMPEL_HOST_DEVICE constexpr optional<T> make_optional(Args&&... args) {
+IMPEL_HOST_DEVICE constexpr optional<T>
+make_optional(Args&&... args) {
   return optional<T>(in_place_t{}, std::forward<Args>(args)...);
 }
 
 template <class T, class U, class... Args>
-IMPEL_HOST_DEVICE constexpr optional<T> make_optional(std::initializer_list<U> list, Args&&... args) {
+IMPEL_HOST_DEVICE constexpr optional<T>
+make_optional(std::initializer_list<U> list, Args&&... args) {
   return optional<T>(in_place_t{}, list, std::forward<Args>(args)...);
 }
 

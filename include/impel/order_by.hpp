@@ -28,7 +28,8 @@ struct order_by_t {
 };
 
 template <class F>
-IMPEL_INLINE order_by_t<F> order_by(F key) {
+IMPEL_INLINE order_by_t<F>
+order_by(F key) {
   return {key};
 }
 

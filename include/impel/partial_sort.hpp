@@ -26,8 +26,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Brings the first elements of a stable sort into [first, middle), in order.
 template <class Policy, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::policy_call<Policy, RandomIt, Compare>>
-void partial_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt middle, RandomIt last,
-                  Compare comp = {}) {
+void
+partial_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt middle, RandomIt last,
+             Compare comp = {}) {
   detail::dispatch_from_host<detail::partial_sort_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
       policy, first, middle, last, comp);
 }
@@ -35,15 +36,17 @@ void partial_sort(const detail::execution_policy_base<Policy>& policy, RandomIt 
 /// Brings the first elements of a stable sort into [first, middle), in order.
 template <class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::iterator_call<RandomIt, Compare>>
-void partial_sort(RandomIt first, RandomIt middle, RandomIt last, Compare comp = {}) {
+void
+partial_sort(RandomIt first, RandomIt middle, RandomIt last, Compare comp = {}) {
   impel::partial_sort(detail::system_for<RandomIt>(), first, middle, last, comp);
 }
 
 /// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
 template <class Policy, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::policy_call<Policy, RandomIt, Compare>>
-void nth_element(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt nth, RandomIt last,
-                 Compare comp = {}) {
+void
+nth_element(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt nth, RandomIt last,
+            Compare comp = {}) {
   detail::dispatch_from_host<detail::nth_element_algorithm, detail::output<RandomIt>, detail::callable<Compare, 2>>(
       policy, first, nth, last, comp);
 }
@@ -51,7 +54,8 @@ void nth_element(const detail::execution_policy_base<Policy>& policy, RandomIt f
 /// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
 template <class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::iterator_call<RandomIt, Compare>>
-void nth_element(RandomIt first, RandomIt nth, RandomIt last, Compare comp = {}) {
+void
+nth_element(RandomIt first, RandomIt nth, RandomIt last, Compare comp = {}) {
   impel::nth_element(detail::system_for<RandomIt>(), first, nth, last, comp);
 }
 

@@ -24,15 +24,16 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Moves the elements for which `pred` is true to the front, and returns their end.
 template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+partition(ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
       detail::system_for<ForwardIt>(), first, last, pred);
 }
 
 /// Moves the elements for which `pred` is true to the front, and returns their end.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::execution_policy_base<Policy>& policy,
-                                                                ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
@@ -40,7 +41,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::ex
 /// Moves element i to the front if pred(stencil[i]) is true, and returns the end of those.
 template <class ForwardIt, class StencilIt, class Predicate,
           class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
                                                           stencil, pred);
@@ -49,9 +51,9 @@ IMPEL_HOST_DEVICE ForwardIt partition(ForwardIt first, ForwardIt last, StencilIt
 /// Moves element i to the front if pred(stencil[i]) is true, and returns the end of those.
 template <class Policy, class ForwardIt, class StencilIt, class Predicate,
           class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::execution_policy_base<Policy>& policy,
-                                                                ForwardIt first, ForwardIt last, StencilIt stencil,
-                                                                Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, StencilIt stencil,
+          Predicate pred) {
   return detail::dispatch<detail::partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
@@ -59,8 +61,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition(const detail::ex
 /// Copies each element to the output that `pred` chooses, and returns both ends.
 template <class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::iterator_call<InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first, InputIt last, TrueOutputIt out_true,
-                                                                   FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt>
+partition_copy(InputIt first, InputIt last, TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
                           detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, TrueOutputIt, FalseOutputIt>(), first, last, out_true, out_false, pred);
@@ -69,9 +71,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first
 /// Copies each element to the output that `pred` chooses, and returns both ends.
 template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> partition_copy(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
-    FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>>
+partition_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
+               FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
                           detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(policy, first, last, out_true,
                                                                                          out_false, pred);
@@ -80,9 +82,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> pa
 /// Copies element i to the output that pred(stencil[i]) chooses, and returns both ends.
 template <class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first, InputIt last, StencilIt stencil,
-                                                                   TrueOutputIt out_true, FalseOutputIt out_false,
-                                                                   Predicate pred) {
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt>
+partition_copy(InputIt first, InputIt last, StencilIt stencil, TrueOutputIt out_true, FalseOutputIt out_false,
+               Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, TrueOutputIt, FalseOutputIt>(), first, last, stencil, out_true, out_false,
@@ -92,9 +94,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> partition_copy(InputIt first
 /// Copies element i to the output that pred(stencil[i]) chooses, and returns both ends.
 template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> partition_copy(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
-    TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>>
+partition_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+               TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, stencil, out_true, out_false, pred);
@@ -102,15 +104,16 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> pa
 
 /// Moves the elements for which `pred` is true to the front, in order, and returns their end.
 template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+stable_partition(ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<ForwardIt>(), first, last, pred);
 }
 
 /// Moves the elements for which `pred` is true to the front, in order, and returns their end.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, pred);
 }
@@ -118,7 +121,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the end of those.
 template <class ForwardIt, class StencilIt, class Predicate,
           class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+stable_partition(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
                                                           stencil, pred);
@@ -127,9 +131,9 @@ IMPEL_HOST_DEVICE ForwardIt stable_partition(ForwardIt first, ForwardIt last, St
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the end of those.
 template <class Policy, class ForwardIt, class StencilIt, class Predicate,
           class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, StencilIt stencil,
-    Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+stable_partition(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
+                 StencilIt stencil, Predicate pred) {
   return detail::dispatch<detail::stable_partition_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
@@ -137,9 +141,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> stable_partition(
 /// Copies each element to the output that `pred` chooses, in order, and returns both ends.
 template <class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::iterator_call<InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputIt first, InputIt last,
-                                                                          TrueOutputIt out_true,
-                                                                          FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt>
+stable_partition_copy(InputIt first, InputIt last, TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
                           detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, TrueOutputIt, FalseOutputIt>(), first, last, out_true, out_false, pred);
@@ -148,9 +151,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputI
 /// Copies each element to the output that `pred` chooses, in order, and returns both ends.
 template <class Policy, class InputIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> stable_partition_copy(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, TrueOutputIt out_true,
-    FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>>
+stable_partition_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                      TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::output<TrueOutputIt>,
                           detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(policy, first, last, out_true,
                                                                                          out_false, pred);
@@ -159,9 +162,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> st
 /// Copies element i to the output that pred(stencil[i]) chooses, in order, and returns both ends.
 template <class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputIt first, InputIt last,
-                                                                          StencilIt stencil, TrueOutputIt out_true,
-                                                                          FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt>
+stable_partition_copy(InputIt first, InputIt last, StencilIt stencil, TrueOutputIt out_true, FalseOutputIt out_false,
+                      Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, TrueOutputIt, FalseOutputIt>(), first, last, stencil, out_true, out_false,
@@ -171,9 +174,9 @@ IMPEL_HOST_DEVICE pair<TrueOutputIt, FalseOutputIt> stable_partition_copy(InputI
 /// Copies element i to the output that pred(stencil[i]) chooses, in order, and returns both ends.
 template <class Policy, class InputIt, class StencilIt, class TrueOutputIt, class FalseOutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, TrueOutputIt, FalseOutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> stable_partition_copy(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
-    TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>>
+stable_partition_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                      StencilIt stencil, TrueOutputIt out_true, FalseOutputIt out_false, Predicate pred) {
   return detail::dispatch<detail::stable_partition_copy_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<TrueOutputIt>, detail::output<FalseOutputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, stencil, out_true, out_false, pred);
@@ -181,30 +184,32 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<TrueOutputIt, FalseOutputIt>> st
 
 /// Returns whether all the elements for which `pred` is true come before the others.
 template <class InputIt, class Predicate, class = detail::iterator_call<InputIt, Predicate>>
-IMPEL_HOST_DEVICE bool is_partitioned(InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE bool
+is_partitioned(InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::is_partitioned_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt>(), first, last, pred);
 }
 
 /// Returns whether all the elements for which `pred` is true come before the others.
 template <class Policy, class InputIt, class Predicate, class = detail::policy_call<Policy, InputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, bool> is_partitioned(const detail::execution_policy_base<Policy>& policy,
-                                                                InputIt first, InputIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, bool>
+is_partitioned(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, Predicate pred) {
   return detail::dispatch<detail::is_partitioned_algorithm, detail::input<InputIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
 
 /// Returns the first element of a partitioned range for which `pred` is false, by binary search.
 template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt partition_point(ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+partition_point(ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_point_algorithm, detail::input<ForwardIt>, detail::callable<Predicate, 1>>(
       detail::system_for<ForwardIt>(), first, last, pred);
 }
 
 /// Returns the first element of a partitioned range for which `pred` is false, by binary search.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> partition_point(
-    const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+partition_point(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::partition_point_algorithm, detail::input<ForwardIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }

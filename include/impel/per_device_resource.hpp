@@ -12,7 +12,8 @@ IMPEL_NAMESPACE_BEGIN
 
 /// The resource of the calling thread's current device. Like the global one, it is never destroyed.
 template <class Resource, class Policy>
-Resource* get_per_device_resource(const detail::execution_policy_base<Policy>& policy) {
+Resource*
+get_per_device_resource(const detail::execution_policy_base<Policy>& policy) {
   if constexpr (detail::is_gpu_policy_v<Policy>) {
     static std::mutex mutex;
     static auto* const resources = new std::map<std::uint64_t, Resource>;

@@ -30,10 +30,10 @@ IMPEL_NAMESPACE_BEGIN
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryOp = plus<>,
           class Compare = less<iterator_value_t<KeyIt>>,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryOp, Compare>>
-pair<KeyOutputIt, ValueOutputIt> reduce_by_unsorted_key(const detail::execution_policy_base<Policy>& policy,
-                                                        KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                        KeyOutputIt keys_result, ValueOutputIt values_result,
-                                                        BinaryOp op = {}, Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+reduce_by_unsorted_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                       ValueIt values_first, KeyOutputIt keys_result, ValueOutputIt values_result, BinaryOp op = {},
+                       Compare comp = {}) {
   return detail::dispatch_from_host<detail::reduce_by_unsorted_key_algorithm, detail::input<KeyIt>,
                                     detail::input<ValueIt>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                                     detail::callable<BinaryOp, 2>, detail::callable<Compare, 2>>(
@@ -44,9 +44,9 @@ pair<KeyOutputIt, ValueOutputIt> reduce_by_unsorted_key(const detail::execution_
 template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt, class BinaryOp = plus<>,
           class Compare = less<iterator_value_t<KeyIt>>,
           class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, BinaryOp, Compare>>
-pair<KeyOutputIt, ValueOutputIt> reduce_by_unsorted_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                        KeyOutputIt keys_result, ValueOutputIt values_result,
-                                                        BinaryOp op = {}, Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+reduce_by_unsorted_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, KeyOutputIt keys_result,
+                       ValueOutputIt values_result, BinaryOp op = {}, Compare comp = {}) {
   return impel::reduce_by_unsorted_key(detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first,
                                        keys_last, values_first, keys_result, values_result, op, comp);
 }

@@ -23,9 +23,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Returns `init` and f(x[i], x[j]) for all i < j, combined by `op`.
 template <class Policy, class InputIt, class PairFunction, class T, class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::policy_call<Policy, InputIt, PairFunction, BinaryOp>>
-detail::result_t<Policy, detail::decayed_t<T>> reduce_pairs(const detail::execution_policy_base<Policy>& policy,
-                                                            InputIt first, InputIt last, PairFunction f, T init,
-                                                            BinaryOp op = {}) {
+detail::result_t<Policy, detail::decayed_t<T>>
+reduce_pairs(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, PairFunction f, T init,
+             BinaryOp op = {}) {
   return detail::dispatch_from_host<detail::reduce_pairs_algorithm, detail::input<InputIt>,
                                     detail::callable<PairFunction, 2>, detail::callable<BinaryOp, 2>>(
       policy, first, last, f, init, op);
@@ -34,7 +34,8 @@ detail::result_t<Policy, detail::decayed_t<T>> reduce_pairs(const detail::execut
 /// Returns `init` and f(x[i], x[j]) for all i < j, combined by `op`.
 template <class InputIt, class PairFunction, class T, class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::iterator_call<InputIt, PairFunction, BinaryOp>>
-detail::decayed_t<T> reduce_pairs(InputIt first, InputIt last, PairFunction f, T init, BinaryOp op = {}) {
+detail::decayed_t<T>
+reduce_pairs(InputIt first, InputIt last, PairFunction f, T init, BinaryOp op = {}) {
   return impel::reduce_pairs(detail::system_for<InputIt>(), first, last, f, init, op);
 }
 

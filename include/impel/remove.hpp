@@ -22,29 +22,31 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Removes the elements that equal `value`.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt remove(ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE ForwardIt
+remove(ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::remove_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first,
                                                                                last, value);
 }
 
 /// Removes the elements that equal `value`.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> remove(const detail::execution_policy_base<Policy>& policy,
-                                                             ForwardIt first, ForwardIt last, const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+remove(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, const T& value) {
   return detail::dispatch<detail::remove_algorithm, detail::output<ForwardIt>>(policy, first, last, value);
 }
 
 /// Removes the elements for which `pred` is true.
 template <class ForwardIt, class Predicate, class = detail::iterator_call<ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt remove_if(ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+remove_if(ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
       detail::system_for<ForwardIt>(), first, last, pred);
 }
 
 /// Removes the elements for which `pred` is true.
 template <class Policy, class ForwardIt, class Predicate, class = detail::policy_call<Policy, ForwardIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> remove_if(const detail::execution_policy_base<Policy>& policy,
-                                                                ForwardIt first, ForwardIt last, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+remove_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, Predicate pred) {
   return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::callable<Predicate, 1>>(
       policy, first, last, pred);
 }
@@ -52,7 +54,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> remove_if(const detail::ex
 /// Removes element i if pred(stencil[i]) is true.
 template <class ForwardIt, class StencilIt, class Predicate,
           class = detail::iterator_call<ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE ForwardIt remove_if(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
+IMPEL_HOST_DEVICE ForwardIt
+remove_if(ForwardIt first, ForwardIt last, StencilIt stencil, Predicate pred) {
   return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<ForwardIt, StencilIt>(), first, last,
                                                           stencil, pred);
@@ -61,32 +64,34 @@ IMPEL_HOST_DEVICE ForwardIt remove_if(ForwardIt first, ForwardIt last, StencilIt
 /// Removes element i if pred(stencil[i]) is true.
 template <class Policy, class ForwardIt, class StencilIt, class Predicate,
           class = detail::policy_call<Policy, ForwardIt, StencilIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt> remove_if(const detail::execution_policy_base<Policy>& policy,
-                                                                ForwardIt first, ForwardIt last, StencilIt stencil,
-                                                                Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, ForwardIt>
+remove_if(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, StencilIt stencil,
+          Predicate pred) {
   return detail::dispatch<detail::remove_if_algorithm, detail::output<ForwardIt>, detail::input<StencilIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, stencil, pred);
 }
 
 /// Copies the elements that do not equal `value`.
 template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt remove_copy(InputIt first, InputIt last, OutputIt result, const T& value) {
+IMPEL_HOST_DEVICE OutputIt
+remove_copy(InputIt first, InputIt last, OutputIt result, const T& value) {
   return detail::dispatch<detail::remove_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result, value);
 }
 
 /// Copies the elements that do not equal `value`.
 template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> remove_copy(const detail::execution_policy_base<Policy>& policy,
-                                                                 InputIt first, InputIt last, OutputIt result,
-                                                                 const T& value) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+remove_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+            const T& value) {
   return detail::dispatch<detail::remove_copy_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       policy, first, last, result, value);
 }
 
 /// Copies the elements for which `pred` is false.
 template <class InputIt, class OutputIt, class Predicate, class = detail::iterator_call<InputIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+remove_copy_if(InputIt first, InputIt last, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<Predicate, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                           pred);
@@ -95,9 +100,9 @@ IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, OutputIt 
 /// Copies the elements for which `pred` is false.
 template <class Policy, class InputIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> remove_copy_if(const detail::execution_policy_base<Policy>& policy,
-                                                                    InputIt first, InputIt last, OutputIt result,
-                                                                    Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+remove_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+               Predicate pred) {
   return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<Predicate, 1>>(policy, first, last, result, pred);
 }
@@ -105,8 +110,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> remove_copy_if(const detail
 /// Copies element i if pred(stencil[i]) is false.
 template <class InputIt, class StencilIt, class OutputIt, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result,
-                                          Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+remove_copy_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, Predicate pred) {
   return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, pred);
@@ -115,9 +120,9 @@ IMPEL_HOST_DEVICE OutputIt remove_copy_if(InputIt first, InputIt last, StencilIt
 /// Copies element i if pred(stencil[i]) is false.
 template <class Policy, class InputIt, class StencilIt, class OutputIt, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, Predicate>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> remove_copy_if(const detail::execution_policy_base<Policy>& policy,
-                                                                    InputIt first, InputIt last, StencilIt stencil,
-                                                                    OutputIt result, Predicate pred) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+remove_copy_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+               OutputIt result, Predicate pred) {
   return detail::dispatch<detail::remove_copy_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<Predicate, 1>>(policy, first, last, stencil,
                                                                                     result, pred);

@@ -24,16 +24,17 @@ IMPEL_NAMESPACE_BEGIN
 /// Returns the sum of `init` and the elements.
 template <class Policy, class InputIt, class T = iterator_value_t<InputIt>,
           class = detail::policy_call<Policy, InputIt>>
-detail::result_t<Policy, detail::decayed_t<T>> reproducible_reduce(const detail::execution_policy_base<Policy>& policy,
-                                                                   InputIt first, InputIt last,
-                                                                   T init = detail::zero<T>()) {
+detail::result_t<Policy, detail::decayed_t<T>>
+reproducible_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                    T init = detail::zero<T>()) {
   return detail::dispatch_from_host<detail::reproducible_reduce_algorithm, detail::input<InputIt>>(policy, first, last,
                                                                                                    init);
 }
 
 /// Returns the sum of `init` and the elements.
 template <class InputIt, class T = iterator_value_t<InputIt>, class = detail::iterator_call<InputIt>>
-detail::decayed_t<T> reproducible_reduce(InputIt first, InputIt last, T init = detail::zero<T>()) {
+detail::decayed_t<T>
+reproducible_reduce(InputIt first, InputIt last, T init = detail::zero<T>()) {
   return impel::reproducible_reduce(detail::system_for<InputIt>(), first, last, init);
 }
 

@@ -22,27 +22,30 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Reverses the order of the elements.
 template <class BidirIt, class = detail::iterator_call<BidirIt>>
-IMPEL_HOST_DEVICE void reverse(BidirIt first, BidirIt last) {
+IMPEL_HOST_DEVICE void
+reverse(BidirIt first, BidirIt last) {
   detail::dispatch<detail::reverse_algorithm, detail::output<BidirIt>>(detail::system_for<BidirIt>(), first, last);
 }
 
 /// Reverses the order of the elements.
 template <class Policy, class BidirIt, class = detail::policy_call<Policy, BidirIt>>
-IMPEL_HOST_DEVICE void reverse(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last) {
+IMPEL_HOST_DEVICE void
+reverse(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last) {
   detail::dispatch<detail::reverse_algorithm, detail::output<BidirIt>>(policy, first, last);
 }
 
 /// Writes the elements in reverse order to an output that does not overlap them, and returns its end.
 template <class BidirIt, class OutputIt, class = detail::iterator_call<BidirIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt reverse_copy(BidirIt first, BidirIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+reverse_copy(BidirIt first, BidirIt last, OutputIt result) {
   return detail::dispatch<detail::reverse_copy_algorithm, detail::input<BidirIt>, detail::output<OutputIt>>(
       detail::system_for<BidirIt, OutputIt>(), first, last, result);
 }
 
 /// Writes the elements in reverse order to an output that does not overlap them, and returns its end.
 template <class Policy, class BidirIt, class OutputIt, class = detail::policy_call<Policy, BidirIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt reverse_copy(const detail::execution_policy_base<Policy>& policy, BidirIt first,
-                                        BidirIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+reverse_copy(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last, OutputIt result) {
   return detail::dispatch<detail::reverse_copy_algorithm, detail::input<BidirIt>, detail::output<OutputIt>>(
       policy, first, last, result);
 }

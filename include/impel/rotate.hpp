@@ -23,40 +23,43 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Moves [middle, last) in front of [first, middle), and returns the new position of the first element.
 template <class Policy, class BidirIt, class = detail::policy_call<Policy, BidirIt>>
-IMPEL_HOST_DEVICE BidirIt rotate(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt middle,
-                                 BidirIt last) {
+IMPEL_HOST_DEVICE BidirIt
+rotate(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt middle, BidirIt last) {
   return detail::dispatch<detail::rotate_algorithm, detail::output<BidirIt>>(policy, first, middle, last);
 }
 
 /// Moves [middle, last) in front of [first, middle), and returns the new position of the first element.
 template <class BidirIt, class = detail::iterator_call<BidirIt>>
-IMPEL_HOST_DEVICE BidirIt rotate(BidirIt first, BidirIt middle, BidirIt last) {
+IMPEL_HOST_DEVICE BidirIt
+rotate(BidirIt first, BidirIt middle, BidirIt last) {
   return impel::rotate(detail::system_for<BidirIt>(), first, middle, last);
 }
 
 /// Moves the elements `n` positions towards the front, and returns the end of those that remain.
 template <class Policy, class BidirIt, class = detail::policy_call<Policy, BidirIt>>
-IMPEL_HOST_DEVICE BidirIt shift_left(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last,
-                                     std::ptrdiff_t n) {
+IMPEL_HOST_DEVICE BidirIt
+shift_left(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last, std::ptrdiff_t n) {
   return detail::dispatch<detail::shift_left_algorithm, detail::output<BidirIt>>(policy, first, last, n);
 }
 
 /// Moves the elements `n` positions towards the front, and returns the end of those that remain.
 template <class BidirIt, class = detail::iterator_call<BidirIt>>
-IMPEL_HOST_DEVICE BidirIt shift_left(BidirIt first, BidirIt last, std::ptrdiff_t n) {
+IMPEL_HOST_DEVICE BidirIt
+shift_left(BidirIt first, BidirIt last, std::ptrdiff_t n) {
   return impel::shift_left(detail::system_for<BidirIt>(), first, last, n);
 }
 
 /// Moves the elements `n` positions towards the end, and returns the first of those that remain.
 template <class Policy, class BidirIt, class = detail::policy_call<Policy, BidirIt>>
-IMPEL_HOST_DEVICE BidirIt shift_right(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last,
-                                      std::ptrdiff_t n) {
+IMPEL_HOST_DEVICE BidirIt
+shift_right(const detail::execution_policy_base<Policy>& policy, BidirIt first, BidirIt last, std::ptrdiff_t n) {
   return detail::dispatch<detail::shift_right_algorithm, detail::output<BidirIt>>(policy, first, last, n);
 }
 
 /// Moves the elements `n` positions towards the end, and returns the first of those that remain.
 template <class BidirIt, class = detail::iterator_call<BidirIt>>
-IMPEL_HOST_DEVICE BidirIt shift_right(BidirIt first, BidirIt last, std::ptrdiff_t n) {
+IMPEL_HOST_DEVICE BidirIt
+shift_right(BidirIt first, BidirIt last, std::ptrdiff_t n) {
   return impel::shift_right(detail::system_for<BidirIt>(), first, last, n);
 }
 

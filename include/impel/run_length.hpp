@@ -24,9 +24,9 @@ IMPEL_NAMESPACE_BEGIN
 template <class Policy, class InputIt, class ValueOutputIt, class LengthOutputIt,
           class BinaryPredicate = equal_to<iterator_value_t<InputIt>>,
           class = detail::policy_call<Policy, InputIt, ValueOutputIt, LengthOutputIt, BinaryPredicate>>
-detail::result_t<Policy, pair<ValueOutputIt, LengthOutputIt>> run_length_encode(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, ValueOutputIt values_result,
-    LengthOutputIt lengths_result, BinaryPredicate pred = {}) {
+detail::result_t<Policy, pair<ValueOutputIt, LengthOutputIt>>
+run_length_encode(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                  ValueOutputIt values_result, LengthOutputIt lengths_result, BinaryPredicate pred = {}) {
   return detail::dispatch_from_host<detail::run_length_encode_algorithm, detail::input<InputIt>,
                                     detail::output<ValueOutputIt>, detail::output<LengthOutputIt>,
                                     detail::callable<BinaryPredicate, 2>>(policy, first, last, values_result,
@@ -37,8 +37,9 @@ detail::result_t<Policy, pair<ValueOutputIt, LengthOutputIt>> run_length_encode(
 template <class InputIt, class ValueOutputIt, class LengthOutputIt,
           class BinaryPredicate = equal_to<iterator_value_t<InputIt>>,
           class = detail::iterator_call<InputIt, ValueOutputIt, LengthOutputIt, BinaryPredicate>>
-pair<ValueOutputIt, LengthOutputIt> run_length_encode(InputIt first, InputIt last, ValueOutputIt values_result,
-                                                      LengthOutputIt lengths_result, BinaryPredicate pred = {}) {
+pair<ValueOutputIt, LengthOutputIt>
+run_length_encode(InputIt first, InputIt last, ValueOutputIt values_result, LengthOutputIt lengths_result,
+                  BinaryPredicate pred = {}) {
   return impel::run_length_encode(detail::system_for<InputIt, ValueOutputIt, LengthOutputIt>(), first, last,
                                   values_result, lengths_result, pred);
 }
@@ -46,9 +47,9 @@ pair<ValueOutputIt, LengthOutputIt> run_length_encode(InputIt first, InputIt las
 /// Writes each value as often as its length says, and returns the end of the output.
 template <class Policy, class ValueIt, class LengthIt, class OutputIt,
           class = detail::policy_call<Policy, ValueIt, LengthIt, OutputIt>>
-detail::result_t<Policy, OutputIt> run_length_decode(const detail::execution_policy_base<Policy>& policy,
-                                                     ValueIt values_first, ValueIt values_last, LengthIt lengths_first,
-                                                     OutputIt result) {
+detail::result_t<Policy, OutputIt>
+run_length_decode(const detail::execution_policy_base<Policy>& policy, ValueIt values_first, ValueIt values_last,
+                  LengthIt lengths_first, OutputIt result) {
   return detail::dispatch_from_host<detail::run_length_decode_algorithm, detail::input<ValueIt>,
                                     detail::input<LengthIt>, detail::output<OutputIt>>(
       policy, values_first, values_last, lengths_first, result);
@@ -56,7 +57,8 @@ detail::result_t<Policy, OutputIt> run_length_decode(const detail::execution_pol
 
 /// Writes each value as often as its length says, and returns the end of the output.
 template <class ValueIt, class LengthIt, class OutputIt, class = detail::iterator_call<ValueIt, LengthIt, OutputIt>>
-OutputIt run_length_decode(ValueIt values_first, ValueIt values_last, LengthIt lengths_first, OutputIt result) {
+OutputIt
+run_length_decode(ValueIt values_first, ValueIt values_last, LengthIt lengths_first, OutputIt result) {
   return impel::run_length_decode(detail::system_for<ValueIt, LengthIt, OutputIt>(), values_first, values_last,
                                   lengths_first, result);
 }

@@ -29,22 +29,24 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Writes the running totals, each of which includes its own element.
 template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
 /// Writes the running totals, each of which includes its own element.
 template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       policy, first, last, result);
 }
 
 /// Writes the running totals under `op`, each of which includes its own element.
 template <class InputIt, class OutputIt, class BinaryOp, class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(InputIt first, InputIt last, OutputIt result, BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                          op);
@@ -53,8 +55,9 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt 
 /// Writes the running totals under `op`, each of which includes its own element.
 template <class Policy, class InputIt, class OutputIt, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+               BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(policy, first, last, result, op);
 }
@@ -62,7 +65,8 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Po
 /// Writes the running totals under `op` from `init`, each of which includes its own element.
 template <class InputIt, class OutputIt, class T, class BinaryOp,
           class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                          init, op);
@@ -71,30 +75,33 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan(InputIt first, InputIt last, OutputIt 
 /// Writes the running totals under `op` from `init`, each of which includes its own element.
 template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+               T init, BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
 }
 
 /// Writes the running totals from zero, each of which stops before its own element.
 template <class InputIt, class OutputIt, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result);
 }
 
 /// Writes the running totals from zero, each of which stops before its own element.
 template <class Policy, class InputIt, class OutputIt, class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>>(
       policy, first, last, result);
 }
 
 /// Writes the running totals from `init`, each of which stops before its own element.
 template <class InputIt, class OutputIt, class T, class = detail::iterator_call<InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result, T init) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(InputIt first, InputIt last, OutputIt result, T init) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::initial_value<T, InputIt>>(detail::system_for<InputIt, OutputIt>(), first, last,
                                                              result, init);
@@ -102,8 +109,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt 
 
 /// Writes the running totals from `init`, each of which stops before its own element.
 template <class Policy, class InputIt, class OutputIt, class T, class = detail::policy_call<Policy, InputIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result, T init) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+               T init) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::initial_value<T, InputIt>>(policy, first, last, result, init);
 }
@@ -111,7 +119,8 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Po
 /// Writes the running totals under `op` from `init`, each of which stops before its own element.
 template <class InputIt, class OutputIt, class T, class BinaryOp,
           class = detail::iterator_call<InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(InputIt first, InputIt last, OutputIt result, T init, BinaryOp op) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                          init, op);
@@ -120,16 +129,17 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan(InputIt first, InputIt last, OutputIt 
 /// Writes the running totals under `op` from `init`, each of which stops before its own element.
 template <class Policy, class InputIt, class OutputIt, class T, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                          InputIt last, OutputIt result, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+               T init, BinaryOp op) {
   return detail::dispatch<detail::exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<BinaryOp, 2>>(policy, first, last, result, init, op);
 }
 
 /// Writes an inclusive scan of the values of each run of keys that are equal.
 template <class KeyIt, class ValueIt, class OutputIt, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
                                                     keys_last, values_first, result);
@@ -138,8 +148,9 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an inclusive scan of the values of each run of keys that are equal.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>>(policy, keys_first, keys_last, values_first, result);
 }
@@ -147,8 +158,8 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_
 /// Writes an inclusive scan of the values of each run of keys that are equal under `pred`.
 template <class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate,
           class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result, BinaryPredicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result, BinaryPredicate pred) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>>(
       detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first, keys_last, values_first, result, pred);
@@ -157,9 +168,9 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an inclusive scan of the values of each run of keys that are equal under `pred`.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result,
-                                                 BinaryPredicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result, BinaryPredicate pred) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last,
                                                                                           values_first, result, pred);
@@ -168,8 +179,9 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_
 /// Writes an inclusive scan under `op` of the values of each run of keys that are equal under `pred`.
 template <class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate, class BinaryOp,
           class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result, BinaryPredicate pred, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result, BinaryPredicate pred,
+                      BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
@@ -179,9 +191,9 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an inclusive scan under `op` of the values of each run of keys that are equal under `pred`.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt, class BinaryPredicate, class BinaryOp,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result,
-                                                 BinaryPredicate pred, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result, BinaryPredicate pred, BinaryOp op) {
   return detail::dispatch<detail::inclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
                           detail::callable<BinaryOp, 2>>(policy, keys_first, keys_last, values_first, result, pred, op);
@@ -189,8 +201,8 @@ IMPEL_HOST_DEVICE OutputIt inclusive_scan_by_key(const detail::execution_policy_
 
 /// Writes an exclusive scan from zero of the values of each run of keys that are equal.
 template <class KeyIt, class ValueIt, class OutputIt, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
                                                     keys_last, values_first, result);
@@ -199,16 +211,17 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an exclusive scan from zero of the values of each run of keys that are equal.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>>(policy, keys_first, keys_last, values_first, result);
 }
 
 /// Writes an exclusive scan from `init` of the values of each run of keys that are equal.
 template <class KeyIt, class ValueIt, class OutputIt, class T, class = detail::iterator_call<KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result, T init) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result, T init) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::initial_value<T, KeyIt>>(
       detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first, keys_last, values_first, result, init);
@@ -217,8 +230,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an exclusive scan from `init` of the values of each run of keys that are equal.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result, T init) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::initial_value<T, KeyIt>>(policy, keys_first, keys_last,
                                                                                      values_first, result, init);
@@ -227,8 +241,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_
 /// Writes an exclusive scan from `init` of the values of each run of keys that are equal under `pred`.
 template <class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate,
           class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result, T init, BinaryPredicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
+                      BinaryPredicate pred) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::initial_value<T, KeyIt>,
                           detail::callable<BinaryPredicate, 2>>(
@@ -238,9 +253,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an exclusive scan from `init` of the values of each run of keys that are equal under `pred`.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
-                                                 BinaryPredicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result, T init, BinaryPredicate pred) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::initial_value<T, KeyIt>,
                           detail::callable<BinaryPredicate, 2>>(policy, keys_first, keys_last, values_first, result,
@@ -250,8 +265,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_
 /// Writes an exclusive scan under `op` from `init` of the values of each run of keys that are equal under `pred`.
 template <class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate, class BinaryOp,
           class = detail::iterator_call<KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                 OutputIt result, T init, BinaryPredicate pred, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
+                      BinaryPredicate pred, BinaryOp op) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<KeyIt, ValueIt, OutputIt>(), keys_first,
@@ -261,9 +277,9 @@ IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(KeyIt keys_first, KeyIt keys_la
 /// Writes an exclusive scan under `op` from `init` of the values of each run of keys that are equal under `pred`.
 template <class Policy, class KeyIt, class ValueIt, class OutputIt, class T, class BinaryPredicate, class BinaryOp,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OutputIt, BinaryPredicate, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                 KeyIt keys_last, ValueIt values_first, OutputIt result, T init,
-                                                 BinaryPredicate pred, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OutputIt result, T init, BinaryPredicate pred, BinaryOp op) {
   return detail::dispatch<detail::exclusive_scan_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                           detail::output<OutputIt>, detail::callable<BinaryPredicate, 2>,
                           detail::callable<BinaryOp, 2>>(policy, keys_first, keys_last, values_first, result, init,

@@ -40,8 +40,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Combines values[i] into result[map[i]], for each i.
 template <class Policy, class ValueIt, class MapIt, class ResultIt, class BinaryOp = plus<>,
           class = detail::policy_call<Policy, ValueIt, MapIt, ResultIt, BinaryOp>>
-void scatter_reduce(const detail::execution_policy_base<Policy>& policy, ValueIt values_first, ValueIt values_last,
-                    MapIt map_first, ResultIt result_first, ResultIt result_last, BinaryOp op = {}) {
+void
+scatter_reduce(const detail::execution_policy_base<Policy>& policy, ValueIt values_first, ValueIt values_last,
+               MapIt map_first, ResultIt result_first, ResultIt result_last, BinaryOp op = {}) {
   detail::dispatch_from_host<detail::scatter_reduce_algorithm, detail::input<ValueIt>, detail::input<MapIt>,
                              detail::output<ResultIt>, detail::callable<BinaryOp, 2>>(
       policy, values_first, values_last, map_first, result_first, result_last, op);
@@ -50,8 +51,9 @@ void scatter_reduce(const detail::execution_policy_base<Policy>& policy, ValueIt
 /// Combines values[i] into result[map[i]], for each i.
 template <class ValueIt, class MapIt, class ResultIt, class BinaryOp = plus<>,
           class = detail::iterator_call<ValueIt, MapIt, ResultIt, BinaryOp>>
-void scatter_reduce(ValueIt values_first, ValueIt values_last, MapIt map_first, ResultIt result_first,
-                    ResultIt result_last, BinaryOp op = {}) {
+void
+scatter_reduce(ValueIt values_first, ValueIt values_last, MapIt map_first, ResultIt result_first, ResultIt result_last,
+               BinaryOp op = {}) {
   impel::scatter_reduce(detail::system_for<ValueIt, MapIt, ResultIt>(), values_first, values_last, map_first,
                         result_first, result_last, op);
 }

@@ -24,9 +24,10 @@ IMPEL_NAMESPACE_BEGIN
 template <class Policy, class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
           class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                          OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = detail::zero<T>(),
-                          BinaryOp op = {}) {
+OutputIt
+segmented_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                 OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = detail::zero<T>(),
+                 BinaryOp op = {}) {
   return detail::dispatch_from_host<detail::segmented_reduce_algorithm, detail::input<InputIt>, detail::input<OffsetIt>,
                                     detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
       policy, first, last, offsets_first, offsets_last, result, init, op);
@@ -36,8 +37,9 @@ OutputIt segmented_reduce(const detail::execution_policy_base<Policy>& policy, I
 template <class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
           class BinaryOp = plus<detail::decayed_t<T>>,
           class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_reduce(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
-                          T init = detail::zero<T>(), BinaryOp op = {}) {
+OutputIt
+segmented_reduce(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
+                 T init = detail::zero<T>(), BinaryOp op = {}) {
   return impel::segmented_reduce(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
                                  offsets_last, result, init, op);
 }

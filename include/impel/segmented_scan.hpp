@@ -23,8 +23,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Writes the inclusive scan of each segment.
 template <class Policy, class InputIt, class OffsetIt, class OutputIt, class BinaryOp = plus<>,
           class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                  OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, BinaryOp op = {}) {
+OutputIt
+segmented_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                         OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, BinaryOp op = {}) {
   return detail::dispatch_from_host<detail::segmented_inclusive_scan_algorithm, detail::input<InputIt>,
                                     detail::input<OffsetIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
       policy, first, last, offsets_first, offsets_last, result, op);
@@ -33,8 +34,9 @@ OutputIt segmented_inclusive_scan(const detail::execution_policy_base<Policy>& p
 /// Writes the inclusive scan of each segment.
 template <class InputIt, class OffsetIt, class OutputIt, class BinaryOp = plus<>,
           class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_inclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last,
-                                  OutputIt result, BinaryOp op = {}) {
+OutputIt
+segmented_inclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
+                         BinaryOp op = {}) {
   return impel::segmented_inclusive_scan(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
                                          offsets_last, result, op);
 }
@@ -42,9 +44,10 @@ OutputIt segmented_inclusive_scan(InputIt first, InputIt last, OffsetIt offsets_
 /// Writes the exclusive scan of each segment, starting from `init`.
 template <class Policy, class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>,
           class BinaryOp = plus<>, class = detail::policy_call<Policy, InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                  OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = T(),
-                                  BinaryOp op = {}) {
+OutputIt
+segmented_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                         OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result, T init = T(),
+                         BinaryOp op = {}) {
   return detail::dispatch_from_host<detail::segmented_exclusive_scan_algorithm, detail::input<InputIt>,
                                     detail::input<OffsetIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
       policy, first, last, offsets_first, offsets_last, result, init, op);
@@ -53,8 +56,9 @@ OutputIt segmented_exclusive_scan(const detail::execution_policy_base<Policy>& p
 /// Writes the exclusive scan of each segment, starting from `init`.
 template <class InputIt, class OffsetIt, class OutputIt, class T = iterator_value_t<InputIt>, class BinaryOp = plus<>,
           class = detail::iterator_call<InputIt, OffsetIt, OutputIt, BinaryOp>>
-OutputIt segmented_exclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last,
-                                  OutputIt result, T init = T(), BinaryOp op = {}) {
+OutputIt
+segmented_exclusive_scan(InputIt first, InputIt last, OffsetIt offsets_first, OffsetIt offsets_last, OutputIt result,
+                         T init = T(), BinaryOp op = {}) {
   return impel::segmented_exclusive_scan(detail::system_for<InputIt, OffsetIt, OutputIt>(), first, last, offsets_first,
                                          offsets_last, result, init, op);
 }

@@ -23,8 +23,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Sorts the elements of each segment.
 template <class Policy, class RandomIt, class OffsetIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::policy_call<Policy, RandomIt, OffsetIt, Compare>>
-void segmented_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
-                    OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+void
+segmented_sort(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
+               OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
   detail::dispatch_from_host<detail::segmented_sort_algorithm, detail::output<RandomIt>, detail::input<OffsetIt>,
                              detail::callable<Compare, 2>>(policy, first, last, offsets_first, offsets_last, comp);
 }
@@ -32,15 +33,17 @@ void segmented_sort(const detail::execution_policy_base<Policy>& policy, RandomI
 /// Sorts the elements of each segment.
 template <class RandomIt, class OffsetIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::iterator_call<RandomIt, OffsetIt, Compare>>
-void segmented_sort(RandomIt first, RandomIt last, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+void
+segmented_sort(RandomIt first, RandomIt last, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
   impel::segmented_sort(detail::system_for<RandomIt, OffsetIt>(), first, last, offsets_first, offsets_last, comp);
 }
 
 /// Sorts the keys of each segment, and moves each value with its key.
 template <class Policy, class KeyIt, class ValueIt, class OffsetIt, class Compare = less<iterator_value_t<KeyIt>>,
           class = detail::policy_call<Policy, KeyIt, ValueIt, OffsetIt, Compare>>
-void segmented_sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
-                           ValueIt values_first, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
+void
+segmented_sort_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                      ValueIt values_first, OffsetIt offsets_first, OffsetIt offsets_last, Compare comp = {}) {
   detail::dispatch_from_host<detail::segmented_sort_by_key_algorithm, detail::output<KeyIt>, detail::output<ValueIt>,
                              detail::input<OffsetIt>, detail::callable<Compare, 2>>(
       policy, keys_first, keys_last, values_first, offsets_first, offsets_last, comp);
@@ -49,8 +52,9 @@ void segmented_sort_by_key(const detail::execution_policy_base<Policy>& policy, 
 /// Sorts the keys of each segment, and moves each value with its key.
 template <class KeyIt, class ValueIt, class OffsetIt, class Compare = less<iterator_value_t<KeyIt>>,
           class = detail::iterator_call<KeyIt, ValueIt, OffsetIt, Compare>>
-void segmented_sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OffsetIt offsets_first,
-                           OffsetIt offsets_last, Compare comp = {}) {
+void
+segmented_sort_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, OffsetIt offsets_first,
+                      OffsetIt offsets_last, Compare comp = {}) {
   impel::segmented_sort_by_key(detail::system_for<KeyIt, ValueIt, OffsetIt>(), keys_first, keys_last, values_first,
                                offsets_first, offsets_last, comp);
 }

@@ -22,41 +22,45 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns i to element i.
 template <class ForwardIt, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE void
+sequence(ForwardIt first, ForwardIt last) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last);
 }
 
 /// Assigns i to element i.
 template <class Policy, class ForwardIt, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
+IMPEL_HOST_DEVICE void
+sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last);
 }
 
 /// Assigns init + i to element i.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last, T init) {
+IMPEL_HOST_DEVICE void
+sequence(ForwardIt first, ForwardIt last, T init) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
                                                                           init);
 }
 
 /// Assigns init + i to element i.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                                T init) {
+IMPEL_HOST_DEVICE void
+sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, T init) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last, init);
 }
 
 /// Assigns init + step * i to element i.
 template <class ForwardIt, class T, class = detail::iterator_call<ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(ForwardIt first, ForwardIt last, T init, T step) {
+IMPEL_HOST_DEVICE void
+sequence(ForwardIt first, ForwardIt last, T init, T step) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(detail::system_for<ForwardIt>(), first, last,
                                                                           init, step);
 }
 
 /// Assigns init + step * i to element i.
 template <class Policy, class ForwardIt, class T, class = detail::policy_call<Policy, ForwardIt>>
-IMPEL_HOST_DEVICE void sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                                T init, T step) {
+IMPEL_HOST_DEVICE void
+sequence(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, T init, T step) {
   detail::dispatch<detail::sequence_algorithm, detail::output<ForwardIt>>(policy, first, last, init, step);
 }
 

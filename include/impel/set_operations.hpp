@@ -22,8 +22,8 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Writes the elements that are in either of two ascending ranges.
 template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                     OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
@@ -32,9 +32,9 @@ IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 f
 /// Writes the elements that are in either of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::execution_policy_base<Policy>& policy,
-                                                               InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                               InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+          InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -43,8 +43,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::exe
 /// Writes the elements that are in either of two ranges sorted by `comp`.
 template <class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
-                                     Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+set_union(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
@@ -53,9 +53,9 @@ IMPEL_HOST_DEVICE OutputIt set_union(InputIt1 first1, InputIt1 last1, InputIt2 f
 /// Writes the elements that are in either of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::execution_policy_base<Policy>& policy,
-                                                               InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                               InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_union(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+          InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_union_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -63,8 +63,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_union(const detail::exe
 
 /// Writes the elements that are in both of two ascending ranges.
 template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                            OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
@@ -73,9 +73,9 @@ IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, Inp
 /// Writes the elements that are in both of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
-    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
-    InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                 InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -84,8 +84,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
 /// Writes the elements that are in both of two ranges sorted by `comp`.
 template <class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                            OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+set_intersection(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
@@ -94,9 +94,9 @@ IMPEL_HOST_DEVICE OutputIt set_intersection(InputIt1 first1, InputIt1 last1, Inp
 /// Writes the elements that are in both of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
-    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
-    InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_intersection(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+                 InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_intersection_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -104,8 +104,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_intersection(
 
 /// Writes the elements that are only in the first of two ascending ranges.
 template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                          OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
@@ -114,9 +114,9 @@ IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, Input
 /// Writes the elements that are only in the first of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail::execution_policy_base<Policy>& policy,
-                                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                                    InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+               InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -125,8 +125,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail
 /// Writes the elements that are only in the first of two ranges sorted by `comp`.
 template <class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                          OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+set_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
@@ -135,9 +135,9 @@ IMPEL_HOST_DEVICE OutputIt set_difference(InputIt1 first1, InputIt1 last1, Input
 /// Writes the elements that are only in the first of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail::execution_policy_base<Policy>& policy,
-                                                                    InputIt1 first1, InputIt1 last1, InputIt2 first2,
-                                                                    InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+               InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -145,8 +145,8 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_difference(const detail
 
 /// Writes the elements that are in only one of two ascending ranges.
 template <class InputIt1, class InputIt2, class OutputIt, class = detail::iterator_call<InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                                    OutputIt result) {
+IMPEL_HOST_DEVICE OutputIt
+set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result);
@@ -155,9 +155,9 @@ IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 la
 /// Writes the elements that are in only one of two ascending ranges.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
-    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
-    InputIt2 last2, OutputIt result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_symmetric_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                         InputIt2 first2, InputIt2 last2, OutputIt result) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::less_than_comparable<InputIt1>>(policy, first1, last1,
                                                                                             first2, last2, result);
@@ -166,8 +166,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
 /// Writes the elements that are in only one of two ranges sorted by `comp`.
 template <class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2,
-                                                    OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE OutputIt
+set_symmetric_difference(InputIt1 first1, InputIt1 last1, InputIt2 first2, InputIt2 last2, OutputIt result,
+                         Compare comp) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, last2, result, comp);
@@ -176,9 +177,9 @@ IMPEL_HOST_DEVICE OutputIt set_symmetric_difference(InputIt1 first1, InputIt1 la
 /// Writes the elements that are in only one of two ranges sorted by `comp`.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class Compare,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
-    const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
-    InputIt2 last2, OutputIt result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt>
+set_symmetric_difference(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1,
+                         InputIt2 first2, InputIt2 last2, OutputIt result, Compare comp) {
   return detail::dispatch<detail::set_symmetric_difference_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<Compare, 2>>(policy, first1, last1, first2, last2,
                                                                                   result, comp);
@@ -187,11 +188,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, OutputIt> set_symmetric_difference(
 /// Writes the keys that are in either of two ascending ranges, with their values.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                    KeyOutputIt keys_result,
-                                                                    ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+                 ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -203,10 +202,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_union_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_union_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                 KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+                 KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -218,11 +217,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                    KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                    ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                    KeyOutputIt keys_result,
-                                                                    ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_union_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+                 ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -234,10 +231,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_union_by_key(KeyIt1 keys_
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_union_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_union_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                 KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+                 KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_union_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -248,11 +245,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 /// Writes the keys that are in both of two ascending ranges, with the values of the first.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                           KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                           ValueIt1 values_first1,
-                                                                           KeyOutputIt keys_result,
-                                                                           ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                        ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::less_than_comparable<KeyIt1>>(
@@ -263,9 +258,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt
 /// Writes the keys that are in both of two ascending ranges, with the values of the first.
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_intersection_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_intersection_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                        KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result,
+                        ValueOutputIt values_result) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::less_than_comparable<KeyIt1>>(policy, keys_first1, keys_last1, keys_first2,
@@ -275,11 +271,9 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 /// Writes the keys that are in both of two ranges sorted by `comp`, with the values of the first.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt, class Compare,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                           KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                           ValueIt1 values_first1,
-                                                                           KeyOutputIt keys_result,
-                                                                           ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_intersection_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                        ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::callable<Compare, 2>>(
@@ -291,9 +285,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_intersection_by_key(KeyIt
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_intersection_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_intersection_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                        KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, KeyOutputIt keys_result,
+                        ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_intersection_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                           detail::callable<Compare, 2>>(policy, keys_first1, keys_last1, keys_first2, keys_last2,
@@ -303,11 +298,10 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 /// Writes the keys that are only in the first of two ascending ranges, with their values.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                         KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                         ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                         KeyOutputIt keys_result,
-                                                                         ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                      ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+                      ValueOutputIt values_result) {
   return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -319,10 +313,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_difference_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_difference_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                      KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+                      KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::less_than_comparable<KeyIt1>>(
@@ -334,11 +328,10 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1,
-                                                                         KeyIt2 keys_first2, KeyIt2 keys_last2,
-                                                                         ValueIt1 values_first1, ValueIt2 values_first2,
-                                                                         KeyOutputIt keys_result,
-                                                                         ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                      ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+                      ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -350,10 +343,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_difference_by_key(KeyIt1 
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_difference_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_difference_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1,
+                      KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2,
+                      KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_difference_by_key_algorithm, detail::input<KeyIt1>, detail::input<KeyIt2>,
                           detail::input<ValueIt1>, detail::input<ValueIt2>, detail::output<KeyOutputIt>,
                           detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -364,9 +357,10 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 /// Writes the keys that are in only one of two ascending ranges, with their values.
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
-    KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
-    ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_symmetric_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+                                ValueOutputIt values_result) {
   return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
                           detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
@@ -379,10 +373,10 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_k
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_symmetric_difference_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_symmetric_difference_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1,
+                                KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+                                ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result) {
   return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
                           detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
@@ -395,9 +389,10 @@ IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set
 template <class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt, class ValueOutputIt,
           class Compare,
           class = detail::iterator_call<KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_key(
-    KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
-    ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt>
+set_symmetric_difference_by_key(KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2,
+                                ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
+                                ValueOutputIt values_result, Compare comp) {
   return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
                           detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(
@@ -409,10 +404,11 @@ IMPEL_HOST_DEVICE pair<KeyOutputIt, ValueOutputIt> set_symmetric_difference_by_k
 template <class Policy, class KeyIt1, class KeyIt2, class ValueIt1, class ValueIt2, class KeyOutputIt,
           class ValueOutputIt, class Compare,
           class = detail::policy_call<Policy, KeyIt1, KeyIt2, ValueIt1, ValueIt2, KeyOutputIt, ValueOutputIt, Compare>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>> set_symmetric_difference_by_key(
-    const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1, KeyIt1 keys_last1, KeyIt2 keys_first2,
-    KeyIt2 keys_last2, ValueIt1 values_first1, ValueIt2 values_first2, KeyOutputIt keys_result,
-    ValueOutputIt values_result, Compare comp) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, pair<KeyOutputIt, ValueOutputIt>>
+set_symmetric_difference_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt1 keys_first1,
+                                KeyIt1 keys_last1, KeyIt2 keys_first2, KeyIt2 keys_last2, ValueIt1 values_first1,
+                                ValueIt2 values_first2, KeyOutputIt keys_result, ValueOutputIt values_result,
+                                Compare comp) {
   return detail::dispatch<detail::set_symmetric_difference_by_key_algorithm, detail::input<KeyIt1>,
                           detail::input<KeyIt2>, detail::input<ValueIt1>, detail::input<ValueIt2>,
                           detail::output<KeyOutputIt>, detail::output<ValueOutputIt>, detail::callable<Compare, 2>>(

@@ -21,21 +21,23 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Puts the elements in a random order.
 template <class RandomIt, class Engine, class = detail::iterator_call<RandomIt>>
-IMPEL_HOST_DEVICE void shuffle(RandomIt first, RandomIt last, Engine&& engine) {
+IMPEL_HOST_DEVICE void
+shuffle(RandomIt first, RandomIt last, Engine&& engine) {
   detail::dispatch<detail::shuffle_algorithm, detail::output<RandomIt>>(detail::system_for<RandomIt>(), first, last,
                                                                         engine);
 }
 
 /// Puts the elements in a random order.
 template <class Policy, class RandomIt, class Engine, class = detail::policy_call<Policy, RandomIt>>
-IMPEL_HOST_DEVICE void shuffle(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
-                               Engine&& engine) {
+IMPEL_HOST_DEVICE void
+shuffle(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last, Engine&& engine) {
   detail::dispatch<detail::shuffle_algorithm, detail::output<RandomIt>>(policy, first, last, engine);
 }
 
 /// Writes the elements in a random order to an output that does not overlap them.
 template <class RandomIt, class OutputIt, class Engine, class = detail::iterator_call<RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE void shuffle_copy(RandomIt first, RandomIt last, OutputIt result, Engine&& engine) {
+IMPEL_HOST_DEVICE void
+shuffle_copy(RandomIt first, RandomIt last, OutputIt result, Engine&& engine) {
   detail::dispatch<detail::shuffle_copy_algorithm, detail::input<RandomIt>, detail::output<OutputIt>>(
       detail::system_for<RandomIt, OutputIt>(), first, last, result, engine);
 }
@@ -43,8 +45,9 @@ IMPEL_HOST_DEVICE void shuffle_copy(RandomIt first, RandomIt last, OutputIt resu
 /// Writes the elements in a random order to an output that does not overlap them.
 template <class Policy, class RandomIt, class OutputIt, class Engine,
           class = detail::policy_call<Policy, RandomIt, OutputIt>>
-IMPEL_HOST_DEVICE void shuffle_copy(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last,
-                                    OutputIt result, Engine&& engine) {
+IMPEL_HOST_DEVICE void
+shuffle_copy(const detail::execution_policy_base<Policy>& policy, RandomIt first, RandomIt last, OutputIt result,
+             Engine&& engine) {
   detail::dispatch<detail::shuffle_copy_algorithm, detail::input<RandomIt>, detail::output<OutputIt>>(
       policy, first, last, result, engine);
 }

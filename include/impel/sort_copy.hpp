@@ -23,8 +23,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Writes the elements in sorted order, and returns the end of the output.
 template <class Policy, class InputIt, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::policy_call<Policy, InputIt, RandomIt, Compare>>
-RandomIt sort_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, RandomIt result,
-                   Compare comp = {}) {
+RandomIt
+sort_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, RandomIt result,
+          Compare comp = {}) {
   return detail::dispatch_from_host<detail::sort_copy_algorithm, detail::input<InputIt>, detail::output<RandomIt>,
                                     detail::callable<Compare, 2>>(policy, first, last, result, comp);
 }
@@ -32,7 +33,8 @@ RandomIt sort_copy(const detail::execution_policy_base<Policy>& policy, InputIt 
 /// Writes the elements in sorted order, and returns the end of the output.
 template <class InputIt, class RandomIt, class Compare = less<iterator_value_t<RandomIt>>,
           class = detail::iterator_call<InputIt, RandomIt, Compare>>
-RandomIt sort_copy(InputIt first, InputIt last, RandomIt result, Compare comp = {}) {
+RandomIt
+sort_copy(InputIt first, InputIt last, RandomIt result, Compare comp = {}) {
   return impel::sort_copy(detail::system_for<InputIt, RandomIt>(), first, last, result, comp);
 }
 
@@ -40,9 +42,9 @@ RandomIt sort_copy(InputIt first, InputIt last, RandomIt result, Compare comp = 
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
           class Compare = less<iterator_value_t<KeyOutputIt>>,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
-pair<KeyOutputIt, ValueOutputIt> sort_by_key_copy(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                                  KeyIt keys_last, ValueIt values_first, KeyOutputIt keys_result,
-                                                  ValueOutputIt values_result, Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+sort_by_key_copy(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+                 ValueIt values_first, KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp = {}) {
   return detail::dispatch_from_host<detail::sort_by_key_copy_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                                     detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                                     detail::callable<Compare, 2>>(policy, keys_first, keys_last, values_first,
@@ -53,9 +55,9 @@ pair<KeyOutputIt, ValueOutputIt> sort_by_key_copy(const detail::execution_policy
 template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
           class Compare = less<iterator_value_t<KeyOutputIt>>,
           class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
-pair<KeyOutputIt, ValueOutputIt> sort_by_key_copy(KeyIt keys_first, KeyIt keys_last, ValueIt values_first,
-                                                  KeyOutputIt keys_result, ValueOutputIt values_result,
-                                                  Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+sort_by_key_copy(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, KeyOutputIt keys_result,
+                 ValueOutputIt values_result, Compare comp = {}) {
   return impel::sort_by_key_copy(detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first,
                                  keys_last, values_first, keys_result, values_result, comp);
 }

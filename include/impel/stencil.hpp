@@ -29,7 +29,8 @@ inline constexpr detail::edge_rule wrap = detail::edge_rule::wrap;      ///< b c
 inline constexpr detail::edge_rule mirror = detail::edge_rule::mirror;  ///< b a | a b c | c b
 
 template <class T>
-detail::constant_boundary<T> constant(T value) {
+detail::constant_boundary<T>
+constant(T value) {
   return {value};
 }
 }  // namespace boundary
@@ -64,15 +65,17 @@ class window {
 
 /// Writes f(window) for each element, where the window reaches `radius` elements along each axis.
 template <class Policy, class In, class Out, int N, class Boundary, class Function>
-void stencil(const detail::execution_policy_base<Policy>& policy, grid<In, N> in, grid<Out, N> out, std::int64_t radius,
-             Boundary beyond, Function f) {
+void
+stencil(const detail::execution_policy_base<Policy>& policy, grid<In, N> in, grid<Out, N> out, std::int64_t radius,
+        Boundary beyond, Function f) {
   detail::dispatch_from_host<detail::stencil_algorithm, detail::callable<Function, 1>>(policy, in, out, radius, beyond,
                                                                                        f);
 }
 
 /// Writes f(window) for each element, where the window reaches `radius` elements along each axis. It runs on `device`.
 template <class In, class Out, int N, class Boundary, class Function>
-void stencil(grid<In, N> in, grid<Out, N> out, std::int64_t radius, Boundary beyond, Function f) {
+void
+stencil(grid<In, N> in, grid<Out, N> out, std::int64_t radius, Boundary beyond, Function f) {
   impel::stencil(device, in, out, radius, beyond, f);
 }
 

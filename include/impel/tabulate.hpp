@@ -20,15 +20,16 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Assigns op(i) to element i.
 template <class ForwardIt, class UnaryOp, class = detail::iterator_call<ForwardIt, UnaryOp>>
-IMPEL_HOST_DEVICE void tabulate(ForwardIt first, ForwardIt last, UnaryOp op) {
+IMPEL_HOST_DEVICE void
+tabulate(ForwardIt first, ForwardIt last, UnaryOp op) {
   detail::dispatch<detail::tabulate_algorithm, detail::output<ForwardIt>, detail::callable<UnaryOp, 1>>(
       detail::system_for<ForwardIt>(), first, last, op);
 }
 
 /// Assigns op(i) to element i.
 template <class Policy, class ForwardIt, class UnaryOp, class = detail::policy_call<Policy, ForwardIt, UnaryOp>>
-IMPEL_HOST_DEVICE void tabulate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last,
-                                UnaryOp op) {
+IMPEL_HOST_DEVICE void
+tabulate(const detail::execution_policy_base<Policy>& policy, ForwardIt first, ForwardIt last, UnaryOp op) {
   detail::dispatch<detail::tabulate_algorithm, detail::output<ForwardIt>, detail::callable<UnaryOp, 1>>(policy, first,
                                                                                                         last, op);
 }

@@ -217,9 +217,15 @@ class warp_team : public team {
   IMPEL_INLINE int or_own(int lane) const { return lane >= 0 && lane < size() ? lane : rank(); }
 };
 
-IMPEL_INLINE warp_team team::warp() const { return warp_team(*this); }
+IMPEL_INLINE warp_team
+team::warp() const {
+  return warp_team(*this);
+}
 #if IMPEL_DETAIL_CUDA_COMPILER || IMPEL_DETAIL_HIP_COMPILER
-IMPEL_KERNEL_CODE warp_team team::of_warp() { return warp_team(of_kernel<false>()); }
+IMPEL_KERNEL_CODE warp_team
+team::of_warp() {
+  return warp_team(of_kernel<false>());
+}
 #endif
 
 /// How large a GPU's teams are: 256 threads, or one warp. Warps suit ranges of up to a few hundred elements, and the
@@ -243,8 +249,9 @@ inline constexpr team_size_t<Threads> team_size{};
 /// `scratch` is a request from <impel/team_scratch.hpp>. Either may be left out.
 template <class Policy, class Size, class Function, class TeamSize = team_per_block_t,
           class Scratch = detail::no_team_scratch>
-void for_each_team(const detail::execution_policy_base<Policy>& policy, Size n, Function f, TeamSize size = {},
-                   Scratch scratch = {}) {
+void
+for_each_team(const detail::execution_policy_base<Policy>& policy, Size n, Function f, TeamSize size = {},
+              Scratch scratch = {}) {
   detail::dispatch_from_host<detail::for_each_team_algorithm, detail::callable<Function, 2>,
                              detail::team_options<TeamSize, Scratch>>(policy, n, f, size, scratch);
 }
@@ -253,7 +260,8 @@ void for_each_team(const detail::execution_policy_base<Policy>& policy, Size n, 
 /// `scratch` is a request from <impel/team_scratch.hpp>. Either may be left out. It runs on `device`.
 template <class Size, class Function, class TeamSize = team_per_block_t, class Scratch = detail::no_team_scratch,
           detail::require<std::is_integral_v<Size>> = 0>
-void for_each_team(Size n, Function f, TeamSize size = {}, Scratch scratch = {}) {
+void
+for_each_team(Size n, Function f, TeamSize size = {}, Scratch scratch = {}) {
   impel::for_each_team(device, n, f, size, scratch);
 }
 

@@ -62,27 +62,31 @@ struct scratch_access {
 
 /// Asks for `count` elements for each team, which team.scratch<T>(count) takes.
 template <class T>
-scratch_request team_scratch(std::int64_t count) {
+scratch_request
+team_scratch(std::int64_t count) {
   return detail::scratch_access::request(detail::scratch_access::size_of<T>(count), {});
 }
 
 /// Asks for `count` elements for each warp of each team, which team.warp().scratch<T>(count) takes.
 template <class T>
-scratch_request warp_scratch(std::int64_t count) {
+scratch_request
+warp_scratch(std::int64_t count) {
   return detail::scratch_access::request({}, detail::scratch_access::size_of<T>(count));
 }
 
 /// The most scratch that a team may ask for, with that of its warps. A call that asks for more throws
 /// std::length_error before any team runs.
 template <class Policy>
-std::size_t max_team_scratch_bytes(const detail::execution_policy_base<Policy>& policy) {
+std::size_t
+max_team_scratch_bytes(const detail::execution_policy_base<Policy>& policy) {
   return detail::primitives::max_team_scratch_bytes(
       detail::backend_for(detail::derived_cast(detail::strip_const(policy))));
 }
 
 /// The same for `device`.
 template <class Policy = detail::device_t>
-std::size_t max_team_scratch_bytes() {
+std::size_t
+max_team_scratch_bytes() {
   return impel::max_team_scratch_bytes(Policy());
 }
 

@@ -41,33 +41,36 @@ class tile : public grid<T, N> {
 /// Calls f(team, tile) with one team for each tile. `size` and `scratch` are as in for_each_team.
 template <class Policy, class T, int N, class Function, class TeamSize = team_per_block_t,
           class Scratch = detail::no_team_scratch>
-void for_each_tile(const detail::execution_policy_base<Policy>& policy, grid<T, N> elements,
-                   detail::type_identity_t<extents<N>> shape, Function f, TeamSize size = {}, Scratch scratch = {}) {
+void
+for_each_tile(const detail::execution_policy_base<Policy>& policy, grid<T, N> elements,
+              detail::type_identity_t<extents<N>> shape, Function f, TeamSize size = {}, Scratch scratch = {}) {
   detail::dispatch_from_host<detail::for_each_tile_algorithm, detail::callable<Function, 2>,
                              detail::team_options<TeamSize, Scratch>>(policy, elements, shape, f, size, scratch);
 }
 
 /// Calls f(team, tile) with one team for each tile. `size` and `scratch` are as in for_each_team. It runs on `device`.
 template <class T, int N, class Function, class TeamSize = team_per_block_t, class Scratch = detail::no_team_scratch>
-void for_each_tile(grid<T, N> elements, detail::type_identity_t<extents<N>> shape, Function f, TeamSize size = {},
-                   Scratch scratch = {}) {
+void
+for_each_tile(grid<T, N> elements, detail::type_identity_t<extents<N>> shape, Function f, TeamSize size = {},
+              Scratch scratch = {}) {
   impel::for_each_tile(device, elements, shape, f, size, scratch);
 }
 
 /// Writes the reduction of each tile's elements, taken row by row. Returns the end of the output.
 template <class Policy, class Element, int N, class OutputIt, class T = std::remove_const_t<Element>,
           class BinaryOp = plus<T>>
-OutputIt reduce_tiles(const detail::execution_policy_base<Policy>& policy, grid<Element, N> elements,
-                      detail::type_identity_t<extents<N>> shape, OutputIt result, T init = detail::zero<T>(),
-                      BinaryOp op = {}) {
+OutputIt
+reduce_tiles(const detail::execution_policy_base<Policy>& policy, grid<Element, N> elements,
+             detail::type_identity_t<extents<N>> shape, OutputIt result, T init = detail::zero<T>(), BinaryOp op = {}) {
   return detail::dispatch_from_host<detail::reduce_tiles_algorithm, detail::output<OutputIt>,
                                     detail::callable<BinaryOp, 2>>(policy, elements, shape, result, init, op);
 }
 
 /// Writes the reduction of each tile's elements, taken row by row. Returns the end of the output. It runs on `device`.
 template <class Element, int N, class OutputIt, class T = std::remove_const_t<Element>, class BinaryOp = plus<T>>
-OutputIt reduce_tiles(grid<Element, N> elements, detail::type_identity_t<extents<N>> shape, OutputIt result,
-                      T init = detail::zero<T>(), BinaryOp op = {}) {
+OutputIt
+reduce_tiles(grid<Element, N> elements, detail::type_identity_t<extents<N>> shape, OutputIt result,
+             T init = detail::zero<T>(), BinaryOp op = {}) {
   return impel::reduce_tiles(device, elements, shape, result, init, op);
 }
 

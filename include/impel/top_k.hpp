@@ -24,8 +24,9 @@ IMPEL_NAMESPACE_BEGIN
 /// Writes the top k elements, and returns the end of the output.
 template <class Policy, class InputIt, class OutputIt, class Compare = greater<iterator_value_t<InputIt>>,
           class = detail::policy_call<Policy, InputIt, OutputIt, Compare>>
-OutputIt top_k(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, std::int64_t k,
-               OutputIt result, Compare comp = {}) {
+OutputIt
+top_k(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, std::int64_t k, OutputIt result,
+      Compare comp = {}) {
   return detail::dispatch_from_host<detail::top_k_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                                     detail::callable<Compare, 2>>(policy, first, last, k, result, comp);
 }
@@ -33,7 +34,8 @@ OutputIt top_k(const detail::execution_policy_base<Policy>& policy, InputIt firs
 /// Writes the top k elements, and returns the end of the output.
 template <class InputIt, class OutputIt, class Compare = greater<iterator_value_t<InputIt>>,
           class = detail::iterator_call<InputIt, OutputIt, Compare>>
-OutputIt top_k(InputIt first, InputIt last, std::int64_t k, OutputIt result, Compare comp = {}) {
+OutputIt
+top_k(InputIt first, InputIt last, std::int64_t k, OutputIt result, Compare comp = {}) {
   return impel::top_k(detail::system_for<InputIt, OutputIt>(), first, last, k, result, comp);
 }
 
@@ -41,9 +43,10 @@ OutputIt top_k(InputIt first, InputIt last, std::int64_t k, OutputIt result, Com
 template <class Policy, class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
           class Compare = greater<iterator_value_t<KeyIt>>,
           class = detail::policy_call<Policy, KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
-pair<KeyOutputIt, ValueOutputIt> top_k_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first,
-                                              KeyIt keys_last, ValueIt values_first, std::int64_t k,
-                                              KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+top_k_by_key(const detail::execution_policy_base<Policy>& policy, KeyIt keys_first, KeyIt keys_last,
+             ValueIt values_first, std::int64_t k, KeyOutputIt keys_result, ValueOutputIt values_result,
+             Compare comp = {}) {
   return detail::dispatch_from_host<detail::top_k_by_key_algorithm, detail::input<KeyIt>, detail::input<ValueIt>,
                                     detail::output<KeyOutputIt>, detail::output<ValueOutputIt>,
                                     detail::callable<Compare, 2>>(policy, keys_first, keys_last, values_first, k,
@@ -54,8 +57,9 @@ pair<KeyOutputIt, ValueOutputIt> top_k_by_key(const detail::execution_policy_bas
 template <class KeyIt, class ValueIt, class KeyOutputIt, class ValueOutputIt,
           class Compare = greater<iterator_value_t<KeyIt>>,
           class = detail::iterator_call<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt, Compare>>
-pair<KeyOutputIt, ValueOutputIt> top_k_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, std::int64_t k,
-                                              KeyOutputIt keys_result, ValueOutputIt values_result, Compare comp = {}) {
+pair<KeyOutputIt, ValueOutputIt>
+top_k_by_key(KeyIt keys_first, KeyIt keys_last, ValueIt values_first, std::int64_t k, KeyOutputIt keys_result,
+             ValueOutputIt values_result, Compare comp = {}) {
   return impel::top_k_by_key(detail::system_for<KeyIt, ValueIt, KeyOutputIt, ValueOutputIt>(), keys_first, keys_last,
                              values_first, k, keys_result, values_result, comp);
 }

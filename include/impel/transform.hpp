@@ -23,7 +23,8 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Writes op(x[i]) at each position.
 template <class InputIt, class OutputIt, class UnaryOp, class = detail::iterator_call<InputIt, OutputIt, UnaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform(InputIt first, InputIt last, OutputIt result, UnaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform(InputIt first, InputIt last, OutputIt result, UnaryOp op) {
   return detail::dispatch<detail::transform_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>>(detail::system_for<InputIt, OutputIt>(), first, last, result,
                                                         op);
@@ -32,8 +33,9 @@ IMPEL_HOST_DEVICE OutputIt transform(InputIt first, InputIt last, OutputIt resul
 /// Writes op(x[i]) at each position.
 template <class Policy, class InputIt, class OutputIt, class UnaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
-                                     OutputIt result, UnaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+          UnaryOp op) {
   return detail::dispatch<detail::transform_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>>(policy, first, last, result, op);
 }
@@ -41,7 +43,8 @@ IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>
 /// Writes op(x[i], y[i]) at each position.
 template <class InputIt1, class InputIt2, class OutputIt, class BinaryOp,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform(InputIt1 first1, InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform(InputIt1 first1, InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) {
   return detail::dispatch<detail::transform_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, last1, first2, result, op);
@@ -50,8 +53,9 @@ IMPEL_HOST_DEVICE OutputIt transform(InputIt1 first1, InputIt1 last1, InputIt2 f
 /// Writes op(x[i], y[i]) at each position.
 template <class Policy, class InputIt1, class InputIt2, class OutputIt, class BinaryOp,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                     InputIt1 last1, InputIt2 first2, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+          OutputIt result, BinaryOp op) {
   return detail::dispatch<detail::transform_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(policy, first1, last1, first2,
                                                                                    result, op);
@@ -60,7 +64,8 @@ IMPEL_HOST_DEVICE OutputIt transform(const detail::execution_policy_base<Policy>
 /// Writes op(x[i]) at each position where pred(x[i]) is true.
 template <class InputIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(InputIt first, InputIt last, OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result, op, pred);
@@ -69,8 +74,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, OutputIt re
 /// Writes op(x[i]) at each position where pred(x[i]) is true.
 template <class Policy, class InputIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                        InputIt last, OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, OutputIt result,
+             UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(policy, first, last, result, op,
                                                                                         pred);
@@ -79,8 +85,8 @@ IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Poli
 /// Writes op(x[i]) at each position where pred(stencil[i]) is true.
 template <class InputIt, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, UnaryOp op,
-                                        Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(InputIt first, InputIt last, StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, OutputIt>(), first, last, stencil, result, op, pred);
@@ -89,8 +95,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if(InputIt first, InputIt last, StencilIt s
 /// Writes op(x[i]) at each position where pred(stencil[i]) is true.
 template <class Policy, class InputIt, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                        InputIt last, StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, StencilIt stencil,
+             OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       policy, first, last, stencil, result, op, pred);
@@ -99,8 +106,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Poli
 /// Writes op(x[i], y[i]) at each position where pred(stencil[i]) is true.
 template <class InputIt1, class InputIt2, class StencilIt, class OutputIt, class BinaryOp, class Predicate,
           class = detail::iterator_call<InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(InputIt1 first1, InputIt1 last1, InputIt2 first2, StencilIt stencil,
-                                        OutputIt result, BinaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(InputIt1 first1, InputIt1 last1, InputIt2 first2, StencilIt stencil, OutputIt result, BinaryOp op,
+             Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
                           detail::callable<Predicate, 1>>(detail::system_for<InputIt1, InputIt2, StencilIt, OutputIt>(),
@@ -111,9 +119,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if(InputIt1 first1, InputIt1 last1, InputIt
 template <class Policy, class InputIt1, class InputIt2, class StencilIt, class OutputIt, class BinaryOp,
           class Predicate,
           class = detail::policy_call<Policy, InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Policy>& policy, InputIt1 first1,
-                                        InputIt1 last1, InputIt2 first2, StencilIt stencil, OutputIt result,
-                                        BinaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, InputIt1 last1, InputIt2 first2,
+             StencilIt stencil, OutputIt result, BinaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
                           detail::callable<Predicate, 1>>(policy, first1, last1, first2, stencil, result, op, pred);
@@ -122,7 +130,8 @@ IMPEL_HOST_DEVICE OutputIt transform_if(const detail::execution_policy_base<Poli
 /// Writes op(x[i]) at each of `n` positions.
 template <class InputIt, class Size, class OutputIt, class UnaryOp,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_n(InputIt first, Size n, OutputIt result, UnaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_n(InputIt first, Size n, OutputIt result, UnaryOp op) {
   return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>>(detail::system_for<InputIt, OutputIt>(), first, n, result, op);
 }
@@ -130,8 +139,8 @@ IMPEL_HOST_DEVICE OutputIt transform_n(InputIt first, Size n, OutputIt result, U
 /// Writes op(x[i]) at each of `n` positions.
 template <class Policy, class InputIt, class Size, class OutputIt, class UnaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
-                                       OutputIt result, UnaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n, OutputIt result, UnaryOp op) {
   return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>>(policy, first, n, result, op);
 }
@@ -139,7 +148,8 @@ IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Polic
 /// Writes op(x[i], y[i]) at each of `n` positions.
 template <class InputIt1, class Size, class InputIt2, class OutputIt, class BinaryOp,
           class = detail::iterator_call<InputIt1, InputIt2, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_n(InputIt1 first1, Size n, InputIt2 first2, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_n(InputIt1 first1, Size n, InputIt2 first2, OutputIt result, BinaryOp op) {
   return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt1, InputIt2, OutputIt>(), first1, n, first2, result, op);
@@ -148,8 +158,9 @@ IMPEL_HOST_DEVICE OutputIt transform_n(InputIt1 first1, Size n, InputIt2 first2,
 /// Writes op(x[i], y[i]) at each of `n` positions.
 template <class Policy, class InputIt1, class Size, class InputIt2, class OutputIt, class BinaryOp,
           class = detail::policy_call<Policy, InputIt1, InputIt2, OutputIt, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n,
-                                       InputIt2 first2, OutputIt result, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n, InputIt2 first2,
+            OutputIt result, BinaryOp op) {
   return detail::dispatch<detail::transform_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::output<OutputIt>, detail::callable<BinaryOp, 2>>(policy, first1, n, first2, result,
                                                                                    op);
@@ -158,7 +169,8 @@ IMPEL_HOST_DEVICE OutputIt transform_n(const detail::execution_policy_base<Polic
 /// Writes op(x[i]) at each of `n` positions where pred(x[i]) is true.
 template <class InputIt, class Size, class OutputIt, class UnaryOp, class Predicate,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(InputIt first, Size n, OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, OutputIt>(), first, n, result, op, pred);
@@ -167,8 +179,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, OutputIt result
 /// Writes op(x[i]) at each of `n` positions where pred(x[i]) is true.
 template <class Policy, class InputIt, class Size, class OutputIt, class UnaryOp, class Predicate,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
-                                          OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n, OutputIt result, UnaryOp op,
+               Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(policy, first, n, result, op,
                                                                                         pred);
@@ -177,8 +190,8 @@ IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Po
 /// Writes op(x[i]) at each of `n` positions where pred(stencil[i]) is true.
 template <class InputIt, class Size, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::iterator_call<InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, StencilIt stencil, OutputIt result, UnaryOp op,
-                                          Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(InputIt first, Size n, StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       detail::system_for<InputIt, StencilIt, OutputIt>(), first, n, stencil, result, op, pred);
@@ -187,8 +200,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt first, Size n, StencilIt stenc
 /// Writes op(x[i]) at each of `n` positions where pred(stencil[i]) is true.
 template <class Policy, class InputIt, class Size, class StencilIt, class OutputIt, class UnaryOp, class Predicate,
           class = detail::policy_call<Policy, InputIt, StencilIt, OutputIt, UnaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n,
-                                          StencilIt stencil, OutputIt result, UnaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n, StencilIt stencil,
+               OutputIt result, UnaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt>, detail::input<StencilIt>,
                           detail::output<OutputIt>, detail::callable<UnaryOp, 1>, detail::callable<Predicate, 1>>(
       policy, first, n, stencil, result, op, pred);
@@ -197,8 +211,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Po
 /// Writes op(x[i], y[i]) at each of `n` positions where pred(stencil[i]) is true.
 template <class InputIt1, class Size, class InputIt2, class StencilIt, class OutputIt, class BinaryOp, class Predicate,
           class = detail::iterator_call<InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt1 first1, Size n, InputIt2 first2, StencilIt stencil, OutputIt result,
-                                          BinaryOp op, Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(InputIt1 first1, Size n, InputIt2 first2, StencilIt stencil, OutputIt result, BinaryOp op,
+               Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
                           detail::callable<Predicate, 1>>(detail::system_for<InputIt1, InputIt2, StencilIt, OutputIt>(),
@@ -209,9 +224,9 @@ IMPEL_HOST_DEVICE OutputIt transform_if_n(InputIt1 first1, Size n, InputIt2 firs
 template <class Policy, class InputIt1, class Size, class InputIt2, class StencilIt, class OutputIt, class BinaryOp,
           class Predicate,
           class = detail::policy_call<Policy, InputIt1, InputIt2, StencilIt, OutputIt, BinaryOp, Predicate>>
-IMPEL_HOST_DEVICE OutputIt transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n,
-                                          InputIt2 first2, StencilIt stencil, OutputIt result, BinaryOp op,
-                                          Predicate pred) {
+IMPEL_HOST_DEVICE OutputIt
+transform_if_n(const detail::execution_policy_base<Policy>& policy, InputIt1 first1, Size n, InputIt2 first2,
+               StencilIt stencil, OutputIt result, BinaryOp op, Predicate pred) {
   return detail::dispatch<detail::transform_if_n_algorithm, detail::input<InputIt1>, detail::input<InputIt2>,
                           detail::input<StencilIt>, detail::output<OutputIt>, detail::callable<BinaryOp, 2>,
                           detail::callable<Predicate, 1>>(policy, first1, n, first2, stencil, result, op, pred);

@@ -21,7 +21,8 @@ IMPEL_NAMESPACE_BEGIN
 /// Returns `init` and all f(x[i]), combined by `op`.
 template <class InputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::iterator_call<InputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE detail::decayed_t<T> transform_reduce(InputIt first, InputIt last, UnaryOp f, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE detail::decayed_t<T>
+transform_reduce(InputIt first, InputIt last, UnaryOp f, T init, BinaryOp op) {
   return detail::dispatch<detail::transform_reduce_algorithm, detail::input<InputIt>, detail::callable<UnaryOp, 1>,
                           detail::callable<BinaryOp, 2>>(detail::system_for<InputIt>(), first, last, f, init, op);
 }
@@ -29,8 +30,9 @@ IMPEL_HOST_DEVICE detail::decayed_t<T> transform_reduce(InputIt first, InputIt l
 /// Returns `init` and all f(x[i]), combined by `op`.
 template <class Policy, class InputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE detail::result_t<Policy, detail::decayed_t<T>> transform_reduce(
-    const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, UnaryOp f, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE detail::result_t<Policy, detail::decayed_t<T>>
+transform_reduce(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, UnaryOp f, T init,
+                 BinaryOp op) {
   return detail::dispatch<detail::transform_reduce_algorithm, detail::input<InputIt>, detail::callable<UnaryOp, 1>,
                           detail::callable<BinaryOp, 2>>(policy, first, last, f, init, op);
 }

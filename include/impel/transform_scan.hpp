@@ -22,8 +22,8 @@ IMPEL_NAMESPACE_BEGIN
 /// Writes the inclusive scan of f(x[i]) under `op`.
 template <class InputIt, class OutputIt, class UnaryOp, class BinaryOp,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f,
-                                                    BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, BinaryOp op) {
   return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result, f, op);
@@ -32,8 +32,9 @@ IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last,
 /// Writes the inclusive scan of f(x[i]) under `op`.
 template <class Policy, class InputIt, class OutputIt, class UnaryOp, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                                    InputIt last, OutputIt result, UnaryOp f, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                         OutputIt result, UnaryOp f, BinaryOp op) {
   return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
                                                                                        op);
@@ -42,8 +43,8 @@ IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_poli
 /// Writes the inclusive scan of f(x[i]) under `op`, starting from `init`.
 template <class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init,
-                                                    BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_inclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
   return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result, f, init, op);
@@ -52,8 +53,9 @@ IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(InputIt first, InputIt last,
 /// Writes the inclusive scan of f(x[i]) under `op`, starting from `init`.
 template <class Policy, class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                                    InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                         OutputIt result, UnaryOp f, T init, BinaryOp op) {
   return detail::dispatch<detail::transform_inclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
                                                                                        init, op);
@@ -62,8 +64,8 @@ IMPEL_HOST_DEVICE OutputIt transform_inclusive_scan(const detail::execution_poli
 /// Writes the exclusive scan of f(x[i]) under `op`, starting from `init`.
 template <class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::iterator_call<InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_exclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init,
-                                                    BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_exclusive_scan(InputIt first, InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
   return detail::dispatch<detail::transform_exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(
       detail::system_for<InputIt, OutputIt>(), first, last, result, f, init, op);
@@ -72,8 +74,9 @@ IMPEL_HOST_DEVICE OutputIt transform_exclusive_scan(InputIt first, InputIt last,
 /// Writes the exclusive scan of f(x[i]) under `op`, starting from `init`.
 template <class Policy, class InputIt, class OutputIt, class UnaryOp, class T, class BinaryOp,
           class = detail::policy_call<Policy, InputIt, OutputIt, UnaryOp, BinaryOp>>
-IMPEL_HOST_DEVICE OutputIt transform_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                                    InputIt last, OutputIt result, UnaryOp f, T init, BinaryOp op) {
+IMPEL_HOST_DEVICE OutputIt
+transform_exclusive_scan(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last,
+                         OutputIt result, UnaryOp f, T init, BinaryOp op) {
   return detail::dispatch<detail::transform_exclusive_scan_algorithm, detail::input<InputIt>, detail::output<OutputIt>,
                           detail::callable<UnaryOp, 1>, detail::callable<BinaryOp, 2>>(policy, first, last, result, f,
                                                                                        init, op);

@@ -23,22 +23,24 @@ IMPEL_NAMESPACE_BEGIN
 
 /// Copy-constructs each element in its place in the output.
 template <class InputIt, class ForwardIt, class = detail::iterator_call<InputIt, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt uninitialized_copy(InputIt first, InputIt last, ForwardIt result) {
+IMPEL_HOST_DEVICE ForwardIt
+uninitialized_copy(InputIt first, InputIt last, ForwardIt result) {
   return detail::dispatch<detail::uninitialized_copy_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
       detail::system_for<InputIt, ForwardIt>(), first, last, result);
 }
 
 /// Copy-constructs each element in its place in the output.
 template <class Policy, class InputIt, class ForwardIt, class = detail::policy_call<Policy, InputIt, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt uninitialized_copy(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                               InputIt last, ForwardIt result) {
+IMPEL_HOST_DEVICE ForwardIt
+uninitialized_copy(const detail::execution_policy_base<Policy>& policy, InputIt first, InputIt last, ForwardIt result) {
   return detail::dispatch<detail::uninitialized_copy_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
       policy, first, last, result);
 }
 
 /// Copy-constructs each of `n` elements in its place in the output.
 template <class InputIt, class Size, class ForwardIt, class = detail::iterator_call<InputIt, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt uninitialized_copy_n(InputIt first, Size n, ForwardIt result) {
+IMPEL_HOST_DEVICE ForwardIt
+uninitialized_copy_n(InputIt first, Size n, ForwardIt result) {
   return detail::dispatch<detail::uninitialized_copy_n_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
       detail::system_for<InputIt, ForwardIt>(), first, n, result);
 }
@@ -46,8 +48,8 @@ IMPEL_HOST_DEVICE ForwardIt uninitialized_copy_n(InputIt first, Size n, ForwardI
 /// Copy-constructs each of `n` elements in its place in the output.
 template <class Policy, class InputIt, class Size, class ForwardIt,
           class = detail::policy_call<Policy, InputIt, ForwardIt>>
-IMPEL_HOST_DEVICE ForwardIt uninitialized_copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first,
-                                                 Size n, ForwardIt result) {
+IMPEL_HOST_DEVICE ForwardIt
+uninitialized_copy_n(const detail::execution_policy_base<Policy>& policy, InputIt first, Size n, ForwardIt result) {
   return detail::dispatch<detail::uninitialized_copy_n_algorithm, detail::input<InputIt>, detail::input<ForwardIt>>(
       policy, first, n, result);
 }

@@ -48,7 +48,10 @@ IMPEL_DETAIL_VECTOR_TYPE_4(uint, unsigned)
 #if defined(IMPEL_DETAIL_VECTOR_TYPES_HEADER) && IMPEL_DETAIL_DEPRECATES_DOUBLE4
 /// CUDA 13 deprecates its double4 for double4_16a, which has the same layout.
 using double4 = ::double4_16a;
-IMPEL_INLINE double4 make_double4(double x, double y, double z, double w) { return {x, y, z, w}; }
+IMPEL_INLINE double4
+make_double4(double x, double y, double z, double w) {
+  return {x, y, z, w};
+}
 #else
 IMPEL_DETAIL_VECTOR_TYPE_4(double, double)
 #endif

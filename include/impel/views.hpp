@@ -29,7 +29,8 @@ namespace views {
 template <class First, class Last,
           class T = std::conditional_t<std::is_signed_v<First> == std::is_signed_v<Last>,
                                        std::common_type_t<First, Last>, std::int64_t>>
-ranges::subrange<counting_iterator<T>> iota(First first, Last last) {
+ranges::subrange<counting_iterator<T>>
+iota(First first, Last last) {
   static_assert(std::is_integral_v<First> && std::is_integral_v<Last>, "impel: views::iota needs two integers");
   const auto low = static_cast<T>(first);
   return {counting_iterator<T>(low), counting_iterator<T>(detail::max(low, static_cast<T>(last)))};
@@ -37,7 +38,8 @@ ranges::subrange<counting_iterator<T>> iota(First first, Last last) {
 
 /// Tuples of the elements of several ranges. It is as long as the shortest of them.
 template <class First, class... Rest>
-auto zip(First&& first, Rest&&... rest) {
+auto
+zip(First&& first, Rest&&... rest) {
   return detail::zip_views(detail::as_view(static_cast<First&&>(first)), detail::as_view(static_cast<Rest&&>(rest))...);
 }
 

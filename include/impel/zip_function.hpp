@@ -48,7 +48,8 @@ struct inner_calls<zip_function<F>, Tuple>
 }  // namespace detail::device_check
 
 template <class F>
-IMPEL_INLINE zip_function<std::decay_t<F>> make_zip_function(F&& f) {
+IMPEL_INLINE zip_function<std::decay_t<F>>
+make_zip_function(F&& f) {
   return zip_function<std::decay_t<F>>(static_cast<F&&>(f));
 }
 

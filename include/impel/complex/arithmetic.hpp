@@ -66,7 +66,8 @@ using common_complex = complex<std::common_type_t<T, U>>;
 
 /// Smith's method, which never squares the divisor and so seldom overflows. Integers divide exactly instead.
 template <class T>
-IMPEL_HOST_DEVICE constexpr complex<T> quotient(T a, T b, T c, T d) {
+IMPEL_HOST_DEVICE constexpr complex<T>
+quotient(T a, T b, T c, T d) {
   if constexpr (std::is_integral_v<T>) {
     return complex<T>((a * c + b * d) / (c * c + d * d), (b * c - a * d) / (c * c + d * d));
   } else {
@@ -85,144 +86,175 @@ IMPEL_HOST_DEVICE constexpr complex<T> quotient(T a, T b, T c, T d) {
 }  // namespace detail
 
 template <class T>
-IMPEL_HOST_DEVICE constexpr complex<T> operator+(const complex<T>& z) {
+IMPEL_HOST_DEVICE constexpr complex<T>
+operator+(const complex<T>& z) {
   return z;
 }
 template <class T>
-IMPEL_HOST_DEVICE constexpr complex<T> operator-(const complex<T>& z) {
+IMPEL_HOST_DEVICE constexpr complex<T>
+operator-(const complex<T>& z) {
   return complex<T>(-z.real(), -z.imag());
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator+(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator+(const complex<T>& x, const complex<U>& y) {
   return detail::common_complex<T, U>(x.real() + y.real(), x.imag() + y.imag());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator+(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator+(const complex<T>& x, const U& y) {
   return detail::common_complex<T, U>(x.real() + y, x.imag());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator+(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator+(const T& x, const complex<U>& y) {
   return y + x;
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator-(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator-(const complex<T>& x, const complex<U>& y) {
   return detail::common_complex<T, U>(x.real() - y.real(), x.imag() - y.imag());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator-(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator-(const complex<T>& x, const U& y) {
   return detail::common_complex<T, U>(x.real() - y, x.imag());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator-(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator-(const T& x, const complex<U>& y) {
   return -y + x;
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator*(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator*(const complex<T>& x, const complex<U>& y) {
   return detail::common_complex<T, U>(x.real() * y.real() - x.imag() * y.imag(),
                                       x.real() * y.imag() + x.imag() * y.real());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator*(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator*(const complex<T>& x, const U& y) {
   return detail::common_complex<T, U>(x.real() * y, x.imag() * y);
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator*(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator*(const T& x, const complex<U>& y) {
   return y * x;
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator/(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator/(const complex<T>& x, const complex<U>& y) {
   return detail::quotient<std::common_type_t<T, U>>(x.real(), x.imag(), y.real(), y.imag());
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator/(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator/(const complex<T>& x, const U& y) {
   return detail::common_complex<T, U>(x.real() / y, x.imag() / y);
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U> operator/(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr detail::common_complex<T, U>
+operator/(const T& x, const complex<U>& y) {
   return detail::common_complex<T, U>(x) / y;
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr bool operator==(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator==(const complex<T>& x, const complex<U>& y) {
   return x.real() == y.real() && x.imag() == y.imag();
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE bool operator==(const complex<T>& x, const std::complex<U>& y) {
+IMPEL_HOST_DEVICE bool
+operator==(const complex<T>& x, const std::complex<U>& y) {
   return x == complex<U>(y);
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE bool operator==(const std::complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE bool
+operator==(const std::complex<T>& x, const complex<U>& y) {
   return complex<T>(x) == y;
 }
 template <class T, class U, class = detail::common_complex<T, U>>
-IMPEL_HOST_DEVICE constexpr bool operator==(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator==(const complex<T>& x, const U& y) {
   return x.real() == y && x.imag() == T();
 }
 template <class T, class U, class = detail::common_complex<T, U>>
-IMPEL_HOST_DEVICE constexpr bool operator==(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator==(const T& x, const complex<U>& y) {
   return x == y.real() && y.imag() == U();
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE constexpr bool operator!=(const complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator!=(const complex<T>& x, const complex<U>& y) {
   return !(x == y);
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE bool operator!=(const complex<T>& x, const std::complex<U>& y) {
+IMPEL_HOST_DEVICE bool
+operator!=(const complex<T>& x, const std::complex<U>& y) {
   return !(x == y);
 }
 template <class T, class U>
-IMPEL_HOST_DEVICE bool operator!=(const std::complex<T>& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE bool
+operator!=(const std::complex<T>& x, const complex<U>& y) {
   return !(x == y);
 }
 template <class T, class U, class = detail::common_complex<T, U>>
-IMPEL_HOST_DEVICE constexpr bool operator!=(const complex<T>& x, const U& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator!=(const complex<T>& x, const U& y) {
   return !(x == y);
 }
 template <class T, class U, class = detail::common_complex<T, U>>
-IMPEL_HOST_DEVICE constexpr bool operator!=(const T& x, const complex<U>& y) {
+IMPEL_HOST_DEVICE constexpr bool
+operator!=(const T& x, const complex<U>& y) {
   return !(x == y);
 }
 
 template <class T, class Char, class Traits>
-std::basic_ostream<Char, Traits>& operator<<(std::basic_ostream<Char, Traits>& out, const complex<T>& z) {
+std::basic_ostream<Char, Traits>&
+operator<<(std::basic_ostream<Char, Traits>& out, const complex<T>& z) {
   return out << std::complex<T>(z.real(), z.imag());
 }
 
 template <class T, class Char, class Traits>
-std::basic_istream<Char, Traits>& operator>>(std::basic_istream<Char, Traits>& in, complex<T>& z) {
+std::basic_istream<Char, Traits>&
+operator>>(std::basic_istream<Char, Traits>& in, complex<T>& z) {
   std::complex<T> read;
   if (in >> read) z = read;
   return in;
 }
 
 template <class T>
-IMPEL_HOST_DEVICE constexpr complex<T> conj(const complex<T>& z) {
+IMPEL_HOST_DEVICE constexpr complex<T>
+conj(const complex<T>& z) {
   return complex<T>(z.real(), -z.imag());
 }
 
 /// The square of the magnitude.
 template <class T>
-IMPEL_HOST_DEVICE constexpr T norm(const complex<T>& z) {
+IMPEL_HOST_DEVICE constexpr T
+norm(const complex<T>& z) {
   return z.real() * z.real() + z.imag() * z.imag();
 }
 
 template <class T>
-IMPEL_HOST_DEVICE T abs(const complex<T>& z) {
+IMPEL_HOST_DEVICE T
+abs(const complex<T>& z) {
   return std::hypot(z.real(), z.imag());
 }
 
 template <class T>
-IMPEL_HOST_DEVICE T arg(const complex<T>& z) {
+IMPEL_HOST_DEVICE T
+arg(const complex<T>& z) {
   return std::atan2(z.imag(), z.real());
 }
 
 template <class T, class U = T>
-IMPEL_HOST_DEVICE detail::common_complex<T, U> polar(const T& magnitude, const U& angle = U()) {
+IMPEL_HOST_DEVICE detail::common_complex<T, U>
+polar(const T& magnitude, const U& angle = U()) {
   const std::common_type_t<T, U> theta = angle;
   return detail::common_complex<T, U>(magnitude * std::cos(theta), magnitude * std::sin(theta));
 }

@@ -26,7 +26,8 @@ struct real_constants {
 
 /// Computes factor * e^x / divisor, even where e^x alone would overflow.
 template <class T>
-IMPEL_HOST_DEVICE T times_exp(T factor, T x, T divisor = 1) {
+IMPEL_HOST_DEVICE T
+times_exp(T factor, T x, T divisor = 1) {
   if (x <= real_constants<T>::largest_exponent) return factor * std::exp(x) / divisor;
   if (factor == 0) return factor;
   const T root = std::exp(x / 2);
@@ -34,7 +35,8 @@ IMPEL_HOST_DEVICE T times_exp(T factor, T x, T divisor = 1) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE T log_magnitude(T x, T y) {
+IMPEL_HOST_DEVICE T
+log_magnitude(T x, T y) {
   using constants = real_constants<T>;
   x = std::fabs(x);
   y = std::fabs(y);
@@ -52,13 +54,15 @@ IMPEL_HOST_DEVICE T log_magnitude(T x, T y) {
 
 /// Maps every infinity to one point.
 template <class T>
-IMPEL_HOST_DEVICE complex<T> proj(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+proj(const complex<T>& z) {
   if (!std::isinf(z.real()) && !std::isinf(z.imag())) return z;
   return {T{detail::real_constants<T>::infinity}, std::copysign(T{0}, z.imag())};
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> exp(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+exp(const complex<T>& z) {
   const T x = z.real();
   const T y = z.imag();
   if (y == 0) return {std::exp(x), y};
@@ -67,17 +71,20 @@ IMPEL_HOST_DEVICE complex<T> exp(const complex<T>& z) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> log(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+log(const complex<T>& z) {
   return {detail::log_magnitude(z.real(), z.imag()), thrust::arg(z)};
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> log10(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+log10(const complex<T>& z) {
   return thrust::log(z) / T{detail::real_constants<T>::log_ten};
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> sqrt(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+sqrt(const complex<T>& z) {
   using constants = detail::real_constants<T>;
   const T x = z.real();
   const T y = z.imag();
@@ -96,7 +103,8 @@ IMPEL_HOST_DEVICE complex<T> sqrt(const complex<T>& z) {
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE detail::common_complex<T, U> pow(const complex<T>& base, const complex<U>& exponent) {
+IMPEL_HOST_DEVICE detail::common_complex<T, U>
+pow(const complex<T>& base, const complex<U>& exponent) {
   using result = detail::common_complex<T, U>;
   if (exponent == U{0}) return result(1);
   if (base == T{0} && exponent.real() > 0) return result(0);
@@ -104,12 +112,14 @@ IMPEL_HOST_DEVICE detail::common_complex<T, U> pow(const complex<T>& base, const
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE detail::common_complex<T, U> pow(const complex<T>& base, const U& exponent) {
+IMPEL_HOST_DEVICE detail::common_complex<T, U>
+pow(const complex<T>& base, const U& exponent) {
   return thrust::pow(base, detail::common_complex<T, U>(exponent));
 }
 
 template <class T, class U>
-IMPEL_HOST_DEVICE detail::common_complex<T, U> pow(const T& base, const complex<U>& exponent) {
+IMPEL_HOST_DEVICE detail::common_complex<T, U>
+pow(const T& base, const complex<U>& exponent) {
   return thrust::pow(detail::common_complex<T, U>(base), exponent);
 }
 

@@ -13,19 +13,22 @@ namespace detail {
 /// Swaps the real and imaginary parts. For an odd circular function f, mirror(f(mirror(z))) is its hyperbolic
 /// counterpart, and vice versa.
 template <class T>
-IMPEL_HOST_DEVICE complex<T> mirror(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+mirror(const complex<T>& z) {
   return {z.imag(), z.real()};
 }
 
 /// Whether z is so large that adding 1 to it has no effect.
 template <class T>
-IMPEL_HOST_DEVICE bool is_huge(const complex<T>& z) {
+IMPEL_HOST_DEVICE bool
+is_huge(const complex<T>& z) {
   return std::fmax(std::fabs(z.real()), std::fabs(z.imag())) * real_constants<T>::epsilon > 1;
 }
 
 /// Computes (p cosh x, q sinh x), even where cosh x alone would overflow.
 template <class T>
-IMPEL_HOST_DEVICE complex<T> times_cosh_sinh(T p, T q, T x) {
+IMPEL_HOST_DEVICE complex<T>
+times_cosh_sinh(T p, T q, T x) {
   const T size = std::fabs(x);
   if (!(size > real_constants<T>::largest_exponent)) return {p * std::cosh(x), q * std::sinh(x)};
   return {detail::times_exp(p, size, T{2}), detail::times_exp(x < 0 ? -q : q, size, T{2})};
@@ -33,7 +36,8 @@ IMPEL_HOST_DEVICE complex<T> times_cosh_sinh(T p, T q, T x) {
 
 /// The magnitude of the imaginary part of both asin z and acos z, given the roots of 1 - z and 1 + z.
 template <class T>
-IMPEL_HOST_DEVICE T inverse_imaginary_magnitude(const complex<T>& z, const complex<T>& below, const complex<T>& above) {
+IMPEL_HOST_DEVICE T
+inverse_imaginary_magnitude(const complex<T>& z, const complex<T>& below, const complex<T>& above) {
   if (detail::is_huge(z)) return detail::log_magnitude(z.real(), z.imag()) + real_constants<T>::log_two;
   return std::fabs(std::asinh(below.real() * above.imag() - below.imag() * above.real()));
 }
@@ -41,17 +45,20 @@ IMPEL_HOST_DEVICE T inverse_imaginary_magnitude(const complex<T>& z, const compl
 }  // namespace detail
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> cosh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+cosh(const complex<T>& z) {
   return detail::times_cosh_sinh(std::cos(z.imag()), std::sin(z.imag()), z.real());
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> sinh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+sinh(const complex<T>& z) {
   return detail::mirror(detail::times_cosh_sinh(std::sin(z.imag()), std::cos(z.imag()), z.real()));
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> tanh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+tanh(const complex<T>& z) {
   const T x = z.real();
   const T y = z.imag();
   if (std::fabs(x) > detail::real_constants<T>::largest_exponent / 4) {
@@ -66,22 +73,26 @@ IMPEL_HOST_DEVICE complex<T> tanh(const complex<T>& z) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> cos(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+cos(const complex<T>& z) {
   return thrust::cosh(complex<T>(-z.imag(), z.real()));
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> sin(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+sin(const complex<T>& z) {
   return detail::mirror(thrust::sinh(detail::mirror(z)));
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> tan(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+tan(const complex<T>& z) {
   return detail::mirror(thrust::tanh(detail::mirror(z)));
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> acos(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+acos(const complex<T>& z) {
   const complex<T> below = thrust::sqrt(T{1} - z);
   const complex<T> above = thrust::sqrt(T{1} + z);
   const T angle =
@@ -90,7 +101,8 @@ IMPEL_HOST_DEVICE complex<T> acos(const complex<T>& z) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> asin(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+asin(const complex<T>& z) {
   const complex<T> below = thrust::sqrt(T{1} - z);
   const complex<T> above = thrust::sqrt(T{1} + z);
   const T adjacent = detail::is_huge(z) ? std::fabs(z.imag()) : (below * above).real();
@@ -99,7 +111,8 @@ IMPEL_HOST_DEVICE complex<T> asin(const complex<T>& z) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> atanh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+atanh(const complex<T>& z) {
   const T x = std::fabs(z.real());
   const T y = z.imag();
   if (detail::is_huge(z)) {
@@ -114,18 +127,21 @@ IMPEL_HOST_DEVICE complex<T> atanh(const complex<T>& z) {
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> acosh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+acosh(const complex<T>& z) {
   const complex<T> w = thrust::acos(z);
   return {std::fabs(w.imag()), std::copysign(w.real(), z.imag())};
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> asinh(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+asinh(const complex<T>& z) {
   return detail::mirror(thrust::asin(detail::mirror(z)));
 }
 
 template <class T>
-IMPEL_HOST_DEVICE complex<T> atan(const complex<T>& z) {
+IMPEL_HOST_DEVICE complex<T>
+atan(const complex<T>& z) {
   return detail::mirror(thrust::atanh(detail::mirror(z)));
 }
 

@@ -11,7 +11,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
-IMPEL_INLINE std::uint64_t hash_after(std::uint64_t earlier, std::uint64_t part) {
+IMPEL_INLINE std::uint64_t
+hash_after(std::uint64_t earlier, std::uint64_t part) {
   return detail::scrambled(earlier) + part;
 }
 

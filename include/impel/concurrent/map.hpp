@@ -24,7 +24,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::concurrent {
 
 template <class T, class F>
-IMPEL_INLINE void update_atomically(atomic_words<T>& value, F& change) {
+IMPEL_INLINE void
+update_atomically(atomic_words<T>& value, F& change) {
   static_assert(atomic_words<T>::count == 1, "impel: an atomic update needs a value of at most 8 bytes");
   for (unsigned retries = 0;; this_thread::back_off(++retries)) {
     const atomic_words<T> old{{this_thread::load(value.words)}};
@@ -33,7 +34,8 @@ IMPEL_INLINE void update_atomically(atomic_words<T>& value, F& change) {
 }
 
 template <class T, class Op>
-IMPEL_INLINE void combine_atomically(atomic_words<T>& value, const T& operand, [[maybe_unused]] Op& op) {
+IMPEL_INLINE void
+combine_atomically(atomic_words<T>& value, const T& operand, [[maybe_unused]] Op& op) {
   if constexpr (std::is_integral_v<T> && sizeof(T) >= 4 && is_standard_on_v<Op, T> &&
                 std::is_same_v<known_t<Op>, known::plus>) {
     this_thread::add(value.words, static_cast<typename atomic_words<T>::word>(operand));

@@ -50,12 +50,14 @@ template <class Value>
 constant_iterator(Value) -> constant_iterator<Value>;
 
 template <class Value>
-IMPEL_INLINE constant_iterator<Value> make_constant_iterator(Value value) {
+IMPEL_INLINE constant_iterator<Value>
+make_constant_iterator(Value value) {
   return constant_iterator<Value>(value);
 }
 
 template <class Value, class Index>
-IMPEL_INLINE constant_iterator<Value, Index> make_constant_iterator(Value value, Index start) {
+IMPEL_INLINE constant_iterator<Value, Index>
+make_constant_iterator(Value value, Index start) {
   return constant_iterator<Value, Index>(value, start);
 }
 

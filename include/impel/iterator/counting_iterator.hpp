@@ -110,18 +110,21 @@ class counting_iterator : public detail::counting_base_t<Incrementable, System, 
 };
 
 template <class Incrementable>
-IMPEL_INLINE constexpr counting_iterator<Incrementable> make_counting_iterator(Incrementable start) {
+IMPEL_INLINE constexpr counting_iterator<Incrementable>
+make_counting_iterator(Incrementable start) {
   return counting_iterator<Incrementable>(start);
 }
 
 template <class Incrementable, class Stride>
-IMPEL_INLINE constexpr auto make_counting_iterator(Incrementable start, Stride stride) {
+IMPEL_INLINE constexpr auto
+make_counting_iterator(Incrementable start, Stride stride) {
   return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default, runtime_value<Stride>>(
       start, {stride});
 }
 
 template <auto Stride, class Incrementable>
-IMPEL_INLINE constexpr auto make_counting_iterator(Incrementable start) {
+IMPEL_INLINE constexpr auto
+make_counting_iterator(Incrementable start) {
   return counting_iterator<Incrementable, use_default, random_access_traversal_tag, use_default,
                            compile_time_value<Stride>>(start);
 }

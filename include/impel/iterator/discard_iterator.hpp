@@ -54,7 +54,10 @@ class discard_iterator : public iterator_adaptor<discard_iterator<System>, count
   IMPEL_INLINE detail::any_assign dereference() const { return {}; }
 };
 
-IMPEL_INLINE discard_iterator<> make_discard_iterator(std::ptrdiff_t start = 0) { return {start}; }
+IMPEL_INLINE discard_iterator<>
+make_discard_iterator(std::ptrdiff_t start = 0) {
+  return {start};
+}
 
 template <class System>
 struct detail::lowering<discard_iterator<System>> {

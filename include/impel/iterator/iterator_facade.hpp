@@ -103,16 +103,16 @@ class iterator_facade {
 };
 
 template <class Derived, class... Rest>
-IMPEL_INLINE Derived operator+(const iterator_facade<Derived, Rest...>& iterator,
-                               typename Derived::difference_type steps) {
+IMPEL_INLINE Derived
+operator+(const iterator_facade<Derived, Rest...>& iterator, typename Derived::difference_type steps) {
   Derived moved(static_cast<const Derived&>(iterator));
   iterator_core_access::advance(moved, steps);
   return moved;
 }
 
 template <class Derived, class... Rest>
-IMPEL_INLINE Derived operator+(typename Derived::difference_type steps,
-                               const iterator_facade<Derived, Rest...>& iterator) {
+IMPEL_INLINE Derived
+operator+(typename Derived::difference_type steps, const iterator_facade<Derived, Rest...>& iterator) {
   return iterator + steps;
 }
 
@@ -124,32 +124,38 @@ operator-(const iterator_facade<Left, A...>& left, const iterator_facade<Right, 
 }
 
 template <class Left, class... A, class Right, class... B>
-IMPEL_INLINE bool operator==(const iterator_facade<Left, A...>& left, const iterator_facade<Right, B...>& right) {
+IMPEL_INLINE bool
+operator==(const iterator_facade<Left, A...>& left, const iterator_facade<Right, B...>& right) {
   return iterator_core_access::equal(static_cast<const Left&>(left), static_cast<const Right&>(right));
 }
 
 template <class... A, class... B>
-IMPEL_INLINE bool operator!=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
+IMPEL_INLINE bool
+operator!=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
   return !(left == right);
 }
 
 template <class... A, class... B>
-IMPEL_INLINE bool operator<(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
+IMPEL_INLINE bool
+operator<(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
   return left - right < 0;
 }
 
 template <class... A, class... B>
-IMPEL_INLINE bool operator>(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
+IMPEL_INLINE bool
+operator>(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
   return left - right > 0;
 }
 
 template <class... A, class... B>
-IMPEL_INLINE bool operator<=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
+IMPEL_INLINE bool
+operator<=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
   return left - right <= 0;
 }
 
 template <class... A, class... B>
-IMPEL_INLINE bool operator>=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
+IMPEL_INLINE bool
+operator>=(const iterator_facade<A...>& left, const iterator_facade<B...>& right) {
   return left - right >= 0;
 }
 

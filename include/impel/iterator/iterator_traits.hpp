@@ -93,7 +93,8 @@ namespace detail {
 /// Infers an iterator's system. Another library's adaptor has a standard category whatever it adapts, so the system is
 /// taken from its base if it names one, as std::reverse_iterator does, or else from a device_reference that it returns.
 template <class Iterator>
-auto infer_system() {
+auto
+infer_system() {
   if constexpr (is_detected_v<declared_system_t, Iterator> || is_facade_v<Iterator> ||
                 !is_detected_v<iterator_category_t, Iterator>) {
     return system_by_category<Iterator>{};

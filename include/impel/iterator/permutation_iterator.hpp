@@ -46,7 +46,8 @@ class permutation_iterator
 };
 
 template <class Elements, class Indices>
-IMPEL_INLINE permutation_iterator<Elements, Indices> make_permutation_iterator(Elements elements, Indices indices) {
+IMPEL_INLINE permutation_iterator<Elements, Indices>
+make_permutation_iterator(Elements elements, Indices indices) {
   return permutation_iterator<Elements, Indices>(elements, indices);
 }
 

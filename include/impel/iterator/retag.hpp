@@ -33,20 +33,23 @@ struct proclaim_contiguous_iterator<detail::tagged_iterator<Iterator, Tag>> : is
 
 /// Does not check that the new system can reach the elements.
 template <class Tag, class Iterator>
-IMPEL_INLINE detail::tagged_iterator<Iterator, Tag> reinterpret_tag(Iterator iterator) {
+IMPEL_INLINE detail::tagged_iterator<Iterator, Tag>
+reinterpret_tag(Iterator iterator) {
   return detail::tagged_iterator<Iterator, Tag>(iterator);
 }
 template <class Tag, class T>
-IMPEL_INLINE pointer<T, Tag> reinterpret_tag(T* address) {
+IMPEL_INLINE pointer<T, Tag>
+reinterpret_tag(T* address) {
   return pointer<T, Tag>(address);
 }
 template <class Tag, class T, class... Rest>
-IMPEL_INLINE pointer<T, Tag> reinterpret_tag(pointer<T, Rest...> address) {
+IMPEL_INLINE pointer<T, Tag>
+reinterpret_tag(pointer<T, Rest...> address) {
   return pointer<T, Tag>(address.get());
 }
 template <class Tag, class Iterator, class OldTag>
-IMPEL_INLINE detail::tagged_iterator<Iterator, Tag> reinterpret_tag(
-    detail::tagged_iterator<Iterator, OldTag> iterator) {
+IMPEL_INLINE detail::tagged_iterator<Iterator, Tag>
+reinterpret_tag(detail::tagged_iterator<Iterator, OldTag> iterator) {
   return detail::tagged_iterator<Iterator, Tag>(iterator.base());
 }
 
@@ -54,7 +57,8 @@ IMPEL_INLINE detail::tagged_iterator<Iterator, Tag> reinterpret_tag(
 template <class Tag, class Iterator,
           detail::require<std::is_convertible_v<iterator_system_t<Iterator>, Tag> ||
                           std::is_convertible_v<Tag, iterator_system_t<Iterator>>> = 0>
-IMPEL_INLINE auto retag(Iterator iterator) {
+IMPEL_INLINE auto
+retag(Iterator iterator) {
   return impel::reinterpret_tag<Tag>(iterator);
 }
 

@@ -37,7 +37,8 @@ class reverse_iterator : public iterator_adaptor<reverse_iterator<Iterator>, Ite
 };
 
 template <class Iterator>
-IMPEL_INLINE reverse_iterator<Iterator> make_reverse_iterator(Iterator end) {
+IMPEL_INLINE reverse_iterator<Iterator>
+make_reverse_iterator(Iterator end) {
   return reverse_iterator<Iterator>(end);
 }
 

@@ -27,7 +27,8 @@ class shuffle_iterator : public iterator_adaptor<shuffle_iterator<Index, Bijecti
 };
 
 template <class Index, class Engine>
-IMPEL_HOST_DEVICE shuffle_iterator<Index> make_shuffle_iterator(Index n, Engine&& engine) {
+IMPEL_HOST_DEVICE shuffle_iterator<Index>
+make_shuffle_iterator(Index n, Engine&& engine) {
   return {n, static_cast<Engine&&>(engine)};
 }
 

@@ -37,12 +37,14 @@ class strided_iterator : public iterator_adaptor<strided_iterator<Iterator, Stri
 };
 
 template <class Iterator, class Stride>
-IMPEL_INLINE strided_iterator<Iterator, runtime_value<Stride>> make_strided_iterator(Iterator first, Stride stride) {
+IMPEL_INLINE strided_iterator<Iterator, runtime_value<Stride>>
+make_strided_iterator(Iterator first, Stride stride) {
   return {first, {stride}};
 }
 
 template <auto Stride, class Iterator>
-IMPEL_INLINE strided_iterator<Iterator, compile_time_value<Stride>> make_strided_iterator(Iterator first) {
+IMPEL_INLINE strided_iterator<Iterator, compile_time_value<Stride>>
+make_strided_iterator(Iterator first) {
   return {first};
 }
 

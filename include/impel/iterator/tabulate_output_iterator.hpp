@@ -66,7 +66,8 @@ class tabulate_output_iterator
 };
 
 template <class F>
-IMPEL_INLINE tabulate_output_iterator<F> make_tabulate_output_iterator(F f) {
+IMPEL_INLINE tabulate_output_iterator<F>
+make_tabulate_output_iterator(F f) {
   return f;
 }
 

@@ -71,9 +71,8 @@ class transform_input_output_iterator
 };
 
 template <class Read, class Write, class Iterator>
-IMPEL_INLINE transform_input_output_iterator<Read, Write, Iterator> make_transform_input_output_iterator(Iterator base,
-                                                                                                         Read read,
-                                                                                                         Write write) {
+IMPEL_INLINE transform_input_output_iterator<Read, Write, Iterator>
+make_transform_input_output_iterator(Iterator base, Read read, Write write) {
   return {base, read, write};
 }
 

@@ -101,7 +101,8 @@ class transform_iterator : public detail::transform_base_t<F, Iterator, Referenc
 };
 
 template <class F, class Iterator>
-IMPEL_INLINE transform_iterator<F, Iterator> make_transform_iterator(Iterator base, F f) {
+IMPEL_INLINE transform_iterator<F, Iterator>
+make_transform_iterator(Iterator base, F f) {
   return transform_iterator<F, Iterator>(base, f);
 }
 

@@ -53,7 +53,8 @@ class transform_output_iterator
 };
 
 template <class F, class Iterator>
-IMPEL_INLINE transform_output_iterator<F, Iterator> make_transform_output_iterator(Iterator base, F f) {
+IMPEL_INLINE transform_output_iterator<F, Iterator>
+make_transform_output_iterator(Iterator base, F f) {
   return {base, f};
 }
 

@@ -124,12 +124,14 @@ template <class A, class B, class... Rest>
 zip_iterator(A, B, Rest...) -> zip_iterator<tuple<A, B, Rest...>>;
 
 template <class... Iterators>
-IMPEL_INLINE zip_iterator<tuple<Iterators...>> make_zip_iterator(tuple<Iterators...> iterators) {
+IMPEL_INLINE zip_iterator<tuple<Iterators...>>
+make_zip_iterator(tuple<Iterators...> iterators) {
   return zip_iterator<tuple<Iterators...>>(iterators);
 }
 
 template <class... Iterators>
-IMPEL_INLINE zip_iterator<tuple<Iterators...>> make_zip_iterator(Iterators... iterators) {
+IMPEL_INLINE zip_iterator<tuple<Iterators...>>
+make_zip_iterator(Iterators... iterators) {
   return zip_iterator<tuple<Iterators...>>(tuple<Iterators...>(iterators...));
 }
 

@@ -102,7 +102,8 @@ struct number_reader {
 };
 
 template <class T>
-IMPEL_HOST_DEVICE T parse(text source, std::size_t* used, int base) {
+IMPEL_HOST_DEVICE T
+parse(text source, std::size_t* used, int base) {
   number_reader reader(source);
   T value{};
   const parsed outcome = reader.read(value, base);
@@ -119,7 +120,8 @@ namespace local {
 
 /// A float or a double gets six decimals.
 template <class T, detail::require<std::is_arithmetic_v<T>> = 0>
-IMPEL_HOST_DEVICE string to_string(T value, heap_view heap = {}) {
+IMPEL_HOST_DEVICE string
+to_string(T value, heap_view heap = {}) {
   string digits(heap);
   if constexpr (std::is_integral_v<T>) {
     const bool is_negative = std::is_signed_v<T> && static_cast<std::int64_t>(value) < 0;
@@ -139,7 +141,8 @@ IMPEL_HOST_DEVICE string to_string(T value, heap_view heap = {}) {
 
 /// Returns whether all of `text` is a number that T can hold. If it is not, `value` is unchanged.
 template <class T>
-[[nodiscard]] IMPEL_HOST_DEVICE bool try_parse(detail::local::text text, T& value, int base = 10) {
+[[nodiscard]] IMPEL_HOST_DEVICE bool
+try_parse(detail::local::text text, T& value, int base = 10) {
   detail::local::number_reader reader(text);
   T found{};
   if (reader.read(found, base) != detail::local::parsed::number || reader.position != text.size) return false;

@@ -21,7 +21,8 @@ struct columns_t {
 };
 
 template <class First, class... Rest>
-columns_t<First, Rest...> columns(First& first, Rest&... rest) {
+columns_t<First, Rest...>
+columns(First& first, Rest&... rest) {
   return {{first, rest...}};
 }
 
@@ -32,18 +33,22 @@ namespace detail::mpi {
 // A table is a single vector, several columns, or `discard`.
 
 template <class Vector, class F>
-void for_each_vector(Vector& vector, const F& f) {
+void
+for_each_vector(Vector& vector, const F& f) {
   f(vector);
 }
 template <class... Vectors, class F>
-void for_each_vector(impel::mpi::columns_t<Vectors...>& table, const F& f) {
+void
+for_each_vector(impel::mpi::columns_t<Vectors...>& table, const F& f) {
   std::apply([&](Vectors&... each) { (mpi::for_each_vector(each, f), ...); }, table.vectors);
 }
 template <class F>
-void for_each_vector(discard& /*table*/, const F& /*f*/) {}
+void
+for_each_vector(discard& /*table*/, const F& /*f*/) {}
 
 template <class Vector>
-auto begin_of(Vector& vector) {
+auto
+begin_of(Vector& vector) {
   mpi::require_bytewise<typename Vector::value_type>();
   if constexpr (std::is_pointer_v<decltype(vector.data())>) {
     return vector.data();
@@ -52,13 +57,18 @@ auto begin_of(Vector& vector) {
   }
 }
 template <class... Vectors>
-auto begin_of(impel::mpi::columns_t<Vectors...>& table) {
+auto
+begin_of(impel::mpi::columns_t<Vectors...>& table) {
   return std::apply([](Vectors&... each) { return impel::make_zip_iterator(mpi::begin_of(each)...); }, table.vectors);
 }
-inline not_a_range begin_of(discard& /*table*/) { return {}; }
+inline not_a_range
+begin_of(discard& /*table*/) {
+  return {};
+}
 
 template <class Backend, class Table>
-auto view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& table) {
+auto
+view_of([[maybe_unused]] const Backend& backend, [[maybe_unused]] Table& table) {
   if constexpr (is_discard_v<Table>) {
     return discard{};
   } else {
@@ -74,13 +84,15 @@ struct key_value_views {
 
 /// The views stay valid until a vector's capacity changes.
 template <class Backend, class Keys, class Values>
-auto views_of(const Backend& backend, Keys& keys, Values& values) {
+auto
+views_of(const Backend& backend, Keys& keys, Values& values) {
   return key_value_views<decltype(mpi::view_of(backend, keys)), decltype(mpi::view_of(backend, values))>{
       mpi::view_of(backend, keys), mpi::view_of(backend, values)};
 }
 
 template <class Backend, class Columns>
-void copy_columns_back(const Backend& backend, index n, const Columns& from, const Columns& to) {
+void
+copy_columns_back(const Backend& backend, index n, const Columns& from, const Columns& to) {
   const auto copy = [&](const auto* source, auto* target) {
     backend.copy_bytes(target, source, static_cast<std::size_t>(n) * sizeof(*source));
   };
@@ -89,16 +101,19 @@ void copy_columns_back(const Backend& backend, index n, const Columns& from, con
 
 /// The backend that can access all of these iterators.
 template <class... Iterators>
-auto backend_over() {
+auto
+backend_over() {
   return detail::backend_of(detail::system_for<Iterators...>());
 }
 template <class... Tables>
-auto backend_over_tables(Tables&... tables) {
+auto
+backend_over_tables(Tables&... tables) {
   return mpi::backend_over<decltype(mpi::begin_of(tables))...>();
 }
 
 template <class... Tables>
-index common_length(Tables&... tables) {
+index
+common_length(Tables&... tables) {
   index length = -1;
   const auto compare = [&](const auto& vector) {
     const auto own = static_cast<index>(vector.size());
@@ -113,14 +128,16 @@ index common_length(Tables&... tables) {
 }
 
 template <class... Tables>
-void reserve_all(index n, Tables&... tables) {
+void
+reserve_all(index n, Tables&... tables) {
   (mpi::for_each_vector(tables, [&](auto& vector) { vector.reserve(static_cast<std::size_t>(n)); }), ...);
 }
 
 /// Resizes within the capacity. New elements are zero bytes that are about to be overwritten, so their type needs no
 /// default constructor.
 template <class... Tables>
-void resize_all(index n, Tables&... tables) {
+void
+resize_all(index n, Tables&... tables) {
   const auto resize = [&](auto& vector) {
     slot<typename std::decay_t<decltype(vector)>::value_type> zero;
     gpu::zero_fill(zero);

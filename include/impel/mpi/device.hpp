@@ -9,7 +9,8 @@
 IMPEL_NAMESPACE_BEGIN
 namespace mpi {
 
-inline int assign_device(MPI_Comm comm) {
+inline int
+assign_device(MPI_Comm comm) {
   const auto& ranks = detail::mpi::communicator::of(comm);
   MPI_Comm node = MPI_COMM_NULL;
   int on_node = 0;

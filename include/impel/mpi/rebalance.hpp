@@ -13,7 +13,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace mpi {
 
 template <class... Vectors>
-void rebalance(MPI_Comm comm, Vectors&&... vectors) {
+void
+rebalance(MPI_Comm comm, Vectors&&... vectors) {
   namespace inner = detail::mpi;
   auto table = mpi::columns(vectors...);
   auto& ranks = inner::communicator::of(comm);

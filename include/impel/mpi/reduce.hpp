@@ -56,9 +56,9 @@ struct mark_continuation {
 };
 
 template <class T, class Backend, class Keys, class Values, class Equal, class Op, class KeySink, class ValueSink>
-index reduce_runs_across(const communicator& ranks, const Backend& backend, index n, const Keys& keys,
-                         const Values& values, const Equal& equal, const Op& op, const KeySink& key_sink,
-                         const ValueSink& value_sink) {
+index
+reduce_runs_across(const communicator& ranks, const Backend& backend, index n, const Keys& keys, const Values& values,
+                   const Equal& equal, const Op& op, const KeySink& key_sink, const ValueSink& value_sink) {
   using key = value_t<Keys>;
   using edges = run_edges<key, T>;
   mpi::require_bytewise<key, T>();
@@ -108,8 +108,9 @@ index reduce_runs_across(const communicator& ranks, const Backend& backend, inde
 }
 
 template <class Total, class Backend, class Source, class Init, class Op>
-Init reduce_across(const communicator& ranks, const Backend& backend, index n, const Source& source, const Init& init,
-                   const Op& op) {
+Init
+reduce_across(const communicator& ranks, const Backend& backend, index n, const Source& source, const Init& init,
+              const Op& op) {
   return static_cast<Init>(*mpi::reduce_ranks(ranks, backend, n, source, maybe<Total>(static_cast<Total>(init)),
                                               detail::lower_operator<Total>(backend, op), ranks.size()));
 }
@@ -119,7 +120,8 @@ Init reduce_across(const communicator& ranks, const Backend& backend, index n, c
 namespace mpi {
 
 template <class Input, class F, class T, class Op>
-T transform_reduce(MPI_Comm comm, Input first, Input last, F f, T init, Op op) {
+T
+transform_reduce(MPI_Comm comm, Input first, Input last, F f, T init, Op op) {
   const auto& ranks = detail::mpi::communicator::of(comm);
   const auto backend = detail::mpi::backend_over<Input>();
   using total = typename detail::transformed_reduction<Op, T, F, decltype(detail::lower(backend, first)(0))>::total;
@@ -128,7 +130,8 @@ T transform_reduce(MPI_Comm comm, Input first, Input last, F f, T init, Op op) {
 }
 
 template <class Input, class T = iterator_value_t<Input>, class Op = plus<T>>
-T reduce(MPI_Comm comm, Input first, Input last, T init = detail::zero<T>(), Op op = {}) {
+T
+reduce(MPI_Comm comm, Input first, Input last, T init = detail::zero<T>(), Op op = {}) {
   const auto& ranks = detail::mpi::communicator::of(comm);
   const auto backend = detail::mpi::backend_over<Input>();
   using total = detail::accumulator_t<Op, T, iterator_value_t<Input>>;
@@ -137,9 +140,9 @@ T reduce(MPI_Comm comm, Input first, Input last, T init = detail::zero<T>(), Op 
 
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Equal = equal_to<iterator_value_t<Keys>>,
           class Op = plus<>>
-pair<KeyOutput, ValueOutput> reduce_by_key(MPI_Comm comm, Keys keys_first, Keys keys_last, Values values_first,
-                                           KeyOutput keys_result, ValueOutput values_result, Equal equal = {},
-                                           Op op = {}) {
+pair<KeyOutput, ValueOutput>
+reduce_by_key(MPI_Comm comm, Keys keys_first, Keys keys_last, Values values_first, KeyOutput keys_result,
+              ValueOutput values_result, Equal equal = {}, Op op = {}) {
   using T = iterator_value_t<Values>;
   const auto backend = detail::mpi::backend_over<Keys, Values, KeyOutput, ValueOutput>();
   const detail::index runs = detail::mpi::reduce_runs_across<T>(

@@ -11,7 +11,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace mpi {
 
 template <class Input, class T = iterator_value_t<Input>>
-T reproducible_reduce(MPI_Comm comm, Input first, Input last, T init = detail::zero<T>()) {
+T
+reproducible_reduce(MPI_Comm comm, Input first, Input last, T init = detail::zero<T>()) {
   using total = typename detail::reproducible_total<T, iterator_value_t<Input>>::type;
   if constexpr (std::is_integral_v<total>) {
     return mpi::reduce(comm, first, last, init, plus<total>());

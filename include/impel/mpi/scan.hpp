@@ -10,8 +10,9 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
 template <class T, class Input, class Output, class Op, class Finish>
-Output scan_across(MPI_Comm comm, Input first, Input last, Output result, const maybe<T>& init, const Op& op,
-                   const Finish& finish) {
+Output
+scan_across(MPI_Comm comm, Input first, Input last, Output result, const maybe<T>& init, const Op& op,
+            const Finish& finish) {
   const communicator& ranks = communicator::of(comm);
   const auto backend = mpi::backend_over<Input, Output>();
   const auto source = detail::lower(backend, first);
@@ -29,13 +30,15 @@ Output scan_across(MPI_Comm comm, Input first, Input last, Output result, const 
 namespace mpi {
 
 template <class Input, class Output, class Op = plus<>>
-Output inclusive_scan(MPI_Comm comm, Input first, Input last, Output result, Op op = {}) {
+Output
+inclusive_scan(MPI_Comm comm, Input first, Input last, Output result, Op op = {}) {
   return detail::mpi::scan_across(comm, first, last, result, detail::maybe<iterator_value_t<Input>>(), op,
                                   detail::inclusive{});
 }
 
 template <class Input, class Output, class T = iterator_value_t<Input>, class Op = plus<>>
-Output exclusive_scan(MPI_Comm comm, Input first, Input last, Output result, T init = T(), Op op = {}) {
+Output
+exclusive_scan(MPI_Comm comm, Input first, Input last, Output result, T init = T(), Op op = {}) {
   return detail::mpi::scan_across(comm, first, last, result, detail::maybe<T>(init), op, detail::exclusive{});
 }
 

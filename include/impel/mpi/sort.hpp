@@ -15,14 +15,16 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail::mpi {
 
 template <class Keys, class Compare>
-bool is_sorted_on_each_rank(const communicator& ranks, index length, Keys& keys, const Compare& compare) {
+bool
+is_sorted_on_each_rank(const communicator& ranks, index length, Keys& keys, const Compare& compare) {
   bool is_sorted = false;
   ranks.together([&] { is_sorted = impel::is_sorted(mpi::begin_of(keys), mpi::begin_of(keys) + length, compare); });
   return ranks.all(is_sorted);
 }
 
 template <class Keys, class Values, class Compare>
-void sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compare) {
+void
+sort_tables(MPI_Comm comm, Keys& keys, Values& values, const Compare& compare) {
   communicator& ranks = communicator::of(comm);
   auto backend = mpi::backend_over_tables(keys, values);
   const distribution sizes(ranks, keys, values);
@@ -53,13 +55,15 @@ using table_value_t = iterator_value_t<decltype(mpi::begin_of(std::declval<Table
 namespace mpi {
 
 template <class Keys, class Compare = less<detail::mpi::table_value_t<Keys>>>
-void sort(MPI_Comm comm, Keys&& keys, Compare before = {}) {
+void
+sort(MPI_Comm comm, Keys&& keys, Compare before = {}) {
   detail::discard no_values;
   detail::mpi::sort_tables(comm, keys, no_values, before);
 }
 
 template <class Keys, class Values, class Compare = less<detail::mpi::table_value_t<Keys>>>
-void sort_by_key(MPI_Comm comm, Keys&& keys, Values&& values, Compare before = {}) {
+void
+sort_by_key(MPI_Comm comm, Keys&& keys, Values&& values, Compare before = {}) {
   detail::mpi::sort_tables(comm, keys, values, before);
 }
 

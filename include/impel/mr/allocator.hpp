@@ -50,11 +50,13 @@ class allocator : validator<Resource> {
 };
 
 template <class T, class U, class Resource>
-bool operator==(const allocator<T, Resource>& left, const allocator<U, Resource>& right) noexcept {
+bool
+operator==(const allocator<T, Resource>& left, const allocator<U, Resource>& right) noexcept {
   return *left.resource() == *right.resource();
 }
 template <class T, class U, class Resource>
-bool operator!=(const allocator<T, Resource>& left, const allocator<U, Resource>& right) noexcept {
+bool
+operator!=(const allocator<T, Resource>& left, const allocator<U, Resource>& right) noexcept {
   return !(left == right);
 }
 

@@ -38,17 +38,20 @@ class memory_resource {
 };
 
 template <class Pointer>
-bool operator==(const memory_resource<Pointer>& left, const memory_resource<Pointer>& right) noexcept {
+bool
+operator==(const memory_resource<Pointer>& left, const memory_resource<Pointer>& right) noexcept {
   return &left == &right || left.is_equal(right);
 }
 template <class Pointer>
-bool operator!=(const memory_resource<Pointer>& left, const memory_resource<Pointer>& right) noexcept {
+bool
+operator!=(const memory_resource<Pointer>& left, const memory_resource<Pointer>& right) noexcept {
   return !(left == right);
 }
 
 /// The program's one default-constructed Resource. It is never destroyed, so static vectors can always free into it.
 template <class Resource>
-Resource* get_global_resource() {
+Resource*
+get_global_resource() {
   static auto* const resource = new Resource;
   return resource;
 }

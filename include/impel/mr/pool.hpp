@@ -50,14 +50,15 @@ struct disjoint_synchronized_pool_resource : detail::block_pool<Upstream, Bookke
 
 /// The calling thread's own pool. The first call on each thread makes it, and must give its resources.
 template <class Upstream, class Unused = void>
-unsynchronized_pool_resource<Upstream>& tls_pool(Upstream* upstream = nullptr) {
+unsynchronized_pool_resource<Upstream>&
+tls_pool(Upstream* upstream = nullptr) {
   static thread_local unsynchronized_pool_resource<Upstream> pool(upstream);
   return pool;
 }
 
 template <class Upstream, class Bookkeeper>
-disjoint_unsynchronized_pool_resource<Upstream, Bookkeeper>& tls_disjoint_pool(Upstream* upstream = nullptr,
-                                                                               Bookkeeper* bookkeeper = nullptr) {
+disjoint_unsynchronized_pool_resource<Upstream, Bookkeeper>&
+tls_disjoint_pool(Upstream* upstream = nullptr, Bookkeeper* bookkeeper = nullptr) {
   static thread_local disjoint_unsynchronized_pool_resource<Upstream, Bookkeeper> pool(upstream, bookkeeper);
   return pool;
 }

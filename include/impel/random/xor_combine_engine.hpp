@@ -12,7 +12,8 @@ namespace detail {
 
 /// The largest x ^ y with x <= a and y <= b. Every bit below the highest one that a and b share can be set.
 template <class UInt>
-constexpr UInt largest_xor(UInt a, UInt b) {
+constexpr UInt
+largest_xor(UInt a, UInt b) {
   UInt largest = a | b;
   for (UInt shared = a & b; shared != 0; shared /= 2) largest |= shared;
   return largest;

@@ -11,7 +11,8 @@ namespace detail {
 
 /// A pipeline that gives a range's elements as they are.
 template <class Range>
-auto as_pipeline(Range& range) {
+auto
+as_pipeline(Range& range) {
   const auto view = detail::as_view(range);
   using T = typename decltype(view)::value_type;
   return detail::followed_by<unchanged_view, T>(view);
@@ -24,8 +25,8 @@ namespace ranges {
 /// Overwrites each count with the number of elements in its bin. <impel/histogram.hpp> describes `bins`.
 template <class Policy, class Pipeline, class Counts, class Bins,
           detail::policy_pipeline_call<Policy, Pipeline, Bins>* = nullptr, detail::require<is_range_v<Counts>> = 0>
-void histogram(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Counts&& counts,
-               Bins bins) {
+void
+histogram(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Counts&& counts, Bins bins) {
   const auto first = ranges::begin(counts);
   const detail::index bin_count = ranges::ssize(counts);
   const auto checked =
@@ -37,7 +38,8 @@ void histogram(const detail::execution_policy_base<Policy>& policy, const Pipeli
 /// Overwrites each count with the number of elements in its bin.
 template <class Pipeline, class Counts, class Bins, detail::pipeline_call<Pipeline, Bins>* = nullptr,
           detail::require<is_range_v<Counts>> = 0>
-void histogram(const Pipeline& pipeline, Counts&& counts, Bins bins) {
+void
+histogram(const Pipeline& pipeline, Counts&& counts, Bins bins) {
   ranges::histogram(detail::system_for_view_t<Pipeline, Counts>(), pipeline, counts, bins);
 }
 
@@ -46,8 +48,9 @@ void histogram(const Pipeline& pipeline, Counts&& counts, Bins bins) {
 template <class Policy, class Pipeline, class Result, class BinaryOp = plus<>,
           detail::policy_pipeline_call<Policy, Pipeline, BinaryOp>* = nullptr,
           detail::require<is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
-void scatter_reduce(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Result&& result,
-                    BinaryOp op = {}) {
+void
+scatter_reduce(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Result&& result,
+               BinaryOp op = {}) {
   const auto first = ranges::begin(result);
   const detail::index slot_count = ranges::ssize(result);
   detail::dispatch_from_host<detail::pipeline_scatter_reduce_algorithm, detail::indexed_values<Pipeline>,
@@ -58,22 +61,24 @@ void scatter_reduce(const detail::execution_policy_base<Policy>& policy, const P
 /// Takes tuples of an index and a value, and combines each value into result[index].
 template <class Pipeline, class Result, class BinaryOp = plus<>, detail::pipeline_call<Pipeline, BinaryOp>* = nullptr,
           detail::require<is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
-void scatter_reduce(const Pipeline& pipeline, Result&& result, BinaryOp op = {}) {
+void
+scatter_reduce(const Pipeline& pipeline, Result&& result, BinaryOp op = {}) {
   ranges::scatter_reduce(detail::system_for_view_t<Pipeline, Result>(), pipeline, result, op);
 }
 
 /// The same for a range of such tuples, or a view that has kept random access.
 template <class Policy, class Pairs, class Result, class BinaryOp = plus<>,
           detail::require<is_range_v<Pairs> && is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
-void scatter_reduce(const detail::execution_policy_base<Policy>& policy, Pairs&& pairs, Result&& result,
-                    BinaryOp op = {}) {
+void
+scatter_reduce(const detail::execution_policy_base<Policy>& policy, Pairs&& pairs, Result&& result, BinaryOp op = {}) {
   ranges::scatter_reduce(policy, detail::as_pipeline(pairs), result, op);
 }
 
 /// The same for a range of such tuples, or a view that has kept random access.
 template <class Pairs, class Result, class BinaryOp = plus<>,
           detail::require<is_range_v<Pairs> && is_range_v<Result> && !detail::is_operand_v<BinaryOp>> = 0>
-void scatter_reduce(Pairs&& pairs, Result&& result, BinaryOp op = {}) {
+void
+scatter_reduce(Pairs&& pairs, Result&& result, BinaryOp op = {}) {
   ranges::scatter_reduce(detail::as_pipeline(pairs), result, op);
 }
 

@@ -81,7 +81,8 @@ struct filler<combine_each<tuple<Totals...>, Ops...>, tuple<Totals...>> {
 
 /// The type in which one reduction of elements of type T keeps its totals.
 template <class T, class Init, class Op, class Projection>
-auto choose_total() {
+auto
+choose_total() {
   if constexpr (!has_visible_result_v<Projection>) {
     return type_identity<Init>{};
   } else if constexpr (std::is_void_v<typename stage_call<Projection, T>::result>) {
@@ -94,7 +95,8 @@ template <class T, class Init, class Op, class Projection>
 using total_for_t = typename decltype(detail::choose_total<T, Init, Op, Projection>())::type;
 
 template <class T, class Init, class Op, class Projection>
-constexpr bool can_reduce() {
+constexpr bool
+can_reduce() {
   using total = total_for_t<T, Init, Op, Projection>;
   return detail::stage_gives<total, Projection, T>() && detail::combines<total, Op, total>();
 }
@@ -105,16 +107,17 @@ namespace ranges {
 
 /// One of the reductions of multi_reduce: `init` and proj(x) for each element x, combined by `op`.
 template <class T, class BinaryOp = plus<>, class Projection = identity<>>
-detail::reduction_t<detail::decayed_t<T>, BinaryOp, detail::reader_t<Projection>> reduction(T init, BinaryOp op = {},
-                                                                                            Projection proj = {}) {
+detail::reduction_t<detail::decayed_t<T>, BinaryOp, detail::reader_t<Projection>>
+reduction(T init, BinaryOp op = {}, Projection proj = {}) {
   return {init, op, detail::as_reader(proj)};
 }
 
 /// Returns a tuple of the results of the reductions.
 template <class Policy, class Input, class... Ts, class... Ops, class... Projections,
           class = detail::policy_call<Policy, detail::remove_cvref_t<Input>, Ops..., Projections...>>
-detail::result_t<Policy, tuple<Ts...>> multi_reduce(const detail::execution_policy_base<Policy>& policy, Input&& input,
-                                                    const detail::reduction_t<Ts, Ops, Projections>&... reductions) {
+detail::result_t<Policy, tuple<Ts...>>
+multi_reduce(const detail::execution_policy_base<Policy>& policy, Input&& input,
+             const detail::reduction_t<Ts, Ops, Projections>&... reductions) {
   const auto view = detail::as_view(input);
   using T = typename decltype(view)::value_type;
   constexpr bool is_valid = detail::valid_view<std::remove_const_t<decltype(view)>>::holds;
@@ -139,7 +142,8 @@ detail::result_t<Policy, tuple<Ts...>> multi_reduce(const detail::execution_poli
 /// Returns a tuple of the results of the reductions.
 template <class Input, class... Ts, class... Ops, class... Projections,
           detail::require<detail::is_viewable_v<Input>> = 0>
-tuple<Ts...> multi_reduce(Input&& input, const detail::reduction_t<Ts, Ops, Projections>&... reductions) {
+tuple<Ts...>
+multi_reduce(Input&& input, const detail::reduction_t<Ts, Ops, Projections>&... reductions) {
   return ranges::multi_reduce(detail::runnable_t<detail::system_of_input_t<Input>>(), input, reductions...);
 }
 

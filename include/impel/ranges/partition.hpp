@@ -13,8 +13,8 @@ namespace ranges {
 /// Moves the elements for which `pred` is true to the front, in order, and returns the others.
 template <class Policy, class Range, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Predicate, Projection>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> partition(const detail::execution_policy_base<Policy>& policy,
-                                                               Range&& range, Predicate pred, Projection proj = {}) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+partition(const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred, Projection proj = {}) {
   return detail::tail_of(range, [&] {
     return impel::partition(policy, ranges::begin(range), ranges::end(range),
                             detail::projected_predicate<Range>(pred, proj));
@@ -24,15 +24,16 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> partition(const detail::exe
 /// Moves the elements for which `pred` is true to the front, in order, and returns the others.
 template <class Range, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Predicate, Projection>>
-borrowed_subrange_t<Range> partition(Range&& range, Predicate pred, Projection proj = {}) {
+borrowed_subrange_t<Range>
+partition(Range&& range, Predicate pred, Projection proj = {}) {
   return ranges::partition(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the others.
 template <class Policy, class Range, class Stencil, class Predicate,
           class = detail::policy_range_call<Policy, detail::operands<Range, Stencil>, Predicate>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> partition(const detail::execution_policy_base<Policy>& policy,
-                                                               Range&& range, Stencil&& stencil, Predicate pred) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+partition(const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil, Predicate pred) {
   const auto flags = detail::with_exactly(ranges::ssize(range), stencil, "ranges::partition", "stencil");
   return detail::tail_of(
       range, [&] { return impel::partition(policy, ranges::begin(range), ranges::end(range), flags, pred); });
@@ -41,7 +42,8 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> partition(const detail::exe
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the others.
 template <class Range, class Stencil, class Predicate,
           class = detail::range_call<detail::operands<Range, Stencil>, Predicate>>
-borrowed_subrange_t<Range> partition(Range&& range, Stencil&& stencil, Predicate pred) {
+borrowed_subrange_t<Range>
+partition(Range&& range, Stencil&& stencil, Predicate pred) {
   return ranges::partition(detail::system_for_operands<Range, Stencil>(), std::forward<Range>(range),
                            std::forward<Stencil>(stencil), pred);
 }
@@ -107,8 +109,9 @@ partition_copy(Range&& range, Stencil&& stencil, TrueOutput&& out_true, FalseOut
 /// Moves the elements for which `pred` is true to the front, in order, and returns the others.
 template <class Policy, class Range, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Predicate, Projection>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> stable_partition(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred, Projection proj = {}) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+stable_partition(const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred,
+                 Projection proj = {}) {
   return detail::tail_of(range, [&] {
     return impel::stable_partition(policy, ranges::begin(range), ranges::end(range),
                                    detail::projected_predicate<Range>(pred, proj));
@@ -118,15 +121,17 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> stable_partition(
 /// Moves the elements for which `pred` is true to the front, in order, and returns the others.
 template <class Range, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Predicate, Projection>>
-borrowed_subrange_t<Range> stable_partition(Range&& range, Predicate pred, Projection proj = {}) {
+borrowed_subrange_t<Range>
+stable_partition(Range&& range, Predicate pred, Projection proj = {}) {
   return ranges::stable_partition(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the others.
 template <class Policy, class Range, class Stencil, class Predicate,
           class = detail::policy_range_call<Policy, detail::operands<Range, Stencil>, Predicate>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> stable_partition(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil, Predicate pred) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+stable_partition(const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil,
+                 Predicate pred) {
   const auto flags = detail::with_exactly(ranges::ssize(range), stencil, "ranges::stable_partition", "stencil");
   return detail::tail_of(
       range, [&] { return impel::stable_partition(policy, ranges::begin(range), ranges::end(range), flags, pred); });
@@ -135,7 +140,8 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> stable_partition(
 /// Moves element i to the front if pred(stencil[i]) is true, in order, and returns the others.
 template <class Range, class Stencil, class Predicate,
           class = detail::range_call<detail::operands<Range, Stencil>, Predicate>>
-borrowed_subrange_t<Range> stable_partition(Range&& range, Stencil&& stencil, Predicate pred) {
+borrowed_subrange_t<Range>
+stable_partition(Range&& range, Stencil&& stencil, Predicate pred) {
   return ranges::stable_partition(detail::system_for_operands<Range, Stencil>(), std::forward<Range>(range),
                                   std::forward<Stencil>(stencil), pred);
 }
@@ -205,8 +211,9 @@ stable_partition_copy(Range&& range, Stencil&& stencil, TrueOutput&& out_true, F
 /// Returns whether all the elements for which `pred` is true come before the others.
 template <class Policy, class Range, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Predicate, Projection>>
-detail::result_t<Policy, bool> is_partitioned(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                              Predicate pred, Projection proj = {}) {
+detail::result_t<Policy, bool>
+is_partitioned(const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred,
+               Projection proj = {}) {
   return impel::is_partitioned(policy, ranges::begin(range), ranges::end(range),
                                detail::projected_predicate<Range>(pred, proj));
 }
@@ -214,15 +221,17 @@ detail::result_t<Policy, bool> is_partitioned(const detail::execution_policy_bas
 /// Returns whether all the elements for which `pred` is true come before the others.
 template <class Range, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Predicate, Projection>>
-bool is_partitioned(Range&& range, Predicate pred, Projection proj = {}) {
+bool
+is_partitioned(Range&& range, Predicate pred, Projection proj = {}) {
   return ranges::is_partitioned(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Returns the first element of a partitioned range for which `pred` is false, by binary search.
 template <class Policy, class Range, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Predicate, Projection>>
-detail::result_t<Policy, borrowed_iterator_t<Range>> partition_point(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred, Projection proj = {}) {
+detail::result_t<Policy, borrowed_iterator_t<Range>>
+partition_point(const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred,
+                Projection proj = {}) {
   return impel::partition_point(policy, ranges::begin(range), ranges::end(range),
                                 detail::projected_predicate<Range>(pred, proj));
 }
@@ -230,15 +239,17 @@ detail::result_t<Policy, borrowed_iterator_t<Range>> partition_point(
 /// Returns the first element of a partitioned range for which `pred` is false, by binary search.
 template <class Range, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Predicate, Projection>>
-borrowed_iterator_t<Range> partition_point(Range&& range, Predicate pred, Projection proj = {}) {
+borrowed_iterator_t<Range>
+partition_point(Range&& range, Predicate pred, Projection proj = {}) {
   return ranges::partition_point(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
 template <class Policy, class Range, class Offsets, class BucketOf, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Offsets>, BucketOf, Projection>>
-void multisplit(const detail::execution_policy_base<Policy>& policy, Range&& range, Offsets&& offsets,
-                BucketOf bucket_of, Projection proj = {}) {
+void
+multisplit(const detail::execution_policy_base<Policy>& policy, Range&& range, Offsets&& offsets, BucketOf bucket_of,
+           Projection proj = {}) {
   impel::multisplit(policy, ranges::begin(range), ranges::end(range), ranges::begin(offsets), ranges::end(offsets),
                     detail::projected_call<std::int64_t, 1>(bucket_of, proj));
 }
@@ -246,7 +257,8 @@ void multisplit(const detail::execution_policy_base<Policy>& policy, Range&& ran
 /// Groups the elements by bucket_of(element). Writes where each bucket starts, and then the number of elements.
 template <class Range, class Offsets, class BucketOf, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Offsets>, BucketOf, Projection>>
-void multisplit(Range&& range, Offsets&& offsets, BucketOf bucket_of, Projection proj = {}) {
+void
+multisplit(Range&& range, Offsets&& offsets, BucketOf bucket_of, Projection proj = {}) {
   ranges::multisplit(detail::system_for_operands<Range, Offsets>(), std::forward<Range>(range),
                      std::forward<Offsets>(offsets), bucket_of, proj);
 }

@@ -28,27 +28,33 @@ void begin() = delete;
 void end() = delete;
 
 template <class T, std::size_t N>
-constexpr T* first(T (&array)[N], int /*preferred*/) {
+constexpr T*
+first(T (&array)[N], int /*preferred*/) {
   return array;
 }
 template <class Range>
-constexpr auto first(Range& range, int /*preferred*/) -> decltype(range.begin()) {
+constexpr auto
+first(Range& range, int /*preferred*/) -> decltype(range.begin()) {
   return range.begin();
 }
 template <class Range>
-constexpr auto first(Range& range, long /*otherwise*/) -> decltype(begin(range)) {
+constexpr auto
+first(Range& range, long /*otherwise*/) -> decltype(begin(range)) {
   return begin(range);
 }
 template <class T, std::size_t N>
-constexpr T* last(T (&array)[N], int /*preferred*/) {
+constexpr T*
+last(T (&array)[N], int /*preferred*/) {
   return array + N;
 }
 template <class Range>
-constexpr auto last(Range& range, int /*preferred*/) -> decltype(range.end()) {
+constexpr auto
+last(Range& range, int /*preferred*/) -> decltype(range.end()) {
   return range.end();
 }
 template <class Range>
-constexpr auto last(Range& range, long /*otherwise*/) -> decltype(end(range)) {
+constexpr auto
+last(Range& range, long /*otherwise*/) -> decltype(end(range)) {
   return end(range);
 }
 }  // namespace range_access

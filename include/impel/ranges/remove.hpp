@@ -14,8 +14,8 @@ namespace ranges {
 /// Removes the elements that equal `value`.
 template <class Policy, class Range, class T, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Projection>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> remove(const detail::execution_policy_base<Policy>& policy,
-                                                            Range&& range, const T& value, Projection proj = {}) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+remove(const detail::execution_policy_base<Policy>& policy, Range&& range, const T& value, Projection proj = {}) {
   return detail::tail_of(range, [&] {
     return impel::remove_if(policy, ranges::begin(range), ranges::end(range), detail::projection_equals(value, proj));
   });
@@ -24,15 +24,16 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> remove(const detail::execut
 /// Removes the elements that equal `value`.
 template <class Range, class T, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Projection>>
-borrowed_subrange_t<Range> remove(Range&& range, const T& value, Projection proj = {}) {
+borrowed_subrange_t<Range>
+remove(Range&& range, const T& value, Projection proj = {}) {
   return ranges::remove(detail::system_for_operands<Range>(), std::forward<Range>(range), value, proj);
 }
 
 /// Removes the elements for which `pred` is true.
 template <class Policy, class Range, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Predicate, Projection>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> remove_if(const detail::execution_policy_base<Policy>& policy,
-                                                               Range&& range, Predicate pred, Projection proj = {}) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+remove_if(const detail::execution_policy_base<Policy>& policy, Range&& range, Predicate pred, Projection proj = {}) {
   return detail::tail_of(range, [&] {
     return impel::remove_if(policy, ranges::begin(range), ranges::end(range),
                             detail::projected_predicate<Range>(pred, proj));
@@ -42,15 +43,16 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> remove_if(const detail::exe
 /// Removes the elements for which `pred` is true.
 template <class Range, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Predicate, Projection>>
-borrowed_subrange_t<Range> remove_if(Range&& range, Predicate pred, Projection proj = {}) {
+borrowed_subrange_t<Range>
+remove_if(Range&& range, Predicate pred, Projection proj = {}) {
   return ranges::remove_if(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Removes element i if pred(stencil[i]) is true.
 template <class Policy, class Range, class Stencil, class Predicate,
           class = detail::policy_range_call<Policy, detail::operands<Range, Stencil>, Predicate>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> remove_if(const detail::execution_policy_base<Policy>& policy,
-                                                               Range&& range, Stencil&& stencil, Predicate pred) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+remove_if(const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil, Predicate pred) {
   const auto flags = detail::with_exactly(ranges::ssize(range), stencil, "ranges::remove_if", "stencil");
   return detail::tail_of(
       range, [&] { return impel::remove_if(policy, ranges::begin(range), ranges::end(range), flags, pred); });
@@ -59,7 +61,8 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> remove_if(const detail::exe
 /// Removes element i if pred(stencil[i]) is true.
 template <class Range, class Stencil, class Predicate,
           class = detail::range_call<detail::operands<Range, Stencil>, Predicate>>
-borrowed_subrange_t<Range> remove_if(Range&& range, Stencil&& stencil, Predicate pred) {
+borrowed_subrange_t<Range>
+remove_if(Range&& range, Stencil&& stencil, Predicate pred) {
   return ranges::remove_if(detail::system_for_operands<Range, Stencil>(), std::forward<Range>(range),
                            std::forward<Stencil>(stencil), pred);
 }
@@ -67,9 +70,9 @@ borrowed_subrange_t<Range> remove_if(Range&& range, Stencil&& stencil, Predicate
 /// Copies the elements that do not equal `value`.
 template <class Policy, class Range, class Output, class T, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, Projection>>
-detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>> remove_copy(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, const T& value,
-    Projection proj = {}) {
+detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>>
+remove_copy(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, const T& value,
+            Projection proj = {}) {
   const auto write = [&](auto out) {
     return impel::remove_copy_if(policy, ranges::begin(range), ranges::end(range), out,
                                  detail::projection_equals(value, proj));
@@ -82,8 +85,8 @@ detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_outp
 /// Copies the elements that do not equal `value`.
 template <class Range, class Output, class T, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, Projection>>
-in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy(Range&& range, Output&& result,
-                                                                                 const T& value, Projection proj = {}) {
+in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>
+remove_copy(Range&& range, Output&& result, const T& value, Projection proj = {}) {
   return ranges::remove_copy(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                              std::forward<Output>(result), value, proj);
 }
@@ -91,9 +94,9 @@ in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy
 /// Copies the elements for which `pred` is false.
 template <class Policy, class Range, class Output, class Predicate, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, Predicate, Projection>>
-detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>> remove_copy_if(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, Predicate pred,
-    Projection proj = {}) {
+detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>>
+remove_copy_if(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, Predicate pred,
+               Projection proj = {}) {
   const auto write = [&](auto out) {
     return impel::remove_copy_if(policy, ranges::begin(range), ranges::end(range), out,
                                  detail::projected_predicate<Range>(pred, proj));
@@ -106,9 +109,8 @@ detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_outp
 /// Copies the elements for which `pred` is false.
 template <class Range, class Output, class Predicate, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, Predicate, Projection>>
-in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy_if(Range&& range, Output&& result,
-                                                                                    Predicate pred,
-                                                                                    Projection proj = {}) {
+in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>
+remove_copy_if(Range&& range, Output&& result, Predicate pred, Projection proj = {}) {
   return ranges::remove_copy_if(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                 std::forward<Output>(result), pred, proj);
 }
@@ -116,9 +118,9 @@ in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy
 /// Copies element i if pred(stencil[i]) is false.
 template <class Policy, class Range, class Stencil, class Output, class Predicate,
           class = detail::policy_range_call<Policy, detail::operands<Range, Stencil, Output>, Predicate>>
-detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>> remove_copy_if(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil, Output&& result,
-    Predicate pred) {
+detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>>
+remove_copy_if(const detail::execution_policy_base<Policy>& policy, Range&& range, Stencil&& stencil, Output&& result,
+               Predicate pred) {
   const auto flags = detail::with_exactly(ranges::ssize(range), stencil, "ranges::remove_copy_if", "stencil");
   const auto write = [&](auto out) {
     return impel::remove_copy_if(policy, ranges::begin(range), ranges::end(range), flags, out, pred);
@@ -131,8 +133,8 @@ detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_outp
 /// Copies element i if pred(stencil[i]) is false.
 template <class Range, class Stencil, class Output, class Predicate,
           class = detail::range_call<detail::operands<Range, Stencil, Output>, Predicate>>
-in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy_if(Range&& range, Stencil&& stencil,
-                                                                                    Output&& result, Predicate pred) {
+in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>
+remove_copy_if(Range&& range, Stencil&& stencil, Output&& result, Predicate pred) {
   return ranges::remove_copy_if(detail::system_for_operands<Range, Stencil, Output>(), std::forward<Range>(range),
                                 std::forward<Stencil>(stencil), std::forward<Output>(result), pred);
 }
@@ -140,9 +142,9 @@ in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> remove_copy
 /// Keeps the first of each run of equal elements.
 template <class Policy, class Range, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, BinaryPredicate, Projection>>
-detail::result_t<Policy, borrowed_subrange_t<Range>> unique(const detail::execution_policy_base<Policy>& policy,
-                                                            Range&& range, BinaryPredicate pred = {},
-                                                            Projection proj = {}) {
+detail::result_t<Policy, borrowed_subrange_t<Range>>
+unique(const detail::execution_policy_base<Policy>& policy, Range&& range, BinaryPredicate pred = {},
+       Projection proj = {}) {
   return detail::tail_of(range, [&] {
     return impel::unique(policy, ranges::begin(range), ranges::end(range), detail::projected_test<2>(pred, proj));
   });
@@ -151,16 +153,17 @@ detail::result_t<Policy, borrowed_subrange_t<Range>> unique(const detail::execut
 /// Keeps the first of each run of equal elements.
 template <class Range, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, BinaryPredicate, Projection>>
-borrowed_subrange_t<Range> unique(Range&& range, BinaryPredicate pred = {}, Projection proj = {}) {
+borrowed_subrange_t<Range>
+unique(Range&& range, BinaryPredicate pred = {}, Projection proj = {}) {
   return ranges::unique(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Copies the first of each run of equal elements.
 template <class Policy, class Range, class Output, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, BinaryPredicate, Projection>>
-detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>> unique_copy(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, BinaryPredicate pred = {},
-    Projection proj = {}) {
+detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>>
+unique_copy(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result,
+            BinaryPredicate pred = {}, Projection proj = {}) {
   const auto write = [&](auto out) {
     return impel::unique_copy(policy, ranges::begin(range), ranges::end(range), out,
                               detail::projected_test<2>(pred, proj));
@@ -173,9 +176,8 @@ detail::result_t<Policy, in_out_result<borrowed_iterator_t<Range>, borrowed_outp
 /// Copies the first of each run of equal elements.
 template <class Range, class Output, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, BinaryPredicate, Projection>>
-in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> unique_copy(Range&& range, Output&& result,
-                                                                                 BinaryPredicate pred = {},
-                                                                                 Projection proj = {}) {
+in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>>
+unique_copy(Range&& range, Output&& result, BinaryPredicate pred = {}, Projection proj = {}) {
   return ranges::unique_copy(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                              std::forward<Output>(result), pred, proj);
 }
@@ -183,24 +185,26 @@ in_out_result<borrowed_iterator_t<Range>, borrowed_output_t<Output>> unique_copy
 /// Returns the number of runs of equal elements.
 template <class Policy, class Range, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, BinaryPredicate, Projection>>
-detail::result_t<Policy, std::ptrdiff_t> unique_count(const detail::execution_policy_base<Policy>& policy,
-                                                      Range&& range, BinaryPredicate pred = {}, Projection proj = {}) {
+detail::result_t<Policy, std::ptrdiff_t>
+unique_count(const detail::execution_policy_base<Policy>& policy, Range&& range, BinaryPredicate pred = {},
+             Projection proj = {}) {
   return impel::unique_count(policy, ranges::begin(range), ranges::end(range), detail::projected_test<2>(pred, proj));
 }
 
 /// Returns the number of runs of equal elements.
 template <class Range, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, BinaryPredicate, Projection>>
-std::ptrdiff_t unique_count(Range&& range, BinaryPredicate pred = {}, Projection proj = {}) {
+std::ptrdiff_t
+unique_count(Range&& range, BinaryPredicate pred = {}, Projection proj = {}) {
   return ranges::unique_count(detail::system_for_operands<Range>(), std::forward<Range>(range), pred, proj);
 }
 
 /// Keeps the first key and value of each run of equal keys, and returns both ends.
 template <class Policy, class Keys, class Values, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values>, BinaryPredicate, Projection>>
-detail::result_t<Policy, pair<borrowed_iterator_t<Keys>, borrowed_output_t<Values>>> unique_by_key(
-    const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, BinaryPredicate pred = {},
-    Projection proj = {}) {
+detail::result_t<Policy, pair<borrowed_iterator_t<Keys>, borrowed_output_t<Values>>>
+unique_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+              BinaryPredicate pred = {}, Projection proj = {}) {
   return impel::unique_by_key(policy, ranges::begin(keys), ranges::end(keys),
                               detail::with_exactly(ranges::ssize(keys), values, "ranges::unique_by_key", "values"),
                               detail::projected_test<2>(pred, proj));
@@ -209,9 +213,8 @@ detail::result_t<Policy, pair<borrowed_iterator_t<Keys>, borrowed_output_t<Value
 /// Keeps the first key and value of each run of equal keys, and returns both ends.
 template <class Keys, class Values, class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values>, BinaryPredicate, Projection>>
-pair<borrowed_iterator_t<Keys>, borrowed_output_t<Values>> unique_by_key(Keys&& keys, Values&& values,
-                                                                         BinaryPredicate pred = {},
-                                                                         Projection proj = {}) {
+pair<borrowed_iterator_t<Keys>, borrowed_output_t<Values>>
+unique_by_key(Keys&& keys, Values&& values, BinaryPredicate pred = {}, Projection proj = {}) {
   return ranges::unique_by_key(detail::system_for_operands<Keys, Values>(), std::forward<Keys>(keys),
                                std::forward<Values>(values), pred, proj);
 }
@@ -221,9 +224,10 @@ template <class Policy, class Keys, class Values, class KeyOutput, class ValueOu
           class BinaryPredicate = equal_to<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, KeyOutput, ValueOutput>,
                                             BinaryPredicate, Projection>>
-detail::result_t<Policy, pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>> unique_by_key_copy(
-    const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, KeyOutput&& keys_result,
-    ValueOutput&& values_result, BinaryPredicate pred = {}, Projection proj = {}) {
+detail::result_t<Policy, pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>>
+unique_by_key_copy(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+                   KeyOutput&& keys_result, ValueOutput&& values_result, BinaryPredicate pred = {},
+                   Projection proj = {}) {
   const auto values_first = detail::with_exactly(ranges::ssize(keys), values, "ranges::unique_by_key_copy", "values");
   const auto write = [&](auto keys_out, auto values_out) {
     return impel::unique_by_key_copy(policy, ranges::begin(keys), ranges::end(keys), values_first, keys_out, values_out,
@@ -238,11 +242,9 @@ template <
     class Keys, class Values, class KeyOutput, class ValueOutput, class BinaryPredicate = equal_to<>,
     class Projection = identity<>,
     class = detail::range_call<detail::operands<Keys, Values, KeyOutput, ValueOutput>, BinaryPredicate, Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> unique_by_key_copy(Keys&& keys, Values&& values,
-                                                                                      KeyOutput&& keys_result,
-                                                                                      ValueOutput&& values_result,
-                                                                                      BinaryPredicate pred = {},
-                                                                                      Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+unique_by_key_copy(Keys&& keys, Values&& values, KeyOutput&& keys_result, ValueOutput&& values_result,
+                   BinaryPredicate pred = {}, Projection proj = {}) {
   return ranges::unique_by_key_copy(detail::system_for_operands<Keys, Values, KeyOutput, ValueOutput>(),
                                     std::forward<Keys>(keys), std::forward<Values>(values),
                                     std::forward<KeyOutput>(keys_result), std::forward<ValueOutput>(values_result),

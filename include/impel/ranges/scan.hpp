@@ -12,8 +12,8 @@ namespace ranges {
 /// Writes the running totals, each of which includes its own element.
 template <class Policy, class Range, class Output, class BinaryOp = plus<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                         Output&& result, BinaryOp op = {}) {
+borrowed_output_t<Output>
+inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, BinaryOp op = {}) {
   return impel::inclusive_scan(policy, ranges::begin(range), ranges::end(range),
                                detail::with_at_least(ranges::ssize(range), result, "ranges::inclusive_scan", "result"),
                                op);
@@ -22,7 +22,8 @@ borrowed_output_t<Output> inclusive_scan(const detail::execution_policy_base<Pol
 /// Writes the running totals, each of which includes its own element.
 template <class Range, class Output, class BinaryOp = plus<>,
           class = detail::range_call<detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> inclusive_scan(Range&& range, Output&& result, BinaryOp op = {}) {
+borrowed_output_t<Output>
+inclusive_scan(Range&& range, Output&& result, BinaryOp op = {}) {
   return ranges::inclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                 std::forward<Output>(result), op);
 }
@@ -30,8 +31,9 @@ borrowed_output_t<Output> inclusive_scan(Range&& range, Output&& result, BinaryO
 /// Writes the running totals from `init`, each of which includes its own element.
 template <class Policy, class Range, class Output, class T, class BinaryOp,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                         Output&& result, T init, BinaryOp op) {
+borrowed_output_t<Output>
+inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, T init,
+               BinaryOp op) {
   return impel::inclusive_scan(policy, ranges::begin(range), ranges::end(range),
                                detail::with_at_least(ranges::ssize(range), result, "ranges::inclusive_scan", "result"),
                                init, op);
@@ -40,7 +42,8 @@ borrowed_output_t<Output> inclusive_scan(const detail::execution_policy_base<Pol
 /// Writes the running totals from `init`, each of which includes its own element.
 template <class Range, class Output, class T, class BinaryOp,
           class = detail::range_call<detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> inclusive_scan(Range&& range, Output&& result, T init, BinaryOp op) {
+borrowed_output_t<Output>
+inclusive_scan(Range&& range, Output&& result, T init, BinaryOp op) {
   return ranges::inclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                 std::forward<Output>(result), init, op);
 }
@@ -48,8 +51,9 @@ borrowed_output_t<Output> inclusive_scan(Range&& range, Output&& result, T init,
 /// Writes the running totals from `init`, each of which stops before its own element.
 template <class Policy, class Range, class Output, class T = range_value_t<Range>, class BinaryOp = plus<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> exclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                         Output&& result, T init = T(), BinaryOp op = {}) {
+borrowed_output_t<Output>
+exclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, T init = T(),
+               BinaryOp op = {}) {
   static_cast<void>(detail::initial_value<T, iterator_t<Range>>::holds);
   return impel::exclusive_scan(policy, ranges::begin(range), ranges::end(range),
                                detail::with_at_least(ranges::ssize(range), result, "ranges::exclusive_scan", "result"),
@@ -59,7 +63,8 @@ borrowed_output_t<Output> exclusive_scan(const detail::execution_policy_base<Pol
 /// Writes the running totals from `init`, each of which stops before its own element.
 template <class Range, class Output, class T = range_value_t<Range>, class BinaryOp = plus<>,
           class = detail::range_call<detail::operands<Range, Output>, BinaryOp>>
-borrowed_output_t<Output> exclusive_scan(Range&& range, Output&& result, T init = T(), BinaryOp op = {}) {
+borrowed_output_t<Output>
+exclusive_scan(Range&& range, Output&& result, T init = T(), BinaryOp op = {}) {
   return ranges::exclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                 std::forward<Output>(result), init, op);
 }
@@ -69,9 +74,9 @@ template <class Policy, class Keys, class Values, class Output, class BinaryPred
           class BinaryOp = plus<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, Output>, BinaryPredicate, BinaryOp,
                                             Projection>>
-borrowed_output_t<Output> inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys,
-                                                Values&& values, Output&& result, BinaryPredicate pred = {},
-                                                BinaryOp op = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+inclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+                      Output&& result, BinaryPredicate pred = {}, BinaryOp op = {}, Projection proj = {}) {
   return impel::inclusive_scan_by_key(
       policy, ranges::begin(keys), ranges::end(keys),
       detail::with_exactly(ranges::ssize(keys), values, "ranges::inclusive_scan_by_key", "values"),
@@ -83,8 +88,9 @@ borrowed_output_t<Output> inclusive_scan_by_key(const detail::execution_policy_b
 template <class Keys, class Values, class Output, class BinaryPredicate = equal_to<>, class BinaryOp = plus<>,
           class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values, Output>, BinaryPredicate, BinaryOp, Projection>>
-borrowed_output_t<Output> inclusive_scan_by_key(Keys&& keys, Values&& values, Output&& result,
-                                                BinaryPredicate pred = {}, BinaryOp op = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+inclusive_scan_by_key(Keys&& keys, Values&& values, Output&& result, BinaryPredicate pred = {}, BinaryOp op = {},
+                      Projection proj = {}) {
   return ranges::inclusive_scan_by_key(detail::system_for_operands<Keys, Values, Output>(), std::forward<Keys>(keys),
                                        std::forward<Values>(values), std::forward<Output>(result), pred, op, proj);
 }
@@ -94,9 +100,10 @@ template <class Policy, class Keys, class Values, class Output, class T = iterat
           class BinaryPredicate = equal_to<>, class BinaryOp = plus<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, Output>, BinaryPredicate, BinaryOp,
                                             Projection>>
-borrowed_output_t<Output> exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys,
-                                                Values&& values, Output&& result, T init = T(),
-                                                BinaryPredicate pred = {}, BinaryOp op = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+exclusive_scan_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+                      Output&& result, T init = T(), BinaryPredicate pred = {}, BinaryOp op = {},
+                      Projection proj = {}) {
   return impel::exclusive_scan_by_key(
       policy, ranges::begin(keys), ranges::end(keys),
       detail::with_exactly(ranges::ssize(keys), values, "ranges::exclusive_scan_by_key", "values"),
@@ -108,8 +115,9 @@ borrowed_output_t<Output> exclusive_scan_by_key(const detail::execution_policy_b
 template <class Keys, class Values, class Output, class T = iterator_value_t<detail::start_t<Values>>,
           class BinaryPredicate = equal_to<>, class BinaryOp = plus<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values, Output>, BinaryPredicate, BinaryOp, Projection>>
-borrowed_output_t<Output> exclusive_scan_by_key(Keys&& keys, Values&& values, Output&& result, T init = T(),
-                                                BinaryPredicate pred = {}, BinaryOp op = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+exclusive_scan_by_key(Keys&& keys, Values&& values, Output&& result, T init = T(), BinaryPredicate pred = {},
+                      BinaryOp op = {}, Projection proj = {}) {
   return ranges::exclusive_scan_by_key(detail::system_for_operands<Keys, Values, Output>(), std::forward<Keys>(keys),
                                        std::forward<Values>(values), std::forward<Output>(result), init, pred, op,
                                        proj);
@@ -118,8 +126,9 @@ borrowed_output_t<Output> exclusive_scan_by_key(Keys&& keys, Values&& values, Ou
 /// Writes the inclusive scan of f(x[i]).
 template <class Policy, class Range, class Output, class UnaryOp, class BinaryOp = plus<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                                   Output&& result, UnaryOp f, BinaryOp op = {}) {
+borrowed_output_t<Output>
+transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, UnaryOp f,
+                         BinaryOp op = {}) {
   return impel::transform_inclusive_scan(
       policy, ranges::begin(range), ranges::end(range),
       detail::with_at_least(ranges::ssize(range), result, "ranges::transform_inclusive_scan", "result"),
@@ -129,7 +138,8 @@ borrowed_output_t<Output> transform_inclusive_scan(const detail::execution_polic
 /// Writes the inclusive scan of f(x[i]).
 template <class Range, class Output, class UnaryOp, class BinaryOp = plus<>,
           class = detail::range_call<detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_inclusive_scan(Range&& range, Output&& result, UnaryOp f, BinaryOp op = {}) {
+borrowed_output_t<Output>
+transform_inclusive_scan(Range&& range, Output&& result, UnaryOp f, BinaryOp op = {}) {
   return ranges::transform_inclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                           std::forward<Output>(result), f, op);
 }
@@ -137,8 +147,9 @@ borrowed_output_t<Output> transform_inclusive_scan(Range&& range, Output&& resul
 /// Writes the inclusive scan of f(x[i]), starting from `init`.
 template <class Policy, class Range, class Output, class UnaryOp, class T, class BinaryOp,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                                   Output&& result, UnaryOp f, T init, BinaryOp op) {
+borrowed_output_t<Output>
+transform_inclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, UnaryOp f,
+                         T init, BinaryOp op) {
   return impel::transform_inclusive_scan(
       policy, ranges::begin(range), ranges::end(range),
       detail::with_at_least(ranges::ssize(range), result, "ranges::transform_inclusive_scan", "result"),
@@ -148,7 +159,8 @@ borrowed_output_t<Output> transform_inclusive_scan(const detail::execution_polic
 /// Writes the inclusive scan of f(x[i]), starting from `init`.
 template <class Range, class Output, class UnaryOp, class T, class BinaryOp,
           class = detail::range_call<detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_inclusive_scan(Range&& range, Output&& result, UnaryOp f, T init, BinaryOp op) {
+borrowed_output_t<Output>
+transform_inclusive_scan(Range&& range, Output&& result, UnaryOp f, T init, BinaryOp op) {
   return ranges::transform_inclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                           std::forward<Output>(result), f, init, op);
 }
@@ -156,8 +168,9 @@ borrowed_output_t<Output> transform_inclusive_scan(Range&& range, Output&& resul
 /// Writes the exclusive scan of f(x[i]), starting from `init`.
 template <class Policy, class Range, class Output, class UnaryOp, class T, class BinaryOp = plus<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_exclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                                   Output&& result, UnaryOp f, T init, BinaryOp op = {}) {
+borrowed_output_t<Output>
+transform_exclusive_scan(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, UnaryOp f,
+                         T init, BinaryOp op = {}) {
   return impel::transform_exclusive_scan(
       policy, ranges::begin(range), ranges::end(range),
       detail::with_at_least(ranges::ssize(range), result, "ranges::transform_exclusive_scan", "result"),
@@ -167,8 +180,8 @@ borrowed_output_t<Output> transform_exclusive_scan(const detail::execution_polic
 /// Writes the exclusive scan of f(x[i]), starting from `init`.
 template <class Range, class Output, class UnaryOp, class T, class BinaryOp = plus<>,
           class = detail::range_call<detail::operands<Range, Output>, UnaryOp, BinaryOp>>
-borrowed_output_t<Output> transform_exclusive_scan(Range&& range, Output&& result, UnaryOp f, T init,
-                                                   BinaryOp op = {}) {
+borrowed_output_t<Output>
+transform_exclusive_scan(Range&& range, Output&& result, UnaryOp f, T init, BinaryOp op = {}) {
   return ranges::transform_exclusive_scan(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                                           std::forward<Output>(result), f, init, op);
 }

@@ -14,8 +14,9 @@ namespace ranges {
 /// Combines proj(values[i]) into result[map[i]], for each i.
 template <class Policy, class Values, class Map, class Result, class BinaryOp = plus<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Values, Map, Result>, BinaryOp, Projection>>
-void scatter_reduce(const detail::execution_policy_base<Policy>& policy, Values&& values, Map&& map, Result&& result,
-                    BinaryOp op = {}, Projection proj = {}) {
+void
+scatter_reduce(const detail::execution_policy_base<Policy>& policy, Values&& values, Map&& map, Result&& result,
+               BinaryOp op = {}, Projection proj = {}) {
   static_assert(is_range_v<Result>,
                 "impel: the result of scatter_reduce must be a range, whose length limits the indices");
   const auto items = detail::keys_of(values, detail::as_source_of<detail::operand_value_t<Result>>(proj));
@@ -27,14 +28,16 @@ void scatter_reduce(const detail::execution_policy_base<Policy>& policy, Values&
 /// Combines proj(values[i]) into result[map[i]], for each i.
 template <class Values, class Map, class Result, class BinaryOp = plus<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Values, Map, Result>, BinaryOp, Projection>>
-void scatter_reduce(Values&& values, Map&& map, Result&& result, BinaryOp op = {}, Projection proj = {}) {
+void
+scatter_reduce(Values&& values, Map&& map, Result&& result, BinaryOp op = {}, Projection proj = {}) {
   ranges::scatter_reduce(detail::system_for_operands<Values, Map, Result>(), std::forward<Values>(values),
                          std::forward<Map>(map), std::forward<Result>(result), op, proj);
 }
 
 /// Bins between the ascending edges of a range, which has one more element than there are bins.
 template <class Range>
-detail::counted_edges<iterator_t<Range>> bins_between(Range&& edges) {
+detail::counted_edges<iterator_t<Range>>
+bins_between(Range&& edges) {
   static_assert(is_borrowed_range_v<Range>, "impel: the edges in a temporary container would dangle. Give it a name");
   return {{ranges::begin(edges), ranges::end(edges)}};
 }
@@ -42,8 +45,9 @@ detail::counted_edges<iterator_t<Range>> bins_between(Range&& edges) {
 /// Overwrites each count with the number of elements in its bin.
 template <class Policy, class Range, class Counts, class Bins, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Counts>, Bins, Projection>>
-void histogram(const detail::execution_policy_base<Policy>& policy, Range&& range, Counts&& counts, Bins bins,
-               Projection proj = {}) {
+void
+histogram(const detail::execution_policy_base<Policy>& policy, Range&& range, Counts&& counts, Bins bins,
+          Projection proj = {}) {
   const auto items = detail::keys_of(range, proj);
   impel::histogram(policy, ranges::begin(items), ranges::end(items), ranges::begin(counts), ranges::end(counts),
                    detail::checked_bins(bins, ranges::ssize(counts)));
@@ -52,7 +56,8 @@ void histogram(const detail::execution_policy_base<Policy>& policy, Range&& rang
 /// Overwrites each count with the number of elements in its bin.
 template <class Range, class Counts, class Bins, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Counts>, Bins, Projection>>
-void histogram(Range&& range, Counts&& counts, Bins bins, Projection proj = {}) {
+void
+histogram(Range&& range, Counts&& counts, Bins bins, Projection proj = {}) {
   ranges::histogram(detail::system_for_operands<Range, Counts>(), std::forward<Range>(range),
                     std::forward<Counts>(counts), bins, proj);
 }
@@ -60,8 +65,9 @@ void histogram(Range&& range, Counts&& counts, Bins bins, Projection proj = {}) 
 /// Overwrites each total with the sum of the weights of the elements in its bin.
 template <class Policy, class Range, class Weights, class Totals, class Bins, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Weights, Totals>, Bins, Projection>>
-void histogram(const detail::execution_policy_base<Policy>& policy, Range&& range, Weights&& weights, Totals&& totals,
-               Bins bins, Projection proj = {}) {
+void
+histogram(const detail::execution_policy_base<Policy>& policy, Range&& range, Weights&& weights, Totals&& totals,
+          Bins bins, Projection proj = {}) {
   const auto items = detail::keys_of(range, proj);
   impel::histogram(policy, ranges::begin(items), ranges::end(items),
                    detail::with_exactly(ranges::ssize(range), weights, "ranges::histogram", "weights"),
@@ -71,7 +77,8 @@ void histogram(const detail::execution_policy_base<Policy>& policy, Range&& rang
 /// Overwrites each total with the sum of the weights of the elements in its bin.
 template <class Range, class Weights, class Totals, class Bins, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Weights, Totals>, Bins, Projection>>
-void histogram(Range&& range, Weights&& weights, Totals&& totals, Bins bins, Projection proj = {}) {
+void
+histogram(Range&& range, Weights&& weights, Totals&& totals, Bins bins, Projection proj = {}) {
   ranges::histogram(detail::system_for_operands<Range, Weights, Totals>(), std::forward<Range>(range),
                     std::forward<Weights>(weights), std::forward<Totals>(totals), bins, proj);
 }
@@ -81,9 +88,10 @@ template <class Policy, class Keys, class Values, class KeyOutput, class ValueOu
           class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, KeyOutput, ValueOutput>, BinaryOp,
                                             Compare, Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> reduce_by_unsorted_key(
-    const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, KeyOutput&& keys_result,
-    ValueOutput&& values_result, BinaryOp op = {}, Compare comp = {}, Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+reduce_by_unsorted_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+                       KeyOutput&& keys_result, ValueOutput&& values_result, BinaryOp op = {}, Compare comp = {},
+                       Projection proj = {}) {
   const auto values_first =
       detail::with_exactly(ranges::ssize(keys), values, "ranges::reduce_by_unsorted_key", "values");
   const auto write = [&](auto keys_out, auto values_out) {
@@ -99,9 +107,9 @@ template <
     class Keys, class Values, class KeyOutput, class ValueOutput, class BinaryOp = plus<>, class Compare = less<>,
     class Projection = identity<>,
     class = detail::range_call<detail::operands<Keys, Values, KeyOutput, ValueOutput>, BinaryOp, Compare, Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> reduce_by_unsorted_key(
-    Keys&& keys, Values&& values, KeyOutput&& keys_result, ValueOutput&& values_result, BinaryOp op = {},
-    Compare comp = {}, Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+reduce_by_unsorted_key(Keys&& keys, Values&& values, KeyOutput&& keys_result, ValueOutput&& values_result,
+                       BinaryOp op = {}, Compare comp = {}, Projection proj = {}) {
   return ranges::reduce_by_unsorted_key(detail::system_for_operands<Keys, Values, KeyOutput, ValueOutput>(),
                                         std::forward<Keys>(keys), std::forward<Values>(values),
                                         std::forward<KeyOutput>(keys_result), std::forward<ValueOutput>(values_result),

@@ -19,8 +19,8 @@ namespace ranges {
 /// Sorts the elements.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> sort(const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {},
-                                Projection proj = {}) {
+borrowed_iterator_t<Range>
+sort(const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {}, Projection proj = {}) {
   impel::sort(policy, ranges::begin(range), ranges::end(range), detail::projected_ordering<Range>(comp, proj));
   return ranges::end(range);
 }
@@ -28,15 +28,17 @@ borrowed_iterator_t<Range> sort(const detail::execution_policy_base<Policy>& pol
 /// Sorts the elements.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> sort(Range&& range, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+sort(Range&& range, Compare comp = {}, Projection proj = {}) {
   return ranges::sort(detail::system_for_operands<Range>(), std::forward<Range>(range), comp, proj);
 }
 
 /// Sorts the keys, and moves each value with its key.
 template <class Policy, class Keys, class Values, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values>, Compare, Projection>>
-void sort_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, Compare comp = {},
-                 Projection proj = {}) {
+void
+sort_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, Compare comp = {},
+            Projection proj = {}) {
   impel::sort_by_key(policy, ranges::begin(keys), ranges::end(keys),
                      detail::with_exactly(ranges::ssize(keys), values, "ranges::sort_by_key", "values"),
                      detail::projected_ordering<Keys>(comp, proj));
@@ -45,7 +47,8 @@ void sort_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& key
 /// Sorts the keys, and moves each value with its key.
 template <class Keys, class Values, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values>, Compare, Projection>>
-void sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Projection proj = {}) {
+void
+sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Projection proj = {}) {
   ranges::sort_by_key(detail::system_for_operands<Keys, Values>(), std::forward<Keys>(keys),
                       std::forward<Values>(values), comp, proj);
 }
@@ -53,8 +56,9 @@ void sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Projection pro
 /// Sorts the elements.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> stable_sort(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                       Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+stable_sort(const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {},
+            Projection proj = {}) {
   impel::stable_sort(policy, ranges::begin(range), ranges::end(range), detail::projected_ordering<Range>(comp, proj));
   return ranges::end(range);
 }
@@ -62,15 +66,17 @@ borrowed_iterator_t<Range> stable_sort(const detail::execution_policy_base<Polic
 /// Sorts the elements.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> stable_sort(Range&& range, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+stable_sort(Range&& range, Compare comp = {}, Projection proj = {}) {
   return ranges::stable_sort(detail::system_for_operands<Range>(), std::forward<Range>(range), comp, proj);
 }
 
 /// Sorts the keys, and moves each value with its key.
 template <class Policy, class Keys, class Values, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values>, Compare, Projection>>
-void stable_sort_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
-                        Compare comp = {}, Projection proj = {}) {
+void
+stable_sort_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, Compare comp = {},
+                   Projection proj = {}) {
   impel::stable_sort_by_key(policy, ranges::begin(keys), ranges::end(keys),
                             detail::with_exactly(ranges::ssize(keys), values, "ranges::stable_sort_by_key", "values"),
                             detail::projected_ordering<Keys>(comp, proj));
@@ -79,7 +85,8 @@ void stable_sort_by_key(const detail::execution_policy_base<Policy>& policy, Key
 /// Sorts the keys, and moves each value with its key.
 template <class Keys, class Values, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values>, Compare, Projection>>
-void stable_sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Projection proj = {}) {
+void
+stable_sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Projection proj = {}) {
   ranges::stable_sort_by_key(detail::system_for_operands<Keys, Values>(), std::forward<Keys>(keys),
                              std::forward<Values>(values), comp, proj);
 }
@@ -87,8 +94,8 @@ void stable_sort_by_key(Keys&& keys, Values&& values, Compare comp = {}, Project
 /// Returns whether the elements are sorted.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-detail::result_t<Policy, bool> is_sorted(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                         Compare comp = {}, Projection proj = {}) {
+detail::result_t<Policy, bool>
+is_sorted(const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {}, Projection proj = {}) {
   return impel::is_sorted(policy, ranges::begin(range), ranges::end(range),
                           detail::projected_ordering<Range>(comp, proj));
 }
@@ -96,15 +103,17 @@ detail::result_t<Policy, bool> is_sorted(const detail::execution_policy_base<Pol
 /// Returns whether the elements are sorted.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-bool is_sorted(Range&& range, Compare comp = {}, Projection proj = {}) {
+bool
+is_sorted(Range&& range, Compare comp = {}, Projection proj = {}) {
   return ranges::is_sorted(detail::system_for_operands<Range>(), std::forward<Range>(range), comp, proj);
 }
 
 /// Returns the first element that is less than its predecessor, or the end.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-detail::result_t<Policy, borrowed_iterator_t<Range>> is_sorted_until(
-    const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {}, Projection proj = {}) {
+detail::result_t<Policy, borrowed_iterator_t<Range>>
+is_sorted_until(const detail::execution_policy_base<Policy>& policy, Range&& range, Compare comp = {},
+                Projection proj = {}) {
   return impel::is_sorted_until(policy, ranges::begin(range), ranges::end(range),
                                 detail::projected_ordering<Range>(comp, proj));
 }
@@ -112,15 +121,17 @@ detail::result_t<Policy, borrowed_iterator_t<Range>> is_sorted_until(
 /// Returns the first element that is less than its predecessor, or the end.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> is_sorted_until(Range&& range, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+is_sorted_until(Range&& range, Compare comp = {}, Projection proj = {}) {
   return ranges::is_sorted_until(detail::system_for_operands<Range>(), std::forward<Range>(range), comp, proj);
 }
 
 /// Brings the first elements of a stable sort before `middle`, in order.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> partial_sort(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                        iterator_t<Range> middle, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+partial_sort(const detail::execution_policy_base<Policy>& policy, Range&& range, iterator_t<Range> middle,
+             Compare comp = {}, Projection proj = {}) {
   detail::require_within(range, middle, "ranges::partial_sort", "middle");
   impel::partial_sort(policy, ranges::begin(range), middle, ranges::end(range),
                       detail::projected_ordering<Range>(comp, proj));
@@ -130,16 +141,17 @@ borrowed_iterator_t<Range> partial_sort(const detail::execution_policy_base<Poli
 /// Brings the first elements of a stable sort before `middle`, in order.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> partial_sort(Range&& range, iterator_t<Range> middle, Compare comp = {},
-                                        Projection proj = {}) {
+borrowed_iterator_t<Range>
+partial_sort(Range&& range, iterator_t<Range> middle, Compare comp = {}, Projection proj = {}) {
   return ranges::partial_sort(detail::system_for_operands<Range>(), std::forward<Range>(range), middle, comp, proj);
 }
 
 /// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
 template <class Policy, class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> nth_element(const detail::execution_policy_base<Policy>& policy, Range&& range,
-                                       iterator_t<Range> nth, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+nth_element(const detail::execution_policy_base<Policy>& policy, Range&& range, iterator_t<Range> nth,
+            Compare comp = {}, Projection proj = {}) {
   detail::require_within(range, nth, "ranges::nth_element", "nth");
   impel::nth_element(policy, ranges::begin(range), nth, ranges::end(range),
                      detail::projected_ordering<Range>(comp, proj));
@@ -149,15 +161,17 @@ borrowed_iterator_t<Range> nth_element(const detail::execution_policy_base<Polic
 /// Puts at `nth` what a stable sort would, with nothing greater before it and nothing less after it.
 template <class Range, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range>, Compare, Projection>>
-borrowed_iterator_t<Range> nth_element(Range&& range, iterator_t<Range> nth, Compare comp = {}, Projection proj = {}) {
+borrowed_iterator_t<Range>
+nth_element(Range&& range, iterator_t<Range> nth, Compare comp = {}, Projection proj = {}) {
   return ranges::nth_element(detail::system_for_operands<Range>(), std::forward<Range>(range), nth, comp, proj);
 }
 
 /// Writes the first k elements of a stable sort, by default the greatest, and returns the end of the output.
 template <class Policy, class Range, class Output, class Compare = greater<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> top_k(const detail::execution_policy_base<Policy>& policy, Range&& range, std::int64_t k,
-                                Output&& result, Compare comp = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+top_k(const detail::execution_policy_base<Policy>& policy, Range&& range, std::int64_t k, Output&& result,
+      Compare comp = {}, Projection proj = {}) {
   const auto out = detail::with_at_least(detail::min(ranges::ssize(range), k), result, "ranges::top_k", "result");
   return impel::top_k(policy, ranges::begin(range), ranges::end(range), k, out, detail::projected_test<2>(comp, proj));
 }
@@ -165,8 +179,8 @@ borrowed_output_t<Output> top_k(const detail::execution_policy_base<Policy>& pol
 /// Writes the first k elements of a stable sort, by default the greatest, and returns the end of the output.
 template <class Range, class Output, class Compare = greater<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> top_k(Range&& range, std::int64_t k, Output&& result, Compare comp = {},
-                                Projection proj = {}) {
+borrowed_output_t<Output>
+top_k(Range&& range, std::int64_t k, Output&& result, Compare comp = {}, Projection proj = {}) {
   return ranges::top_k(detail::system_for_operands<Range, Output>(), std::forward<Range>(range), k,
                        std::forward<Output>(result), comp, proj);
 }
@@ -176,9 +190,9 @@ template <class Policy, class Keys, class Values, class KeyOutput, class ValueOu
           class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, KeyOutput, ValueOutput>, Compare,
                                             Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> top_k_by_key(
-    const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, std::int64_t k,
-    KeyOutput&& keys_result, ValueOutput&& values_result, Compare comp = {}, Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+top_k_by_key(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, std::int64_t k,
+             KeyOutput&& keys_result, ValueOutput&& values_result, Compare comp = {}, Projection proj = {}) {
   const std::ptrdiff_t written = detail::min(ranges::ssize(keys), k);
   return impel::top_k_by_key(policy, ranges::begin(keys), ranges::end(keys),
                              detail::with_exactly(ranges::ssize(keys), values, "ranges::top_k_by_key", "values"), k,
@@ -191,11 +205,9 @@ pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> top_k_by_key(
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Compare = greater<>,
           class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values, KeyOutput, ValueOutput>, Compare, Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> top_k_by_key(Keys&& keys, Values&& values,
-                                                                                std::int64_t k, KeyOutput&& keys_result,
-                                                                                ValueOutput&& values_result,
-                                                                                Compare comp = {},
-                                                                                Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+top_k_by_key(Keys&& keys, Values&& values, std::int64_t k, KeyOutput&& keys_result, ValueOutput&& values_result,
+             Compare comp = {}, Projection proj = {}) {
   return ranges::top_k_by_key(detail::system_for_operands<Keys, Values, KeyOutput, ValueOutput>(),
                               std::forward<Keys>(keys), std::forward<Values>(values), k,
                               std::forward<KeyOutput>(keys_result), std::forward<ValueOutput>(values_result), comp,

@@ -12,8 +12,9 @@ namespace ranges {
 /// Writes the positions of the elements in sorted order, and returns the end of the output.
 template <class Policy, class Range, class Output, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> argsort(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result,
-                                  Compare comp = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+argsort(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, Compare comp = {},
+        Projection proj = {}) {
   return impel::argsort(policy, ranges::begin(range), ranges::end(range),
                         detail::with_at_least(ranges::ssize(range), result, "ranges::argsort", "result"),
                         detail::projected_ordering<Range>(comp, proj));
@@ -22,7 +23,8 @@ borrowed_output_t<Output> argsort(const detail::execution_policy_base<Policy>& p
 /// Writes the positions of the elements in sorted order, and returns the end of the output.
 template <class Range, class Output, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> argsort(Range&& range, Output&& result, Compare comp = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+argsort(Range&& range, Output&& result, Compare comp = {}, Projection proj = {}) {
   return ranges::argsort(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                          std::forward<Output>(result), comp, proj);
 }
@@ -30,8 +32,9 @@ borrowed_output_t<Output> argsort(Range&& range, Output&& result, Compare comp =
 /// Writes the elements in sorted order, and returns the end of the output. `proj` gets the elements of the output.
 template <class Policy, class Range, class Output, class Compare = less<>, class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> sort_copy(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result,
-                                    Compare comp = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+sort_copy(const detail::execution_policy_base<Policy>& policy, Range&& range, Output&& result, Compare comp = {},
+          Projection proj = {}) {
   return impel::sort_copy(policy, ranges::begin(range), ranges::end(range),
                           detail::with_at_least(ranges::ssize(range), result, "ranges::sort_copy", "result"),
                           detail::projected_ordering<subrange<detail::start_t<Output>>>(comp, proj));
@@ -40,7 +43,8 @@ borrowed_output_t<Output> sort_copy(const detail::execution_policy_base<Policy>&
 /// Writes the elements in sorted order, and returns the end of the output. `proj` gets the elements of the output.
 template <class Range, class Output, class Compare = less<>, class Projection = identity<>,
           class = detail::range_call<detail::operands<Range, Output>, Compare, Projection>>
-borrowed_output_t<Output> sort_copy(Range&& range, Output&& result, Compare comp = {}, Projection proj = {}) {
+borrowed_output_t<Output>
+sort_copy(Range&& range, Output&& result, Compare comp = {}, Projection proj = {}) {
   return ranges::sort_copy(detail::system_for_operands<Range, Output>(), std::forward<Range>(range),
                            std::forward<Output>(result), comp, proj);
 }
@@ -50,9 +54,9 @@ template <class Policy, class Keys, class Values, class KeyOutput, class ValueOu
           class Projection = identity<>,
           class = detail::policy_range_call<Policy, detail::operands<Keys, Values, KeyOutput, ValueOutput>, Compare,
                                             Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> sort_by_key_copy(
-    const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values, KeyOutput&& keys_result,
-    ValueOutput&& values_result, Compare comp = {}, Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+sort_by_key_copy(const detail::execution_policy_base<Policy>& policy, Keys&& keys, Values&& values,
+                 KeyOutput&& keys_result, ValueOutput&& values_result, Compare comp = {}, Projection proj = {}) {
   constexpr const char* name = "ranges::sort_by_key_copy";
   const std::ptrdiff_t n = ranges::ssize(keys);
   return impel::sort_by_key_copy(policy, ranges::begin(keys), ranges::end(keys),
@@ -66,11 +70,9 @@ pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> sort_by_key_c
 template <class Keys, class Values, class KeyOutput, class ValueOutput, class Compare = less<>,
           class Projection = identity<>,
           class = detail::range_call<detail::operands<Keys, Values, KeyOutput, ValueOutput>, Compare, Projection>>
-pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>> sort_by_key_copy(Keys&& keys, Values&& values,
-                                                                                    KeyOutput&& keys_result,
-                                                                                    ValueOutput&& values_result,
-                                                                                    Compare comp = {},
-                                                                                    Projection proj = {}) {
+pair<borrowed_output_t<KeyOutput>, borrowed_output_t<ValueOutput>>
+sort_by_key_copy(Keys&& keys, Values&& values, KeyOutput&& keys_result, ValueOutput&& values_result, Compare comp = {},
+                 Projection proj = {}) {
   return ranges::sort_by_key_copy(detail::system_for_operands<Keys, Values, KeyOutput, ValueOutput>(),
                                   std::forward<Keys>(keys), std::forward<Values>(values),
                                   std::forward<KeyOutput>(keys_result), std::forward<ValueOutput>(values_result), comp,

@@ -17,9 +17,9 @@ namespace ranges {
 template <class Policy, class Pipeline, class T = typename Pipeline::value_type,
           class BinaryOp = plus<detail::decayed_t<T>>,
           detail::policy_pipeline_call<Policy, Pipeline, BinaryOp>* = nullptr>
-detail::result_t<Policy, detail::decayed_t<T>> reduce(const detail::execution_policy_base<Policy>& policy,
-                                                      const Pipeline& pipeline, T init = detail::zero<T>(),
-                                                      BinaryOp op = {}) {
+detail::result_t<Policy, detail::decayed_t<T>>
+reduce(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, T init = detail::zero<T>(),
+       BinaryOp op = {}) {
   if constexpr (detail::reducible<Pipeline, detail::decayed_t<T>, BinaryOp>::holds) {
     return detail::dispatch_from_host<detail::pipeline_reduce_algorithm>(policy, pipeline, init, op);
   } else {
@@ -30,49 +30,53 @@ detail::result_t<Policy, detail::decayed_t<T>> reduce(const detail::execution_po
 /// Returns `init` and the elements, combined by `op`.
 template <class Pipeline, class T = typename Pipeline::value_type, class BinaryOp = plus<detail::decayed_t<T>>,
           detail::pipeline_call<Pipeline, BinaryOp>* = nullptr>
-detail::decayed_t<T> reduce(const Pipeline& pipeline, T init = detail::zero<T>(), BinaryOp op = {}) {
+detail::decayed_t<T>
+reduce(const Pipeline& pipeline, T init = detail::zero<T>(), BinaryOp op = {}) {
   return ranges::reduce(detail::system_for_view_t<Pipeline>(), pipeline, init, op);
 }
 
 /// Returns the number of elements.
 template <class Policy, class Pipeline, detail::policy_pipeline_call<Policy, Pipeline>* = nullptr>
-detail::result_t<Policy, std::ptrdiff_t> count(const detail::execution_policy_base<Policy>& policy,
-                                               const Pipeline& pipeline) {
+detail::result_t<Policy, std::ptrdiff_t>
+count(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline) {
   return ranges::reduce(policy, detail::followed_if_valid<detail::transform_view>(pipeline, detail::always_one()),
                         std::ptrdiff_t{0});
 }
 
 /// Returns the number of elements.
 template <class Pipeline, detail::pipeline_call<Pipeline>* = nullptr>
-std::ptrdiff_t count(const Pipeline& pipeline) {
+std::ptrdiff_t
+count(const Pipeline& pipeline) {
   return ranges::count(detail::system_for_view_t<Pipeline>(), pipeline);
 }
 
 /// Returns the number of elements for which `pred` is true.
 template <class Policy, class Pipeline, class Predicate,
           detail::policy_pipeline_call<Policy, Pipeline, Predicate>* = nullptr>
-detail::result_t<Policy, std::ptrdiff_t> count_if(const detail::execution_policy_base<Policy>& policy,
-                                                  const Pipeline& pipeline, Predicate pred) {
+detail::result_t<Policy, std::ptrdiff_t>
+count_if(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Predicate pred) {
   return ranges::count(policy, detail::followed_if_valid<detail::filter_view>(pipeline, pred));
 }
 
 /// Returns the number of elements for which `pred` is true.
 template <class Pipeline, class Predicate, detail::pipeline_call<Pipeline, Predicate>* = nullptr>
-std::ptrdiff_t count_if(const Pipeline& pipeline, Predicate pred) {
+std::ptrdiff_t
+count_if(const Pipeline& pipeline, Predicate pred) {
   return ranges::count_if(detail::system_for_view_t<Pipeline>(), pipeline, pred);
 }
 
 /// Returns the number of elements that equal `value`.
 template <class Policy, class Pipeline, class T, detail::policy_pipeline_call<Policy, Pipeline>* = nullptr>
-detail::result_t<Policy, std::ptrdiff_t> count(const detail::execution_policy_base<Policy>& policy,
-                                               const Pipeline& pipeline, const T& value) {
+detail::result_t<Policy, std::ptrdiff_t>
+count(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, const T& value) {
   return ranges::count_if(policy, pipeline,
                           detail::equals_value<detail::decayed_t<const T>>{detail::decay_argument(value)});
 }
 
 /// Returns the number of elements that equal `value`.
 template <class Pipeline, class T, detail::pipeline_call<Pipeline>* = nullptr>
-std::ptrdiff_t count(const Pipeline& pipeline, const T& value) {
+std::ptrdiff_t
+count(const Pipeline& pipeline, const T& value) {
   return ranges::count(detail::system_for_view_t<Pipeline>(), pipeline, value);
 }
 
@@ -80,7 +84,8 @@ std::ptrdiff_t count(const Pipeline& pipeline, const T& value) {
 /// itself, and may change them.
 template <class Policy, class Pipeline, class Function,
           detail::policy_pipeline_call<Policy, Pipeline, Function>* = nullptr>
-void for_each(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Function f) {
+void
+for_each(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Function f) {
   using T = typename Pipeline::value_type;
   using fields = std::make_index_sequence<detail::field_count_v<T>>;
   if constexpr (!detail::valid_view<Pipeline>::holds) {
@@ -100,13 +105,15 @@ void for_each(const detail::execution_policy_base<Policy>& policy, const Pipelin
 
 /// Calls `f` once for each element, in any order.
 template <class Pipeline, class Function, detail::pipeline_call<Pipeline, Function>* = nullptr>
-void for_each(const Pipeline& pipeline, Function f) {
+void
+for_each(const Pipeline& pipeline, Function f) {
   ranges::for_each(detail::system_for_view_t<Pipeline>(), pipeline, f);
 }
 
 /// Returns a container of the elements of a range or a pipeline.
 template <class Container, class Policy, class Input, detail::require<detail::is_viewable_v<Input>> = 0>
-Container to(const detail::execution_policy_base<Policy>& policy, Input&& input) {
+Container
+to(const detail::execution_policy_base<Policy>& policy, Input&& input) {
   const auto view = detail::as_view(input);
   using view_type = std::remove_const_t<decltype(view)>;
   constexpr bool is_valid = detail::valid_view<view_type>::holds;
@@ -125,7 +132,8 @@ Container to(const detail::execution_policy_base<Policy>& policy, Input&& input)
 template <class Container, class Input, detail::require<detail::is_viewable_v<Input>> = 0,
           class = detail::host_callable_t<detail::is_host_policy_v<detail::system_of_input_t<Input>>,
                                           detail::remove_cvref_t<Input>>>
-Container to(Input&& input) {
+Container
+to(Input&& input) {
   if constexpr (!detail::is_divisible<Input>()) {
     return Container(ranges::begin(input), ranges::end(input));
   } else if constexpr (std::is_same_v<detail::system_of_input_t<Input>, any_system_tag>) {
@@ -138,13 +146,15 @@ Container to(Input&& input) {
 /// The same for a container's template, with a policy.
 template <template <class...> class Container, class Policy, class Input,
           detail::require<detail::is_viewable_v<Input>> = 0>
-auto to(const detail::execution_policy_base<Policy>& policy, Input&& input) {
+auto
+to(const detail::execution_policy_base<Policy>& policy, Input&& input) {
   return ranges::to<Container<typename decltype(detail::as_view(input))::value_type>>(policy, input);
 }
 
 /// The same for a container's template, as in `to<impel::device_vector>(view)`.
 template <template <class...> class Container, class Input, detail::require<detail::is_viewable_v<Input>> = 0>
-auto to(Input&& input) {
+auto
+to(Input&& input) {
   return ranges::to<Container<typename decltype(detail::as_view(input))::value_type>>(input);
 }
 
@@ -172,13 +182,15 @@ namespace ranges {
 
 /// For `view | ranges::to<Container>()`.
 template <class Container>
-detail::to_container<Container> to() {
+detail::to_container<Container>
+to() {
   return {};
 }
 
 /// For `view | ranges::to<impel::device_vector>()`.
 template <template <class...> class Container>
-detail::to_template<Container> to() {
+detail::to_template<Container>
+to() {
   return {};
 }
 
@@ -186,8 +198,8 @@ detail::to_template<Container> to() {
 /// that do and throws std::invalid_argument. `result` may overlap the pipeline's ranges.
 template <class Policy, class Pipeline, class Output, detail::policy_pipeline_call<Policy, Pipeline>* = nullptr,
           detail::require<detail::is_operand_v<Output>> = 0>
-detail::result_t<Policy, in_out_result<dangling, borrowed_output_t<Output>>> copy(
-    const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Output&& result) {
+detail::result_t<Policy, in_out_result<dangling, borrowed_output_t<Output>>>
+copy(const detail::execution_policy_base<Policy>& policy, const Pipeline& pipeline, Output&& result) {
   using returned = in_out_result<dangling, borrowed_output_t<Output>>;
   const auto first = detail::start_of(result);
   const detail::index capacity = detail::capacity_of(result);
@@ -215,7 +227,8 @@ detail::result_t<Policy, in_out_result<dangling, borrowed_output_t<Output>>> cop
 /// Writes the elements to the start of `result`, which may be on the other side.
 template <class Pipeline, class Output, detail::pipeline_call<Pipeline>* = nullptr,
           detail::require<detail::is_operand_v<Output>> = 0>
-in_out_result<dangling, borrowed_output_t<Output>> copy(const Pipeline& pipeline, Output&& result) {
+in_out_result<dangling, borrowed_output_t<Output>>
+copy(const Pipeline& pipeline, Output&& result) {
   return ranges::copy(detail::system_for_view_t<Pipeline, Output>(), pipeline, std::forward<Output>(result));
 }
 

@@ -8,7 +8,8 @@ IMPEL_NAMESPACE_BEGIN
 namespace detail {
 
 template <class Capped, class Policy>
-Policy with_cap_of([[maybe_unused]] const Capped& capped, Policy policy) {
+Policy
+with_cap_of([[maybe_unused]] const Capped& capped, Policy policy) {
   if constexpr (is_detected_v<most_threads_t, Capped>) policy.most_threads = capped.most_threads;
   return policy;
 }

@@ -10,7 +10,8 @@ namespace detail {
 
 namespace adl {
 template <class Vendor>
-void apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
+void
+apply_call_options(const execution_policy_marker& /*policy*/, gpu::call_options<Vendor>& /*options*/) {}
 }  // namespace adl
 
 /// Detects another library's reference to a stream, such as cuda::stream_ref.

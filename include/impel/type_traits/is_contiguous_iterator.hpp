@@ -53,7 +53,8 @@ using arrow_t = decltype(std::declval<const Iterator&>().operator->());
 
 /// The address that a contiguous iterator stands at, which may be the end of its range.
 template <class Iterator>
-IMPEL_INLINE auto unwrap_contiguous_iterator(Iterator iterator) {
+IMPEL_INLINE auto
+unwrap_contiguous_iterator(Iterator iterator) {
   static_assert(is_contiguous_iterator_v<Iterator>, "impel: this iterator is not contiguous");
   if constexpr (std::is_pointer_v<Iterator>) {
     return iterator;
@@ -68,7 +69,8 @@ using unwrap_contiguous_iterator_t = decltype(impel::unwrap_contiguous_iterator(
 
 /// The address behind a contiguous iterator; any other iterator as it is.
 template <class Iterator>
-IMPEL_INLINE auto try_unwrap_contiguous_iterator(Iterator iterator) {
+IMPEL_INLINE auto
+try_unwrap_contiguous_iterator(Iterator iterator) {
   if constexpr (is_contiguous_iterator_v<Iterator>) {
     return impel::unwrap_contiguous_iterator(iterator);
   } else {

@@ -58,5 +58,5 @@ class Lookup(Consumer):
         for path in HEADERS:
             for name in OPEN:
                 for block in re.findall(rf"^namespace [\w:]*{name} \{{$(.*?)^\}}  // ", path.read_text(), re.M | re.S):
-                    functions = set(re.findall(r"^[A-Za-z][^(=\n]* (\w+)\(", block, re.MULTILINE))
+                    functions = set(re.findall(r"^(?:[A-Za-z][^(=\n]* |(?=[a-z]))(\w+)\(", block, re.MULTILINE))
                     self.assertLessEqual(functions, THRUSTS_OWN, path)

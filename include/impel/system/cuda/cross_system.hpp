@@ -22,14 +22,16 @@ struct cross_system : impel::execution_policy<cross_system<From, To>> {
 };
 
 template <class From, class To, class InputIt, class Size, class OutputIt>
-OutputIt copy_n(cross_system<From, To> systems, InputIt first, Size n, OutputIt result) {
+OutputIt
+copy_n(cross_system<From, To> systems, InputIt first, Size n, OutputIt result) {
   return impel::detail::copy_between(impel::detail::derived_cast(systems.sys1),
                                      impel::detail::derived_cast(systems.sys2), first, impel::detail::length_of(n),
                                      result);
 }
 
 template <class From, class To, class InputIt, class OutputIt>
-OutputIt copy(cross_system<From, To> systems, InputIt first, InputIt last, OutputIt result) {
+OutputIt
+copy(cross_system<From, To> systems, InputIt first, InputIt last, OutputIt result) {
   return cuda_cub::copy_n(systems, first, std::distance(first, last), result);
 }
 

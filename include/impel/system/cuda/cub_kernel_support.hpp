@@ -19,8 +19,8 @@ struct LoadIterator  // NOLINT(readability-identifier-naming)
                        Iterator> {};
 
 template <class Tuning, class Iterator>
-IMPEL_INLINE typename LoadIterator<Tuning, Iterator>::type make_load_iterator(const Tuning& /*tuning*/,
-                                                                              Iterator first) {
+IMPEL_INLINE typename LoadIterator<Tuning, Iterator>::type
+make_load_iterator(const Tuning& /*tuning*/, Iterator first) {
   return impel::try_unwrap_contiguous_iterator(first);
 }
 

@@ -21,7 +21,8 @@ namespace detail {
 
 /// The base 2 logarithm, rounded up.
 template <class Integer>
-IMPEL_INLINE constexpr Integer log2_ri(Integer x) {
+IMPEL_INLINE constexpr Integer
+log2_ri(Integer x) {
   Integer bits = 0;
   for (Integer rest = x - 1; rest > 0; rest /= 2) ++bits;
   return bits;

@@ -8,7 +8,10 @@
 IMPEL_NAMESPACE_BEGIN
 namespace system {
 
-inline const std::error_category& cuda_category() { return impel::detail::cuda::runtime::category(); }
+inline const std::error_category&
+cuda_category() {
+  return impel::detail::cuda::runtime::category();
+}
 
 namespace cuda::errc {
 
@@ -71,8 +74,14 @@ enum errc_t {
   unsupported_limit = cudaErrorUnsupportedLimit,
 };
 
-inline std::error_code make_error_code(errc_t code) { return {code, cuda_category()}; }
-inline std::error_condition make_error_condition(errc_t code) { return {code, cuda_category()}; }
+inline std::error_code
+make_error_code(errc_t code) {
+  return {code, cuda_category()};
+}
+inline std::error_condition
+make_error_condition(errc_t code) {
+  return {code, cuda_category()};
+}
 
 }  // namespace cuda::errc
 
@@ -88,7 +97,8 @@ namespace cuda_cub {
 namespace errc = system::cuda::errc;
 
 /// Throws system_error unless `status` is cudaSuccess.
-inline void throw_on_error(cudaError_t status, const char* action = "a CUDA call") {
+inline void
+throw_on_error(cudaError_t status, const char* action = "a CUDA call") {
   impel::detail::cuda::runtime::check(status, action);
 }
 

@@ -16,7 +16,8 @@ IMPEL_DETAIL_GPU_SYSTEM(cuda, cuda_cub)
 namespace cuda_cub {
 /// The wait at the end of a call. A user's policy may overload it, to wait in another way or not at all.
 template <class Derived>
-cudaError_t synchronize_stream(execution_policy<Derived>& policy) {
+cudaError_t
+synchronize_stream(execution_policy<Derived>& policy) {
   cuda_cub::synchronize(policy);
   return cudaSuccess;
 }

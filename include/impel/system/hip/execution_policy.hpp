@@ -12,7 +12,10 @@ using vendor = impel::detail::hip::vendor;
 
 namespace system {
 /// The category of the codes in a system_error from this system: hipError_t's.
-inline const std::error_category& hip_category() { return impel::detail::hip::runtime::category(); }
+inline const std::error_category&
+hip_category() {
+  return impel::detail::hip::runtime::category();
+}
 }  // namespace system
 using system::hip_category;
 
