@@ -81,6 +81,7 @@ def all_headers(folder: Path) -> Path:
     """Writes a source file that includes every public header, except those that need another backend or MPI."""
     public = (path for path in lint.files() if path.parts[0] == "include" and "mpi" not in str(path))
     public = (path for path in public if not {*path.with_suffix("").parts} & {*BACKENDS, "custom"})
+    public = (path for path in public if path.name != ".clang-format")
     source = folder / "all_headers.cpp"
     portable = (ROOT / path for path in public if "system/cuda/" not in (ROOT / path).read_text())
     source.write_text("".join(f'#include "{path}"\n' for path in portable))
